@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.21)
+project(pgometa VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Check, from the binary itself, that profile-guided optimisation worked")
+
+option(BUILD_TESTING "Build the tests" ON)
+option(PGOMETA_WERROR "Treat compiler warnings as errors" OFF)
+option(PGOMETA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the shape of an installed one.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PGOMETA_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes -Wstrict-prototypes
+  -Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers)
+if(PGOMETA_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(PGOMETA_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+    -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# pgometa_layer(FOLDER [USES target...] [PRIVATE library...] [EXCLUDE file...])
+#
+# Makes the library pgo_FOLDER from the C files in FOLDER. Its users reach "FOLDER/header.h"
+# through a directory that holds nothing else, so including a header of a layer that is not
+# listed in USES fails to compile.
+function(pgometa_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCLUDE")
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
+  list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
+  if(NOT sources)
+    file(CONFIGURE OUTPUT ${folder}_empty.c CONTENT "")
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/${folder}_empty.c)
+  endif()
+  set(view ${PROJECT_BINARY_DIR}/layers/${folder})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+  add_library(pgo_${folder} STATIC ${sources})
+  target_include_directories(pgo_${folder} PUBLIC ${view})
+  target_link_libraries(pgo_${folder} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+add_subdirectory(format)
+add_subdirectory(dump)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a command declares, and what it is given when it runs. */
+#ifndef PGOMETA_CLI_COMMAND_H
+#define PGOMETA_CLI_COMMAND_H
+
+#include <pgometa/error.h>
+
+#include "base/vec.h"
+#include "render/doc.h"
+
+/* A command's exit status. A plain dump follows objdump instead. */
+enum {
+	EXIT_PASS = 0,
+	EXIT_FINDINGS = 1,
+	EXIT_TROUBLE = 2
+};
+
+typedef PGO_VEC(const char *) string_list;
+
+/* Each kind names the type of the member that receives the value. */
+enum option_kind {
+	OPTION_FLAG,   /* bool */
+	OPTION_TEXT,   /* const char *; the last one given wins */
+	OPTION_LIST,   /* string_list; may be repeated */
+	OPTION_NUMBER, /* struct pgo_count, known if given; decimal, or hex after 0x */
+	OPTION_REAL,   /* struct real_option; finite, and "5%" is 0.05 */
+	OPTION_CHOICE  /* int: the index of the value in `argument`, such as "a|b|c", plus 1 */
+};
+
+struct real_option {
+	double value;
+	bool given;
+};
+
+struct cli_option {
+	const char *name;
+	char letter; /* or 0 */
+	enum option_kind kind;
+	size_t offset; /* in the command's settings */
+	/* The value's name in the help. In brackets, the value is optional and defaults to "". */
+	const char *argument;
+	const char *help;
+};
+
+struct cli {
+	const struct command *command;
+	struct doc doc; /* on standard output, set up from the common options */
+	char **operands;
+	size_t operand_count;
+};
+
+#define FORMAT_BIT(format) (1U << (format))
+#define TABLE_FORMATS (FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_CSV))
+
+struct command {
+	const char *name;     /* NULL for the plain dump */
+	const char *operands; /* as the usage line shows them */
+	const char *purpose;  /* one line, in lower case */
+	size_t min_operands;
+	size_t max_operands; /* 0: no limit */
+	bool runs_program;   /* options end at the first operand, and "@" means nothing there */
+	unsigned formats;
+	/* Ends with a zeroed entry. --format, --color, -C, -w, --help and --version are added. */
+	const struct cli_option *options;
+	size_t settings_size; /* they start zeroed */
+	int (*run)(struct cli *cli, const void *settings);
+};
+
+/* Parses the command's arguments, runs it, and sees its output written. */
+int command_main(const struct command *command, int argc, char **argv);
+
+/* The status of a command that could not do its job. */
+int command_trouble(const struct command *command);
+
+#endif

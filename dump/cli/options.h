@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Fills a command's settings from its table of options. */
+#ifndef PGOMETA_CLI_OPTIONS_H
+#define PGOMETA_CLI_OPTIONS_H
+
+#include "cli/command.h"
+
+struct common_settings {
+	const char *format, *color;
+	bool demangle, wide, help, version;
+};
+
+/* The options that every command takes. */
+extern const struct cli_option common_options[];
+
+/* Sets the settings and cli's operands. Reports a mistake itself and returns false. */
+bool options_parse(struct cli *cli, struct common_settings *common, void *settings, int argc,
+		   char **argv);
+void options_free(const struct command *command, void *settings);
+
+/* The parsers behind OPTION_NUMBER and OPTION_REAL, for values inside a larger argument. */
+bool parse_number(const char *text, uint64_t *ret);
+bool parse_real(const char *text, double *ret);
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "support/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void (*installed_handler)(void);
+
+void on_out_of_memory(void (*handler)(void))
+{
+	installed_handler = handler;
+}
+
+void out_of_memory(void)
+{
+	if (installed_handler)
+		installed_handler();
+	abort();
+}
+
+char *new_text(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+
+	int length = vasprintf(&text, format, args);
+
+	va_end(args);
+	must(length >= 0);
+	return text;
+}
+
+void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
+{
+	items = pgo_vec_grow(items, capacity, count, extra, item_size);
+	must(items && *capacity - count >= extra);
+	return items;
+}

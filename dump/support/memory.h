@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Allocation that does not fail. Unlike the library, pgodump owns its process, so when memory runs
+ * out it calls the handler that the command line installed, which does not return.
+ */
+#ifndef PGOMETA_SUPPORT_MEMORY_H
+#define PGOMETA_SUPPORT_MEMORY_H
+
+#include "base/vec.h"
+
+void on_out_of_memory(void (*handler)(void));
+_Noreturn void out_of_memory(void);
+
+/* Wrap a call into format/base whose only failure is lack of memory. */
+static inline void must(bool ok)
+{
+	if (PGO_UNLIKELY(!ok))
+		out_of_memory();
+}
+
+static inline void *must_have(void *pointer)
+{
+	must(pointer);
+	return pointer;
+}
+
+static inline uint32_t must_index(uint32_t index)
+{
+	must(index != PGO_NO_INDEX);
+	return index;
+}
+
+/* `count` zeroed items, to be freed with free(). */
+static inline void *new_array(size_t count, size_t size)
+{
+	return must_have(calloc(count ? count : 1, size));
+}
+
+/* A formatted string, to be freed with free(). */
+char *new_text(const char *format, ...) PGO_PRINTF(1, 2);
+
+void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
+	__attribute__((returns_nonnull));
+
+/* As pgo_vec_reserve and pgo_vec_push. */
+#define vec_reserve(v, extra)                                                         \
+	((void)(PGO_LIKELY((v)->items && pgo_vec_has_room(v, extra)) ||               \
+		((v)->items = vec_grow((v)->items, &(v)->capacity, (v)->count, extra, \
+				       sizeof(*(v)->items)))))
+#define vec_push(v, ...) \
+	(vec_reserve(v, 1), (v)->items[(v)->count] = (__VA_ARGS__), (void)++(v)->count)
+
+#endif

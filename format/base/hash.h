@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The hash functions that our formats and LLVM's are defined by. */
+#ifndef PGOMETA_BASE_HASH_H
+#define PGOMETA_BASE_HASH_H
+
+#include <pgometa/types.h>
+
+/* XXH3, 64 bits. */
+uint64_t pgo_hash(const void *data, size_t size, uint64_t seed);
+/* LLVM's identifier for a function name: the first 8 bytes of its MD5, little-endian. */
+uint64_t pgo_guid(const char *name, size_t length);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * A hash table from a pair of numbers to a number, typically an index into a vector. A zeroed map
+ * is empty. Its order differs from run to run, so that no input can be made to collide: sort
+ * whatever is taken from `slots` before it is shown.
+ */
+#ifndef PGOMETA_BASE_MAP_H
+#define PGOMETA_BASE_MAP_H
+
+#include "base/util.h"
+
+struct pgo_map_slot {
+	uint64_t a, b;
+	uint64_t value;
+	bool used;
+};
+
+struct pgo_map {
+	struct pgo_map_slot *slots;
+	size_t count, capacity;
+};
+
+/* The key's value, or NULL. The pointer holds until the next insertion. */
+uint64_t *pgo_map_find(const struct pgo_map *map, uint64_t a, uint64_t b);
+/* The key's value, after adding it as `initial` if it is new. NULL if memory ran out. */
+uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t initial);
+void pgo_map_free(struct pgo_map *map);
+
+/* Differs from run to run; for other hash tables that hold untrusted keys. */
+uint64_t pgo_map_seed(void);
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Attributes and arithmetic used throughout. */
+#ifndef PGOMETA_BASE_UTIL_H
+#define PGOMETA_BASE_UTIL_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include <pgometa/types.h>
+
+#define PGO_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#define PGO_COLD __attribute__((cold))
+#define PGO_INLINE static inline __attribute__((always_inline))
+#define PGO_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define PGO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define PGO_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define PGO_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define PGO_MAX(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for comparison functions. */
+#define PGO_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+__extension__ typedef unsigned __int128 pgo_u128;
+
+static inline uint64_t pgo_add_sat(uint64_t a, uint64_t b)
+{
+	return b > UINT64_MAX - a ? UINT64_MAX : a + b;
+}
+
+static inline uint64_t pgo_clamp_u64(pgo_u128 value)
+{
+	return value > UINT64_MAX ? UINT64_MAX : (uint64_t)value;
+}
+
+static inline struct pgo_count pgo_known(uint64_t value)
+{
+	return (struct pgo_count){ value, true };
+}
+
+static inline bool pgo_starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool pgo_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), tail = strlen(suffix);
+
+	return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+/* qsort, which may not be given the null pointer of an empty vector. */
+static inline void pgo_sort(void *items, size_t count, size_t size,
+			    int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, size, compare);
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Gathers counts and turns them into a summary. A zeroed histogram is empty. */
+#ifndef PGOMETA_RULES_HISTOGRAM_H
+#define PGOMETA_RULES_HISTOGRAM_H
+
+#include <pgometa/summary.h>
+
+#include "base/map.h"
+
+struct pgo_histogram {
+	struct pgo_map groups; /* count -> how often it occurred */
+	uint64_t zeros;	       /* by far the most common count */
+};
+
+/* Records `count`, `times` times over. Both functions return false if memory ran out. */
+bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t times);
+bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_summary *ret);
+void pgo_histogram_free(struct pgo_histogram *histogram);
+
+#endif

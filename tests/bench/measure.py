@@ -1,0 +1,42 @@
+"""Times commands side by side."""
+import dataclasses
+import subprocess
+import tempfile
+import time
+
+from support.tools import run
+
+
+@dataclasses.dataclass
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:8.3f} s {self.cpu_seconds:8.2f} s CPU {self.megabytes:7.1f} MB"
+
+
+def measure_once(command, **options):
+    # GNU time gives the peak memory: a child of Python would start with Python's.
+    with tempfile.NamedTemporaryFile("r") as report:
+        start = time.perf_counter()
+        run("/usr/bin/time", "-q", "-o", report.name, "-f", "%U %S %M", command,
+            stdout=subprocess.DEVNULL, timeout=None, **options)
+        seconds = time.perf_counter() - start
+        user, system, kilobytes = map(float, report.read().split())
+    return Cost(seconds, user + system, kilobytes / 1024)
+
+
+def measure(label, *command, runs=3, **options):
+    """Prints and returns the cost of the fastest of several runs. Output goes to /dev/null."""
+    cost = min((measure_once(command, **options) for _ in range(runs)), key=lambda c: c.seconds)
+    print(f"{cost}  {label}", flush=True)
+    return cost
+
+
+def target(label, value, at_least=None, at_most=None):
+    """Prints a ratio beside its goal."""
+    met = value >= at_least if at_most is None else value <= at_most
+    goal = f"at least {at_least:g}" if at_most is None else f"at most {at_most:g}"
+    print(f"{'met   ' if met else 'MISSED'} {label}: {value:.3g} ({goal})", flush=True)

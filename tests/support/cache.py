@@ -1,0 +1,43 @@
+"""Inputs that are slow to build are built once, and again when their recipe changes."""
+import fcntl
+import functools
+import hashlib
+import inspect
+import os
+import shutil
+from pathlib import Path
+
+from support.tools import BUILD, PROGRAMS
+
+DIRECTORY = Path(os.environ.get("PGOMETA_FIXTURES", BUILD / "fixtures"))
+
+
+def cached(*programs):
+    """Turns build(directory, *arguments) into a function of the arguments that returns the
+    directory. `programs` names the files or folders of tests/programs that it reads.
+
+    Tests share the directory, so they must not change it. A recipe must not run our own tools,
+    whose changes the cache would not notice.
+    """
+    def decorate(build):
+        @functools.wraps(build)
+        @functools.cache
+        def directory_for(*arguments):
+            digest = hashlib.sha256(repr(arguments).encode())
+            digest.update(Path(inspect.getsourcefile(build)).read_bytes())
+            for program in programs:
+                for source in [PROGRAMS / program, *sorted((PROGRAMS / program).rglob("*"))]:
+                    if source.is_file():
+                        digest.update(source.read_bytes())
+            directory = DIRECTORY / f"{build.__name__}-{digest.hexdigest()[:12]}"
+            DIRECTORY.mkdir(parents=True, exist_ok=True)
+            with open(f"{directory}.lock", "w") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)
+                if not (directory / ".complete").exists():
+                    shutil.rmtree(directory, ignore_errors=True)
+                    directory.mkdir()
+                    build(directory, *arguments)
+                    (directory / ".complete").touch()
+            return directory
+        return directory_for
+    return decorate

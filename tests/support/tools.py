@@ -1,0 +1,58 @@
+"""Finding and running our tools and other people's."""
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = ROOT / "tests/programs"
+BUILD = Path(os.environ.get("PGOMETA_BUILD", ROOT / "build")).resolve()
+PGODUMP = BUILD / "bin/pgodump"
+LAUNCHER = BUILD / "bin/pgometa-link"
+PLUGIN = BUILD / "lib/pgometa/pgometa-ld.so"
+
+CLANG = "clang-22"
+CLANGXX = "clang++-22"
+MAP_FLAGS = ["-fbasic-block-address-map", "-mllvm", "-pgo-analysis-map=all"]
+
+
+def require(*programs):
+    """Skips the test, saying why, unless the programs are installed."""
+    for program in programs:
+        if not shutil.which(program):
+            pytest.skip(f"{program} is not installed")
+
+
+def words(arguments):
+    """Flattens nested lists of strings, paths and numbers into a command line."""
+    if isinstance(arguments, (list, tuple)):
+        return [word for argument in arguments for word in words(argument)]
+    return [str(arguments)]
+
+
+def run(*command, status=0, env=None, text=True, timeout=600, **options):
+    """Runs a command and checks its exit status, unless `status` is None. `env` adds variables."""
+    command = words(command)
+    if "/" not in command[0]:
+        require(command[0])
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    if text:
+        options.update(encoding="utf-8", errors="surrogateescape")
+    variables = {name: str(value) for name, value in (env or {}).items()}
+    result = subprocess.run(command, env={**os.environ, **variables}, timeout=timeout, **options)
+    assert status is None or result.returncode == status, (
+        f"{' '.join(command)}\nexited with {result.returncode}, not {status}\n{result.stderr}")
+    return result
+
+
+def pgodump(*arguments, **options):
+    return run(PGODUMP, *arguments, **options)
+
+
+def pgodump_json(*arguments, **options):
+    document = json.loads(pgodump(*arguments, "--format=json", **options).stdout)
+    assert document["schema"] == 1
+    return document
