@@ -1,0 +1,443 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/dwarf.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+#include "base/map.h"
+#include "base/mapping.h"
+#include "input/dwarf_sections.h"
+#include "support/memory.h"
+
+/* DW_AT_GNU_discriminator, which elfutils 0.188 does not name. */
+#define CALL_DISCRIMINATOR 0x2136
+
+struct unit {
+	Dwarf_Die root;
+	bool loaded;
+	source_rows rows;
+};
+
+struct debug_info {
+	struct source_map map; /* first, so that load_unit finds the rest */
+	int fd;
+	void *copy;
+	Elf *elf;
+	Dwarf *dwarf;
+	struct dwarf_sections sections;
+	PGO_VEC(struct unit) units;
+	struct pgo_names paths;
+	struct pgo_arena scopes;
+};
+
+/* Visits a unit's entries in order. */
+struct walk {
+	Dwarf_Die entry;
+	size_t level; /* the root's is 0 */
+};
+
+struct open_scope {
+	const struct source_scope *scope;
+	size_t level;
+};
+
+/* A unit that is being loaded. */
+struct loader {
+	struct debug_info *info;
+	struct line_table lines;
+	PGO_VEC(const struct source_scope *) scopes;
+	source_ranges ranges;		 /* owned by `scopes` */
+	PGO_VEC(struct open_scope) open; /* around the current entry */
+	struct pgo_map origins;		 /* from an inlined function's entry to a scope of it */
+};
+
+static bool fail_dwarf(struct pgo_error *err)
+{
+	return pgo_fail(err, PGO_E_MALFORMED, ".debug_info: %s", dwarf_errmsg(-1));
+}
+
+/*
+ * Asking for the sibling of an entry with children would read them all again at every level.
+ * Instead this steps over the null entries that end the lists.
+ */
+static enum pgo_step walk_next(struct walk *walk)
+{
+	Dwarf_Die next = { .cu = walk->entry.cu };
+	int result = dwarf_child(&walk->entry, &next);
+
+	if (result == 0)
+		walk->level++;
+	else if (result > 0 && walk->level)
+		result = dwarf_siblingof(&walk->entry, &next);
+	while (result > 0 && walk->level > 1 && next.addr) {
+		if (!dwarf_offdie(dwarf_cu_getdwarf(next.cu), dwarf_dieoffset(&next) + 1, &next) ||
+		    next.cu != walk->entry.cu)
+			return PGO_STEP_ERROR;
+		result = *(const uint8_t *)next.addr == 0;
+		walk->level--;
+	}
+	if (result)
+		return result < 0 ? PGO_STEP_ERROR : PGO_STEP_END;
+	walk->entry = next;
+	return PGO_STEP_ITEM;
+}
+
+/* With -gsplit-dwarf the entries are in a .dwo file, if that can be found. */
+static struct walk walk_begin(struct unit *unit)
+{
+	Dwarf_Die split;
+	uint8_t type;
+	bool is_split =
+		dwarf_cu_info(unit->root.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+		type == DW_UT_skeleton && split.addr;
+
+	return (struct walk){ is_split ? split : unit->root };
+}
+
+static uint32_t number_of(Dwarf_Attribute *attribute)
+{
+	Dwarf_Word value;
+
+	return attribute && dwarf_formudata(attribute, &value) == 0 ? (uint32_t)value : 0;
+}
+
+static const char *function_name(Dwarf_Die *entry)
+{
+	static const unsigned preferred[] = { DW_AT_linkage_name, DW_AT_MIPS_linkage_name,
+					      DW_AT_name };
+	Dwarf_Attribute attribute;
+
+	for (size_t i = 0; i < PGO_LENGTH(preferred); i++)
+		if (dwarf_attr_integrate(entry, preferred[i], &attribute))
+			return dwarf_formstring(&attribute);
+	return NULL;
+}
+
+static bool is_live(const struct debug_info *info, uint64_t start, uint64_t end)
+{
+	return start >= info->sections.code_start && start < end && end <= info->sections.code_end;
+}
+
+static bool add_ranges(const struct debug_info *info, Dwarf_Die *entry, size_t owner, size_t depth,
+		       source_ranges *ranges)
+{
+	Dwarf_Addr base, start, end;
+	ptrdiff_t next = 0;
+
+	while ((next = dwarf_ranges(entry, next, &base, &start, &end)) > 0)
+		if (is_live(info, start, end))
+			vec_push(ranges, (struct source_range){ start, end, (uint32_t)owner,
+								(uint32_t)depth });
+	return next == 0;
+}
+
+/* Names the function of the newest scope. Most scopes repeat a few inlined functions. */
+static void identify(struct loader *loader, Dwarf_Die *entry, struct source_scope *scope)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die origin = *entry;
+
+	if (scope->caller)
+		dwarf_formref_die(dwarf_attr(entry, DW_AT_abstract_origin, &attribute), &origin);
+
+	const uint64_t *first = must_have(pgo_map_insert(&loader->origins, (uintptr_t)origin.addr,
+							 0, loader->scopes.count - 1));
+	const struct source_scope *known = loader->scopes.items[*first];
+
+	scope->function = known != scope ? known->function : function_name(&origin);
+	scope->decl_line =
+		known != scope
+			? known->decl_line
+			: number_of(dwarf_attr_integrate(&origin, DW_AT_decl_line, &attribute));
+}
+
+static struct source_position call_position(const struct loader *loader, Dwarf_Die *entry)
+{
+	Dwarf_Attribute attribute;
+
+	return (struct source_position){
+		line_table_file(&loader->lines,
+				number_of(dwarf_attr(entry, DW_AT_call_file, &attribute))),
+		number_of(dwarf_attr(entry, DW_AT_call_line, &attribute)),
+		number_of(dwarf_attr(entry, DW_AT_call_column, &attribute)),
+		number_of(dwarf_attr(entry, CALL_DISCRIMINATOR, &attribute)),
+	};
+}
+
+static bool add_scope(struct loader *loader, struct walk *walk, bool inlined, struct pgo_error *err)
+{
+	const struct source_scope *caller =
+		inlined && loader->open.count ? loader->open.items[loader->open.count - 1].scope
+					      : NULL;
+	uint32_t depth = caller ? caller->depth + 1 : 0;
+	size_t range_count = loader->ranges.count;
+
+	if (depth > MAX_INLINE_DEPTH)
+		return pgo_fail(err, PGO_E_LIMIT, "calls are inlined deeper than the limit of %d",
+				MAX_INLINE_DEPTH);
+	if (!add_ranges(loader->info, &walk->entry, loader->scopes.count, depth, &loader->ranges))
+		return fail_dwarf(err);
+	/* A declaration, an abstract instance or discarded code. */
+	if (!caller && loader->ranges.count == range_count)
+		return true;
+
+	struct source_scope *scope =
+		must_have(pgo_arena_alloc(&loader->info->scopes, 1, sizeof(*scope)));
+
+	*scope = (struct source_scope){ .depth = depth, .caller = caller };
+	if (caller)
+		scope->call = call_position(loader, &walk->entry);
+	vec_push(&loader->scopes, scope);
+	vec_push(&loader->open, (struct open_scope){ scope, walk->level });
+	identify(loader, &walk->entry, scope);
+	return true;
+}
+
+static bool read_scopes(struct loader *loader, struct unit *unit, struct pgo_error *err)
+{
+	struct walk walk = walk_begin(unit);
+	enum pgo_step step;
+
+	while ((step = walk_next(&walk)) == PGO_STEP_ITEM) {
+		int tag = dwarf_tag(&walk.entry);
+
+		while (loader->open.count &&
+		       loader->open.items[loader->open.count - 1].level >= walk.level)
+			loader->open.count--;
+		if ((tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
+		    !add_scope(loader, &walk, tag == DW_TAG_inlined_subroutine, err))
+			return false;
+	}
+	source_flatten(&loader->ranges);
+	return step == PGO_STEP_END || fail_dwarf(err);
+}
+
+static bool read_lines(struct loader *loader, struct unit *unit, struct pgo_error *err)
+{
+	struct debug_info *info = loader->info;
+	Dwarf_Attribute attribute;
+	Dwarf_Word offset;
+
+	if (!dwarf_attr(&unit->root, DW_AT_stmt_list, &attribute))
+		return true;
+	if (dwarf_formudata(&attribute, &offset) != 0)
+		return fail_dwarf(err);
+	return line_table_read(
+		&info->sections.for_lines, offset,
+		dwarf_formstring(dwarf_attr(&unit->root, DW_AT_comp_dir, &attribute)), &info->paths,
+		&loader->lines, err);
+}
+
+/* Appends `row`, cut wherever the scope changes. *next is the first range that may still matter. */
+static void add_row(const struct loader *loader, struct source_row row, size_t *next,
+		    source_rows *rows)
+{
+	const source_ranges *ranges = &loader->ranges;
+
+	for (uint64_t end = row.end; row.start < end; row.start = row.end) {
+		while (*next < ranges->count && ranges->items[*next].end <= row.start)
+			++*next;
+
+		const struct source_range *range =
+			*next < ranges->count ? &ranges->items[*next] : NULL;
+		bool inside = range && range->start <= row.start;
+
+		row.scope = inside ? loader->scopes.items[range->owner] : NULL;
+		row.end = range ? PGO_MIN(end, inside ? range->end : range->start) : end;
+		vec_push(rows, row);
+	}
+}
+
+static int compare_sequences(const void *left, const void *right)
+{
+	const struct source_range *a = left, *b = right;
+
+	return a->start != b->start ? PGO_COMPARE(a->start, b->start)
+				    : PGO_COMPARE(a->owner, b->owner);
+}
+
+/* Functions that the linker folded have sequences for the same code. The first counts. */
+static void join_rows(struct loader *loader, source_rows *rows)
+{
+	struct line_table *lines = &loader->lines;
+	uint64_t reached = 0;
+	size_t next = 0;
+
+	pgo_vec_sort(&lines->sequences, compare_sequences);
+	vec_reserve(rows, lines->rows.count);
+	for (size_t i = 0; i < lines->sequences.count; i++) {
+		struct source_range sequence = lines->sequences.items[i];
+
+		if (sequence.start < reached ||
+		    !is_live(loader->info, sequence.start, sequence.end))
+			continue;
+		for (size_t row = sequence.owner; reached < sequence.end; row++) {
+			add_row(loader, lines->rows.items[row], &next, rows);
+			reached = lines->rows.items[row].end;
+		}
+	}
+}
+
+static const source_rows *load_unit(struct source_map *map, uint32_t owner)
+{
+	struct debug_info *info = (struct debug_info *)map;
+	struct unit *unit = &info->units.items[owner];
+
+	if (unit->loaded)
+		return &unit->rows;
+
+	struct loader loader = { info };
+	struct pgo_error err;
+
+	unit->loaded = true;
+	if (read_lines(&loader, unit, &err) && read_scopes(&loader, unit, &err)) {
+		join_rows(&loader, &unit->rows);
+	} else if (map->error.fault == PGO_OK) {
+		pgo_error_prefix(&err, "compilation unit at 0x%" PRIx64,
+				 dwarf_dieoffset(&unit->root) - dwarf_cuoffset(&unit->root));
+		map->error = err;
+	}
+	line_table_free(&loader.lines);
+	pgo_vec_free(&loader.scopes);
+	pgo_vec_free(&loader.ranges);
+	pgo_vec_free(&loader.open);
+	pgo_map_free(&loader.origins);
+	return &unit->rows;
+}
+
+/* clang writes no .debug_aranges, so the units themselves must say what code they hold. */
+static bool index_units(struct debug_info *info, struct pgo_error *err)
+{
+	struct unit unit = { 0 };
+	Dwarf_CU *cu = NULL;
+	int result;
+
+	while ((result = dwarf_get_units(info->dwarf, cu, &cu, NULL, NULL, &unit.root, NULL)) ==
+	       0) {
+		if (!unit.root.addr)
+			return pgo_fail(err, PGO_E_VERSION,
+					".debug_info: unknown version or unit type");
+		if (!add_ranges(info, &unit.root, info->units.count, 0, &info->map.units))
+			return fail_dwarf(err);
+		vec_push(&info->units, unit);
+	}
+	source_flatten(&info->map.units);
+	return result > 0 || fail_dwarf(err);
+}
+
+static bool start(struct debug_info *info, struct pgo_error *err)
+{
+	if (!dwarf_sections_prepare(info->elf, &info->sections, &info->map, err))
+		return false;
+	if (!info->sections.has_units)
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"has no debug information: build with -g, or supply its debug file");
+	info->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
+	return info->dwarf ? index_units(info, err) : fail_dwarf(err);
+}
+
+/* Takes over `fd`, or else `copy`. */
+static struct debug_info *open_elf(int fd, void *copy, size_t size, struct pgo_error *err)
+{
+	struct debug_info *info = new_array(1, sizeof(*info));
+
+	elf_version(EV_CURRENT);
+	info->map.load_unit = load_unit;
+	info->fd = fd;
+	info->copy = copy;
+	info->elf = copy ? elf_memory(copy, size) : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (start(info, err))
+		return info;
+	debug_info_close(info);
+	return NULL;
+}
+
+/* libdw looks for .dwo files beside the file that the descriptor refers to. */
+static struct debug_info *open_path(const char *path, struct pgo_error *err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		return open_elf(fd, NULL, 0, err);
+	pgo_error_set_errno(err, "cannot open");
+	return NULL;
+}
+
+struct debug_info *debug_info_open(const char *path, struct debug_directories directories,
+				   struct pgo_error *err)
+{
+	struct pgo_bytes image;
+
+	if (!pgo_mapping_open(path, &image, err))
+		return NULL;
+
+	struct debug_info *info = open_path(path, err);
+
+	if (!info && err->fault == PGO_E_FORMAT) {
+		struct debug_reference reference = debug_reference_of(image);
+		char *separate = debug_file_find(path, &reference, directories);
+
+		if (separate && !(info = open_path(separate, err)))
+			pgo_error_prefix(err, "%s", separate);
+		free(separate);
+	}
+	pgo_mapping_close(&image);
+	return info;
+}
+
+struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err)
+{
+	void *copy = new_array(image.size, 1);
+
+	if (image.size)
+		memcpy(copy, image.data, image.size);
+	return open_elf(-1, copy, image.size, err);
+}
+
+void debug_info_close(struct debug_info *info)
+{
+	if (!info)
+		return;
+	for (size_t i = 0; i < info->units.count; i++)
+		pgo_vec_free(&info->units.items[i].rows);
+	pgo_vec_free(&info->units);
+	pgo_vec_free(&info->map.units);
+	free(info->map.section_addresses);
+	pgo_names_free(&info->paths);
+	pgo_arena_free(&info->scopes);
+	dwarf_end(info->dwarf);
+	elf_end(info->elf);
+	dwarf_sections_free(&info->sections);
+	free(info->copy);
+	if (info->fd >= 0)
+		close(info->fd);
+	free(info);
+}
+
+struct source_map *debug_info_map(struct debug_info *info)
+{
+	return info ? &info->map : NULL;
+}
+
+bool debug_info_each_function(struct debug_info *info, void (*visit)(void *user, const char *name),
+			      void *user, struct pgo_error *err)
+{
+	for (size_t i = 0; i < info->units.count; i++) {
+		struct walk walk = walk_begin(&info->units.items[i]);
+		enum pgo_step step;
+		const char *name;
+
+		while ((step = walk_next(&walk)) == PGO_STEP_ITEM)
+			if (dwarf_tag(&walk.entry) == DW_TAG_subprogram &&
+			    (name = function_name(&walk.entry)))
+				visit(user, name);
+		if (step == PGO_STEP_ERROR)
+			return fail_dwarf(err);
+	}
+	return true;
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "model/source.h"
+
+#include "support/memory.h"
+
+uint64_t source_address(const struct source_map *map, uint32_t section, uint64_t offset)
+{
+	if (map && section < map->section_count)
+		return map->section_addresses[section] + offset;
+	return offset;
+}
+
+/* The index of the first item that ends after `address`. `ends` points into the first item. */
+static size_t first_ending_after(const uint64_t *ends, size_t stride, size_t count,
+				 uint64_t address)
+{
+	size_t low = 0;
+
+	while (low < count) {
+		size_t middle = low + (count - low) / 2;
+
+		if (ends[middle * (stride / sizeof(*ends))] <= address)
+			low = middle + 1;
+		else
+			count = middle;
+	}
+	return low;
+}
+
+#define FIRST_ENDING_AFTER(v, address)                                                            \
+	((v)->count                                                                               \
+		 ? first_ending_after(&(v)->items->end, sizeof(*(v)->items), (v)->count, address) \
+		 : 0)
+
+const struct source_row *source_first_row(struct source_map *map, uint64_t start, uint64_t end)
+{
+	if (!map || start >= end)
+		return NULL;
+	for (size_t i = FIRST_ENDING_AFTER(&map->units, start);
+	     i < map->units.count && map->units.items[i].start < end; i++) {
+		const struct source_range *range = &map->units.items[i];
+		const source_rows *rows = map->load_unit(map, range->owner);
+		size_t row = FIRST_ENDING_AFTER(rows, PGO_MAX(start, range->start));
+
+		if (row < rows->count && rows->items[row].start < PGO_MIN(end, range->end))
+			return &rows->items[row];
+	}
+	return NULL;
+}
+
+const struct source_row *source_row_at(struct source_map *map, uint64_t address)
+{
+	return source_first_row(map, address, address + 1);
+}
+
+void source_stack_of(const struct source_row *row, source_stack *stack)
+{
+	struct source_position position = row->position;
+
+	stack->count = 0;
+	if (!row->scope)
+		vec_push(stack, (struct source_frame){ .position = position });
+	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
+		vec_push(stack,
+			 (struct source_frame){ scope->function, scope->decl_line, position });
+		position = scope->call;
+	}
+}
+
+bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack)
+{
+	const struct source_row *row = source_row_at(map, address);
+
+	stack->count = 0;
+	if (row)
+		source_stack_of(row, stack);
+	return row;
+}
+
+/* Of ranges that start together, the winner comes last. */
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct source_range *a = left, *b = right;
+
+	if (a->start != b->start)
+		return PGO_COMPARE(a->start, b->start);
+	return a->depth != b->depth ? PGO_COMPARE(a->depth, b->depth)
+				    : PGO_COMPARE(b->owner, a->owner);
+}
+
+/* Gives the code from `at` to `limit` to the topmost open range that holds it. */
+static void emit_until(source_ranges *open, uint64_t at, uint64_t limit, source_ranges *flat)
+{
+	while (open->count && at < limit) {
+		struct source_range piece = open->items[open->count - 1];
+
+		if (piece.end <= at) {
+			open->count--;
+			continue;
+		}
+		piece.start = at;
+		piece.end = at = PGO_MIN(piece.end, limit);
+		vec_push(flat, piece);
+	}
+}
+
+void source_flatten(source_ranges *ranges)
+{
+	source_ranges open = { 0 }, flat = { 0 };
+
+	pgo_vec_sort(ranges, compare_ranges);
+	for (size_t i = 0; i < ranges->count; i++) {
+		uint64_t next = i + 1 < ranges->count ? ranges->items[i + 1].start : UINT64_MAX;
+
+		vec_push(&open, ranges->items[i]);
+		emit_until(&open, ranges->items[i].start, next, &flat);
+	}
+	pgo_vec_free(&open);
+	pgo_vec_free(ranges);
+	*ranges = flat;
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Where machine code came from: its source position and the calls that were inlined on the way.
+ * input/dwarf.h makes a map; all that a lookup returns lasts as long as the map. Lookups load
+ * compilation units on demand, so only one thread may use a map.
+ */
+#ifndef PGOMETA_MODEL_SOURCE_H
+#define PGOMETA_MODEL_SOURCE_H
+
+#include <pgometa/error.h>
+
+#include "base/vec.h"
+#include "codec/discriminator.h"
+
+struct source_position {
+	const char *file; /* or NULL. Within a map, equal paths are equal pointers. */
+	uint32_t line;	  /* 0: the compiler attributes the code to no line */
+	uint32_t column;
+	uint32_t discriminator; /* as stored; see codec/discriminator.h */
+};
+
+/* A function's own code, or one inlined copy of it. */
+struct source_scope {
+	const char *function; /* the linkage name, else the name, else NULL */
+	uint32_t decl_line;
+	uint32_t depth;			   /* the number of callers */
+	const struct source_scope *caller; /* NULL unless inlined */
+	struct source_position call;	   /* in the caller */
+};
+
+/* A row of the line table, cut where the inline stack changes. Never empty. */
+struct source_row {
+	uint64_t start, end;
+	struct source_position position;
+	const struct source_scope *scope; /* the innermost; NULL outside any known function */
+};
+
+struct source_frame {
+	const char *function; /* as in struct source_scope */
+	uint32_t decl_line;
+	struct source_position position; /* of the code itself, or of the inlined call */
+};
+
+/* Innermost first. Starts zeroed, can be reused, and is freed with pgo_vec_free. */
+typedef PGO_VEC(struct source_frame) source_stack;
+
+/* In address order, without overlap. */
+typedef PGO_VEC(struct source_row) source_rows;
+
+/* The code from `start` to `end` belongs to the item numbered `owner`. */
+struct source_range {
+	uint64_t start, end;
+	uint32_t owner;
+	uint32_t depth; /* of nested ranges, the deepest counts */
+};
+
+typedef PGO_VEC(struct source_range) source_ranges;
+
+struct source_map {
+	source_ranges units; /* in address order, without overlap */
+	/* The rows of the unit that owns a range. None, with `error` set, if it is damaged. */
+	const source_rows *(*load_unit)(struct source_map *map, uint32_t owner);
+
+	/* For a relocatable object, the address that the map assumes for each section. */
+	uint64_t *section_addresses;
+	size_t section_count;
+
+	/* What the file's sections and symbols say of its discriminators; plain if nothing. */
+	enum pgo_discriminator_encoding encoding;
+
+	/* The first damage that a lookup met, or PGO_OK. Look at it after the last lookup. */
+	struct pgo_error error;
+};
+
+/* The address to look up: `offset` itself in a linked file, whatever the section. */
+uint64_t source_address(const struct source_map *map, uint32_t section, uint64_t offset);
+
+/* The row that holds `address`, or NULL. The lookups accept a NULL map, which holds nothing. */
+const struct source_row *source_row_at(struct source_map *map, uint64_t address);
+
+/*
+ * The first row with code from `start` to `end`, or NULL. It may reach past either. To walk:
+ *
+ *	for (row = source_first_row(map, a, b); row; row = source_first_row(map, row->end, b))
+ */
+const struct source_row *source_first_row(struct source_map *map, uint64_t start, uint64_t end);
+
+/* Replaces *stack with the frames at `address`. False, and no frames, if nothing is known. */
+bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack);
+void source_stack_of(const struct source_row *row, source_stack *stack);
+
+/* The line as sample profiles count it: from the start of its function, in 16 bits. */
+static inline uint32_t source_line_offset(uint32_t line, uint32_t decl_line)
+{
+	return (line - decl_line) & 0xffff;
+}
+
+/* Sorts the ranges and removes overlap. The deepest wins, and then the lowest owner. */
+void source_flatten(source_ranges *ranges);
+
+#endif
