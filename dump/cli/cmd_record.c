@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/recorder.h"
+
+struct settings {
+	const char *output;
+};
+
+static const struct cli_option options[] = {
+	{ "output", 'o', OPTION_TEXT, offsetof(struct settings, output), "TRACE",
+	  "write the trace to TRACE (default: pgodump.trace)" },
+	{ 0 },
+};
+
+static void print_recording(struct doc *doc, const struct recording *recording)
+{
+	doc_begin(doc);
+	doc_field(doc, "trace", NULL, cell_text(recording->trace_path));
+	doc_field(doc, "status", NULL, cell_signed(recording->status));
+	doc_field(doc, "parts", NULL, cell_number(recording->parts));
+	doc_field(doc, "lost_processes", NULL, cell_number(recording->lost));
+	doc_field(doc, "stripped_copy", NULL, cell_bool(recording->stripped));
+	doc_end(doc);
+}
+
+static int run(struct cli *cli, const void *data)
+{
+	const struct settings *settings = data;
+	struct recording recording = {
+		.command = (const char *const *)cli->operands,
+		.trace_path = settings->output ? settings->output : "pgodump.trace",
+		/* Standard output is the command's, unless it is to hold a document. */
+		.output = { cli->doc.format == FORMAT_JSON ? STDERR_FILENO : STDOUT_FILENO,
+			    STDERR_FILENO },
+	};
+	struct pgo_error err;
+
+	if (!record_trace(&recording, &err)) {
+		console_error("%s", err.message);
+		return EXIT_TROUBLE;
+	}
+	print_recording(&cli->doc, &recording);
+	if (recording.lost)
+		console_warning("the trace lacks %zu process%s, killed or still running",
+				recording.lost, recording.lost == 1 ? "" : "es");
+	if (recording.status)
+		console_warning("the command ended with status %d; %s holds what it ran",
+				recording.status, recording.trace_path);
+	return recording.status ? EXIT_FINDINGS : EXIT_PASS;
+}
+
+const struct command record_command = {
+	.name = "record",
+	.operands = "[--] COMMAND [ARGUMENT]...",
+	.purpose = "run a command under callgrind and write a trace of it",
+	.min_operands = 1,
+	.runs_program = true,
+	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON),
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};
