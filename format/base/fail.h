@@ -16,7 +16,7 @@ void pgo_error_set_errno(struct pgo_error *err, const char *action) PGO_COLD;
 void pgo_error_prefix(struct pgo_error *err, const char *format, ...) PGO_PRINTF(2, 3) PGO_COLD;
 
 /* These are inline so that compilers and analysers see the constant result. */
-static inline bool pgo_false(void)
+PGO_INLINE bool pgo_false(void)
 {
 	return false;
 }
@@ -26,13 +26,13 @@ static inline bool pgo_false(void)
 #define pgo_fail_within(...) (pgo_error_prefix(__VA_ARGS__), pgo_false())
 
 /* "ACTION: " and the text of errno. */
-static inline bool pgo_fail_errno(struct pgo_error *err, const char *action)
+PGO_INLINE bool pgo_fail_errno(struct pgo_error *err, const char *action)
 {
 	pgo_error_set_errno(err, action);
 	return false;
 }
 
-static inline bool pgo_fail_nomem(struct pgo_error *err)
+PGO_INLINE bool pgo_fail_nomem(struct pgo_error *err)
 {
 	return pgo_fail(err, PGO_E_NOMEM, "out of memory");
 }

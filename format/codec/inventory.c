@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "codec/inventory.h"
+
+#include <math.h>
+
+#define ITEM_AT(vector, index) ((index) < (vector).count ? &(vector).items[index] : NULL)
+
+void pgo_inventory_clear(struct pgo_inventory *inventory)
+{
+	pgo_vec_free(&inventory->inputs);
+	pgo_vec_free(&inventory->functions);
+	pgo_vec_free(&inventory->extents);
+	pgo_vec_free(&inventory->calls);
+	pgo_vec_free(&inventory->findings);
+	pgo_arena_free(&inventory->arena);
+	*inventory = (struct pgo_inventory){ 0 };
+}
+
+void pgo_inventory_destroy(struct pgo_inventory *inventory)
+{
+	if (inventory)
+		pgo_inventory_clear(inventory);
+	free(inventory);
+}
+
+void pgo_inventory_tally(struct pgo_inventory *inventory)
+{
+	struct pgo_totals *totals = &inventory->totals;
+
+	totals->coverage = (struct pgo_coverage){ 0 };
+	totals->blocks = totals->lacking_inputs = totals->unmapped_bytes = 0;
+	totals->inputs = inventory->inputs.count;
+	for (size_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (!pgo_function_is_live(function))
+			continue;
+		totals->coverage.functions[function->profile]++;
+		totals->coverage.bytes[function->profile] += function->size;
+		totals->blocks += function->block_count;
+	}
+	for (size_t i = 0; i < inventory->inputs.count; i++) {
+		const struct pgo_input *input = &inventory->inputs.items[i];
+
+		if (!pgo_status_is_lacking(input->status))
+			continue;
+		totals->lacking_inputs++;
+		if (!pgo_coverage_sum(input->coverage.functions))
+			totals->unmapped_bytes += input->code_bytes;
+	}
+}
+
+void pgo_function_set_profile(struct pgo_function *function, enum pgo_profile profile)
+{
+	function->profile = profile;
+	if (profile == PGO_PROFILE_NONE)
+		function->max_count = function->total_count = (struct pgo_count){ 0 };
+}
+
+struct pgo_count pgo_function_block_count(const struct pgo_function *function,
+					  const struct pgo_record *record,
+					  const struct pgo_block *block)
+{
+	if (function->profile == PGO_PROFILE_NONE)
+		return (struct pgo_count){ 0 };
+	return pgo_block_count(record, block);
+}
+
+uint64_t pgo_coverage_sum(const uint64_t parts[PGO_PROFILE_COUNT])
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < PGO_PROFILE_COUNT; i++)
+		sum = pgo_add_sat(sum, parts[i]);
+	return sum;
+}
+
+struct pgo_share pgo_profiled_share(const struct pgo_coverage *coverage, uint64_t unmapped_bytes)
+{
+	const uint64_t *bytes = coverage->bytes;
+	uint64_t all = pgo_add_sat(pgo_coverage_sum(bytes), unmapped_bytes);
+	uint64_t least = pgo_add_sat(bytes[PGO_PROFILE_RAN], bytes[PGO_PROFILE_COLD]);
+	uint64_t most = pgo_add_sat(least, bytes[PGO_PROFILE_UNKNOWN]);
+
+	if (!all)
+		return (struct pgo_share){ NAN, NAN };
+	return (struct pgo_share){ (double)least / (double)all, (double)most / (double)all };
+}
+
+enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory)
+{
+	return inventory->source;
+}
+
+const struct pgo_totals *pgo_inventory_totals(const struct pgo_inventory *inventory)
+{
+	return &inventory->totals;
+}
+
+const struct pgo_summary *pgo_inventory_summary(const struct pgo_inventory *inventory)
+{
+	return &inventory->summary;
+}
+
+const struct pgo_input *pgo_inventory_input(const struct pgo_inventory *inventory, size_t index)
+{
+	return ITEM_AT(inventory->inputs, index);
+}
+
+const struct pgo_function *pgo_inventory_function(const struct pgo_inventory *inventory,
+						  size_t index)
+{
+	return ITEM_AT(inventory->functions, index);
+}
+
+const struct pgo_call *pgo_inventory_call(const struct pgo_inventory *inventory, size_t index)
+{
+	return ITEM_AT(inventory->calls, index);
+}
+
+const struct pgo_finding *pgo_inventory_finding(const struct pgo_inventory *inventory, size_t index)
+{
+	return ITEM_AT(inventory->findings, index);
+}

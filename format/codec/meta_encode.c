@@ -1,0 +1,323 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/hash.h"
+#include "base/names.h"
+#include "codec/meta.h"
+
+enum {
+	NOTE_ALIGNMENT = 4
+};
+
+struct encoder {
+	const struct pgo_inventory *inventory;
+	const struct pgo_identity *identity;
+	struct pgo_writer *w;
+	bool failed; /* for lack of memory */
+
+	struct pgo_writer strings;
+	struct pgo_names known;
+	PGO_VEC(uint64_t) offsets; /* of each known string */
+
+	PGO_VEC(uint64_t) values; /* the rows of the table being written */
+};
+
+static uint64_t string(struct encoder *e, const char *text)
+{
+	if (!text || !*text || e->failed)
+		return 0;
+
+	size_t length = strlen(text);
+	uint32_t number = pgo_names_add(&e->known, text, length);
+
+	if (number < e->offsets.count)
+		return e->offsets.items[number];
+
+	uint64_t offset = e->strings.bytes.count;
+
+	e->failed = number == PGO_NO_INDEX || !pgo_vec_push(&e->offsets, offset);
+	pgo_write_bytes(&e->strings, text, length + 1);
+	return offset;
+}
+
+static uint64_t reference(uint32_t index)
+{
+	return index == PGO_NO_INDEX ? 0 : (uint64_t)index + 1;
+}
+
+static void put_coverage(uint64_t *row, const struct pgo_coverage *coverage)
+{
+	for (size_t i = 0; i < PGO_PROFILE_COUNT; i++) {
+		row[2 * i] = coverage->functions[i];
+		row[2 * i + 1] = coverage->bytes[i];
+	}
+}
+
+static void put_totals(uint64_t *row, const struct pgo_totals *totals)
+{
+	row[PGO_TOTL_VERDICT] = totals->verdict;
+	row[PGO_TOTL_STATUS] = totals->status;
+	row[PGO_TOTL_ERRORS] = totals->errors;
+	row[PGO_TOTL_WARNINGS] = totals->warnings;
+	row[PGO_TOTL_INPUTS] = totals->inputs;
+	row[PGO_TOTL_LACKING_INPUTS] = totals->lacking_inputs;
+	row[PGO_TOTL_BLOCKS] = totals->blocks;
+	row[PGO_TOTL_UNMAPPED_BYTES] = totals->unmapped_bytes;
+	put_coverage(row + PGO_TOTL_COVERAGE, &totals->coverage);
+}
+
+/* Each of these fills a table's rows and returns how many it wrote. */
+typedef size_t fill_table(struct encoder *e, uint64_t *row);
+
+static size_t fill_identity(struct encoder *e, uint64_t *row)
+{
+	const struct pgo_identity *identity = e->identity;
+
+	row[PGO_IDNT_MACHINE] = identity->target.machine;
+	row[PGO_IDNT_ADDRESS_SIZE] = identity->target.address_size;
+	row[PGO_IDNT_BIG_ENDIAN] = identity->target.big_endian;
+	row[PGO_IDNT_BUILD_ID] = string(e, identity->build_id);
+	row[PGO_IDNT_MAP_SIZE] = identity->map_size;
+	row[PGO_IDNT_MAP_HASH] = identity->map_hash;
+	row[PGO_IDNT_CODE_SIZE] = identity->code_size;
+	row[PGO_IDNT_CODE_HASH] = identity->code_hash;
+	return 1;
+}
+
+static size_t fill_totals(struct encoder *e, uint64_t *row)
+{
+	put_totals(row, &e->inventory->totals);
+	return 1;
+}
+
+static size_t fill_inputs(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->inputs.count; i++, row += PGO_INPT_COLUMNS) {
+		const struct pgo_input *input = &e->inventory->inputs.items[i];
+
+		row[PGO_INPT_NAME] = string(e, input->name);
+		row[PGO_INPT_PRODUCER] = string(e, input->producer);
+		row[PGO_INPT_STATUS] = input->status;
+		row[PGO_INPT_CODE_BYTES] = input->code_bytes;
+		put_coverage(row + PGO_INPT_COVERAGE, &input->coverage);
+	}
+	return e->inventory->inputs.count;
+}
+
+static size_t fill_functions(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->functions.count; i++, row += PGO_FUNC_COLUMNS) {
+		const struct pgo_function *function = &e->inventory->functions.items[i];
+
+		row[PGO_FUNC_NAME] = string(e, function->name);
+		row[PGO_FUNC_ADDRESS] = function->address;
+		row[PGO_FUNC_SIZE] = function->size;
+		row[PGO_FUNC_BLOCKS] = function->block_count;
+		row[PGO_FUNC_FLAGS] =
+			function->flags |
+			(function->entry_count.known ? PGO_FUNCTION_HAS_ENTRY_COUNT : 0) |
+			(function->max_count.known ? PGO_FUNCTION_HAS_BLOCK_COUNTS : 0);
+		row[PGO_FUNC_PROFILE] = function->profile;
+		row[PGO_FUNC_ENTRY_COUNT] = function->entry_count.value;
+		row[PGO_FUNC_MAX_COUNT] = function->max_count.value;
+		row[PGO_FUNC_TOTAL_COUNT] = function->total_count.value;
+		row[PGO_FUNC_INPUT] = reference(function->input);
+		row[PGO_FUNC_ATTRIBUTION] = function->attribution;
+		row[PGO_FUNC_MAP] = function->map;
+		row[PGO_FUNC_OFFSET] = function->offset;
+	}
+	return e->inventory->functions.count;
+}
+
+static size_t fill_addresses(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->extents.count; i++, row += PGO_ADDR_COLUMNS) {
+		const struct pgo_extent *extent = &e->inventory->extents.items[i];
+
+		row[PGO_ADDR_ADDRESS] = extent->address;
+		row[PGO_ADDR_SIZE] = extent->size;
+		row[PGO_ADDR_FUNCTION] = reference(extent->function);
+	}
+	return e->inventory->extents.count;
+}
+
+static int by_name(const void *left, const void *right, void *functions)
+{
+	const struct pgo_function *all = functions;
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+	int order = strcmp(all[a - 1].name, all[b - 1].name);
+
+	return order ? order : PGO_COMPARE(a, b);
+}
+
+static size_t fill_names(struct encoder *e, uint64_t *row)
+{
+	struct pgo_function *functions = e->inventory->functions.items;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < e->inventory->functions.count; i++)
+		if (functions[i].name && *functions[i].name)
+			row[count++] = reference(i);
+	qsort_r(row, count, sizeof(*row), by_name, functions);
+	return count;
+}
+
+static size_t fill_calls(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->calls.count; i++, row += PGO_CALL_COLUMNS) {
+		const struct pgo_call *call = &e->inventory->calls.items[i];
+
+		row[PGO_CALL_CALLER] = string(e, call->caller);
+		row[PGO_CALL_CALLEE] = string(e, call->callee);
+		row[PGO_CALL_WEIGHT] = call->weight;
+		row[PGO_CALL_CALLER_FUNCTION] = reference(call->caller_function);
+		row[PGO_CALL_CALLEE_FUNCTION] = reference(call->callee_function);
+	}
+	return e->inventory->calls.count;
+}
+
+static size_t fill_summary(struct encoder *e, uint64_t *row)
+{
+	const struct pgo_summary *summary = &e->inventory->summary;
+
+	row[PGO_SUMM_TOTAL] = summary->total;
+	row[PGO_SUMM_MAX_COUNT] = summary->max_count;
+	row[PGO_SUMM_COUNTS] = summary->counts;
+	row[PGO_SUMM_HOT_THRESHOLD] = summary->hot_threshold.value;
+	row[PGO_SUMM_COLD_THRESHOLD] = summary->cold_threshold.value;
+	return 1;
+}
+
+static size_t fill_cutoffs(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < PGO_CUTOFF_COUNT; i++, row += PGO_CUTS_COLUMNS) {
+		const struct pgo_cutoff *cutoff = &e->inventory->summary.cutoffs[i];
+
+		row[PGO_CUTS_CUTOFF] = cutoff->cutoff;
+		row[PGO_CUTS_MIN_COUNT] = cutoff->min_count;
+		row[PGO_CUTS_COUNTS] = cutoff->counts;
+	}
+	return PGO_CUTOFF_COUNT;
+}
+
+static size_t fill_findings(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->findings.count; i++, row += PGO_FIND_COLUMNS) {
+		const struct pgo_finding *finding = &e->inventory->findings.items[i];
+
+		row[PGO_FIND_TAG] = string(e, finding->tag);
+		row[PGO_FIND_SEVERITY] = finding->severity;
+		row[PGO_FIND_INPUT] = string(e, finding->input);
+		row[PGO_FIND_FUNCTION] = string(e, finding->function);
+		row[PGO_FIND_MESSAGE] = string(e, finding->message);
+	}
+	return e->inventory->findings.count;
+}
+
+/* Returns where the payload starts, for end_chunk. */
+static size_t begin_chunk(struct pgo_writer *w, const char *tag)
+{
+	pgo_write_bytes(w, tag, PGO_CHUNK_TAG_SIZE);
+	pgo_write_uint(w, 0, 4);
+	pgo_write_uint(w, 0, 8);
+	return w->bytes.count;
+}
+
+static void end_chunk(struct pgo_writer *w, size_t payload)
+{
+	pgo_patch_uint(w, payload - 8, w->bytes.count - payload, 8);
+}
+
+static void write_table(struct encoder *e, enum pgo_table_id id, fill_table *fill, size_t max_rows,
+			size_t columns)
+{
+#define TAG(name, tag) tag,
+	static const char *const tags[] = { PGO_TABLES(TAG) };
+#undef TAG
+
+	if (!pgo_vec_reserve(&e->values, max_rows * columns + 1)) {
+		e->failed = true;
+		return;
+	}
+
+	size_t rows = fill(e, e->values.items);
+	size_t payload = begin_chunk(e->w, tags[id]);
+
+	pgo_table_write(e->w, e->values.items, (uint32_t)rows, columns);
+	end_chunk(e->w, payload);
+}
+
+static void write_chunks(struct encoder *e)
+{
+	const struct pgo_inventory *in = e->inventory;
+
+	pgo_write_uint(&e->strings, 0, 1);
+	write_table(e, PGO_TABLE_IDENTITY, fill_identity, 1, PGO_IDNT_COLUMNS);
+	write_table(e, PGO_TABLE_TOTALS, fill_totals, 1, PGO_TOTL_COLUMNS);
+	write_table(e, PGO_TABLE_INPUTS, fill_inputs, in->inputs.count, PGO_INPT_COLUMNS);
+	write_table(e, PGO_TABLE_FUNCTIONS, fill_functions, in->functions.count, PGO_FUNC_COLUMNS);
+	write_table(e, PGO_TABLE_ADDRESSES, fill_addresses, in->extents.count, PGO_ADDR_COLUMNS);
+	write_table(e, PGO_TABLE_NAMES, fill_names, in->functions.count, PGO_NAME_COLUMNS);
+	write_table(e, PGO_TABLE_CALLS, fill_calls, in->calls.count, PGO_CALL_COLUMNS);
+	write_table(e, PGO_TABLE_SUMMARY, fill_summary, 1, PGO_SUMM_COLUMNS);
+	write_table(e, PGO_TABLE_CUTOFFS, fill_cutoffs, PGO_CUTOFF_COUNT, PGO_CUTS_COLUMNS);
+	write_table(e, PGO_TABLE_FINDINGS, fill_findings, in->findings.count, PGO_FIND_COLUMNS);
+
+	size_t payload = begin_chunk(e->w, PGO_CHUNK_STRINGS);
+
+	pgo_write_bytes(e->w, e->strings.bytes.items, e->strings.bytes.count);
+	end_chunk(e->w, payload);
+}
+
+bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_identity *identity,
+		     struct pgo_writer *w, struct pgo_error *err)
+{
+	struct encoder e = { .inventory = inventory, .identity = identity, .w = w };
+
+	pgo_write_bytes(w, PGO_META_MAGIC, sizeof(PGO_META_MAGIC));
+	pgo_write_uint(w, 0, 8);
+	pgo_write_uint(w, PGO_META_VERSION, 4);
+	pgo_write_uint(w, PGO_HEADER_SIZE, 4);
+	pgo_write_uint(w, 0, 8);
+	write_chunks(&e);
+
+	bool failed = e.failed || e.strings.failed || w->failed;
+
+	pgo_writer_free(&e.strings);
+	pgo_names_free(&e.known);
+	pgo_vec_free(&e.offsets);
+	pgo_vec_free(&e.values);
+	if (failed)
+		return pgo_fail_nomem(err);
+	pgo_patch_uint(w, PGO_HEADER_TOTAL_SIZE, w->bytes.count, 8);
+	pgo_patch_uint(w, PGO_HEADER_CHECKSUM,
+		       pgo_hash(w->bytes.items + PGO_HEADER_VERSION,
+				w->bytes.count - PGO_HEADER_VERSION, 0),
+		       8);
+	return true;
+}
+
+bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pgo_writer *w,
+		     struct pgo_error *err)
+{
+	struct pgo_writer body = { 0 }, descriptor = { 0 };
+	uint64_t row[PGO_TOTL_COLUMNS];
+
+	put_totals(row, totals);
+	pgo_write_uint(&body, PGO_META_VERSION, 4);
+	pgo_table_write(&body, row, 1, PGO_TOTL_COLUMNS);
+	pgo_write_uint(&descriptor, pgo_hash(body.bytes.items, body.bytes.count, 0), 8);
+	pgo_write_bytes(&descriptor, body.bytes.items, body.bytes.count);
+
+	w->big_endian = big_endian;
+	pgo_write_uint(w, sizeof(PGO_NOTE_OWNER), 4);
+	pgo_write_uint(w, descriptor.bytes.count, 4);
+	pgo_write_uint(w, PGO_NOTE_TYPE, 4);
+	pgo_write_bytes(w, PGO_NOTE_OWNER, sizeof(PGO_NOTE_OWNER));
+	pgo_write_bytes(w, descriptor.bytes.items, descriptor.bytes.count);
+	pgo_write_padding(w, NOTE_ALIGNMENT);
+
+	bool failed = body.failed || descriptor.failed || w->failed;
+
+	pgo_writer_free(&body);
+	pgo_writer_free(&descriptor);
+	return !failed || pgo_fail_nomem(err);
+}

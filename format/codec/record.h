@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Decodes the records of a block map section, before relocation. */
+#ifndef PGOMETA_CODEC_RECORD_H
+#define PGOMETA_CODEC_RECORD_H
+
+#include <pgometa/blockmap.h>
+
+#include "base/cursor.h"
+#include "base/vec.h"
+
+#define PGO_NEWEST_MAP_VERSION 6
+
+/* A zeroed buffer is empty. `record` points into the vectors. */
+struct pgo_record_buffer {
+	struct pgo_record record;
+	PGO_VEC(struct pgo_range) ranges;
+	PGO_VEC(struct pgo_block) blocks;
+	PGO_VEC(struct pgo_edge) edges;
+	PGO_VEC(uint32_t) call_ends;
+};
+
+/*
+ * Decodes the record at the cursor and moves past it. After a failure, buffer->ranges holds the
+ * ranges whose addresses were read, by which the caller can name the function.
+ */
+bool pgo_record_decode(struct pgo_cursor *c, bool versioned, size_t address_size,
+		       struct pgo_record_buffer *buffer);
+void pgo_record_buffer_free(struct pgo_record_buffer *buffer);
+
+/* A hash of the record without its addresses: the same in an object and in the linked file. */
+uint64_t pgo_record_fingerprint(const struct pgo_record *record, size_t address_size);
+
+static inline bool pgo_record_has(const struct pgo_record *record, unsigned features)
+{
+	return (record->features & features) == features;
+}
+
+/* Whether pgo_block_count gives known counts. */
+static inline bool pgo_record_has_counts(const struct pgo_record *record)
+{
+	return record->entry_count.known && record->block_count && record->blocks[0].frequency;
+}
+
+/* The value of pgo_block_count, for a record that has counts. */
+static inline uint64_t pgo_frequency_to_count(const struct pgo_record *record, uint64_t frequency)
+{
+	uint64_t entry = record->blocks[0].frequency;
+
+	return pgo_clamp_u64(((pgo_u128)record->entry_count.value * frequency + entry / 2) / entry);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The tables of .pgometa: rows of unsigned integers, each column as wide as its largest value.
+ * The widths are stored, so a reader can step over columns that it does not know.
+ */
+#ifndef PGOMETA_CODEC_TABLE_H
+#define PGOMETA_CODEC_TABLE_H
+
+#include "base/cursor.h"
+#include "base/writer.h"
+
+/* No table that we know has more columns. */
+#define PGO_MAX_COLUMNS 16
+
+/* A view of stored bytes. A zeroed table has no rows. */
+struct pgo_table {
+	struct pgo_bytes records;
+	size_t offset; /* of the records in their section */
+	uint32_t rows;
+	uint32_t record_size;
+	uint8_t widths[PGO_MAX_COLUMNS]; /* 0 for a column that is not stored */
+};
+
+/* Reads a table's header and steps over its records. */
+bool pgo_table_open(struct pgo_cursor *c, struct pgo_table *ret);
+/* A column that is not stored, and any row past the end, reads as 0. */
+void pgo_table_row(const struct pgo_table *table, uint32_t row, uint64_t ret[PGO_MAX_COLUMNS]);
+
+/* `values` holds the rows one after the other. */
+void pgo_table_write(struct pgo_writer *w, const uint64_t *values, uint32_t rows, size_t columns);
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The words for the values of layout.h, as every output spells them. */
+#include <pgometa/inventory.h>
+
+#include "base/util.h"
+
+#define WORD(words, value) ((size_t)(value) < PGO_LENGTH(words) ? (words)[value] : "unknown")
+
+const char *pgo_verdict_name(enum pgo_verdict verdict)
+{
+	static const char *const words[] = { "unknown", "pass", "fail" };
+
+	return WORD(words, verdict);
+}
+
+const char *pgo_severity_name(enum pgo_severity severity)
+{
+	static const char *const words[] = { "note", "warning", "error" };
+
+	return WORD(words, severity);
+}
+
+const char *pgo_status_name(enum pgo_status status)
+{
+	static const char *const words[] = { "no-metadata", "profiled",	  "cold",
+					     "stale",	    "unprofiled", "instrumented" };
+
+	return WORD(words, status);
+}
+
+const char *pgo_profile_name(enum pgo_profile profile)
+{
+	static const char *const words[] = { "unknown", "none", "cold", "ran" };
+
+	return WORD(words, profile);
+}
+
+const char *pgo_attribution_name(enum pgo_attribution attribution)
+{
+	static const char *const words[] = { "unknown", "inferred", "exact" };
+
+	return WORD(words, attribution);
+}

@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "elf/object.h"
+
+#include <errno.h>
+#include <gelf.h>
+
+#include "base/fail.h"
+#include "base/mapping.h"
+#include "base/out.h"
+#include "elf/symbols.h"
+
+void pgo_error_set_libelf(struct pgo_error *err, const char *what)
+{
+	/* libelf's error codes are private, so its lack of memory shows only in errno. */
+	if (errno == ENOMEM)
+		pgo_fail_nomem(err);
+	else
+		pgo_error_set(err, PGO_E_MALFORMED, "%s: %s", what, elf_errmsg(-1));
+}
+
+static bool read_section_header(struct pgo_object *obj, uint32_t index, size_t names,
+				struct pgo_error *err)
+{
+	GElf_Shdr header;
+
+	if (!gelf_getshdr(elf_getscn(obj->elf, index), &header))
+		return pgo_fail_libelf(err, "cannot read the section headers");
+
+	const char *name = index && names ? elf_strptr(obj->elf, names, header.sh_name) : "";
+
+	if (!name)
+		return pgo_fail_libelf(err, "cannot read the section names");
+	obj->sections[index] = (struct pgo_section){
+		.name = name,
+		.type = header.sh_type,
+		.link = header.sh_link,
+		.info = header.sh_info,
+		.flags = header.sh_flags,
+		.address = header.sh_addr,
+		.offset = header.sh_offset,
+		.size = header.sh_size,
+		.entry_size = header.sh_entsize,
+	};
+	return true;
+}
+
+static int by_address(const void *left, const void *right, void *sections)
+{
+	const struct pgo_section *all = sections;
+	const struct pgo_section *a = all + *(const uint32_t *)left;
+	const struct pgo_section *b = all + *(const uint32_t *)right;
+
+	if (a->address != b->address)
+		return PGO_COMPARE(a->address, b->address);
+	return a->size != b->size ? PGO_COMPARE(a->size, b->size) : PGO_COMPARE(a, b);
+}
+
+/* False if memory ran out. */
+static bool index_sections(struct pgo_object *obj)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++) {
+		const struct pgo_section *section = &obj->sections[i];
+		uint32_t type = section->type;
+
+		if ((type == SHT_REL || type == SHT_RELA || type == SHT_CREL) &&
+		    pgo_object_is_relocatable(obj) && section->info < obj->section_count)
+			obj->sections[section->info].relocations = i;
+		if (type == SHT_SYMTAB || (type == SHT_DYNSYM && !obj->symbol_table))
+			obj->symbol_table = i;
+		if ((type == SHT_LLVM_BB_ADDR_MAP || type == SHT_LLVM_BB_ADDR_MAP_V0) &&
+		    !pgo_vec_push(&obj->maps, i))
+			return false;
+		if (pgo_section_is_code(section) && !pgo_vec_push(&obj->code, i))
+			return false;
+	}
+	if (obj->code.count && !pgo_object_is_relocatable(obj))
+		qsort_r(obj->code.items, obj->code.count, sizeof(uint32_t), by_address,
+			obj->sections);
+	return true;
+}
+
+static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struct pgo_error *err)
+{
+	size_t count, names = 0;
+
+	if (elf_getshdrnum(obj->elf, &count) != 0 ||
+	    (count && elf_getshdrstrndx(obj->elf, &names) != 0))
+		return pgo_fail_libelf(err, "cannot read the section headers");
+	/* libelf shows a table that runs past the end of the file as no table. */
+	if (header->e_shoff && !count)
+		return pgo_fail(err, PGO_E_TRUNCATED,
+				"file truncated: the section headers at 0x%llx lie past its end",
+				(unsigned long long)header->e_shoff);
+	obj->sections = calloc(count + 1, sizeof(*obj->sections));
+	if (!obj->sections)
+		return pgo_fail_nomem(err);
+	obj->sections[0].name = "";
+	obj->section_count = (uint32_t)count;
+	for (uint32_t i = 1; i < count; i++)
+		if (!read_section_header(obj, i, names, err))
+			return false;
+	return index_sections(obj) || pgo_fail_nomem(err);
+}
+
+static bool read_build_id(struct pgo_object *obj, struct pgo_error *err)
+{
+	struct pgo_bytes id = pgo_object_note(obj, ELF_NOTE_GNU, NT_GNU_BUILD_ID);
+	char *hex = pgo_arena_alloc(&obj->arena, id.size + 1, 2);
+
+	if (!hex)
+		return pgo_fail_nomem(err);
+	obj->build_id = hex;
+	for (size_t i = 0; i < id.size; i++)
+		hex = pgo_put_hex(hex, id.data[i], 2);
+	return true;
+}
+
+static bool read_object(struct pgo_object *obj, struct pgo_error *err)
+{
+	GElf_Ehdr header;
+
+	if (!pgo_is_elf(obj->image))
+		return pgo_fail(err, PGO_E_FORMAT, "file format not recognized");
+	errno = 0;
+	elf_version(EV_CURRENT);
+	/* libelf writes to an image only when asked to update or decompress it. */
+	obj->elf = elf_memory((char *)obj->image.data, obj->image.size);
+	if (!gelf_getehdr(obj->elf, &header))
+		return pgo_fail_libelf(err, "the ELF header is damaged or cut short");
+	obj->target = (struct pgo_target){ header.e_machine,
+					   header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8,
+					   header.e_ident[EI_DATA] == ELFDATA2MSB };
+	obj->type = header.e_type;
+	obj->entry = header.e_entry;
+	return read_sections(obj, &header, err) && read_build_id(obj, err);
+}
+
+struct pgo_object *pgo_object_create(const void *image, size_t size, struct pgo_error *err)
+{
+	struct pgo_object *obj = calloc(1, sizeof(*obj));
+
+	if (!obj) {
+		pgo_fail_nomem(err);
+		return NULL;
+	}
+	obj->image = (struct pgo_bytes){ image, size };
+	if (!read_object(obj, err)) {
+		pgo_object_destroy(obj);
+		return NULL;
+	}
+	return obj;
+}
+
+struct pgo_object *pgo_object_open(const char *path, struct pgo_error *err)
+{
+	struct pgo_bytes image;
+
+	if (!pgo_mapping_open(path, &image, err))
+		return NULL;
+
+	struct pgo_object *obj = pgo_object_create(image.data, image.size, err);
+
+	if (obj)
+		obj->owns_image = true;
+	else
+		pgo_mapping_close(&image);
+	return obj;
+}
+
+void pgo_object_destroy(struct pgo_object *obj)
+{
+	if (!obj)
+		return;
+	for (uint32_t i = 0; i < obj->section_count; i++)
+		free((void *)obj->sections[i].inflated.data);
+	free(obj->sections);
+	pgo_vec_free(&obj->maps);
+	pgo_vec_free(&obj->code);
+	pgo_vec_free(&obj->symbols);
+	pgo_map_free(&obj->symbols_by_place);
+	pgo_arena_free(&obj->arena);
+	elf_end(obj->elf);
+	if (obj->owns_image)
+		pgo_mapping_close(&obj->image);
+	free(obj);
+}
+
+struct pgo_target pgo_object_target(const struct pgo_object *obj)
+{
+	return obj->target;
+}
+
+const char *pgo_object_build_id(const struct pgo_object *obj)
+{
+	return obj->build_id;
+}
+
+uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++)
+		if (strcmp(obj->sections[i].name, name) == 0)
+			return i;
+	return 0;
+}
+
+uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address)
+{
+	size_t low = 0;
+
+	for (size_t high = obj->code.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (obj->sections[obj->code.items[middle]].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!low)
+		return 0;
+
+	uint32_t index = obj->code.items[low - 1];
+
+	return address - obj->sections[index].address <= obj->sections[index].size ? index : 0;
+}
+
+struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++) {
+		if (obj->sections[i].type != SHT_NOTE)
+			continue;
+
+		Elf_Data *data = elf_getdata(elf_getscn(obj->elf, i), NULL);
+		size_t next = 0, name, descriptor;
+		GElf_Nhdr note;
+
+		while (data && (next = gelf_getnote(data, next, &note, &name, &descriptor))) {
+			const uint8_t *bytes = data->d_buf;
+
+			if (note.n_type == type && note.n_namesz == strlen(owner) + 1 &&
+			    memcmp(bytes + name, owner, note.n_namesz) == 0)
+				return (struct pgo_bytes){ bytes + descriptor, note.n_descsz };
+		}
+	}
+	return (struct pgo_bytes){ 0 };
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The inside of an object: its header and sections. */
+#ifndef PGOMETA_ELF_OBJECT_H
+#define PGOMETA_ELF_OBJECT_H
+
+#include <elf.h>
+
+#include <pgometa/object.h>
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/vec.h"
+
+/* Choose sections by type, never by name, and expect several of a type. */
+#define SHT_LLVM_CALL_GRAPH_PROFILE_V0 0x6fff4c02
+#define SHT_LLVM_BB_ADDR_MAP_V0 0x6fff4c08
+#define SHT_LLVM_CALL_GRAPH_PROFILE 0x6fff4c09
+#define SHT_LLVM_BB_ADDR_MAP 0x6fff4c0a
+#ifndef SHT_CREL
+#define SHT_CREL 0x40000014
+#endif
+
+/* A file's compressed sections may grow to this many times its size, or to the floor if more. */
+#define PGO_MAX_INFLATION 200
+#define PGO_INFLATION_FLOOR ((uint64_t)256 << 20)
+
+struct pgo_section {
+	const char *name; /* never NULL */
+	uint32_t type, link, info;
+	uint64_t flags, address, offset, size, entry_size;
+	uint32_t relocations;	   /* the section that relocates this one, or 0 */
+	struct pgo_bytes inflated; /* owned; see pgo_section_data */
+};
+
+struct pgo_object {
+	struct pgo_bytes image;
+	struct pgo_target target;
+	uint16_t type; /* ET_* */
+	uint64_t entry;
+	const char *build_id;
+
+	struct pgo_section *sections; /* by ELF index, so the first is the null section */
+	uint32_t section_count;
+	PGO_VEC(uint32_t) maps; /* the block map sections */
+	PGO_VEC(uint32_t) code; /* the allocated, executable sections, by address */
+
+	/* See elf/symbols.h. */
+	bool symbols_loaded;
+	uint32_t symbol_table; /* .symtab, else .dynsym, else 0 */
+	PGO_VEC(struct pgo_symbol) symbols;
+	bool symbols_indexed;
+	struct pgo_map symbols_by_place;
+
+	struct Elf *elf; /* libelf's handle */
+	bool owns_image;
+	uint64_t inflated_bytes;
+	struct pgo_arena arena;
+};
+
+static inline bool pgo_is_elf(struct pgo_bytes bytes)
+{
+	return bytes.size >= SELFMAG && memcmp(bytes.data, ELFMAG, SELFMAG) == 0;
+}
+
+static inline bool pgo_object_is_relocatable(const struct pgo_object *obj)
+{
+	return obj->type == ET_REL;
+}
+
+static inline bool pgo_section_is_code(const struct pgo_section *section)
+{
+	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR);
+}
+
+/* The first section of that name, or 0. */
+uint32_t pgo_section_named(const struct pgo_object *obj, const char *name);
+/* In a linked file, the code section that holds `address` or ends there; else 0. */
+uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address);
+
+/* The contents, decompressed if need be, and empty for SHT_NOBITS. They last as long as `obj`. */
+bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
+		      struct pgo_error *err);
+
+/* The descriptor of the first note of that owner and type; its data is NULL if there is none. */
+struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type);
+
+/* Sets *err to libelf's last error, after `what`, and yields false. */
+void pgo_error_set_libelf(struct pgo_error *err, const char *what);
+#define pgo_fail_libelf(err, what) (pgo_error_set_libelf(err, what), pgo_false())
+
+#endif

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "rules/findings.h"
+
+#include "base/escape.h"
+#include "base/fail.h"
+
+static const struct pgo_tag_info tags[PGO_TAG_COUNT] = {
+#define TAG(identifier, tag, severity, cause, cure) { tag, PGO_SEVERITY_##severity, cause, cure },
+#include "rules/tags.def"
+#undef TAG
+};
+
+const struct pgo_tag_info *pgo_tag_at(size_t index)
+{
+	return index < PGO_TAG_COUNT ? &tags[index] : NULL;
+}
+
+const struct pgo_tag_info *pgo_tag_find(const char *tag)
+{
+	for (size_t i = 0; i < PGO_TAG_COUNT; i++)
+		if (strcasecmp(tags[i].tag, tag) == 0)
+			return &tags[i];
+	return NULL;
+}
+
+bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag)
+{
+	return strcmp(finding->tag, tags[tag].tag) == 0;
+}
+
+static bool copy(struct pgo_arena *arena, const char *text, const char **ret)
+{
+	*ret = text ? pgo_arena_strdup(arena, text) : NULL;
+	return !text || *ret;
+}
+
+bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
+		      const char *function, const char *format, va_list args)
+{
+	struct pgo_arena *arena = &inventory->arena;
+	struct pgo_finding finding = { .tag = tags[tag].tag,
+				       .severity = tags[tag].severity,
+				       .message = pgo_arena_vprintf(arena, format, args) };
+
+	if (finding.message && function)
+		finding.message = pgo_arena_printf(arena, "%s: %s", function, finding.message);
+	return finding.message && copy(arena, input, &finding.input) &&
+	       copy(arena, function, &finding.function) &&
+	       pgo_vec_push(&inventory->findings, finding);
+}
+
+bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
+		     const char *function, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	bool ok = pgo_finding_vadd(inventory, tag, input, function, format, args);
+
+	va_end(args);
+	return ok;
+}
+
+bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *function,
+			    struct pgo_error *err)
+{
+	enum pgo_tag tag = err->fault == PGO_E_VERSION ? PGO_TAG_UNSUPPORTED_VERSION
+						       : PGO_TAG_MALFORMED_METADATA;
+
+	if (err->fault == PGO_E_NOMEM)
+		return false;
+	inventory->damaged = true;
+	return pgo_finding_add(inventory, tag, NULL, function, "%s", err->message) ||
+	       pgo_fail_nomem(err);
+}
+
+void pgo_finding_write_text(struct pgo_out *out, const char *path,
+			    const struct pgo_finding *finding)
+{
+	const char *const parts[] = { pgo_severity_name(finding->severity), path, finding->tag,
+				      finding->input };
+
+	for (size_t i = 0; i < PGO_LENGTH(parts); i++) {
+		if (parts[i]) {
+			pgo_escape_text(out, parts[i]);
+			pgo_out_text(out, ": ");
+		}
+	}
+	pgo_escape_text(out, finding->message);
+	pgo_out_char(out, '\n');
+}
+
+void pgo_finding_write_json(struct pgo_json *json, const char *path,
+			    const struct pgo_finding *finding)
+{
+	pgo_json_string(json, "tag", finding->tag);
+	pgo_json_string(json, "severity", pgo_severity_name(finding->severity));
+	pgo_json_string(json, "path", path);
+	pgo_json_string(json, "input", finding->input);
+	pgo_json_string(json, "function", finding->function);
+	pgo_json_string(json, "message", finding->message);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Raising findings, and writing them as the plugin and pgodump both do. */
+#ifndef PGOMETA_RULES_FINDINGS_H
+#define PGOMETA_RULES_FINDINGS_H
+
+#include "base/json.h"
+#include "codec/inventory.h"
+
+/* What makes clang write a block map with the profile in it. */
+#define PGO_MAP_FLAGS "-fbasic-block-address-map -mllvm -pgo-analysis-map=all"
+
+enum pgo_tag {
+#define TAG(identifier, ...) PGO_TAG_##identifier,
+#include "rules/tags.def"
+#undef TAG
+	PGO_TAG_COUNT
+};
+
+bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
+
+/*
+ * Adds a finding of the tag's default severity. `input` and `function` may be NULL; they are
+ * copied, and the message gains "FUNCTION: ". False if memory ran out.
+ */
+bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
+		     const char *function, const char *format, ...) PGO_PRINTF(5, 6);
+bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
+		      const char *function, const char *format, va_list args) PGO_PRINTF(5, 0);
+
+/*
+ * Records that metadata could not be read, as malformed-metadata or unsupported-version. False,
+ * with *err as it was or saying so, if the cause is lack of memory or memory runs out now.
+ */
+bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *function,
+			    struct pgo_error *err);
+
+/* The line "SEVERITY: PATH: TAG: INPUT: message". */
+void pgo_finding_write_text(struct pgo_out *out, const char *path,
+			    const struct pgo_finding *finding);
+/* The members of a finding's JSON object, which the caller opens and closes. */
+void pgo_finding_write_json(struct pgo_json *json, const char *path,
+			    const struct pgo_finding *finding);
+
+#endif

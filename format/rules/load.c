@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Chooses the best source for a file's inventory. */
+#include <inttypes.h>
+
+#include "base/fail.h"
+#include "elf/stored.h"
+#include "rules/findings.h"
+#include "rules/survey.h"
+
+/* What can be said of a file on its own, outside any link. False if memory ran out. */
+static bool judge_file(struct pgo_inventory *inventory, const struct pgo_evidence *evidence)
+{
+	switch (inventory->totals.status) {
+	case PGO_STATUS_INSTRUMENTED:
+		return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s",
+				       evidence->instrumentation);
+	case PGO_STATUS_UNPROFILED:
+		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
+				       "every entry count is 0; check that -fprofile-use names a "
+				       "profile of this code");
+	case PGO_STATUS_STALE:
+		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
+				       "%" PRIu64 " of %" PRIu64 " functions found no usable "
+				       "profile; train again on the current source",
+				       evidence->missing, evidence->counted);
+	case PGO_STATUS_NO_METADATA:
+		return inventory->damaged ||
+		       pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
+				       "no entry counts; clang adds them with " PGO_MAP_FLAGS);
+	default:
+		return true;
+	}
+}
+
+static bool load_map(struct pgo_object *obj, bool check, struct pgo_inventory *inventory,
+		     struct pgo_error *err)
+{
+	struct pgo_survey survey = { .check = check };
+
+	return pgo_survey(obj, &survey, inventory, err) &&
+	       (!check || judge_file(inventory, &survey.evidence) || pgo_fail_nomem(err));
+}
+
+/* The functions below set the inventory's source if they fill it. */
+static bool load_note(const struct pgo_object *obj, struct pgo_inventory *inventory,
+		      struct pgo_error *err)
+{
+	struct pgo_bytes note = pgo_object_note(obj, PGO_NOTE_OWNER, PGO_NOTE_TYPE);
+
+	if (!note.data)
+		return true;
+	if (pgo_note_decode(note, &inventory->totals, err)) {
+		inventory->source = PGO_SOURCE_NOTE;
+		return true;
+	}
+	pgo_error_prefix(err, PGO_NOTE_SECTION);
+	return pgo_finding_add_damage(inventory, NULL, err);
+}
+
+static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
+			struct pgo_error *err)
+{
+	struct pgo_meta meta;
+
+	switch (pgo_stored_open(obj, true, &meta, err)) {
+	case PGO_STORED_ABSENT:
+		return obj->maps.count || load_note(obj, inventory, err);
+	case PGO_STORED_OUTDATED:
+		return pgo_finding_add(inventory, PGO_TAG_OUTDATED_METADATA, NULL, NULL, "%s",
+				       err->message) ||
+		       pgo_fail_nomem(err);
+	case PGO_STORED_CURRENT:
+		if (pgo_meta_decode(&meta, inventory, err))
+			return true;
+		pgo_inventory_clear(inventory);
+		pgo_error_prefix(err, PGO_META_SECTION);
+		break;
+	case PGO_STORED_UNREADABLE:
+		break;
+	}
+	return pgo_finding_add_damage(inventory, NULL, err);
+}
+
+struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
+					 struct pgo_error *err)
+{
+	struct pgo_inventory *inventory = calloc(1, sizeof(*inventory));
+	bool ok = inventory || pgo_fail_nomem(err);
+
+	if (ok && !(flags & PGO_LOAD_IGNORE_STORED))
+		ok = load_stored(obj, inventory, err);
+	if (ok && inventory->source == PGO_SOURCE_MAP)
+		ok = load_map(obj, flags & PGO_LOAD_CHECK, inventory, err);
+	if (ok)
+		return inventory;
+	pgo_inventory_destroy(inventory);
+	return NULL;
+}

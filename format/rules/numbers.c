@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Rules on probabilities and frequencies, with the slack that real compilers need. */
+#include <math.h>
+
+#include "codec/record.h"
+#include "rules/checker.h"
+
+enum {
+	/* Version 2 (clang 19) does not mark calls. */
+	FIRST_VERSION_WITH_CALL_SITES = 3,
+	/* LLVM scales an endless loop by 4096, which leaves its header off by 1/4096. */
+	RELATIVE_SLACK = 256,
+	/* An edge of probability 0 still passes about 2^-31 of the flow. */
+	SLACK_OF_HOTTEST = 1 << 20
+};
+
+/* A conditional return or tail call is no successor, and the others are not scaled up for it. */
+static bool may_fall_short(const struct pgo_checker *checker, const struct pgo_block *block)
+{
+	const struct pgo_record *record = checker->graph.record;
+	uint16_t machine = checker->obj->target.machine;
+
+	if (block->flags & PGO_BLOCK_RETURN)
+		return true;
+	/* When a jump follows such a call, as in a split function, the block has no return flag. */
+	return (machine == EM_X86_64 || machine == EM_386) &&
+	       (block->call_count ||
+		(record->version < FIRST_VERSION_WITH_CALL_SITES && record->range_count > 1));
+}
+
+static bool is_sound_sum(const struct pgo_checker *checker, const struct pgo_block *block,
+			 uint64_t sum)
+{
+	/* Each probability is rounded on its own. 32-bit ARM's if-conversion keeps no sum at all.
+	 */
+	if (sum > (uint64_t)PGO_PROBABILITY_ONE + block->edge_count)
+		return checker->obj->target.machine == EM_ARM;
+	return sum + block->edge_count >= PGO_PROBABILITY_ONE ||
+	       checker->obj->target.machine == EM_ARM || may_fall_short(checker, block);
+}
+
+/* Checks the sums, and shares each block's frequency out among its successors. */
+static void spread_flow(struct pgo_checker *checker)
+{
+	const struct pgo_record *record = checker->graph.record;
+	bool sound = true;
+
+	for (uint32_t i = 0; i < record->block_count; i++) {
+		const struct pgo_block *block = &record->blocks[i];
+		uint32_t end = block->first_edge + block->edge_count;
+		uint64_t sum = 0;
+
+		if (!block->edge_count)
+			continue;
+		for (uint32_t e = block->first_edge; e < end; e++)
+			sum += record->edges[e].probability;
+		if (sound && !is_sound_sum(checker, block, sum))
+			sound = pgo_checker_raise(checker, PGO_TAG_PROBABILITY_SUM,
+						  "the probabilities of block %u add up to %.6g%%",
+						  block->id,
+						  100.0 * (double)sum / PGO_PROBABILITY_ONE);
+
+		double unit = (double)block->frequency / (double)(sum ? sum : block->edge_count);
+
+		for (uint32_t e = block->first_edge; e < end; e++) {
+			struct pgo_block_flow *to =
+				&checker->flows.items[checker->graph.targets.items[e]];
+
+			to->inflow += sum ? unit * record->edges[e].probability : unit;
+			to->predecessors++;
+		}
+	}
+}
+
+static void mark_reached(struct pgo_checker *checker)
+{
+	struct pgo_block_flow *flows = checker->flows.items;
+
+	flows[0].reached = true;
+	flows[0].next = PGO_NO_INDEX;
+	for (uint32_t pending = 0; pending != PGO_NO_INDEX;) {
+		const struct pgo_block *block = &checker->graph.record->blocks[pending];
+
+		pending = flows[pending].next;
+		for (uint32_t e = 0; e < block->edge_count; e++) {
+			uint32_t to = checker->graph.targets.items[block->first_edge + e];
+
+			if (!flows[to].reached) {
+				flows[to].reached = true;
+				flows[to].next = pending;
+				pending = to;
+			}
+		}
+	}
+}
+
+static bool check_reach(struct pgo_checker *checker)
+{
+	const struct pgo_record *record = checker->graph.record;
+
+	mark_reached(checker);
+	for (uint32_t i = 0; i < record->block_count; i++) {
+		const struct pgo_block *block = &record->blocks[i];
+		bool reached = checker->flows.items[i].reached;
+
+		if (reached != (block->frequency != 0))
+			return pgo_checker_raise(
+				checker, PGO_TAG_FLOW_IMBALANCE, "block %u %s", block->id,
+				reached ? "can be reached, but has no frequency"
+					: "has a frequency, but cannot be reached");
+	}
+	return true;
+}
+
+/* The first block whose frequency is not its inflow, or 0. */
+static uint32_t find_imbalance(const struct pgo_checker *checker)
+{
+	const struct pgo_record *record = checker->graph.record;
+	uint64_t hottest = 0;
+
+	for (uint32_t i = 0; i < record->block_count; i++)
+		hottest = PGO_MAX(hottest, record->blocks[i].frequency);
+
+	double least_slack = (double)hottest / SLACK_OF_HOTTEST + 1;
+
+	for (uint32_t i = 1; i < record->block_count; i++) {
+		const struct pgo_block_flow *flow = &checker->flows.items[i];
+		double frequency = (double)record->blocks[i].frequency;
+		double slack = PGO_MAX(flow->inflow, frequency) / RELATIVE_SLACK + least_slack +
+			       flow->predecessors;
+
+		if (fabs(flow->inflow - frequency) > slack)
+			return i;
+	}
+	return 0;
+}
+
+static void check_balance(struct pgo_checker *checker)
+{
+	const struct pgo_record *record = checker->graph.record;
+	uint32_t index = find_imbalance(checker);
+	bool irreducible;
+
+	if (!index)
+		return;
+	/* LLVM only approximates the frequencies of a loop that has several ways in. */
+	if (!pgo_graph_is_irreducible(&checker->graph, &irreducible)) {
+		checker->failed = true;
+	} else if (!irreducible) {
+		double entry = (double)record->blocks[0].frequency;
+
+		pgo_checker_raise(checker, PGO_TAG_FLOW_IMBALANCE,
+				  "block %u runs %.4g times for each entry, but its predecessors "
+				  "lead to it %.4g times",
+				  record->blocks[index].id,
+				  (double)record->blocks[index].frequency / entry,
+				  checker->flows.items[index].inflow / entry);
+	}
+}
+
+void pgo_check_numbers(struct pgo_checker *checker)
+{
+	const struct pgo_record *record = checker->graph.record;
+
+	if (!pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
+		return;
+	spread_flow(checker);
+	if (pgo_record_has(record, PGO_FEATURE_FREQUENCIES) && check_reach(checker))
+		check_balance(checker);
+}

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "rules/survey.h"
+
+#include "codec/record.h"
+#include "elf/callgraph.h"
+#include "elf/reader.h"
+#include "elf/symbols.h"
+#include "rules/checker.h"
+#include "rules/histogram.h"
+#include "rules/instrumentation.h"
+
+struct surveyor {
+	struct pgo_object *obj;
+	struct pgo_survey *survey;
+	struct pgo_inventory *inventory;
+	struct pgo_checker checker;
+	struct pgo_histogram histogram;
+	struct pgo_map entries; /* (address, section) -> the live function that starts there */
+};
+
+/* Here and below, a function without an error parameter fails only for lack of memory. */
+static bool count_blocks(struct surveyor *s, const struct pgo_record *record,
+			 struct pgo_function *function)
+{
+	bool summarize = pgo_function_is_live(function) && !s->survey->skip_summary;
+	uint64_t max = 0, total = 0;
+
+	if (!pgo_record_has_counts(record))
+		return true;
+	for (uint32_t i = 0; record->entry_count.value && i < record->block_count; i++) {
+		uint64_t count = pgo_frequency_to_count(record, record->blocks[i].frequency);
+
+		max = PGO_MAX(max, count);
+		total = pgo_add_sat(total, count);
+		if (summarize && !pgo_histogram_add(&s->histogram, count, 1))
+			return false;
+	}
+	function->max_count = pgo_known(max);
+	function->total_count = pgo_known(total);
+	return true;
+}
+
+/* gold and mold keep the records of functions that they drop or fold into another. */
+static bool settle_fate(struct surveyor *s, const struct pgo_record *record,
+			struct pgo_function *function)
+{
+	const struct pgo_range *entry = &record->ranges[0];
+	uint32_t index = (uint32_t)s->inventory->functions.count;
+
+	if (!entry->section) {
+		function->flags = PGO_FUNCTION_DEAD;
+		return true;
+	}
+	/* An empty function shares its address with the next, and is no copy of it. */
+	if (!entry->size && record->block_count)
+		return true;
+
+	uint64_t *first = pgo_map_insert(&s->entries, entry->address, entry->section, index);
+
+	if (first && *first != index)
+		function->flags = PGO_FUNCTION_FOLDED;
+	return first;
+}
+
+static bool add_extents(struct surveyor *s, const struct pgo_record *record)
+{
+	for (uint32_t i = 0; i < record->range_count; i++) {
+		const struct pgo_range *range = &record->ranges[i];
+		struct pgo_extent extent = { range->address, range->size,
+					     (uint32_t)s->inventory->functions.count };
+
+		if (range->section && range->size && !pgo_vec_push(&s->inventory->extents, extent))
+			return false;
+	}
+	return true;
+}
+
+static bool add_function(struct surveyor *s, const struct pgo_record *record)
+{
+	struct pgo_survey *survey = s->survey;
+	struct pgo_function function = {
+		.name = record->name,
+		.address = record->ranges[0].address,
+		.entry_count = record->entry_count,
+		.input = PGO_NO_INDEX,
+		.map = record->map,
+		.offset = record->offset,
+	};
+	bool check = survey->check;
+
+	for (uint32_t i = 0; i < record->range_count; i++) {
+		function.size += record->ranges[i].size;
+		function.block_count += record->ranges[i].stated_block_count;
+	}
+	if (!settle_fate(s, record, &function) || !count_blocks(s, record, &function))
+		return false;
+	if (!(function.flags & PGO_FUNCTION_DEAD))
+		pgo_status_observe(&survey->evidence, s->obj, record, &function);
+	if (pgo_function_is_live(&function) && !pgo_object_is_relocatable(s->obj) &&
+	    !add_extents(s, record))
+		return false;
+	return pgo_vec_push(&s->inventory->functions, function) &&
+	       (!survey->visit || survey->visit(survey->user, record, &check)) &&
+	       (!check || pgo_check_record(&s->checker, record));
+}
+
+static bool read_functions(struct surveyor *s, struct pgo_error *err)
+{
+	struct pgo_reader *reader = pgo_reader_create_nameless(s->obj, err);
+	bool ok = reader;
+
+	while (ok) {
+		const struct pgo_record *record;
+		enum pgo_step step = pgo_reader_next(reader, &record, err);
+
+		if (step == PGO_STEP_END)
+			break;
+		if (step == PGO_STEP_ITEM)
+			ok = add_function(s, record) || pgo_fail_nomem(err);
+		else
+			ok = pgo_finding_add_damage(s->inventory, pgo_reader_culprit(reader), err);
+	}
+	pgo_reader_destroy(reader);
+	return ok;
+}
+
+static void resolve_symbol(const struct surveyor *s, uint32_t index, const char **name,
+			   uint32_t *function)
+{
+	*name = NULL;
+	*function = PGO_NO_INDEX;
+	if (!index)
+		return;
+
+	const struct pgo_symbol *symbol = &s->obj->symbols.items[index];
+	const uint64_t *found = pgo_map_find(&s->entries, symbol->value, symbol->section);
+
+	if (found)
+		*function = (uint32_t)*found;
+	/* The assembler can put a section's symbol in place of a private function's. */
+	if (*symbol->name)
+		*name = symbol->name;
+	else if (found)
+		*name = s->inventory->functions.items[*found].name;
+}
+
+static bool read_calls(struct surveyor *s, struct pgo_error *err)
+{
+	pgo_symbol_calls calls = { 0 };
+	bool ok = true;
+
+	for (uint32_t i = 1; ok && i < s->obj->section_count; i++)
+		if (pgo_section_is_call_graph(&s->obj->sections[i]))
+			ok = pgo_call_graph_read(s->obj, i, &calls, err) ||
+			     pgo_finding_add_damage(s->inventory, NULL, err);
+	for (size_t i = 0; ok && i < calls.count; i++) {
+		struct pgo_call call = { .weight = calls.items[i].weight };
+
+		resolve_symbol(s, calls.items[i].caller, &call.caller, &call.caller_function);
+		resolve_symbol(s, calls.items[i].callee, &call.callee, &call.callee_function);
+		ok = pgo_vec_push(&s->inventory->calls, call) || pgo_fail_nomem(err);
+	}
+	s->survey->evidence.has_call_graph = calls.count != 0;
+	pgo_vec_free(&calls);
+	return ok;
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct pgo_extent *a = left, *b = right;
+
+	return a->address != b->address ? PGO_COMPARE(a->address, b->address)
+					: PGO_COMPARE(a->function, b->function);
+}
+
+static bool read_symbols(struct surveyor *s, struct pgo_error *err)
+{
+	return (pgo_find_instrumentation(s->obj, &s->survey->evidence.instrumentation, err) &&
+		(!s->obj->maps.count || pgo_symbols_index(s->obj, err))) ||
+	       pgo_finding_add_damage(s->inventory, NULL, err);
+}
+
+bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_inventory *inventory,
+		struct pgo_error *err)
+{
+	struct surveyor s = { obj, survey, inventory, .checker = { obj, inventory } };
+
+	survey->evidence = (struct pgo_evidence){ 0 };
+	inventory->source = PGO_SOURCE_MAP;
+
+	bool ok =
+		read_symbols(&s, err) && read_functions(&s, err) && read_calls(&s, err) &&
+		(pgo_histogram_summarize(&s.histogram, &inventory->summary) || pgo_fail_nomem(err));
+
+	ok = (pgo_checker_finish(&s.checker) || pgo_fail_nomem(err)) && ok;
+	pgo_histogram_free(&s.histogram);
+	pgo_map_free(&s.entries);
+	if (!ok)
+		return false;
+	pgo_vec_sort(&inventory->extents, by_address);
+	pgo_status_decide(&survey->evidence, inventory);
+	pgo_inventory_tally(inventory);
+	return true;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One pass over a file's own block map and call graph, which yields its inventory. */
+#ifndef PGOMETA_RULES_SURVEY_H
+#define PGOMETA_RULES_SURVEY_H
+
+#include "rules/status.h"
+
+struct pgo_survey {
+	bool check;	   /* apply the rules for records */
+	bool skip_summary; /* an input's is of no use to a link */
+	/*
+	 * If not NULL, sees each record once its function is the last in the inventory. It may
+	 * change *check for that record. False means that memory ran out.
+	 */
+	bool (*visit)(void *user, const struct pgo_record *record, bool *check);
+	void *user;
+
+	struct pgo_evidence evidence; /* a result */
+};
+
+/*
+ * Adds to an inventory that holds nothing but findings; names are borrowed from `obj`. Damage
+ * becomes findings, so only lack of memory fails. Findings on the file as a whole, which depend on
+ * why it is looked at, are left to the caller.
+ */
+bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_inventory *inventory,
+		struct pgo_error *err);
+
+#endif

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Everything that is known of a file's profile, short of the blocks. It is read from .pgometa
+ * where the link stored one, and otherwise worked out from the block map.
+ *
+ * Structs are handed out by pointer, and later releases may add members at their ends.
+ */
+#ifndef PGOMETA_INVENTORY_H
+#define PGOMETA_INVENTORY_H
+
+#include <pgometa/blockmap.h>
+#include <pgometa/findings.h>
+#include <pgometa/summary.h>
+
+/* Functions and their code, indexed by enum pgo_profile. Dead and folded ones are left out. */
+struct pgo_coverage {
+	uint64_t functions[PGO_PROFILE_COUNT];
+	uint64_t bytes[PGO_PROFILE_COUNT];
+};
+
+struct pgo_totals {
+	enum pgo_verdict verdict; /* of the link-time check; unknown if there was none */
+	enum pgo_status status;
+	uint64_t errors, warnings; /* that the link-time check found */
+	uint64_t inputs;
+	uint64_t lacking_inputs; /* stale, unprofiled or instrumented */
+	uint64_t blocks;
+	uint64_t unmapped_bytes; /* code of the lacking inputs that have no block map */
+	struct pgo_coverage coverage;
+};
+
+/* An object or archive member that took part in the link. */
+struct pgo_input {
+	const char *name;     /* such as "libz.a(inflate.o)" */
+	const char *producer; /* from .comment, or NULL */
+	enum pgo_status status;
+	uint64_t code_bytes;
+	struct pgo_coverage coverage; /* as compiled, before the linker dropped anything */
+};
+
+struct pgo_function {
+	const char *name; /* or NULL */
+	uint64_t address; /* of the entry; in a relocatable object, an offset in its section */
+	uint64_t size;	  /* of all its ranges */
+	struct pgo_count entry_count; /* as the compiler stored it */
+	/* Its hottest block's count and the sum of all; unknown if it has no profile. */
+	struct pgo_count max_count, total_count;
+	uint32_t block_count;
+	uint32_t flags; /* PGO_FUNCTION_DEAD, PGO_FUNCTION_FOLDED */
+	enum pgo_profile profile;
+	enum pgo_attribution attribution;
+	uint32_t input; /* or PGO_NO_INDEX */
+	uint32_t map;	/* with `offset`, the record's place for pgo_reader_at */
+	uint64_t offset;
+};
+
+struct pgo_call {
+	const char *caller, *callee; /* NULL if the symbol is lost */
+	uint64_t weight;
+	uint32_t caller_function, callee_function; /* or PGO_NO_INDEX */
+};
+
+enum pgo_source {
+	PGO_SOURCE_MAP,	   /* worked out from the block map, if there is one */
+	PGO_SOURCE_STORED, /* .pgometa */
+	PGO_SOURCE_NOTE	   /* .note.pgometa, which holds the totals alone */
+};
+
+enum pgo_load_flag {
+	/* Apply the rules to what is read from the map. Stored findings are always loaded. */
+	PGO_LOAD_CHECK = 1 << 0,
+	PGO_LOAD_IGNORE_STORED = 1 << 1
+};
+
+struct pgo_inventory;
+
+/*
+ * `obj` must outlive the result. Damaged metadata is no failure: it becomes a finding, and
+ * whatever could be read is kept. A .pgometa that is damaged, or no longer describes its file,
+ * gives way to the map.
+ */
+PGO_API struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
+						 struct pgo_error *err);
+/* Accepts NULL. */
+PGO_API void pgo_inventory_destroy(struct pgo_inventory *inventory);
+
+PGO_API enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory);
+PGO_API const struct pgo_totals *pgo_inventory_totals(const struct pgo_inventory *inventory);
+/* Over the counts of all blocks. */
+PGO_API const struct pgo_summary *pgo_inventory_summary(const struct pgo_inventory *inventory);
+
+/* Each gives NULL past the end. Functions are in the map's order. */
+PGO_API const struct pgo_input *pgo_inventory_input(const struct pgo_inventory *inventory,
+						    size_t index);
+PGO_API const struct pgo_function *pgo_inventory_function(const struct pgo_inventory *inventory,
+							  size_t index);
+PGO_API const struct pgo_call *pgo_inventory_call(const struct pgo_inventory *inventory,
+						  size_t index);
+PGO_API const struct pgo_finding *pgo_inventory_finding(const struct pgo_inventory *inventory,
+							size_t index);
+
+/* As pgo_block_count, but unknown in a function that is known to have no profile. */
+PGO_API struct pgo_count pgo_function_block_count(const struct pgo_function *function,
+						  const struct pgo_record *record,
+						  const struct pgo_block *block);
+
+PGO_API const char *pgo_status_name(enum pgo_status status);
+PGO_API const char *pgo_profile_name(enum pgo_profile profile);
+PGO_API const char *pgo_attribution_name(enum pgo_attribution attribution);
+
+#endif

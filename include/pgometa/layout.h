@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The bytes of .pgometa and .note.pgometa, as docs/format.md specifies them. No value here ever
+ * changes; lists grow only at their ends.
+ */
+#ifndef PGOMETA_LAYOUT_H
+#define PGOMETA_LAYOUT_H
+
+#define PGO_META_SECTION ".pgometa"
+#define PGO_META_MAGIC "PGOMETA" /* with its NUL */
+#define PGO_META_VERSION 1
+
+#define PGO_NOTE_SECTION ".note.pgometa"
+#define PGO_NOTE_OWNER "pgometa"
+/* Not 1 or 2, which readelf takes for NT_VERSION and NT_ARCH whoever the owner is. */
+#define PGO_NOTE_TYPE 0x4d4f4750
+
+/* Offsets in the header. Every integer is little-endian, whatever the target. */
+enum pgo_meta_header {
+	PGO_HEADER_MAGIC = 0,
+	PGO_HEADER_CHECKSUM = 8,    /* u64: XXH3-64 of everything from PGO_HEADER_VERSION on */
+	PGO_HEADER_VERSION = 16,    /* u32 */
+	PGO_HEADER_CHUNKS = 20,	    /* u32: where the first chunk starts */
+	PGO_HEADER_TOTAL_SIZE = 24, /* u64 */
+	PGO_HEADER_SIZE = 32
+};
+
+/* A chunk is a four-byte tag, u32 flags, a u64 size, and that many bytes. */
+#define PGO_CHUNK_TAG_SIZE 4
+/* A reader that does not know the tag must refuse the section, not skip the chunk. */
+#define PGO_CHUNK_ESSENTIAL 1
+
+#define PGO_CHUNK_STRINGS "STRS"
+
+/*
+ * The other chunks are tables: u32 rows, u16 record size, u16 columns, a byte for each column
+ * giving its width (0 to 8), then the records. X(name, tag)
+ */
+#define PGO_TABLES(X)        \
+	X(IDENTITY, "IDNT")  \
+	X(TOTALS, "TOTL")    \
+	X(INPUTS, "INPT")    \
+	X(FUNCTIONS, "FUNC") \
+	X(ADDRESSES, "ADDR") \
+	X(NAMES, "NAME")     \
+	X(CALLS, "CALL")     \
+	X(SUMMARY, "SUMM")   \
+	X(CUTOFFS, "CUTS")   \
+	X(FINDINGS, "FIND")
+
+#define PGO_TABLE_ENUMERATOR(name, tag) PGO_TABLE_##name,
+enum pgo_table_id {
+	PGO_TABLES(PGO_TABLE_ENUMERATOR) PGO_TABLE_COUNT
+};
+
+/*
+ * Columns. A string is an offset in the strings chunk; 0 is none. A reference is a row number
+ * plus 1; 0 is none. A coverage is two columns, functions and bytes, for each enum pgo_profile.
+ */
+#define PGO_COVERAGE_COLUMNS 8
+
+enum pgo_identity_column {
+	PGO_IDNT_MACHINE,
+	PGO_IDNT_ADDRESS_SIZE,
+	PGO_IDNT_BIG_ENDIAN,
+	PGO_IDNT_BUILD_ID, /* string */
+	PGO_IDNT_MAP_SIZE,
+	PGO_IDNT_MAP_HASH,
+	PGO_IDNT_CODE_SIZE,
+	PGO_IDNT_CODE_HASH,
+	PGO_IDNT_COLUMNS
+};
+
+enum pgo_totals_column {
+	PGO_TOTL_VERDICT,
+	PGO_TOTL_STATUS,
+	PGO_TOTL_ERRORS,
+	PGO_TOTL_WARNINGS,
+	PGO_TOTL_INPUTS,
+	PGO_TOTL_LACKING_INPUTS,
+	PGO_TOTL_BLOCKS,
+	PGO_TOTL_UNMAPPED_BYTES,
+	PGO_TOTL_COVERAGE,
+	PGO_TOTL_COLUMNS = PGO_TOTL_COVERAGE + PGO_COVERAGE_COLUMNS
+};
+
+enum pgo_input_column {
+	PGO_INPT_NAME,	   /* string */
+	PGO_INPT_PRODUCER, /* string */
+	PGO_INPT_STATUS,
+	PGO_INPT_CODE_BYTES,
+	PGO_INPT_COVERAGE,
+	PGO_INPT_COLUMNS = PGO_INPT_COVERAGE + PGO_COVERAGE_COLUMNS
+};
+
+enum pgo_function_column {
+	PGO_FUNC_NAME, /* string */
+	PGO_FUNC_ADDRESS,
+	PGO_FUNC_SIZE,
+	PGO_FUNC_BLOCKS,
+	PGO_FUNC_FLAGS,
+	PGO_FUNC_PROFILE,
+	PGO_FUNC_ENTRY_COUNT,
+	PGO_FUNC_MAX_COUNT,
+	PGO_FUNC_TOTAL_COUNT,
+	PGO_FUNC_INPUT, /* reference */
+	PGO_FUNC_ATTRIBUTION,
+	PGO_FUNC_MAP,
+	PGO_FUNC_OFFSET,
+	PGO_FUNC_COLUMNS
+};
+
+enum pgo_address_column {
+	PGO_ADDR_ADDRESS,
+	PGO_ADDR_SIZE,
+	PGO_ADDR_FUNCTION, /* reference */
+	PGO_ADDR_COLUMNS
+};
+
+enum pgo_name_column {
+	PGO_NAME_FUNCTION, /* reference */
+	PGO_NAME_COLUMNS
+};
+
+enum pgo_call_column {
+	PGO_CALL_CALLER, /* string */
+	PGO_CALL_CALLEE, /* string */
+	PGO_CALL_WEIGHT,
+	PGO_CALL_CALLER_FUNCTION, /* reference */
+	PGO_CALL_CALLEE_FUNCTION, /* reference */
+	PGO_CALL_COLUMNS
+};
+
+enum pgo_summary_column {
+	PGO_SUMM_TOTAL,
+	PGO_SUMM_MAX_COUNT,
+	PGO_SUMM_COUNTS,
+	PGO_SUMM_HOT_THRESHOLD,
+	PGO_SUMM_COLD_THRESHOLD,
+	PGO_SUMM_COLUMNS
+};
+
+enum pgo_cutoff_column {
+	PGO_CUTS_CUTOFF,
+	PGO_CUTS_MIN_COUNT,
+	PGO_CUTS_COUNTS,
+	PGO_CUTS_COLUMNS
+};
+
+enum pgo_finding_column {
+	PGO_FIND_TAG, /* string */
+	PGO_FIND_SEVERITY,
+	PGO_FIND_INPUT,	   /* string */
+	PGO_FIND_FUNCTION, /* string */
+	PGO_FIND_MESSAGE,  /* string */
+	PGO_FIND_COLUMNS
+};
+
+/* Values. */
+
+enum pgo_verdict {
+	PGO_VERDICT_UNKNOWN,
+	PGO_VERDICT_PASS,
+	PGO_VERDICT_FAIL
+};
+
+enum pgo_severity {
+	PGO_SEVERITY_NOTE,
+	PGO_SEVERITY_WARNING,
+	PGO_SEVERITY_ERROR
+};
+
+/* Of an input or a whole file. */
+enum pgo_status {
+	PGO_STATUS_NO_METADATA,
+	PGO_STATUS_PROFILED,
+	PGO_STATUS_COLD, /* profiled, and never ran */
+	PGO_STATUS_STALE,
+	PGO_STATUS_UNPROFILED,
+	PGO_STATUS_INSTRUMENTED
+};
+
+/* Of a function. An entry count of 0 alone does not tell "none" from "cold". */
+enum pgo_profile {
+	PGO_PROFILE_UNKNOWN,
+	PGO_PROFILE_NONE,
+	PGO_PROFILE_COLD, /* in the profile, with an entry count of 0 */
+	PGO_PROFILE_RAN
+};
+
+#define PGO_PROFILE_COUNT 4
+
+/* How a function's input was found. */
+enum pgo_attribution {
+	PGO_ATTRIBUTION_UNKNOWN,
+	PGO_ATTRIBUTION_INFERRED, /* the only input that fits the output's records and symbols */
+	PGO_ATTRIBUTION_EXACT	  /* from the linker's map */
+};
+
+enum pgo_function_flag {
+	PGO_FUNCTION_DEAD = 1 << 0,   /* the linker dropped the code and kept the record */
+	PGO_FUNCTION_FOLDED = 1 << 1, /* it shares the code of an identical function */
+	/* These two are stored only; in memory, a struct pgo_count says whether it is known. */
+	PGO_FUNCTION_HAS_ENTRY_COUNT = 1 << 2,
+	PGO_FUNCTION_HAS_BLOCK_COUNTS = 1 << 3
+};
+
+#endif
