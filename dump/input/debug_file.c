@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/debug_file.h"
 
-#include <elfutils/libdwelf.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/cursor.h"
 #include "base/mapping.h"
+#include "elf/object.h"
 #include "support/memory.h"
 
 static const char system_directory[] = "/usr/lib/debug";
@@ -19,26 +20,44 @@ struct search {
 	char *found;
 };
 
+/* .gnu_debuglink holds a name, padding to four bytes, and the CRC. */
+static void read_link(struct pgo_object *obj, struct debug_reference *reference)
+{
+	uint32_t index = pgo_section_named(obj, ".gnu_debuglink");
+	struct pgo_error ignored;
+	struct pgo_bytes bytes;
+	const char *link;
+	uint64_t crc;
+
+	/* Decompressed contents would go with `obj`. */
+	if ((obj->sections[index].flags & SHF_COMPRESSED) ||
+	    !pgo_section_data(obj, index, &bytes, &ignored))
+		return;
+
+	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, &ignored);
+
+	if (pgo_read_string(&c, "name", &link) && !strchr(link, '/') &&
+	    pgo_seek(&c, "padding", (c.at + 3) / 4 * 4) && pgo_read_uint(&c, "CRC", 4, &crc)) {
+		reference->link = link;
+		reference->crc = (uint32_t)crc;
+	}
+}
+
 struct debug_reference debug_reference_of(struct pgo_bytes image)
 {
 	struct debug_reference reference = { 0 };
-	const void *id;
+	struct pgo_error ignored;
+	struct pgo_object *obj = pgo_object_create(image.data, image.size, &ignored);
 
-	elf_version(EV_CURRENT);
+	if (obj && obj->section_count) {
+		struct pgo_bytes id = pgo_object_note(obj, ELF_NOTE_GNU, NT_GNU_BUILD_ID);
 
-	Elf *elf = elf_memory((char *)image.data, image.size);
-
-	if (elf_kind(elf) == ELF_K_ELF) {
-		ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
-		const char *link = dwelf_elf_gnu_debuglink(elf, &reference.crc);
-
-		/* libelf may have answered from a copy, which goes with the handle. */
-		if (size > 0 && (id = memmem(image.data, image.size, id, (size_t)size)))
-			reference.build_id = (struct pgo_bytes){ id, (size_t)size };
-		if (link && !strchr(link, '/'))
-			reference.link = link;
+		/* The note can be a copy that goes with `obj`, so point at its original. */
+		if (id.size && (id.data = memmem(image.data, image.size, id.data, id.size)))
+			reference.build_id = id;
+		read_link(obj, &reference);
 	}
-	elf_end(elf);
+	pgo_object_destroy(obj);
 	return reference;
 }
 

@@ -9,7 +9,6 @@
 
 #include "base/fail.h"
 #include "base/map.h"
-#include "base/mapping.h"
 #include "input/dwarf_sections.h"
 #include "support/memory.h"
 
@@ -26,7 +25,8 @@ struct debug_info {
 	struct source_map map; /* first, so that load_unit finds the rest */
 	int fd;
 	void *copy;
-	Elf *elf;
+	struct pgo_object *obj;
+	Elf *elf; /* for libdw */
 	Dwarf *dwarf;
 	struct dwarf_sections sections;
 	PGO_VEC(struct unit) units;
@@ -331,72 +331,81 @@ static bool index_units(struct debug_info *info, struct pgo_error *err)
 
 static bool start(struct debug_info *info, struct pgo_error *err)
 {
-	if (!dwarf_sections_prepare(info->elf, &info->sections, &info->map, err))
-		return false;
-	if (!info->sections.has_units)
+	if (!has_debug_info(info->obj))
 		return pgo_fail(
 			err, PGO_E_FORMAT,
 			"has no debug information: build with -g, or supply its debug file");
+	if (!dwarf_sections_prepare(info->obj, info->elf, &info->sections, &info->map, err))
+		return false;
 	info->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
 	return info->dwarf ? index_units(info, err) : fail_dwarf(err);
 }
 
-/* Takes over `fd`, or else `copy`. */
-static struct debug_info *open_elf(int fd, void *copy, size_t size, struct pgo_error *err)
+static struct debug_info *new_info(void)
 {
 	struct debug_info *info = new_array(1, sizeof(*info));
 
-	elf_version(EV_CURRENT);
 	info->map.load_unit = load_unit;
-	info->fd = fd;
-	info->copy = copy;
-	info->elf = copy ? elf_memory(copy, size) : elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (start(info, err))
+	info->fd = -1;
+	return info;
+}
+
+static struct debug_info *keep_if(bool ok, struct debug_info *info)
+{
+	if (ok)
 		return info;
 	debug_info_close(info);
 	return NULL;
 }
 
-/* libdw looks for .dwo files beside the file that the descriptor refers to. */
-static struct debug_info *open_path(const char *path, struct pgo_error *err)
+/* Through a descriptor, as libdw looks for .dwo files beside the file that it refers to. */
+static bool start_path(struct debug_info *info, const char *path, struct pgo_error *err)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	info->fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (info->fd < 0)
+		return pgo_fail_errno(err, "cannot open");
+	info->elf = elf_begin(info->fd, ELF_C_READ_MMAP, NULL);
+	return start(info, err);
+}
 
-	if (fd >= 0)
-		return open_elf(fd, NULL, 0, err);
-	pgo_error_set_errno(err, "cannot open");
-	return NULL;
+static bool start_separate(struct debug_info *info, const char *path, struct pgo_error *err)
+{
+	pgo_object_destroy(info->obj);
+	info->obj = pgo_object_open(path, err);
+	return (info->obj && start_path(info, path, err)) || pgo_fail_within(err, "%s", path);
 }
 
 struct debug_info *debug_info_open(const char *path, struct debug_directories directories,
 				   struct pgo_error *err)
 {
-	struct pgo_bytes image;
+	struct debug_info *info = new_info();
+	char *separate = NULL;
 
-	if (!pgo_mapping_open(path, &image, err))
-		return NULL;
+	info->obj = pgo_object_open(path, err);
+	if (info->obj && !has_debug_info(info->obj)) {
+		struct debug_reference reference = debug_reference_of(info->obj->image);
 
-	struct debug_info *info = open_path(path, err);
-
-	if (!info && err->fault == PGO_E_FORMAT) {
-		struct debug_reference reference = debug_reference_of(image);
-		char *separate = debug_file_find(path, &reference, directories);
-
-		if (separate && !(info = open_path(separate, err)))
-			pgo_error_prefix(err, "%s", separate);
-		free(separate);
+		separate = debug_file_find(path, &reference, directories);
 	}
-	pgo_mapping_close(&image);
-	return info;
+
+	bool ok = info->obj &&
+		  (separate ? start_separate(info, separate, err) : start_path(info, path, err));
+
+	free(separate);
+	return keep_if(ok, info);
 }
 
 struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err)
 {
-	void *copy = new_array(image.size, 1);
+	struct debug_info *info = new_info();
 
+	info->copy = new_array(image.size, 1);
 	if (image.size)
-		memcpy(copy, image.data, image.size);
-	return open_elf(-1, copy, image.size, err);
+		memcpy(info->copy, image.data, image.size);
+	info->obj = pgo_object_create(info->copy, image.size, err);
+	if (info->obj)
+		info->elf = elf_memory(info->copy, image.size);
+	return keep_if(info->obj && start(info, err), info);
 }
 
 void debug_info_close(struct debug_info *info)
@@ -412,7 +421,8 @@ void debug_info_close(struct debug_info *info)
 	pgo_arena_free(&info->scopes);
 	dwarf_end(info->dwarf);
 	elf_end(info->elf);
-	dwarf_sections_free(&info->sections);
+	pgo_arena_free(&info->sections.relocated);
+	pgo_object_destroy(info->obj);
 	free(info->copy);
 	if (info->fd >= 0)
 		close(info->fd);

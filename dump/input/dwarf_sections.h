@@ -5,22 +5,24 @@
 
 #include <libelf.h>
 
+#include "elf/object.h"
 #include "input/dwarf_lines.h"
 
 struct dwarf_sections {
 	struct line_sections for_lines;
-	bool has_units;
 	/* Addresses outside these are what a linker leaves of code that it discarded. */
 	uint64_t code_start, code_end;
-	PGO_VEC(void *) buffers;
+	struct pgo_arena relocated;
 };
 
+bool has_debug_info(const struct pgo_object *obj);
+
 /*
- * Replaces the contents that `elf` gives for those sections, and sets the map's section addresses
- * and encoding. Free *ret after `elf` is closed, whatever the result.
+ * Replaces the contents that `elf`, a writable handle for the file of `obj`, gives for those
+ * sections, and sets the map's section addresses and encoding. `obj` and the arena in *ret, which
+ * starts zeroed, must outlive `elf`.
  */
-bool dwarf_sections_prepare(Elf *elf, struct dwarf_sections *ret, struct source_map *map,
-			    struct pgo_error *err);
-void dwarf_sections_free(struct dwarf_sections *sections);
+bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_sections *ret,
+			    struct source_map *map, struct pgo_error *err);
 
 #endif

@@ -34,6 +34,26 @@ struct pgo_plain_discriminator pgo_decode_plain_discriminator(uint32_t value)
 						 take_component(&value) };
 }
 
+/* Puts `component` below the components in `rest`. Zeros at the top are left out. */
+static uint64_t put_component(uint32_t component, uint64_t rest)
+{
+	if (!component)
+		return rest ? rest << 1 | 1 : 0;
+	if (component < 32)
+		return rest << 7 | component << 1;
+	return rest << 14 | (component >> 5) << 7 | 1 << 6 | bits(component, 0, 5) << 1;
+}
+
+bool pgo_is_plain_discriminator(uint32_t value)
+{
+	uint32_t rest = value;
+	uint32_t base = take_component(&rest);
+	uint32_t factor = take_component(&rest);
+
+	return put_component(base, put_component(factor,
+						 put_component(take_component(&rest), 0))) == value;
+}
+
 static const struct {
 	const char *name;
 	unsigned first, width;

@@ -18,6 +18,8 @@ struct pgo_plain_discriminator {
 #define PGO_PLAIN_COMPONENT_MAX 0xfff
 
 struct pgo_plain_discriminator pgo_decode_plain_discriminator(uint32_t value);
+/* Whether LLVM would write those components in just this way. */
+bool pgo_is_plain_discriminator(uint32_t value);
 
 /* Flow-sensitive: the front end and each later pass own a bit field. */
 enum pgo_fs_pass {
