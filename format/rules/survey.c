@@ -8,12 +8,14 @@
 #include "rules/checker.h"
 #include "rules/histogram.h"
 #include "rules/instrumentation.h"
+#include "rules/loops.h"
 
 struct surveyor {
 	struct pgo_object *obj;
 	struct pgo_survey *survey;
 	struct pgo_inventory *inventory;
 	struct pgo_checker checker;
+	struct pgo_loop_suspects suspects;
 	struct pgo_histogram histogram;
 	struct pgo_map entries; /* (address, section) -> the live function that starts there */
 };
@@ -98,6 +100,9 @@ static bool add_function(struct surveyor *s, const struct pgo_record *record)
 		pgo_status_observe(&survey->evidence, s->obj, record, &function);
 	if (pgo_function_is_live(&function) && !pgo_object_is_relocatable(s->obj) &&
 	    !add_extents(s, record))
+		return false;
+	if (check && !survey->skip_summary && pgo_function_is_live(&function) &&
+	    !pgo_loops_observe(&s->suspects, &s->checker, record, function.max_count.value))
 		return false;
 	return pgo_vec_push(&s->inventory->functions, function) &&
 	       (!survey->visit || survey->visit(survey->user, record, &check)) &&
@@ -192,6 +197,7 @@ bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_in
 		read_symbols(&s, err) && read_functions(&s, err) && read_calls(&s, err) &&
 		(pgo_histogram_summarize(&s.histogram, &inventory->summary) || pgo_fail_nomem(err));
 
+	pgo_loops_judge(&s.suspects, &s.checker);
 	ok = (pgo_checker_finish(&s.checker) || pgo_fail_nomem(err)) && ok;
 	pgo_histogram_free(&s.histogram);
 	pgo_map_free(&s.entries);

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/accuracy.h"
+
+#include <math.h>
+
+#include "analysis/accuracy_parts.h"
+#include "support/memory.h"
+
+static void select_functions(struct accuracy *accuracy, const bool *selected)
+{
+	const struct program *program = accuracy->program;
+
+	for (size_t i = 0; i < program->blocks.count; i++) {
+		const struct program_block *block = &program->blocks.items[i];
+
+		if (block->size && accuracy->truth->flow.blocks[i].known)
+			accuracy->functions[block->function].scored =
+				!selected || selected[block->function];
+	}
+	for (size_t i = 0; i < program->functions.count; i++) {
+		accuracy->selected_functions += !selected || selected[i];
+		accuracy->scored_functions += accuracy->functions[i].scored;
+	}
+}
+
+void accuracy_measure(struct accuracy *ret, const struct program *program,
+		      const struct truth *truth, struct source_map *source, const bool *selected)
+{
+	*ret = (struct accuracy){
+		.program = program,
+		.truth = truth,
+		.source = source,
+		.functions = new_array(program->functions.count, sizeof(*ret->functions)),
+	};
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+		ret->noise_floor[metric] = NAN;
+	select_functions(ret, selected);
+	accuracy_score_counts(ret);
+	accuracy_score_branches(ret);
+	accuracy_rank_functions(ret);
+	accuracy_explain(ret);
+}
+
+void accuracy_free(struct accuracy *accuracy)
+{
+	free(accuracy->functions);
+	pgo_vec_free(&accuracy->worst_functions);
+	pgo_vec_free(&accuracy->branches);
+	pgo_vec_free(&accuracy->findings);
+	pgo_arena_free(&accuracy->arena);
+	*accuracy = (struct accuracy){ 0 };
+}
+
+struct source_position source_position_of_function(struct source_map *source, uint64_t address)
+{
+	const struct source_row *row = source_row_at(source, address);
+
+	if (!row)
+		return (struct source_position){ 0 };
+
+	struct source_position position = { row->position.file, row->position.line };
+
+	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
+		if (scope->caller)
+			position.file = scope->call.file;
+		else if (scope->decl_line)
+			position.line = scope->decl_line;
+	}
+	return position;
+}

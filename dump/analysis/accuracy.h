@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * How true a binary's profile is. Estimates for blocks and edges are in the struct program, and
+ * their true counts at the same indexes in the struct truth. A number that is undefined is NaN.
+ */
+#ifndef PGOMETA_ANALYSIS_ACCURACY_H
+#define PGOMETA_ANALYSIS_ACCURACY_H
+
+#include "analysis/truth.h"
+#include "model/metrics.h"
+#include "model/source.h"
+
+enum loss_cause {
+	CAUSE_NONE,	  /* nothing of its own: any loss comes from the counts of others */
+	CAUSE_NO_PROFILE, /* it ran, and its entry count is 0 */
+	CAUSE_NEVER_RAN,  /* the reverse */
+	CAUSE_SCALE,	  /* its counts are too large or too small for the rest of the program */
+	CAUSE_SHAPE,	  /* they are wrong in relation to each other */
+	CAUSE_SCALE_AND_SHAPE
+};
+
+/* Such as "wrong-scale"; NULL for CAUSE_NONE. */
+const char *loss_cause_name(enum loss_cause cause);
+
+struct function_score {
+	bool scored;		 /* it is selected, and some of its counts are known */
+	double estimate, actual; /* sums over those blocks */
+	double loss;		 /* its part of accuracy.loss */
+	double local_overlap;
+	double scale; /* estimate / actual, where 1 is what is usual in this program */
+	double branch_executions, misplaced; /* sums over its branches */
+	enum loss_cause cause;
+};
+
+/* A block that ran and has two or more successors. */
+struct branch_score {
+	uint32_t block;
+	uint32_t edge;		  /* the one that is furthest off */
+	double predicted, actual; /* its probabilities */
+	uint32_t likeliest_edge;
+	double executions;
+	double misplaced;		 /* executions that the probabilities send the wrong way */
+	const struct source_row *source; /* or NULL */
+};
+
+#define MAX_CULPRITS 3
+
+/* A few functions without which at least half of the loss is gone. */
+struct concentration {
+	size_t count; /* 0 if there are none such */
+	uint32_t functions[MAX_CULPRITS];
+	double overlap_without;
+};
+
+struct accuracy {
+	const struct program *program;
+	const struct truth *truth;
+	struct source_map *source; /* or NULL */
+
+	double metrics[METRIC_COUNT];
+	/* What a perfect profile would score against so few samples; NaN for exact counts. */
+	double noise_floor[METRIC_COUNT];
+	/* 1 - block_overlap; without a profile, 1 - block_overlap_local. */
+	double loss;
+	double estimate, actual, branch_executions, misplaced; /* sums over the functions */
+	size_t selected_functions, scored_functions;
+
+	struct function_score *functions;      /* parallel to the program's */
+	PGO_VEC(uint32_t) worst_functions;     /* those with a loss, the largest first */
+	PGO_VEC(struct branch_score) branches; /* the most misplaced first */
+	size_t wrong_branches;		       /* the first so many are off by more than rounding */
+	struct concentration concentration;
+
+	/* The explanations, most telling first. */
+	PGO_VEC(struct pgo_finding) findings;
+	struct pgo_arena arena;
+};
+
+/*
+ * The arguments must outlive *ret. `source` may be NULL. If `selected` is not NULL, only the
+ * functions that it marks are scored, as if the program had no others.
+ */
+void accuracy_measure(struct accuracy *ret, const struct program *program,
+		      const struct truth *truth, struct source_map *source, const bool *selected);
+void accuracy_free(struct accuracy *accuracy);
+
+/* Where the function at `address` is defined. The file is NULL if that is not known. */
+struct source_position source_position_of_function(struct source_map *source, uint64_t address);
+
+#endif

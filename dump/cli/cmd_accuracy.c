@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/gate_options.h"
+#include "cli/measurement.h"
+#include "input/stored_report.h"
+#include "render/accuracy_report.h"
+
+struct settings {
+	string_list functions, debug_directories, minimums, maximums, drops;
+	const char *baseline;
+	struct pgo_count top;
+	bool no_blocks;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "function", 0, OPTION_LIST, AT(functions), "GLOB", "score only these functions" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N",
+	  "list the N worst functions and branches, or all for 0 (default: 10)" },
+	{ "no-blocks", 0, OPTION_FLAG, AT(no_blocks), NULL,
+	  "leave the rows for blocks and edges out of JSON" },
+	{ "min", 0, OPTION_LIST, AT(minimums), "METRIC=X", "fail if METRIC is below X" },
+	{ "max", 0, OPTION_LIST, AT(maximums), "METRIC=X", "fail if METRIC is above X" },
+	{ "baseline", 0, OPTION_TEXT, AT(baseline), "REPORT",
+	  "a stored JSON report, for --max-drop" },
+	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
+	  "X or METRIC=X: fail if a metric is worse than the baseline's by more" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look for separate debug files in DIR" },
+	{ 0 },
+};
+
+static bool read_gates(const struct command *command, const struct settings *settings,
+		       gate_list *requests, struct scorecard *baseline)
+{
+	struct pgo_error err;
+
+	if (!settings->baseline != !settings->drops.count) {
+		console_usage_error(command, "--baseline and --max-drop need each other");
+		return false;
+	}
+	if (settings->baseline && !stored_report_read_file(settings->baseline, baseline, &err)) {
+		console_file_error(settings->baseline, &err);
+		return false;
+	}
+	return parse_gates(command, GATE_MIN, &settings->minimums, requests) &&
+	       parse_gates(command, GATE_MAX, &settings->maximums, requests) &&
+	       parse_gates(command, GATE_MAX_DROP, &settings->drops, requests);
+}
+
+static int report(struct cli *cli, const struct settings *settings,
+		  const struct measurement *measurement, const gate_list *gates)
+{
+	struct accuracy_view view = { .path = cli->operands[0],
+				      .selected = measurement->selected,
+				      .top = rows_to_show(settings->top),
+				      .with_blocks = !settings->no_blocks };
+	const struct source_map *source = measurement->accuracy.source;
+
+	doc_begin(&cli->doc);
+	print_accuracy(&cli->doc, &measurement->accuracy, &view);
+	if (cli->doc.format != FORMAT_CSV)
+		print_gates(&cli->doc, gates);
+	doc_end(&cli->doc);
+	if (source && source->error.fault)
+		console_warning("%s: %s", view.path, source->error.message);
+	report_failed_gates(gates);
+	return gates_passed(gates) ? EXIT_PASS : EXIT_FINDINGS;
+}
+
+static int measure(struct cli *cli, const struct settings *settings, const gate_list *requests,
+		   const struct scorecard *baseline)
+{
+	struct measurement_request request = {
+		.binary = cli->operands[0],
+		.traces = (const char *const *)cli->operands + 1,
+		.trace_count = cli->operand_count - 1,
+		.functions = settings->functions,
+		.debug_directories = { settings->debug_directories.items,
+				       settings->debug_directories.count },
+		.without_source = cli->doc.format == FORMAT_CSV,
+	};
+	struct measurement measurement;
+	struct pgo_error err;
+	int status = EXIT_TROUBLE;
+
+	if (measurement_load(&request, &measurement, &err)) {
+		gate_list gates =
+			gates_apply(requests, measurement.accuracy.metrics, baseline->metrics);
+
+		status = report(cli, settings, &measurement, &gates);
+		pgo_vec_free(&gates);
+	} else {
+		console_error("%s", err.message);
+	}
+	measurement_free(&measurement);
+	return status;
+}
+
+static int run(struct cli *cli, const void *data)
+{
+	const struct settings *settings = data;
+	struct scorecard baseline = scorecard_create(settings->baseline);
+	gate_list requests = { 0 };
+	int status = read_gates(cli->command, settings, &requests, &baseline)
+			     ? measure(cli, settings, &requests, &baseline)
+			     : EXIT_TROUBLE;
+
+	pgo_vec_free(&requests);
+	scorecard_free(&baseline);
+	return status;
+}
+
+const struct command accuracy_command = {
+	.name = "accuracy",
+	.operands = "BINARY [TRACE]...",
+	.purpose = "compare the profile in a binary with what really ran",
+	.min_operands = 1,
+	.formats = TABLE_FORMATS | FORMAT_BIT(FORMAT_MARKDOWN),
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

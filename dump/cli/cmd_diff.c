@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include <sys/stat.h>
+
+#include "analysis/scorecards.h"
+#include "base/mapping.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/gate_options.h"
+#include "cli/measurement.h"
+#include "input/stored_report.h"
+#include "render/accuracy_report.h"
+#include "render/build_diff_report.h"
+
+struct settings {
+	string_list old_traces, new_traces, drops, debug_directories;
+	struct pgo_count top;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "old-trace", 0, OPTION_LIST, AT(old_traces), "TRACE",
+	  "score the binary OLD against TRACE" },
+	{ "new-trace", 0, OPTION_LIST, AT(new_traces), "TRACE",
+	  "score the binary NEW against TRACE" },
+	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
+	  "X or METRIC=X: fail if a metric became worse by more" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N",
+	  "show N rows of each list, or all for 0 (default: 10)" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look for separate debug files in DIR" },
+	{ 0 },
+};
+
+/* A pipe cannot be mapped, and can only be a report. */
+static bool is_binary(const char *path)
+{
+	struct pgo_bytes bytes = { 0 };
+	struct pgo_error ignored;
+	struct stat status;
+	bool binary = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+		      pgo_mapping_open(path, &bytes, &ignored) && pgo_is_elf(bytes);
+
+	pgo_mapping_close(&bytes);
+	return binary;
+}
+
+static bool load_binary(struct scorecard *card, const string_list *traces,
+			const string_list *debug_directories, struct pgo_error *err)
+{
+	struct measurement_request request = {
+		.binary = card->path,
+		.traces = traces->items,
+		.trace_count = traces->count,
+		.debug_directories = { debug_directories->items, debug_directories->count },
+		.trace_optional = true,
+	};
+	struct measurement measurement;
+	bool ok = measurement_load(&request, &measurement, err);
+
+	if (ok)
+		scorecard_fill(card, &measurement.program,
+			       measurement.accuracy.program ? &measurement.accuracy : NULL,
+			       debug_info_map(measurement.debug_info));
+	measurement_free(&measurement);
+	return ok &&
+	       (card->functions.count ||
+		pgo_fail(err, PGO_E_FORMAT,
+			 "%s: it has no symbols, and functions are matched by name", card->path));
+}
+
+static bool load(struct scorecard *card, const string_list *traces, const struct settings *settings)
+{
+	struct pgo_error err;
+	bool ok;
+
+	if (traces->count || is_binary(card->path))
+		ok = load_binary(card, traces, &settings->debug_directories, &err);
+	else
+		ok = stored_report_read_file(card->path, card, &err) ||
+		     pgo_fail_within(&err, "%s", card->path);
+	if (!ok)
+		console_error("%s", err.message);
+	return ok;
+}
+
+static int compare(struct doc *doc, const struct scorecard *old, const struct scorecard *new,
+		   const gate_list *requests, size_t top)
+{
+	struct build_diff diff = build_diff_compare(old, new);
+	gate_list gates = gates_apply(requests, new->metrics, old->metrics);
+	bool passed = gates_passed(&gates) && !diff.hot_functions_lost;
+
+	doc_begin(doc);
+	doc_field(doc, "verdict", NULL, cell_text(passed ? "pass" : "fail"));
+	print_build_diff(doc, &diff, top);
+	print_gates(doc, &gates);
+	doc_end(doc);
+	report_failed_gates(&gates);
+	if (diff.hot_functions_lost)
+		console_error("%zu hot function%s profile", diff.hot_functions_lost,
+			      diff.hot_functions_lost == 1 ? " lost its" : "s lost their");
+	pgo_vec_free(&gates);
+	build_diff_free(&diff);
+	return passed ? EXIT_PASS : EXIT_FINDINGS;
+}
+
+static int run(struct cli *cli, const void *data)
+{
+	const struct settings *settings = data;
+	struct scorecard old = scorecard_create(cli->operands[0]);
+	struct scorecard new = scorecard_create(cli->operands[1]);
+	gate_list requests = { 0 };
+	int status = EXIT_TROUBLE;
+
+	if (parse_gates(cli->command, GATE_MAX_DROP, &settings->drops, &requests) &&
+	    load(&old, &settings->old_traces, settings) &&
+	    load(&new, &settings->new_traces, settings))
+		status = compare(&cli->doc, &old, &new, &requests, rows_to_show(settings->top));
+	pgo_vec_free(&requests);
+	scorecard_free(&old);
+	scorecard_free(&new);
+	return status;
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.operands = "OLD NEW",
+	.purpose = "compare the profiles of two binaries, or two stored accuracy reports",
+	.min_operands = 2,
+	.max_operands = 2,
+	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_MARKDOWN),
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/gate_options.h"
+
+#include "cli/console.h"
+#include "cli/options.h"
+#include "support/memory.h"
+
+bool parse_metric(const struct command *command, const char *name, size_t length, enum metric *ret)
+{
+	static const char names[] =
+#define METRIC(identifier, name, ...) ", " name
+#include "model/metrics.def"
+#undef METRIC
+		;
+
+	*ret = metric_named(name, length);
+	if (*ret == METRIC_COUNT)
+		console_usage_error(command, "there is no metric '%.*s'; there are %s", (int)length,
+				    name, names + strlen(", "));
+	return *ret != METRIC_COUNT;
+}
+
+static bool parse_gate(const struct command *command, const char *text, struct gate *gate)
+{
+	const char *equals = strchr(text, '=');
+
+	if (equals && !parse_metric(command, text, (size_t)(equals - text), &gate->metric))
+		return false;
+	if ((equals || gate->kind == GATE_MAX_DROP) &&
+	    parse_real(equals ? equals + 1 : text, &gate->limit) && gate->limit >= 0)
+		return true;
+	console_usage_error(command, "--%s takes %s, with X such as 0.05 or 5%%, not '%s'",
+			    gate_kind_name(gate->kind),
+			    gate->kind == GATE_MAX_DROP ? "[METRIC=]X" : "METRIC=X", text);
+	return false;
+}
+
+bool parse_gates(const struct command *command, enum gate_kind kind, const string_list *texts,
+		 gate_list *gates)
+{
+	for (size_t i = 0; i < texts->count; i++) {
+		struct gate gate = { kind, METRIC_COUNT };
+
+		if (!parse_gate(command, texts->items[i], &gate))
+			return false;
+		vec_push(gates, gate);
+	}
+	return true;
+}
+
+void report_failed_gates(const gate_list *gates)
+{
+	for (size_t i = 0; i < gates->count; i++) {
+		const struct gate *gate = &gates->items[i];
+		const char *name = metric_infos[gate->metric].name;
+
+		if (gate->passed)
+			continue;
+		if (isnan(gate->value))
+			console_error("gate failed: %s is undefined", name);
+		else if (gate->kind != GATE_MAX_DROP)
+			console_error("gate failed: %s is %.4f, %s %g", name, gate->value,
+				      gate->kind == GATE_MIN ? "below" : "above", gate->limit);
+		else if (isnan(gate->baseline))
+			console_error("gate failed: %s is undefined in the baseline", name);
+		else
+			console_error(
+				"gate failed: %s went from %.4f to %.4f, worse by more than %g",
+				name, gate->baseline, gate->value, gate->limit);
+	}
+}

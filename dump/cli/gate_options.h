@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The options that set gates. */
+#ifndef PGOMETA_CLI_GATE_OPTIONS_H
+#define PGOMETA_CLI_GATE_OPTIONS_H
+
+#include "analysis/gates.h"
+#include "cli/command.h"
+
+/* Adds a gate for each "METRIC=X"; a drop needs no metric. Reports a mistake itself. */
+bool parse_gates(const struct command *command, enum gate_kind kind, const string_list *texts,
+		 gate_list *gates);
+
+/* Likewise reports a name that is no metric's. */
+bool parse_metric(const struct command *command, const char *name, size_t length, enum metric *ret);
+
+/* Puts each failure on standard error, where a build bot's log shows it whatever the format. */
+void report_failed_gates(const gate_list *gates);
+
+#endif

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/pass_log.h"
+
+#include "input/scan.h"
+#include "support/memory.h"
+
+static const char *const profile_readers[] = {
+	"pgo-instr-use",
+	"sample-profile",
+	/* Before LLVM 22, passes went by their class names. */
+	"PGOInstrumentationUse",
+	"SampleProfileLoaderPass",
+};
+
+static const char *intern(struct pass_log *log, const char *text, size_t length)
+{
+	return pgo_names_text(&log->names, must_index(pgo_names_add(&log->names, text, length)));
+}
+
+/* "BISECT: [NOT ]running pass (NUMBER) PASS on SUBJECT" */
+static bool read_run(struct pass_log *log, char *at)
+{
+	uint64_t number;
+
+	if (!scan_text(&at, "BISECT: "))
+		return false;
+	scan_text(&at, "NOT ");
+
+	const char *on = strstr(at, " on ");
+
+	if (!scan_text(&at, "running pass (") || !scan_decimal(&at, &number) ||
+	    number > INT32_MAX || !scan_text(&at, ") ") || !on || on < at)
+		return false;
+
+	const char *subject = on + strlen(" on ");
+	struct pass_run run = { (uint32_t)number, intern(log, at, (size_t)(on - at)),
+				intern(log, subject, strlen(subject)) };
+
+	vec_push(&log->runs, run);
+	log->compilations += run.number == 1;
+	log->last = PGO_MAX(log->last, run.number);
+	for (size_t i = 0; i < PGO_LENGTH(profile_readers); i++)
+		if (strcmp(run.pass, profile_readers[i]) == 0)
+			log->profile_read = PGO_MAX(log->profile_read, run.number);
+	return true;
+}
+
+bool pass_log_read(struct lines *lines, struct pass_log *log, struct pgo_error *err)
+{
+	struct line line;
+	enum pgo_step step;
+
+	while ((step = lines_next(lines, &line, err)) == PGO_STEP_ITEM) {
+		if (read_run(log, line.text))
+			continue;
+
+		char **slot = &log->tail[log->other_lines++ % PASS_LOG_TAIL];
+
+		free(*slot);
+		*slot = new_text("%s", line.text);
+	}
+	return step == PGO_STEP_END;
+}
+
+void pass_log_free(struct pass_log *log)
+{
+	for (size_t i = 0; i < PASS_LOG_TAIL; i++)
+		free(log->tail[i]);
+	pgo_vec_free(&log->runs);
+	pgo_names_free(&log->names);
+	*log = (struct pass_log){ 0 };
+}

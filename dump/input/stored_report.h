@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads what `pgodump accuracy --format=json` wrote, in this or any earlier version. */
+#ifndef PGOMETA_INPUT_STORED_REPORT_H
+#define PGOMETA_INPUT_STORED_REPORT_H
+
+#include "input/lines.h"
+#include "model/scorecard.h"
+
+#define MAX_REPORT_BYTES (1024 * 1024 * 1024)
+
+/* Each fills a card from scorecard_create. Messages do not name the file. */
+bool stored_report_read(struct lines *lines, struct scorecard *card, struct pgo_error *err);
+bool stored_report_read_file(const char *path, struct scorecard *card, struct pgo_error *err);
+
+#endif

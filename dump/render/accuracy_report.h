@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The report of `pgodump accuracy`. Its JSON is stored and read back: keys may only be added. */
+#ifndef PGOMETA_RENDER_ACCURACY_REPORT_H
+#define PGOMETA_RENDER_ACCURACY_REPORT_H
+
+#include "analysis/accuracy.h"
+#include "analysis/gates.h"
+#include "render/doc.h"
+
+struct accuracy_view {
+	const char *path;
+	const bool *selected; /* as for accuracy_measure */
+	size_t top;	      /* the length of the worst lists */
+	bool with_blocks;     /* JSON has a row for each block and edge */
+};
+
+/* What goes between doc_begin and doc_end. */
+void print_accuracy(struct doc *doc, const struct accuracy *accuracy,
+		    const struct accuracy_view *view);
+
+/* Its parts. */
+void print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top);
+void print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top);
+void print_all_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
+void print_true_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
+
+/* Nothing for people if there are no gates. */
+void print_gates(struct doc *doc, const gate_list *gates);
+
+/* The value of --top. */
+static inline size_t rows_to_show(struct pgo_count top)
+{
+	if (!top.known)
+		return 10;
+	return top.value ? (size_t)top.value : SIZE_MAX;
+}
+
+/* A count that was summed or estimated in floating point; unknown if it is NaN. */
+static inline struct cell cell_rounded(double count)
+{
+	return count >= 0 && count < (double)INT64_MAX ? cell_number((uint64_t)llround(count))
+						       : cell_real(count);
+}
+
+#endif
