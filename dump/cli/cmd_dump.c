@@ -1,9 +1,222 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* pgodump without a command: its options, and the walk over files and archive members. */
+#include <ctype.h>
+#include <errno.h>
+
+#include "base/mapping.h"
 #include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/dump_views.h"
+#include "elf/archive.h"
+#include "input/identify.h"
+#include "render/overview.h"
+#include "support/memory.h"
+
+#define SETTING(member) offsetof(struct dump_settings, member)
+
+static const struct cli_option options[] = {
+	{ "file-headers", 'f', OPTION_FLAG, SETTING(summary), NULL, "show the summary" },
+	{ "section-headers", 'h', OPTION_FLAG, SETTING(sections), NULL, "list the PGO sections" },
+	{ "syms", 't', OPTION_FLAG, SETTING(functions), NULL, "list the functions" },
+	{ "all-headers", 'x', OPTION_FLAG, SETTING(all), NULL, "show everything but the code" },
+	{ "blocks", 0, OPTION_FLAG, SETTING(blocks), NULL, "list each function's blocks" },
+	{ "inputs", 0, OPTION_FLAG, SETTING(inputs), NULL, "list the objects that were linked" },
+	{ "call-graph", 0, OPTION_FLAG, SETTING(call_graph), NULL, "list the calls, by weight" },
+	{ "full-contents", 's', OPTION_FLAG, SETTING(contents), NULL,
+	  "show the bytes of the PGO sections" },
+	{ "section", 'j', OPTION_LIST, SETTING(section_names), "NAME", "only that section" },
+	{ "function", 0, OPTION_LIST, SETTING(patterns), "GLOB", "only the functions that match" },
+	{ "address", 0, OPTION_TEXT, SETTING(address), "ADDRESS", "only the block at ADDRESS" },
+	{ "top", 0, OPTION_NUMBER, SETTING(top), "N", "show the N hottest functions, not 10" },
+	{ 0 },
+};
+
+struct dump {
+	struct doc *doc;
+	struct dump_settings settings;
+	bool failed;
+
+	/* What any file had of the things that the user named. */
+	bool *sections_seen;
+	bool any_opened, any_selected;
+};
+
+static void fail(struct dump *dump, const char *path, const char *member, const char *message)
+{
+	dump_error(path, member, message);
+	dump->failed = true;
+}
+
+static void print_file_header(struct doc *doc, const struct subject *subject)
+{
+	const char *format = file_format_name(subject->obj->target);
+
+	doc_blank_line(doc);
+	doc_line(doc, "%s:     file format %s", subject->member ? subject->member : subject->path,
+		 format);
+	doc_blank_line(doc);
+	doc->started = false;
+	doc_field(doc, "path", NULL, cell_text(subject->path));
+	doc_field(doc, "member", NULL, cell_text(subject->member));
+	doc_field(doc, "format", NULL, cell_text(format));
+}
+
+static void note_matches(struct dump *dump, const struct subject *subject)
+{
+	const string_list *names = &dump->settings.section_names;
+
+	dump->any_opened = true;
+	dump->any_selected |= !subject->inventory || subject->selected.count;
+	for (size_t i = 0; i < names->count; i++)
+		dump->sections_seen[i] |= pgo_section_named(subject->obj, names->items[i]) != 0;
+}
+
+static void dump_image(struct dump *dump, const char *path, const char *member,
+		       struct pgo_bytes image)
+{
+	struct pgo_error err;
+	struct subject subject = { path, member, pgo_object_create(image.data, image.size, &err),
+				   &dump->settings.selection };
+
+	if (!subject.obj) {
+		fail(dump, path, member,
+		     pgo_is_elf(image) ? err.message : identify_other_file(image));
+		return;
+	}
+
+	char *label = member ? new_text("%s(%s)", path, member) : NULL;
+
+	dump->doc->csv_file = label ? label : path;
+	doc_begin_object(dump->doc, NULL);
+	print_file_header(dump->doc, &subject);
+	dump->failed |= !dump_views(dump->doc, &dump->settings, &subject);
+	doc_end_object(dump->doc);
+	note_matches(dump, &subject);
+	subject_unload(&subject);
+	pgo_object_destroy(subject.obj);
+	dump->doc->csv_file = NULL;
+	free(label);
+}
+
+static void dump_archive(struct dump *dump, const char *path, struct pgo_bytes bytes)
+{
+	struct pgo_archive archive = pgo_archive_begin(path, bytes);
+	struct pgo_member member;
+	struct pgo_error err;
+	enum pgo_step step;
+
+	doc_line(dump->doc, "In archive %s:", path);
+	while ((step = pgo_archive_next(&archive, &member, &err)) != PGO_STEP_END) {
+		struct pgo_bytes image;
+
+		if (step == PGO_STEP_ERROR)
+			fail(dump, path, NULL, err.message);
+		else if (!pgo_archive_read(&archive, &member, &image, &err))
+			fail(dump, path, member.name, err.message);
+		else
+			dump_image(dump, path, member.name, image);
+	}
+	pgo_archive_end(&archive);
+}
+
+static void dump_file(struct dump *dump, const char *path)
+{
+	struct pgo_bytes bytes;
+	struct pgo_error err;
+
+	if (!pgo_mapping_open(path, &bytes, &err))
+		fail(dump, path, NULL, err.message);
+	else if (pgo_is_archive(bytes) && !is_debian_package(bytes))
+		dump_archive(dump, path, bytes);
+	else
+		dump_image(dump, path, NULL, bytes);
+	pgo_mapping_close(&bytes);
+}
+
+static void report_unmatched(struct dump *dump)
+{
+	const struct dump_settings *settings = &dump->settings;
+
+	for (size_t i = 0; i < settings->section_names.count; i++) {
+		if (!dump->sections_seen[i]) {
+			console_error("section '%s' mentioned in a -j option, but not found in any "
+				      "input file",
+				      settings->section_names.items[i]);
+			dump->failed = true;
+		}
+	}
+	if (dump->any_selected || selection_is_all(&settings->selection))
+		return;
+	if (settings->address) {
+		console_error("no function in the block map holds the address %s",
+			      SHOW_CELL(cell_hex(settings->selection.address.value)));
+		dump->failed = true;
+	} else {
+		console_warning("no function in the block map matches '%s'",
+				settings->selection.patterns[0]);
+	}
+}
+
+/* Decimal, unless it looks as nm and objdump print one: with a leading 0, or with a letter. */
+static bool parse_address(const char *text, struct pgo_count *ret)
+{
+	bool decimal = *text != '0' && !text[strspn(text, "0123456789")];
+	char *end;
+
+	errno = 0;
+	*ret = pgo_known(strtoull(text, &end, decimal ? 10 : 16));
+	return isxdigit((unsigned char)*text) && !*end && !errno;
+}
+
+static bool settle(const struct cli *cli, struct dump_settings *s)
+{
+	s->selection = (struct selection){ s->patterns.items, s->patterns.count };
+	if (s->address && !parse_address(s->address, &s->selection.address)) {
+		console_usage_error(cli->command, "--address takes a number, not '%s'", s->address);
+		return false;
+	}
+	if (s->all)
+		s->summary = s->sections = s->functions = s->blocks = s->inputs = s->call_graph =
+			true;
+	if (s->summary || s->sections || s->functions || s->contents || s->blocks || s->inputs ||
+	    s->call_graph)
+		return true;
+	/* Without a view, show what the user's choice is about. */
+	if (s->address || s->patterns.count)
+		s->blocks = true;
+	else if (s->section_names.count)
+		s->sections = true;
+	else
+		s->overview = true;
+	return true;
+}
+
+static int run(struct cli *cli, const void *settings)
+{
+	struct dump dump = { &cli->doc, *(const struct dump_settings *)settings };
+
+	if (!settle(cli, &dump.settings))
+		return EXIT_FAILURE;
+	dump.sections_seen = new_array(dump.settings.section_names.count, sizeof(bool));
+	doc_begin(dump.doc);
+	doc_begin_array(dump.doc, "files");
+	if (!cli->operand_count)
+		dump_file(&dump, "a.out");
+	for (size_t i = 0; i < cli->operand_count; i++)
+		dump_file(&dump, cli->operands[i]);
+	doc_end_array(dump.doc);
+	doc_end(dump.doc);
+	if (dump.any_opened)
+		report_unmatched(&dump);
+	free(dump.sections_seen);
+	return dump.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
 
 const struct command dump_command = {
 	.operands = "[FILE]...",
-	.purpose = "show the profile that ELF files were built with",
+	.purpose = "show the profile that ELF files were built with; FILE is a.out by default",
 	.formats = TABLE_FORMATS,
-	.settings_size = 1,
+	.options = options,
+	.settings_size = sizeof(struct dump_settings),
+	.run = run,
 };

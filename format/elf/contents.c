@@ -60,10 +60,10 @@ static bool inflate_section(struct pgo_object *obj, struct pgo_section *section,
 	return true;
 }
 
-bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
-		      struct pgo_error *err)
+bool pgo_section_stored_data(const struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
+			     struct pgo_error *err)
 {
-	struct pgo_section *section = &obj->sections[index];
+	const struct pgo_section *section = &obj->sections[index];
 	struct pgo_cursor c = pgo_cursor_over(obj->image, false, err);
 
 	*ret = (struct pgo_bytes){ obj->image.data, 0 };
@@ -75,7 +75,17 @@ bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *
 				"%s: its %" PRIu64 " bytes at 0x%" PRIx64
 				" run past the end of the file",
 				section->name, section->size, section->offset);
-	if (!(section->flags & SHF_COMPRESSED))
+	return true;
+}
+
+bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
+		      struct pgo_error *err)
+{
+	struct pgo_section *section = &obj->sections[index];
+
+	if (!pgo_section_stored_data(obj, index, ret, err))
+		return false;
+	if (!ret->size || !(section->flags & SHF_COMPRESSED))
 		return true;
 	if (!section->inflated.data && !inflate_section(obj, section, *ret, err))
 		return pgo_fail_within(err, "%s", section->name);

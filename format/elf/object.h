@@ -81,6 +81,10 @@ uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address);
 bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
 		      struct pgo_error *err);
 
+/* The same, as they lie in the file. */
+bool pgo_section_stored_data(const struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
+			     struct pgo_error *err);
+
 /* The descriptor of the first note of that owner and type; its data is NULL if there is none. */
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type);
 

@@ -28,6 +28,12 @@ bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag)
 	return strcmp(finding->tag, tags[tag].tag) == 0;
 }
 
+bool pgo_finding_is_damage(const struct pgo_finding *finding)
+{
+	return pgo_finding_is(finding, PGO_TAG_MALFORMED_METADATA) ||
+	       pgo_finding_is(finding, PGO_TAG_UNSUPPORTED_VERSION);
+}
+
 static bool copy(struct pgo_arena *arena, const char *text, const char **ret)
 {
 	*ret = text ? pgo_arena_strdup(arena, text) : NULL;

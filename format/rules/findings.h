@@ -17,6 +17,8 @@ enum pgo_tag {
 };
 
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
+/* Whether it says that metadata could not be read. */
+bool pgo_finding_is_damage(const struct pgo_finding *finding);
 
 /*
  * Adds a finding of the tag's default severity. `input` and `function` may be NULL; they are

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a plain dump shows of one ELF file. */
+#ifndef PGOMETA_CLI_DUMP_VIEWS_H
+#define PGOMETA_CLI_DUMP_VIEWS_H
+
+#include "cli/command.h"
+#include "model/subject.h"
+
+struct dump_settings {
+	bool summary, sections, functions, all, contents;
+	bool blocks, inputs, call_graph;
+	string_list section_names, patterns;
+	const char *address;
+	struct pgo_count top;
+
+	/* Worked out from the above. */
+	bool overview; /* no view was asked for */
+	struct selection selection;
+};
+
+/* Prints the views, and then reports what went wrong. False if the file was not read whole. */
+bool dump_views(struct doc *doc, const struct dump_settings *settings, struct subject *subject);
+
+/* Reports an error in a file, or in a member if that is not NULL. */
+void dump_error(const char *path, const char *member, const char *message);
+
+#endif

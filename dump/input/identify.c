@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/identify.h"
+
+#include "base/cursor.h"
+
+struct signature {
+	size_t offset;
+	const char *magic;
+	size_t size;
+	const char *what;
+};
+
+#define AT(offset, magic, what) { offset, magic, sizeof(magic) - 1, what }
+
+#define BITCODE "is LLVM bitcode, which has no block map yet; dump the linked program"
+#define RAW_PROFILE "is a raw LLVM profile; merge it with llvm-profdata, and dump the program"
+#define SAMPLE_PROFILE "is an LLVM sample profile; read it with 'pgodump samples'"
+#define REMARKS "holds optimisation remarks; read them with 'pgodump remarks'"
+#define TRACE "; give it to 'pgodump accuracy' after the program"
+#define PACKAGE "; look inside it with 'pgodump check'"
+#define COMPRESSED "; decompress it, or use 'pgodump check' if it is a tar file"
+#define NOT_ELF "; only ELF files are read"
+
+static const struct signature signatures[] = {
+	AT(0, "BC\xc0\xde", BITCODE),
+	AT(0, "\xde\xc0\x17\x0b", BITCODE),
+	AT(0, "; ModuleID", "is LLVM IR, which has no block map yet; dump the linked program"),
+	AT(0, "\x81rforpl\xff", RAW_PROFILE),
+	AT(0, "\x81Rforpl\xff", RAW_PROFILE),
+	AT(0, "\xfflprofr\x81", RAW_PROFILE),
+	AT(0, "\xfflprofR\x81", RAW_PROFILE),
+	AT(0, "\xfflprofi\x81",
+	   "is an indexed LLVM profile; dump the program that was built with it, or use "
+	   "'llvm-profdata show'"),
+	AT(2, "\xd0\xb1\xf4\xc9\x94\xa8\x53", SAMPLE_PROFILE),
+	AT(0, "adcg", "is a GCC profile; GCC writes no block map"),
+	AT(0, "oncg", "is a GCC coverage notes file; GCC writes no block map"),
+	AT(0, "RMRK", REMARKS),
+	AT(0, "--- !", REMARKS),
+	AT(0, "# callgrind format", "is a callgrind trace" TRACE),
+	AT(0, "# pgometa-trace", "is a trace" TRACE),
+	AT(0, "PERFILE2", "is perf's data; turn it into text with 'perf script'" TRACE),
+	AT(0, "!<arch>\n", "is an archive inside an archive"),
+	AT(0, "\xed\xab\xee\xdb", "is an RPM package" PACKAGE),
+	AT(257, "ustar", "is a tar file" PACKAGE),
+	AT(0, "\x1f\x8b", "is compressed with gzip" COMPRESSED),
+	AT(0, "\3757zXZ", "is compressed with xz" COMPRESSED),
+	AT(0, "\x28\xb5\x2f\xfd", "is compressed with zstd" COMPRESSED),
+	AT(0, "BZh", "is compressed with bzip2" COMPRESSED),
+	AT(0, "PK\3\4", "is a zip file; unpack it first"),
+	AT(1, "\xfa\xed\xfe", "is a Mach-O file" NOT_ELF),
+	AT(0, "\xca\xfe\xba\xbe", "is a universal Mach-O file or a Java class" NOT_ELF),
+	AT(0, "MZ", "is a Windows program" NOT_ELF),
+	AT(0, "\x64\x86", "is a Windows object" NOT_ELF),
+	AT(0, "\0asm", "is a WebAssembly module" NOT_ELF),
+	AT(0, "#!", "is a script; dump the program that it runs"),
+};
+
+/* As much as grep and git look at. */
+enum {
+	TEXT_SAMPLE = 8000
+};
+
+static bool bears(struct pgo_bytes file, const struct signature *signature)
+{
+	struct pgo_error unused;
+	struct pgo_cursor c = pgo_cursor_over(file, false, &unused);
+	struct pgo_bytes magic;
+
+	return pgo_seek(&c, "magic", signature->offset) &&
+	       pgo_read_bytes(&c, "magic", signature->size, &magic) &&
+	       memcmp(magic.data, signature->magic, magic.size) == 0;
+}
+
+bool is_debian_package(struct pgo_bytes file)
+{
+	return bears(file, &(struct signature)AT(0, "!<arch>\ndebian-binary", NULL));
+}
+
+const char *identify_other_file(struct pgo_bytes file)
+{
+	if (!file.size)
+		return "is empty";
+	if (is_debian_package(file))
+		return "is a Debian package" PACKAGE;
+	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
+		if (bears(file, &signatures[i]))
+			return signatures[i].what;
+	if (!memchr(file.data, '\0', PGO_MIN(file.size, TEXT_SAMPLE)))
+		return "is a text file, not an ELF file";
+	return "file format not recognized";
+}

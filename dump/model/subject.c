@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "model/subject.h"
+
+#include <fnmatch.h>
+
+#include "elf/reader.h"
+#include "elf/stored.h"
+#include "support/demangle.h"
+#include "support/memory.h"
+
+/* The literal comparison is for names such as "operator[]", which are no sensible globs. */
+static bool fits_any(const struct selection *selection, const char *name)
+{
+	for (size_t i = 0; i < selection->pattern_count; i++)
+		if (strcmp(selection->patterns[i], name) == 0 ||
+		    fnmatch(selection->patterns[i], name, 0) == 0)
+			return true;
+	return false;
+}
+
+bool selection_fits_name(const struct selection *selection, const char *name)
+{
+	if (!selection->pattern_count || (name && fits_any(selection, name)))
+		return true;
+
+	char *demangled = name ? demangle(name) : NULL;
+	bool fits = demangled && fits_any(selection, demangled);
+
+	free(demangled);
+	return fits;
+}
+
+/* Whether the name index can answer: a demangled name has more than a symbol's characters. */
+static bool is_plain_symbol(const char *pattern)
+{
+	return !strpbrk(pattern, "*?[\\(:< ");
+}
+
+static bool can_use_index(const struct selection *selection)
+{
+	return selection->address.known ||
+	       (selection->pattern_count == 1 && is_plain_symbol(selection->patterns[0]));
+}
+
+static bool add_stored_function(struct pgo_inventory *inventory, const struct pgo_meta *meta,
+				uint32_t row, struct pgo_error *err)
+{
+	vec_reserve(&inventory->functions, 1);
+	return pgo_meta_function(meta, row,
+				 &inventory->functions.items[inventory->functions.count++], err);
+}
+
+static bool look_up(struct pgo_inventory *inventory, const struct pgo_meta *meta,
+		    const struct selection *selection, struct pgo_error *err)
+{
+	uint32_t row;
+
+	if (selection->address.known)
+		return pgo_meta_find_address(meta, selection->address.value, &row, err) &&
+		       (row == PGO_NO_INDEX || add_stored_function(inventory, meta, row, err));
+	for (uint32_t skip = 0;; skip++) {
+		if (!pgo_meta_find_name(meta, selection->patterns[0], skip, &row, err))
+			return false;
+		if (row == PGO_NO_INDEX)
+			return true;
+		if (!add_stored_function(inventory, meta, row, err))
+			return false;
+	}
+}
+
+/* NULL if the indexes cannot serve; loading the whole inventory then reports any damage. */
+static struct pgo_inventory *load_through_index(const struct subject *subject)
+{
+	struct pgo_error err;
+	struct pgo_meta meta;
+
+	if (!can_use_index(subject->selection) ||
+	    pgo_stored_open(subject->obj, false, &meta, &err) != PGO_STORED_CURRENT)
+		return NULL;
+
+	struct pgo_inventory *inventory = new_array(1, sizeof(*inventory));
+	bool ok = look_up(inventory, &meta, subject->selection, &err);
+
+	inventory->source = PGO_SOURCE_STORED;
+	pgo_meta_totals(&meta, &inventory->totals);
+	pgo_meta_summary(&meta, &inventory->summary);
+	vec_reserve(&inventory->inputs, meta.tables[PGO_TABLE_INPUTS].rows);
+	for (uint32_t i = 0; ok && i < meta.tables[PGO_TABLE_INPUTS].rows; i++)
+		ok = pgo_meta_input(&meta, i, &inventory->inputs.items[inventory->inputs.count++],
+				    &err);
+	if (ok)
+		return inventory;
+	pgo_inventory_destroy(inventory);
+	return NULL;
+}
+
+static bool holds_address(struct subject *subject, const struct pgo_function *function)
+{
+	if (!pgo_function_is_live(function))
+		return false;
+
+	const struct pgo_record *record = subject_record(subject, function);
+
+	for (uint32_t i = 0; record && i < record->range_count; i++)
+		if (subject->selection->address.value - record->ranges[i].address <
+		    record->ranges[i].size)
+			return true;
+	return false;
+}
+
+bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
+{
+	const struct selection *selection = subject->selection;
+	bool looked_up = (flags & SUBJECT_SELECTION_ONLY) &&
+			 (subject->inventory = load_through_index(subject));
+
+	if (!looked_up)
+		subject->inventory = pgo_inventory_load(
+			subject->obj, flags & SUBJECT_CHECK ? PGO_LOAD_CHECK : 0, err);
+	if (!subject->inventory)
+		return false;
+	subject->reader = must_have(pgo_reader_create_nameless(subject->obj, err));
+	for (uint32_t i = 0; i < subject->inventory->functions.count; i++) {
+		const struct pgo_function *function = &subject->inventory->functions.items[i];
+
+		if (selection_fits_name(selection, function->name) &&
+		    (!selection->address.known || looked_up || holds_address(subject, function)))
+			vec_push(&subject->selected, i);
+	}
+	return true;
+}
+
+void subject_unload(struct subject *subject)
+{
+	pgo_reader_destroy(subject->reader);
+	pgo_vec_free(&subject->selected);
+	pgo_inventory_destroy(subject->inventory);
+}
+
+const struct pgo_record *subject_record(struct subject *subject,
+					const struct pgo_function *function)
+{
+	struct pgo_error later;
+	const struct pgo_record *record =
+		pgo_reader_at(subject->reader, function->map, function->offset,
+			      subject->failed ? &later : &subject->failure);
+
+	subject->failed |= !record;
+	return record;
+}
+
+bool subject_selects_call(const struct subject *subject, const struct pgo_call *call)
+{
+	if (!subject->selection->address.known)
+		return selection_fits_name(subject->selection, call->caller) ||
+		       selection_fits_name(subject->selection, call->callee);
+	return subject->selected.count && (call->caller_function == subject->selected.items[0] ||
+					   call->callee_function == subject->selected.items[0]);
+}
+
+const char *subject_input_of(const struct subject *subject, const struct pgo_function *function)
+{
+	const struct pgo_input *input = pgo_inventory_input(subject->inventory, function->input);
+
+	return input ? input->name : NULL;
+}

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One ELF file that is being dumped, and the functions that the user asked about. */
+#ifndef PGOMETA_MODEL_SUBJECT_H
+#define PGOMETA_MODEL_SUBJECT_H
+
+#include "codec/inventory.h"
+#include "elf/object.h"
+
+/* A function must meet each kind of condition that is given. Zeroed, it selects all. */
+struct selection {
+	const char *const *patterns; /* names or globs; one must fit, mangled or demangled */
+	size_t pattern_count;
+	struct pgo_count address; /* it holds this address */
+};
+
+static inline bool selection_is_all(const struct selection *selection)
+{
+	return !selection->pattern_count && !selection->address.known;
+}
+
+bool selection_fits_name(const struct selection *selection, const char *name);
+
+/* Set the first four members and zero the rest. */
+struct subject {
+	const char *path;
+	const char *member; /* of an archive, or NULL */
+	struct pgo_object *obj;
+	const struct selection *selection;
+
+	struct pgo_inventory *inventory;
+	PGO_VEC(uint32_t) selected; /* in the inventory's functions, in their order */
+	struct pgo_reader *reader;
+
+	/* The first record that a view asked for and could not get. */
+	bool failed;
+	struct pgo_error failure;
+};
+
+enum subject_flag {
+	SUBJECT_CHECK = 1 << 0, /* apply the rules, if the link did not */
+	/*
+	 * Only the selected functions are needed, and neither calls nor findings. The inventory may
+	 * then hold just those, found through the indexes of .pgometa.
+	 */
+	SUBJECT_SELECTION_ONLY = 1 << 1
+};
+
+bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err);
+/* Leaves the object alone. */
+void subject_unload(struct subject *subject);
+
+static inline const struct pgo_function *subject_function(const struct subject *subject, size_t i)
+{
+	return &subject->inventory->functions.items[subject->selected.items[i]];
+}
+
+/* Valid until the next call. NULL, with subject->failed set, if it cannot be read. */
+const struct pgo_record *subject_record(struct subject *subject,
+					const struct pgo_function *function);
+/* Whether the call's caller or callee is selected. */
+bool subject_selects_call(const struct subject *subject, const struct pgo_call *call);
+/* The name of the function's input, or NULL. */
+const char *subject_input_of(const struct subject *subject, const struct pgo_function *function);
+
+static inline bool block_holds(const struct pgo_record *record, const struct pgo_block *block,
+			       uint64_t address)
+{
+	return address - pgo_block_address(record, block) < block->size;
+}
+
+#endif
