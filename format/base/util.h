@@ -57,4 +57,21 @@ static inline void pgo_sort(void *items, size_t count, size_t size,
 		qsort(items, count, size, compare);
 }
 
+/* In sorted items, the number that come before `key`. `compare` is given an item, then the key. */
+PGO_INLINE size_t pgo_lower_bound(const void *items, size_t count, size_t size, const void *key,
+				  int (*compare)(const void *, const void *))
+{
+	size_t low = 0;
+
+	for (size_t high = count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare((const char *)items + middle * size, key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 #endif

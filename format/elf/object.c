@@ -55,6 +55,19 @@ static int by_address(const void *left, const void *right, void *sections)
 	return a->size != b->size ? PGO_COMPARE(a->size, b->size) : PGO_COMPARE(a, b);
 }
 
+static void sort_by_address(struct pgo_object *obj, uint32_t *sections, size_t count)
+{
+	if (count && !pgo_object_is_relocatable(obj))
+		qsort_r(sections, count, sizeof(*sections), by_address, obj->sections);
+}
+
+/* The addresses of .tbss are those of whatever follows it. */
+static bool takes_up_addresses(const struct pgo_object *obj, const struct pgo_section *section)
+{
+	return !pgo_object_is_relocatable(obj) && (section->flags & SHF_ALLOC) &&
+	       !(section->flags & SHF_TLS);
+}
+
 /* False if memory ran out. */
 static bool index_sections(struct pgo_object *obj)
 {
@@ -72,10 +85,11 @@ static bool index_sections(struct pgo_object *obj)
 			return false;
 		if (pgo_section_is_code(section) && !pgo_vec_push(&obj->code, i))
 			return false;
+		if (takes_up_addresses(obj, section) && !pgo_vec_push(&obj->loaded, i))
+			return false;
 	}
-	if (obj->code.count && !pgo_object_is_relocatable(obj))
-		qsort_r(obj->code.items, obj->code.count, sizeof(uint32_t), by_address,
-			obj->sections);
+	sort_by_address(obj, obj->code.items, obj->code.count);
+	sort_by_address(obj, obj->loaded.items, obj->loaded.count);
 	return true;
 }
 
@@ -176,6 +190,7 @@ void pgo_object_destroy(struct pgo_object *obj)
 	free(obj->sections);
 	pgo_vec_free(&obj->maps);
 	pgo_vec_free(&obj->code);
+	pgo_vec_free(&obj->loaded);
 	pgo_vec_free(&obj->symbols);
 	pgo_map_free(&obj->symbols_by_place);
 	pgo_arena_free(&obj->arena);
@@ -203,14 +218,15 @@ uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)
 	return 0;
 }
 
-uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address)
+static uint32_t find_section(const struct pgo_object *obj, const uint32_t *sorted, size_t count,
+			     uint64_t address)
 {
 	size_t low = 0;
 
-	for (size_t high = obj->code.count; low < high;) {
+	for (size_t high = count; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
-		if (obj->sections[obj->code.items[middle]].address <= address)
+		if (obj->sections[sorted[middle]].address <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -218,9 +234,19 @@ uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address)
 	if (!low)
 		return 0;
 
-	uint32_t index = obj->code.items[low - 1];
+	uint32_t index = sorted[low - 1];
 
 	return address - obj->sections[index].address <= obj->sections[index].size ? index : 0;
+}
+
+uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address)
+{
+	return find_section(obj, obj->code.items, obj->code.count, address);
+}
+
+uint32_t pgo_section_at(const struct pgo_object *obj, uint64_t address)
+{
+	return find_section(obj, obj->loaded.items, obj->loaded.count, address);
 }
 
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type)

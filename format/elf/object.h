@@ -41,8 +41,9 @@ struct pgo_object {
 
 	struct pgo_section *sections; /* by ELF index, so the first is the null section */
 	uint32_t section_count;
-	PGO_VEC(uint32_t) maps; /* the block map sections */
-	PGO_VEC(uint32_t) code; /* the allocated, executable sections, by address */
+	PGO_VEC(uint32_t) maps;	  /* the block map sections */
+	PGO_VEC(uint32_t) code;	  /* the allocated, executable sections, by address */
+	PGO_VEC(uint32_t) loaded; /* in a linked file, all allocated sections, by address */
 
 	/* See elf/symbols.h. */
 	bool symbols_loaded;
@@ -76,6 +77,8 @@ static inline bool pgo_section_is_code(const struct pgo_section *section)
 uint32_t pgo_section_named(const struct pgo_object *obj, const char *name);
 /* In a linked file, the code section that holds `address` or ends there; else 0. */
 uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address);
+/* Likewise, for data as well as code. */
+uint32_t pgo_section_at(const struct pgo_object *obj, uint64_t address);
 
 /* The contents, decompressed if need be, and empty for SHT_NOBITS. They last as long as `obj`. */
 bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,

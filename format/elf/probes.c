@@ -133,16 +133,9 @@ size_t pgo_probes_at(const struct pgo_probes *probes, uint32_t section, uint64_t
 {
 	const struct pgo_probe key = { .address = address, .section = section, .placed = true };
 	const struct pgo_probe *all = probes->tree.probes.items;
-	size_t total = probes->tree.probes.count, low = 0, count = 0;
+	size_t total = probes->tree.probes.count, count = 0;
+	size_t low = pgo_vec_lower_bound(&probes->tree.probes, &key, by_place);
 
-	for (size_t high = total; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_places(&all[middle], &key) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	while (low + count < total && compare_places(&all[low + count], &key) == 0)
 		count++;
 	*ret = count ? &all[low] : NULL;
