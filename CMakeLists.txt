@@ -5,6 +5,7 @@ project(pgometa VERSION 0.1.0 LANGUAGES C
 option(BUILD_TESTING "Build the tests" ON)
 option(PGOMETA_WERROR "Treat compiler warnings as errors" OFF)
 option(PGOMETA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PGOMETA_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -34,6 +35,9 @@ if(PGOMETA_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
     -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(PGOMETA_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # pgometa_layer(FOLDER [USES target...] [PRIVATE library...] [EXCLUDE file...])

@@ -1,4 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+set(layers pgo_cli)
 
 # Each unit/test_NAME.c is a cmocka program; the other C files there serve all of them.
 file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)
@@ -6,7 +7,7 @@ file(GLOB helpers CONFIGURE_DEPENDS unit/*.c)
 list(REMOVE_ITEM helpers ${programs})
 
 add_library(unit_helpers STATIC ${helpers})
-target_link_libraries(unit_helpers PUBLIC pgo_cli PkgConfig::CMOCKA)
+target_link_libraries(unit_helpers PUBLIC ${layers} PkgConfig::CMOCKA)
 
 foreach(source IN LISTS programs)
   get_filename_component(name ${source} NAME_WE)
@@ -14,4 +15,19 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE unit_helpers)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# Every build compiles the fuzz targets, so that they cannot rot; only clang can link them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+add_custom_target(fuzzers)
+foreach(source IN LISTS fuzzers)
+  get_filename_component(name ${source} NAME_WE)
+  if(PGOMETA_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE ${layers})
+  add_dependencies(fuzzers ${name})
 endforeach()

@@ -263,6 +263,8 @@ void print_blocks(struct doc *doc, struct subject *subject)
 			TABLE_BEGIN(&one, doc, NULL, block_columns);
 			add_block_rows(&p, &one);
 			table_end(&one);
+			if (!one.rows && subject->selection->address.known)
+				doc_line(doc, "  the address is in the padding between its blocks");
 		}
 	}
 	table_end(&all);

@@ -1,0 +1,13 @@
+from support.programs import words_optimized
+from support.targets import TARGETS, cross_built
+from support.tools import run
+
+
+def seeds(directory):
+    words = words_optimized()
+    for method in ["zlib", "zstd"]:
+        run("llvm-objcopy-22", f"--compress-sections=.llvm_bb_addr_map={method}",
+            words / "table.o", directory / method)
+    return [words / "app", words / "main.o", *directory.iterdir(),
+            words_optimized("-Wa,--crel,--allow-experimental-crel") / "table.o",
+            *(cross_built(triple) / "flow.o" for triple in TARGETS)]

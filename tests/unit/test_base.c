@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/cursor.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/names.h"
+#include "unit.h"
+
+TEST(both_uleb_readers_agree_with_the_writer)
+{
+	for (uint64_t seed = 0; seed < 5000; seed++) {
+		uint64_t random = seed, value = random_bits(&random, 64), narrow = 0, wide = 0;
+		struct pgo_writer w = { 0 };
+		struct pgo_error err;
+
+		pgo_write_uleb(&w, value);
+
+		size_t length = w.bytes.count;
+
+		pgo_write_uint(&w, random_next(&random), seed % 9);
+
+		struct pgo_cursor a = pgo_cursor_over(pgo_writer_bytes(&w), false, &err), b = a;
+
+		assert_true(pgo_read_uleb(&a, "n", &narrow) && pgo_read_uleb_wide(&b, "n", &wide));
+		assert_int_equal(narrow, value);
+		assert_int_equal(wide, value);
+		assert_int_equal(a.at, length);
+		assert_int_equal(b.at, length);
+		pgo_writer_free(&w);
+	}
+}
+
+#define OVER(text) { (const uint8_t *)(text), sizeof(text) - 1, .err = &err }
+
+TEST(leb_limits)
+{
+	struct pgo_error err;
+	struct pgo_cursor padded = OVER("\x85\x80\x80\0"), minus = OVER("\x80\x7f");
+	struct pgo_cursor huge = OVER("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x02"),
+			  cut = OVER("\x80");
+	struct pgo_cursor least = OVER("\x80\x80\x80\x80\x80\x80\x80\x80\x80\x7f");
+	uint64_t value = 0;
+	int64_t number = 0;
+
+	assert_true(pgo_read_uleb(&padded, "n", &value) && value == 5);
+	assert_true(pgo_read_sleb(&minus, "n", &number) && number == -128);
+	assert_true(pgo_read_sleb(&least, "n", &number) && number == INT64_MIN);
+	assert_false(pgo_read_sleb(&cut, "n", &number));
+	assert_int_equal(err.fault, PGO_E_TRUNCATED);
+	assert_false(pgo_read_sleb(&huge, "n", &number));
+	assert_false(pgo_read_uleb(&huge, "weight", &value));
+	assert_int_equal(huge.at, 0);
+	assert_string_equal(err.message, "offset 0x0: weight: the number is too large");
+}
+
+TEST(long_context_leaves_the_cause)
+{
+	struct pgo_error err;
+
+	pgo_error_set(&err, PGO_E_MALFORMED, "the cause");
+	pgo_error_prefix(&err, "%5000s", "name");
+	assert_true(pgo_ends_with(err.message, ": the cause"));
+}
+
+TEST(numbers_print_as_printf_does)
+{
+	for (uint64_t seed = 0; seed < 5000; seed++) {
+		uint64_t random = seed, value = seed < 1100 ? seed : random_bits(&random, 64);
+		struct capture capture;
+		struct pgo_out *out = capture_begin(&capture);
+		char expected[64];
+
+		snprintf(expected, sizeof(expected), "%" PRIu64 " %04" PRIx64, value, value);
+		pgo_out_decimal(out, value);
+		pgo_out_char(out, ' ');
+		pgo_out_hex(out, value, 4);
+		assert_captured(&capture, expected);
+	}
+}
+
+TEST(tables_keep_what_is_put_in)
+{
+	struct pgo_names names = { 0 };
+	struct pgo_map map = { 0 };
+	char text[24];
+
+	assert_null(pgo_map_find(&map, 0, 0));
+	assert_int_equal(pgo_names_find(&names, "", 0), PGO_NO_INDEX);
+	for (uint64_t i = 0; i < 6000; i++) {
+		uint64_t key = i % 3000;
+		size_t length = (size_t)(pgo_put_decimal(text, key) - text);
+
+		assert_int_equal(*pgo_map_insert(&map, key << 32, key & 1, i), key);
+		assert_int_equal(pgo_names_add(&names, text, length), key);
+	}
+	assert_int_equal(map.count, 3000);
+	assert_null(pgo_map_find(&map, 0, 1));
+	assert_string_equal(pgo_names_text(&names, 2999), "2999");
+	assert_int_equal(pgo_names_find(&names, "3000", 4), PGO_NO_INDEX);
+	pgo_map_free(&map);
+	pgo_names_free(&names);
+}
+
+TEST(a_guid_is_llvms)
+{
+	assert_int_equal(pgo_guid("main", 4), 15822663052811949562U);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(both_uleb_readers_agree_with_the_writer),
+		cmocka_unit_test(leb_limits),
+		cmocka_unit_test(long_context_leaves_the_cause),
+		cmocka_unit_test(numbers_print_as_printf_does),
+		cmocka_unit_test(tables_keep_what_is_put_in),
+		cmocka_unit_test(a_guid_is_llvms),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
