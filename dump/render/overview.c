@@ -48,7 +48,7 @@ void print_missing_metadata(struct doc *doc, const struct subject *subject)
 	if (!mapped)
 		doc_line(doc, "No block map: compile with clang and " PGO_MAP_FLAGS);
 	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
-		doc_line(doc, "No counts in the block map: compile with clang 19 or later "
+		doc_line(doc, "No counts in the block map: compile with a recent clang "
 			      "and " PGO_MAP_FLAGS);
 	else if (!subject->obj->maps.count)
 		doc_line(doc, "The block map was stripped: for %s, dump the debug file.",

@@ -5,6 +5,7 @@
 #include <gelf.h>
 
 #include "base/fail.h"
+#include "elf/opd.h"
 
 /* With 65,280 sections or more, a symbol's section number is in a table of its own. */
 static Elf_Data *extended_indexes(const struct pgo_object *obj)
@@ -117,7 +118,7 @@ bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
 {
 	if (obj->symbols_indexed)
 		return true;
-	if (!pgo_symbols_load(obj, err))
+	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err))
 		return false;
 	obj->symbols_indexed = chain_symbols(obj, false) && chain_symbols(obj, true);
 	if (obj->symbols_indexed)

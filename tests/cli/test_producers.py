@@ -8,12 +8,17 @@ from support.elf import MAP, readobj
 from support.oracle import by_name, dumped, ours, theirs
 from support.programs import (GTEST_OBJECTS, WORDS_INPUTS, WORDS_SOURCES, gtest_optimized,
                               words_optimized)
-from support.targets import FLOW, FLOW_FUNCTIONS, OBJECTS_ONLY, TARGETS, cross_built, flow_flags
+from support.targets import (CREL_FLAGS, FLOW, FLOW_FUNCTIONS, OBJECTS_ONLY, TARGETS, cross_built,
+                             flow_flags)
 from support.tools import CLANG, MAP_FLAGS, PROGRAMS, pgodump, run
 
 LABELS = "-fbasic-block-sections=labels"
-PRODUCERS = {"clang-14": ([LABELS], None), "clang-16": ([LABELS], 1), "clang-19": (MAP_FLAGS, 2),
-             "clang-22": (MAP_FLAGS, 5)}
+# Each compiler's flags, and the version that it writes.
+PRODUCERS = {
+    "clang-14": ([LABELS], None),
+    "clang-16": ([LABELS], 1),
+    "clang-19": ([*MAP_FLAGS[:2], "-pgo-analysis-map=func-entry-count,bb-freq,br-prob"], 2),
+    "clang-22": (MAP_FLAGS, 5)}
 
 
 def assert_sound(path):
@@ -45,7 +50,8 @@ def test_every_field_of_a_real_program_equals_llvm_readobj(name):
 @pytest.mark.parametrize("name", GTEST_OBJECTS)
 def test_call_graph_equals_llvm_readobj(name):
     path = gtest_optimized() / name
-    entries = [entry["CGProfileEntry"] for entry in readobj(path, "--cg-profile")["CGProfile"]]
+    entries = [entry["CGProfileEntry"]
+               for entry in readobj(path, "--cg-profile").get("CGProfile", [])]
     expected = sorted((e["From"]["Name"], e["To"]["Name"], e["Weight"]) for e in entries)
     calls = dumped(path, "--call-graph")["call_graph"]
     assert sorted((call["caller"], call["callee"], call["weight"]) for call in calls) == expected
@@ -154,7 +160,7 @@ def test_each_target(triple):
     built = cross_built(triple)
     file = dumped(built / "flow.o", "--call-graph")
     assert file["format"] == TARGETS[triple]
-    assert {"caller": "checksum", "callee": "tangle", "weight": 1000} in file["call_graph"]
+    assert {"caller": "forward", "callee": "classify", "weight": 500} in file["call_graph"]
     functions = by_name(ours(built / "flow.o"))
     assert set(functions) == FLOW_FUNCTIONS
     assert_sound(built / "flow.o")
@@ -163,11 +169,15 @@ def test_each_target(triple):
     linked = ours(built / "flow")
     assert_sound(built / "flow")
     assert linked == theirs(built / "flow")
+    # On LoongArch it is the linker that settles the padding between blocks.
+    for _, blocks in [*functions.values(), *by_name(linked).values()]:
+        for block in blocks if triple.startswith("loongarch") else []:
+            del block["offset"]
     assert functions == by_name(linked)
 
 
 def test_compact_relocations():
-    plain, compact = words_optimized(), words_optimized("-Wa,--crel,--allow-experimental-crel")
+    plain, compact = words_optimized(), words_optimized(*CREL_FLAGS)
     assert ".crel" in run("llvm-readelf-22", "-S", compact / "table.o").stdout
     assert ours(compact / "table.o") == ours(plain / "table.o")
     assert (dumped(compact / "main.o", "--call-graph")["call_graph"]

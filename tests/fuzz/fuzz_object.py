@@ -1,5 +1,5 @@
 from support.programs import words_optimized
-from support.targets import TARGETS, cross_built
+from support.targets import CREL_FLAGS, TARGETS, cross_built
 from support.tools import run
 
 
@@ -9,5 +9,5 @@ def seeds(directory):
         run("llvm-objcopy-22", f"--compress-sections=.llvm_bb_addr_map={method}",
             words / "table.o", directory / method)
     return [words / "app", words / "main.o", *directory.iterdir(),
-            words_optimized("-Wa,--crel,--allow-experimental-crel") / "table.o",
+            words_optimized(*CREL_FLAGS) / "table.o",
             *(cross_built(triple) / "flow.o" for triple in TARGETS)]

@@ -5,6 +5,8 @@ from support.tools import CLANG, PROGRAMS, run
 
 FLOW = PROGRAMS / "flow.c"
 FLOW_FUNCTIONS = {"classify", "tangle", "forward", "checksum", "give_up", "main"}
+# GNU ld cannot link compact relocations.
+CREL_FLAGS = ["-Wa,--crel,--allow-experimental-crel", "-fuse-ld=lld"]
 
 # Each triple, and the name that objdump gives its format.
 TARGETS = {

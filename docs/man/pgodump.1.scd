@@ -1,0 +1,110 @@
+pgodump(1)
+
+# NAME
+
+pgodump - show the profile that ELF files were built with
+
+# SYNOPSIS
+
+*pgodump* [_OPTION_]... [_FILE_]...
+
+*pgodump* _COMMAND_ [_OPTION_]... _OPERAND_...
+
+# DESCRIPTION
+
+*pgodump* prints the metadata that clang and rustc write for profile-guided
+optimisation, and what *pgometa-ld*(7) or *pgometa-link*(1) added to it. A
+_FILE_ is an object, an archive, an executable, a shared library or a debug
+file; the default is _a.out_. Write _./check_ for a file named like a command.
+
+With no view, it shows whether a profile was applied, to how much of the code,
+which inputs lack it, and the hottest functions.
+
+Compile with *-fbasic-block-address-map -mllvm -pgo-analysis-map=all* to get
+the metadata. An unknown count is shown as *?*, never as 0.
+
+# VIEWS
+
+*-f*, *--file-headers*
+	The summary.
+
+*-h*, *--section-headers*
+	The sections that hold PGO data.
+
+*-t*, *--syms*
+	Every function, with its counts and its input.
+
+*--blocks*
+	Each function's blocks, with their counts and successors.
+
+*--inputs*
+	The objects and archive members that were linked, each with its status.
+
+*--call-graph*
+	The calls and how often each was made.
+
+*-x*, *--all-headers*
+	All of the above, and every warning and error that the rules find.
+
+*-s*, *--full-contents*
+	The bytes of the PGO sections.
+
+# OPTIONS
+
+*--function*=_GLOB_
+	Only functions whose mangled or demangled name matches. May be repeated.
+	Without a view, implies *--blocks*.
+
+*--address*=_ADDRESS_
+	Only the block at _ADDRESS_, which is hexadecimal if it starts with 0 or
+	holds a letter. Without a view, implies *--blocks*.
+
+*-j*, *--section*=_NAME_
+	Only that section, which need not hold PGO data. May be repeated.
+
+*--top*=_N_
+	Show the _N_ hottest functions instead of 10.
+
+# COMMON OPTIONS
+
+Every command takes these too.
+
+*--format*=_FORMAT_
+	Write *text*, *json*, or another of the formats that *--help* lists.
+
+*-C*, *--demangle*
+	Decode C++ and Rust names.
+
+*-w*, *--wide*
+	Do not shorten long names or lines.
+
+*--color*[=_WHEN_]
+	Use colour *always*, *never*, or only on a terminal (*auto*, the default).
+
+*-H*, *--help*
+	Show the options, and the commands.
+
+*-V*, *-v*, *--version*
+	Show the version.
+
+*@*_FILE_
+	Read further arguments from _FILE_.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	If not empty, *--color=auto* uses no colour.
+
+# EXIT STATUS
+
+A dump exits with 0, or with 1 if a file could not be read whole or an option is
+wrong; it first prints what it could. A command exits with 0 on a pass, 1 on
+findings or a failed gate, and 2 if it could not do its job.
+
+# SEE ALSO
+
+*pgodump-flags*(1), *pgodump-check*(1), *pgodump-record*(1),
+*pgodump-accuracy*(1), *pgodump-diff*(1), *pgodump-bisect*(1),
+*pgodump-samples*(1), *pgodump-callsites*(1), *pgodump-discriminators*(1),
+*pgodump-remarks*(1), *pgodump-report*(1), *pgometa-ld*(7), *pgometa-link*(1),
+*objdump*(1)
