@@ -22,18 +22,30 @@ static const struct cli_option options[] = {
 	{ "blocks", 0, OPTION_FLAG, SETTING(blocks), NULL, "list each function's blocks" },
 	{ "inputs", 0, OPTION_FLAG, SETTING(inputs), NULL, "list the objects that were linked" },
 	{ "call-graph", 0, OPTION_FLAG, SETTING(call_graph), NULL, "list the calls, by weight" },
+	{ "probes", 0, OPTION_FLAG, SETTING(probes), NULL, "list the pseudo probes" },
+	{ "disassemble", 'd', OPTION_LIST, SETTING(symbols), "[SYMBOL]",
+	  "show the code, or only SYMBOL's, block by block" },
+	{ "line-numbers", 'l', OPTION_FLAG, SETTING(line_numbers), NULL,
+	  "add source positions to the code" },
+	{ "source", 'S', OPTION_FLAG, SETTING(source), NULL, "add source lines to the code" },
+	{ "disassembler-options", 'M', OPTION_LIST, SETTING(disassembler_options), "OPTIONS",
+	  "as in objdump, such as intel" },
+	{ "debug-dir", 0, OPTION_LIST, SETTING(debug_directories), "DIR",
+	  "look for separate debug files in DIR" },
 	{ "full-contents", 's', OPTION_FLAG, SETTING(contents), NULL,
 	  "show the bytes of the PGO sections" },
 	{ "section", 'j', OPTION_LIST, SETTING(section_names), "NAME", "only that section" },
 	{ "function", 0, OPTION_LIST, SETTING(patterns), "GLOB", "only the functions that match" },
 	{ "address", 0, OPTION_TEXT, SETTING(address), "ADDRESS", "only the block at ADDRESS" },
-	{ "top", 0, OPTION_NUMBER, SETTING(top), "N", "show the N hottest functions, not 10" },
+	{ "top", 0, OPTION_NUMBER, SETTING(top), "N",
+	  "show the N hottest functions; in a graph, blocks or calls" },
 	{ 0 },
 };
 
 struct dump {
 	struct doc *doc;
 	struct dump_settings settings;
+	string_list patterns; /* of --function and --disassemble */
 	bool failed;
 
 	/* What any file had of the things that the user named. */
@@ -66,7 +78,7 @@ static void note_matches(struct dump *dump, const struct subject *subject)
 	const string_list *names = &dump->settings.section_names;
 
 	dump->any_opened = true;
-	dump->any_selected |= !subject->inventory || subject->selected.count;
+	dump->any_selected |= subject->matched || subject->selected.count;
 	for (size_t i = 0; i < names->count; i++)
 		dump->sections_seen[i] |= pgo_section_named(subject->obj, names->items[i]) != 0;
 }
@@ -168,26 +180,64 @@ static bool parse_address(const char *text, struct pgo_count *ret)
 	return isxdigit((unsigned char)*text) && !*end && !errno;
 }
 
-static bool settle(const struct cli *cli, struct dump_settings *s)
+/* The views that neither LLVM's format nor a graph has. */
+static bool has_tables(const struct dump_settings *s)
 {
-	s->selection = (struct selection){ s->patterns.items, s->patterns.count };
-	if (s->address && !parse_address(s->address, &s->selection.address)) {
-		console_usage_error(cli->command, "--address takes a number, not '%s'", s->address);
-		return false;
-	}
+	return s->summary || s->sections || s->functions || s->contents || s->inputs || s->probes;
+}
+
+static void choose_views(enum format format, struct dump_settings *s)
+{
+	s->code = s->symbols.count || s->line_numbers || s->source;
 	if (s->all)
 		s->summary = s->sections = s->functions = s->blocks = s->inputs = s->call_graph =
 			true;
-	if (s->summary || s->sections || s->functions || s->contents || s->blocks || s->inputs ||
-	    s->call_graph)
-		return true;
+	if (has_tables(s) || s->blocks || s->call_graph || s->code)
+		return;
 	/* Without a view, show what the user's choice is about. */
-	if (s->address || s->patterns.count)
+	if (s->address || s->patterns.count || format == FORMAT_DOT || format == FORMAT_LLVM)
 		s->blocks = true;
 	else if (s->section_names.count)
 		s->sections = true;
 	else
 		s->overview = true;
+}
+
+/* What is wrong with asking for these views in that format, or NULL. */
+static const char *find_misfit(enum format format, const struct dump_settings *s)
+{
+	if (format == FORMAT_LLVM && (has_tables(s) || s->code))
+		return "--format=llvm is only for --blocks and --call-graph";
+	if (format == FORMAT_DOT && (has_tables(s) || s->line_numbers || s->source))
+		return "--format=dot is only for --blocks, --call-graph and -d";
+	if (s->code && format != FORMAT_TEXT && format != FORMAT_DOT)
+		return "code is shown only as text or dot; --blocks gives its counts as data";
+	return NULL;
+}
+
+static bool settle(const struct cli *cli, struct dump *dump)
+{
+	struct dump_settings *s = &dump->settings;
+
+	if (s->address && !parse_address(s->address, &s->selection.address)) {
+		console_usage_error(cli->command, "--address takes a number, not '%s'", s->address);
+		return false;
+	}
+	choose_views(cli->doc.format, s);
+
+	const char *misfit = find_misfit(cli->doc.format, s);
+
+	if (misfit) {
+		console_usage_error(cli->command, "%s", misfit);
+		return false;
+	}
+	for (size_t i = 0; i < s->patterns.count; i++)
+		vec_push(&dump->patterns, s->patterns.items[i]);
+	for (size_t i = 0; i < s->symbols.count; i++)
+		if (*s->symbols.items[i])
+			vec_push(&dump->patterns, s->symbols.items[i]);
+	s->selection.patterns = dump->patterns.items;
+	s->selection.pattern_count = dump->patterns.count;
 	return true;
 }
 
@@ -195,7 +245,7 @@ static int run(struct cli *cli, const void *settings)
 {
 	struct dump dump = { &cli->doc, *(const struct dump_settings *)settings };
 
-	if (!settle(cli, &dump.settings))
+	if (!settle(cli, &dump))
 		return EXIT_FAILURE;
 	dump.sections_seen = new_array(dump.settings.section_names.count, sizeof(bool));
 	doc_begin(dump.doc);
@@ -209,13 +259,14 @@ static int run(struct cli *cli, const void *settings)
 	if (dump.any_opened)
 		report_unmatched(&dump);
 	free(dump.sections_seen);
+	pgo_vec_free(&dump.patterns);
 	return dump.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 const struct command dump_command = {
 	.operands = "[FILE]...",
 	.purpose = "show the profile that ELF files were built with; FILE is a.out by default",
-	.formats = TABLE_FORMATS,
+	.formats = TABLE_FORMATS | FORMAT_BIT(FORMAT_DOT) | FORMAT_BIT(FORMAT_LLVM),
 	.options = options,
 	.settings_size = sizeof(struct dump_settings),
 	.run = run,

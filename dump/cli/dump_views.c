@@ -2,10 +2,15 @@
 #include "cli/dump_views.h"
 
 #include "cli/console.h"
+#include "cli/dump_code.h"
+#include "codec/probes.h"
 #include "render/blocks.h"
+#include "render/dot.h"
 #include "render/functions.h"
 #include "render/inputs.h"
+#include "render/llvm.h"
 #include "render/overview.h"
+#include "render/probes.h"
 #include "render/sections.h"
 #include "rules/findings.h"
 
@@ -32,7 +37,7 @@ static bool needs_whole_inventory(const struct dump_settings *settings)
 static bool needs_inventory(const struct dump_settings *settings)
 {
 	return needs_whole_inventory(settings) || settings->functions || settings->blocks ||
-	       settings->inputs;
+	       settings->inputs || settings->code;
 }
 
 static bool load(const struct dump_settings *settings, struct subject *subject)
@@ -123,12 +128,63 @@ static bool report_damage(const struct subject *subject)
 	return whole;
 }
 
-bool dump_views(struct doc *doc, const struct dump_settings *settings, struct subject *subject)
+static bool print_llvm_views(struct doc *doc, const struct dump_settings *settings,
+			     struct subject *subject)
+{
+	bool needs_calls =
+		settings->call_graph && pgo_section_named(subject->obj, PGO_META_SECTION);
+	bool ok = !needs_calls || load(settings, subject);
+
+	print_llvm_header(doc, subject);
+	if (settings->call_graph) {
+		print_llvm_call_graph(doc, subject);
+		subject->matched = true;
+	}
+	if (settings->blocks)
+		print_llvm_blocks(doc, subject);
+	return ok;
+}
+
+static bool print_graphs(struct doc *doc, const struct dump_settings *settings,
+			 struct subject *subject)
+{
+	if (!load(settings, subject))
+		return false;
+	if (settings->call_graph)
+		print_call_graph_dot(doc, subject, settings->top);
+	if (settings->code)
+		dump_code(doc, settings, subject);
+	else if (settings->blocks)
+		print_flow_graph(doc, subject, settings->top, NULL);
+	return true;
+}
+
+static bool print_views(struct doc *doc, const struct dump_settings *settings,
+			struct subject *subject)
 {
 	bool ok = !needs_inventory(settings) || load(settings, subject);
 
 	if (subject->inventory)
 		print_inventory(doc, settings, subject);
+	if (settings->probes ||
+	    (settings->all && pgo_section_named(subject->obj, PGO_PROBE_SECTION)))
+		print_probes(doc, subject);
 	ok &= print_sections(doc, settings, subject);
+	if (settings->code && subject->inventory)
+		dump_code(doc, settings, subject);
+	subject->matched |= !subject->inventory || settings->probes;
+	return ok;
+}
+
+bool dump_views(struct doc *doc, const struct dump_settings *settings, struct subject *subject)
+{
+	bool ok;
+
+	if (doc->format == FORMAT_LLVM)
+		ok = print_llvm_views(doc, settings, subject);
+	else if (doc->format == FORMAT_DOT)
+		ok = print_graphs(doc, settings, subject);
+	else
+		ok = print_views(doc, settings, subject);
 	return report_damage(subject) && ok;
 }

@@ -8,13 +8,17 @@
 
 struct dump_settings {
 	bool summary, sections, functions, all, contents;
-	bool blocks, inputs, call_graph;
+	bool blocks, inputs, call_graph, probes;
+	bool line_numbers, source;
+	string_list symbols; /* one for each -d: its argument, or "" */
+	string_list disassembler_options, debug_directories;
 	string_list section_names, patterns;
 	const char *address;
 	struct pgo_count top;
 
 	/* Worked out from the above. */
 	bool overview; /* no view was asked for */
+	bool code;
 	struct selection selection;
 };
 

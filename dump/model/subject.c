@@ -30,6 +30,14 @@ bool selection_fits_name(const struct selection *selection, const char *name)
 	return fits;
 }
 
+bool selection_fits_record(const struct selection *selection, const struct pgo_record *record)
+{
+	for (uint32_t i = 0; selection->address.known && i < record->range_count; i++)
+		if (selection->address.value - record->ranges[i].address < record->ranges[i].size)
+			return true;
+	return !selection->address.known;
+}
+
 /* Whether the name index can answer: a demangled name has more than a symbol's characters. */
 static bool is_plain_symbol(const char *pattern)
 {
@@ -101,11 +109,7 @@ static bool holds_address(struct subject *subject, const struct pgo_function *fu
 
 	const struct pgo_record *record = subject_record(subject, function);
 
-	for (uint32_t i = 0; record && i < record->range_count; i++)
-		if (subject->selection->address.value - record->ranges[i].address <
-		    record->ranges[i].size)
-			return true;
-	return false;
+	return record && selection_fits_record(subject->selection, record);
 }
 
 bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
@@ -137,15 +141,22 @@ void subject_unload(struct subject *subject)
 	pgo_inventory_destroy(subject->inventory);
 }
 
+void subject_fail(struct subject *subject, const struct pgo_error *err)
+{
+	if (!subject->failed)
+		subject->failure = *err;
+	subject->failed = true;
+}
+
 const struct pgo_record *subject_record(struct subject *subject,
 					const struct pgo_function *function)
 {
-	struct pgo_error later;
+	struct pgo_error err;
 	const struct pgo_record *record =
-		pgo_reader_at(subject->reader, function->map, function->offset,
-			      subject->failed ? &later : &subject->failure);
+		pgo_reader_at(subject->reader, function->map, function->offset, &err);
 
-	subject->failed |= !record;
+	if (!record)
+		subject_fail(subject, &err);
 	return record;
 }
 

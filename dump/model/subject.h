@@ -19,6 +19,8 @@ static inline bool selection_is_all(const struct selection *selection)
 }
 
 bool selection_fits_name(const struct selection *selection, const char *name);
+/* Whether the record holds the address, if one is given. */
+bool selection_fits_record(const struct selection *selection, const struct pgo_record *record);
 
 /* Set the first four members and zero the rest. */
 struct subject {
@@ -31,7 +33,8 @@ struct subject {
 	PGO_VEC(uint32_t) selected; /* in the inventory's functions, in their order */
 	struct pgo_reader *reader;
 
-	/* The first record that a view asked for and could not get. */
+	bool matched; /* a view found something selected, if not in the inventory */
+	/* The first thing that a view asked for and could not get. */
 	bool failed;
 	struct pgo_error failure;
 };
@@ -54,6 +57,7 @@ static inline const struct pgo_function *subject_function(const struct subject *
 	return &subject->inventory->functions.items[subject->selected.items[i]];
 }
 
+void subject_fail(struct subject *subject, const struct pgo_error *err);
 /* Valid until the next call. NULL, with subject->failed set, if it cannot be read. */
 const struct pgo_record *subject_record(struct subject *subject,
 					const struct pgo_function *function);

@@ -39,12 +39,17 @@ static const char *kind_of(const struct pgo_section *section)
 	return NULL;
 }
 
-static bool is_wanted(const struct pgo_section *section, struct section_names names)
+bool section_is_named(const struct pgo_section *section, struct section_names names)
 {
 	for (size_t i = 0; i < names.count; i++)
 		if (strcmp(section->name, names.items[i]) == 0)
 			return true;
-	return !names.count && kind_of(section);
+	return false;
+}
+
+static bool is_wanted(const struct pgo_section *section, struct section_names names)
+{
+	return names.count ? section_is_named(section, names) : kind_of(section) != NULL;
 }
 
 void print_section_headers(struct doc *doc, const struct subject *subject,

@@ -12,6 +12,8 @@ struct section_names {
 	size_t count;
 };
 
+bool section_is_named(const struct pgo_section *section, struct section_names names);
+
 void print_section_headers(struct doc *doc, const struct subject *subject,
 			   struct section_names names);
 /* In text, exactly as objdump -s. False if a section lies outside the file. */

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/hot_part.h"
+
+#include "support/memory.h"
+
+enum {
+	SMALL_GRAPH = 20, /* is drawn whole */
+	LARGE_GRAPH = 40
+};
+
+#define ENOUGH_OF_THE_WEIGHT 0.999
+
+static int heaviest_first(const void *left, const void *right)
+{
+	const struct weighted *a = left, *b = right;
+
+	return a->weight != b->weight ? PGO_COMPARE(b->weight, a->weight)
+				      : PGO_COMPARE(a->index, b->index);
+}
+
+double keep_hot_part(weighted_list *items, struct pgo_count top)
+{
+	size_t limit = (size_t)PGO_MIN(top.known ? top.value : LARGE_GRAPH, items->count),
+	       count = 0;
+	bool prunes = !top.known && items->count > SMALL_GRAPH;
+	double total = 0, kept = 0;
+
+	pgo_vec_sort(items, heaviest_first);
+	for (size_t i = 0; i < items->count; i++)
+		total += (double)items->items[i].weight;
+	while (count < limit && !(prunes && kept > total * ENOUGH_OF_THE_WEIGHT))
+		kept += (double)items->items[count++].weight;
+	items->count = count;
+	return kept / total;
+}
+
+/* The compiler gives a branch that was never taken a probability below this, if not 0. */
+enum {
+	LEAST_LIKELY = PGO_PROBABILITY_ONE >> 16
+};
+
+typedef PGO_VEC(uint32_t) block_queue;
+
+static void search_breadth_first(const struct pgo_graph *graph, uint32_t least_probability,
+				 block_queue *queue, uint32_t *parents)
+{
+	const struct pgo_record *record = graph->record;
+
+	for (size_t next = 0; next < queue->count; next++) {
+		const struct pgo_block *block = &record->blocks[queue->items[next]];
+
+		for (uint32_t i = block->first_edge; i < block->first_edge + block->edge_count;
+		     i++) {
+			uint32_t target = graph->targets.items[i];
+
+			if (target != PGO_NO_INDEX && parents[target] == PGO_NO_INDEX &&
+			    record->edges[i].probability >= least_probability) {
+				parents[target] = queue->items[next];
+				vec_push(queue, target);
+			}
+		}
+	}
+}
+
+/* For each block, the one before it on a path from the entry, or PGO_NO_INDEX. To be freed. */
+static uint32_t *find_parents(const struct pgo_graph *graph)
+{
+	uint32_t *parents = new_array(graph->record->block_count, sizeof(*parents));
+	block_queue queue = { 0 };
+
+	for (uint32_t i = 1; i < graph->record->block_count; i++)
+		parents[i] = PGO_NO_INDEX;
+	vec_push(&queue, 0);
+	search_breadth_first(graph, LEAST_LIKELY, &queue, parents);
+	search_breadth_first(graph, 0, &queue, parents);
+	pgo_vec_free(&queue);
+	return parents;
+}
+
+bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top)
+{
+	const struct pgo_record *record = graph->record;
+	bool *hot = new_array(record->block_count, sizeof(*hot));
+	uint32_t *parents = find_parents(graph);
+	weighted_list blocks = { 0 };
+
+	for (uint32_t i = 0; i < record->block_count; i++)
+		vec_push(&blocks, (struct weighted){ record->blocks[i].frequency, i });
+	keep_hot_part(&blocks, top);
+	hot[0] = true;
+	for (size_t i = 0; i < blocks.count; i++)
+		for (size_t at = blocks.items[i].index; at != PGO_NO_INDEX && !hot[at];
+		     at = parents[at])
+			hot[at] = true;
+	pgo_vec_free(&blocks);
+	free(parents);
+	return hot;
+}

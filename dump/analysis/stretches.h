@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The stretches of code that a listing shows, in the order of objdump. */
+#ifndef PGOMETA_ANALYSIS_STRETCHES_H
+#define PGOMETA_ANALYSIS_STRETCHES_H
+
+#include "model/subject.h"
+
+struct stretch {
+	uint32_t section;
+	uint32_t range; /* in the function's record */
+	uint64_t start, end;
+	const struct pgo_function *function; /* NULL for code that the block map does not cover */
+};
+
+typedef PGO_VEC(struct stretch) stretch_list;
+
+/*
+ * The ranges of the selected functions. Without a selection, also all other code; if it fits no
+ * function of the map, the symbols that it fits. The caller frees the vector.
+ */
+stretch_list find_stretches(struct subject *subject);
+
+#endif

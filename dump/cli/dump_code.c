@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/dump_code.h"
+
+#include "cli/console.h"
+#include "input/disassembler.h"
+#include "input/dwarf.h"
+#include "input/source_files.h"
+#include "render/dot.h"
+#include "render/listing.h"
+#include "support/memory.h"
+
+/* Like objdump, the listing goes on without debug information. */
+static struct debug_info *open_debug_info(const struct dump_settings *settings,
+					  struct subject *subject)
+{
+	struct debug_directories directories = { settings->debug_directories.items,
+						 settings->debug_directories.count };
+	struct pgo_error err;
+	struct debug_info *info = subject->member
+					  ? debug_info_open_memory(subject->obj->image, &err)
+					  : debug_info_open(subject->path, directories, &err);
+
+	if (!info && err.fault == PGO_E_FORMAT)
+		console_warning("%s: %s", subject->member ? subject->member : subject->path,
+				err.message);
+	else if (!info)
+		subject_fail(subject, &err);
+	return info;
+}
+
+static const char *read_line(void *files, const char *path, uint32_t number)
+{
+	return source_files_line(files, path, number);
+}
+
+static void list_code(struct code_writer *writer, const struct dump_settings *settings,
+		      struct subject *subject)
+{
+	struct debug_info *info = settings->line_numbers || settings->source
+					  ? open_debug_info(settings, subject)
+					  : NULL;
+	struct source_files files = { 0 };
+	struct source_listing source = { debug_info_map(info), settings->line_numbers,
+					 settings->source ? read_line : NULL, &files };
+	struct listing_options options = {
+		.sections = { settings->section_names.items, settings->section_names.count },
+		.source = info ? &source : NULL,
+	};
+
+	if (print_listing(writer, subject, &options))
+		subject->matched = true;
+	else if (selection_is_all(subject->selection) && !options.sections.count)
+		doc_line(writer->doc, "No code to disassemble.");
+	if (info && source.map->error.fault)
+		subject_fail(subject, &source.map->error);
+	source_listing_free(&source);
+	source_files_free(&files);
+	debug_info_close(info);
+}
+
+/* As in objdump, -M may be repeated. To be freed; NULL if there are none. */
+static char *join_options(const string_list *options)
+{
+	char *joined = NULL;
+
+	for (size_t i = 0; i < options->count; i++) {
+		char *longer = new_text("%s%s%s", i ? joined : "", i ? "," : "", options->items[i]);
+
+		free(joined);
+		joined = longer;
+	}
+	return joined;
+}
+
+void dump_code(struct doc *doc, const struct dump_settings *settings, struct subject *subject)
+{
+	char *options = join_options(&settings->disassembler_options);
+	struct places places = { 0 };
+	struct pgo_error err;
+	struct code_writer writer = { doc, disassembler_open(subject->obj, options, &err),
+				      &places };
+
+	if (!writer.decoder || !places_load(&places, subject->obj, &err))
+		subject_fail(subject, &err);
+	else if (doc->format == FORMAT_DOT)
+		print_flow_graph(doc, subject, settings->top, &writer);
+	else
+		list_code(&writer, settings, subject);
+	if (writer.decoder && writer.decoder->error.fault)
+		subject_fail(subject, &writer.decoder->error);
+
+	const char *complaint = disassembler_take_complaint();
+
+	if (complaint)
+		console_warning("%s", complaint);
+	code_writer_free(&writer);
+	places_free(&places);
+	disassembler_close(writer.decoder);
+	free(options);
+}

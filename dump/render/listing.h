@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* objdump's disassembly, with a heading over each block. */
+#ifndef PGOMETA_RENDER_LISTING_H
+#define PGOMETA_RENDER_LISTING_H
+
+#include "model/subject.h"
+#include "render/code.h"
+#include "render/listing_source.h"
+#include "render/sections.h"
+
+struct listing_options {
+	struct section_names sections; /* none means all */
+	struct source_listing *source; /* or NULL */
+};
+
+/* Returns whether there was anything to list. */
+bool print_listing(struct code_writer *writer, struct subject *subject,
+		   const struct listing_options *options);
+
+#endif
