@@ -416,6 +416,7 @@ void debug_info_close(struct debug_info *info)
 		pgo_vec_free(&info->units.items[i].rows);
 	pgo_vec_free(&info->units);
 	pgo_vec_free(&info->map.units);
+	pgo_vec_free(&info->map.sections);
 	free(info->map.section_addresses);
 	pgo_names_free(&info->paths);
 	pgo_arena_free(&info->scopes);

@@ -148,8 +148,11 @@ static void place_code(struct preparation *p)
 
 		if (!pgo_section_is_code(section))
 			continue;
-		if (p->map->section_addresses)
+		if (p->map->section_addresses) {
 			address = p->map->section_addresses[i] = sections->code_end + GAP;
+			vec_push(&p->map->sections,
+				 (struct source_range){ address, address + section->size, i });
+		}
 		sections->code_start = PGO_MIN(sections->code_start, address);
 		sections->code_end = PGO_MAX(sections->code_end, address + section->size);
 	}

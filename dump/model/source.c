@@ -32,6 +32,16 @@ static size_t first_ending_after(const uint64_t *ends, size_t stride, size_t cou
 		 ? first_ending_after(&(v)->items->end, sizeof(*(v)->items), (v)->count, address) \
 		 : 0)
 
+uint32_t source_section_of(const struct source_map *map, uint64_t *address)
+{
+	size_t i = FIRST_ENDING_AFTER(&map->sections, *address);
+
+	if (i == map->sections.count)
+		return 0;
+	*address -= map->sections.items[i].start;
+	return map->sections.items[i].owner;
+}
+
 const struct source_row *source_first_row(struct source_map *map, uint64_t start, uint64_t end)
 {
 	if (!map || start >= end)

@@ -64,6 +64,7 @@ struct source_map {
 	/* For a relocatable object, the address that the map assumes for each section. */
 	uint64_t *section_addresses;
 	size_t section_count;
+	source_ranges sections; /* the same, in address order and owned by the section's index */
 
 	/* What the file's sections and symbols say of its discriminators; plain if nothing. */
 	enum pgo_discriminator_encoding encoding;
@@ -75,15 +76,18 @@ struct source_map {
 /* The address to look up: `offset` itself in a linked file, whatever the section. */
 uint64_t source_address(const struct source_map *map, uint32_t section, uint64_t offset);
 
+/* The reverse: makes *address an offset, and gives its section. 0 in a linked file. */
+uint32_t source_section_of(const struct source_map *map, uint64_t *address);
+
 /* The row that holds `address`, or NULL. The lookups accept a NULL map, which holds nothing. */
 const struct source_row *source_row_at(struct source_map *map, uint64_t address);
 
-/*
- * The first row with code from `start` to `end`, or NULL. It may reach past either. To walk:
- *
- *	for (row = source_first_row(map, a, b); row; row = source_first_row(map, row->end, b))
- */
+/* The first row with code from `start` to `end`, or NULL. It may reach past either. */
 const struct source_row *source_first_row(struct source_map *map, uint64_t start, uint64_t end);
+
+#define SOURCE_FOR_EACH_ROW(row, map, start, limit)                                   \
+	for (const struct source_row *row = source_first_row(map, start, limit); row; \
+	     row = source_first_row(map, row->end, limit))
 
 /* Replaces *stack with the frames at `address`. False, and no frames, if nothing is known. */
 bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack);

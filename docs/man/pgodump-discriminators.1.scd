@@ -1,0 +1,46 @@
+pgodump-discriminators(1)
+
+# NAME
+
+pgodump-discriminators - find the blocks that a sample profile cannot tell apart
+
+# SYNOPSIS
+
+*pgodump discriminators* [_OPTION_]... _FILE_...
+
+# DESCRIPTION
+
+Decodes the DWARF discriminators of objects and linked files, and shows for
+each pass how much of its bit field is used. If the file has a basic-block
+address map, also shows how many keys (function, inline stack, line and
+discriminator) several blocks share after each pass, and lists the worst.
+
+# OPTIONS
+
+*--encoding*=plain|fs|probe
+	Decode the values in this way, whatever the file suggests.
+
+*--pass*=base|pass1|pass2|pass3|last
+	List the keys that are shared after this flow-sensitive pass. The default
+	is the last.
+
+*--top*=_N_
+	List _N_ keys, or all for 0. The default is 10.
+
+*--keys*
+	Show the list of keys alone. Without it, CSV holds the passes alone.
+
+*--debug-dir*=_DIR_
+	Look for a stripped file's debug file in _DIR_, before /usr/lib/debug. May
+	be repeated.
+
+*--format*=text|json|csv, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
+	As in *pgodump*(1). *--wide* shows every address of a key.
+
+# EXIT STATUS
+
+0 if every file was read, else 2. The other files are still reported.
+
+# SEE ALSO
+
+*pgodump*(1), *pgodump-flags*(1), *pgodump-samples*(1)

@@ -1,0 +1,67 @@
+pgodump-remarks(1)
+
+# NAME
+
+pgodump-remarks - show inlining by phase and inliner
+
+# SYNOPSIS
+
+*pgodump remarks* [_OPTION_]... _PATH_...
+
+# DESCRIPTION
+
+Reads the YAML records that *-fsave-optimization-record* writes. A _PATH_ is a
+record, or a directory to search for them. By default, shows the inlined and
+missed calls of each phase and inliner, and the call sites that no phase
+inlined, hottest first. A phase or inliner that the compiler did not name is
+inferred where possible, and then marked with "~".
+
+# OPTIONS
+
+*--totals*
+	Show the decisions by phase and inliner. The default in CSV.
+
+*--misses*
+	Show the call sites that no phase inlined.
+
+*--history*=_CALLEE_|_FILE_:_LINE_[:_COLUMN_]
+	Show every remark on those calls, phase by phase.
+
+*--binary*=_FILE_
+	Keep only the misses that are still calls in _FILE_, which needs debug
+	information, and rank them by the counts in its block map.
+
+*--debug-dir*=_DIR_
+	Look for a stripped binary's debug file in _DIR_, before /usr/lib/debug.
+	May be repeated.
+
+*--system-headers*
+	Keep the calls made in system headers, and those to functions that they
+	only declare.
+
+*--top*=_N_
+	Show _N_ misses, or all for 0. The default is 20 in text, and otherwise all.
+
+*--phase*=main|prelink|postlink|unknown
+	Only the remarks of that phase.
+
+*--inliner*=_NAME_
+	Only the remarks of that inliner: sample-profile, early, always, cgscc,
+	module, ml, unknown, or another that the totals show.
+
+*--function*=_GLOB_
+	Only calls from or to a function whose symbol or demangled name matches.
+
+*--file*=_GLOB_
+	Only calls in a source file whose path, or a tail of it, matches.
+
+*--format*=text|json|csv, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
+	As in *pgodump*(1). *--wide* shows whole paths.
+
+# EXIT STATUS
+
+0, or 2 if an input could not be read or there was no record.
+
+# SEE ALSO
+
+*pgodump*(1), *pgodump-flags*(1), *pgodump-callsites*(1), *llvm-remarkutil*(1)

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Which encoding a file's discriminators have, and how much use each of its fields gets. */
+#ifndef PGOMETA_ANALYSIS_DISCRIMINATOR_FIELDS_H
+#define PGOMETA_ANALYSIS_DISCRIMINATOR_FIELDS_H
+
+#include "analysis/discriminator_key.h"
+#include "model/instruction.h"
+
+struct encoding_verdict {
+	enum pgo_discriminator_encoding encoding;
+	const char *evidence; /* a clause, for people */
+};
+
+struct encoding_verdict recognise_encoding(struct source_map *map);
+
+struct field_use {
+	const char *name;
+	struct pgo_count instructions; /* in which the field is set */
+	uint32_t distinct_values;      /* other than 0 */
+	uint32_t max_value;
+	unsigned width;
+	bool hashed;	    /* so the size of a value says nothing */
+	uint64_t full_keys; /* the keys for whose copies the field had no values left */
+};
+
+#define MAX_DISCRIMINATOR_FIELDS PGO_FS_PASS_COUNT
+
+struct field_survey {
+	struct pgo_count instructions, instructions_without_line;
+	/* The passes in order, as many as passes_of says, and then the encoding's other fields. */
+	struct field_use fields[MAX_DISCRIMINATOR_FIELDS];
+	size_t field_count;
+};
+
+/* Without a decoder, or the code, instructions are unknown. */
+struct field_survey survey_fields(struct source_map *map, struct key_maker *keys,
+				  struct decoder *decoder);
+
+#endif

@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/remark_index.h"
+
+#include <fnmatch.h>
+
+#include "support/demangle.h"
+#include "support/memory.h"
+
+/* Without the ".llvm.N" of ThinLTO and the ".N" of full LTO, which rename static functions. */
+static char *name_before_link(const char *symbol)
+{
+	char *name = new_text("%s", symbol), *dot = strrchr(name, '.');
+
+	if (!dot || dot == name || dot[1 + strspn(dot + 1, "0123456789")])
+		return name;
+	*dot = '\0';
+	if (pgo_ends_with(name, ".__uniq"))
+		*dot = '.';
+	else if (pgo_ends_with(name, ".llvm"))
+		name[strlen(name) - strlen(".llvm")] = '\0';
+	return name;
+}
+
+/* Demangled, as a call to one variant of a constructor is often resolved to another, its alias. */
+uint32_t remark_function_named(struct remark_index *index, const char *symbol)
+{
+	char *name = name_before_link(symbol), *demangled = demangle(name);
+	const char *key = demangled ? demangled : name;
+	uint32_t function = must_index(pgo_names_add(&index->functions, key, strlen(key)));
+
+	free(demangled);
+	free(name);
+	return function;
+}
+
+uint32_t remark_function(struct remark_index *index, remark_text symbol)
+{
+	uint64_t *known =
+		must_have(pgo_map_insert(&index->function_of_text, symbol, 0, PGO_NO_INDEX));
+
+	if (*known == PGO_NO_INDEX)
+		*known = remark_function_named(index, pgo_names_text(&index->log->texts, symbol));
+	return (uint32_t)*known;
+}
+
+static uint32_t number_pair(struct pgo_map *map, uint64_t a, uint64_t b)
+{
+	const uint64_t *number = must_have(pgo_map_insert(map, a, b, map->count));
+
+	return (uint32_t)*number;
+}
+
+uint32_t remark_site(struct remark_index *index, const struct remark *remark)
+{
+	/* A call without a line can be told from others only by its caller. */
+	uint64_t within = remark->line ? remark->column : remark_function(index, remark->caller);
+	uint32_t place = number_pair(&index->places, remark->file, within << 32 | remark->line);
+
+	return number_pair(&index->sites, place, remark_function(index, remark->callee));
+}
+
+static bool matches(const char *glob, const char *text)
+{
+	return strcmp(glob, text) == 0 || fnmatch(glob, text, 0) == 0;
+}
+
+static bool match_function(struct remark_index *index, remark_text symbol, const char *glob)
+{
+	const char *name = pgo_names_text(&index->functions, remark_function(index, symbol));
+	const char *parameters = strrchr(name, '(');
+	char *bare = must_have(strndup(name, parameters ? (size_t)(parameters - name) : SIZE_MAX));
+	bool result = matches(glob, remark_log_text(index->log, symbol)) || matches(glob, name) ||
+		      matches(glob, bare);
+
+	free(bare);
+	return result;
+}
+
+static bool match_file(struct remark_index *index, remark_text file, const char *glob)
+{
+	const char *tail = remark_log_text(index->log, file);
+
+	while (!matches(glob, tail)) {
+		tail = strchr(tail, '/');
+		if (!tail++)
+			return false;
+	}
+	return true;
+}
+
+/* Matches each text against each glob once. A glob is only ever used in one way. */
+static bool remembered(struct remark_index *index, remark_text text, const char *glob,
+		       bool (*match)(struct remark_index *, remark_text, const char *))
+{
+	const uint64_t undecided = 2;
+	uint64_t *verdict =
+		must_have(pgo_map_insert(&index->verdicts, text, (uintptr_t)glob, undecided));
+
+	if (*verdict == undecided)
+		*verdict = text && match(index, text, glob);
+	return *verdict;
+}
+
+bool remark_function_matches(struct remark_index *index, remark_text symbol, const char *glob)
+{
+	return remembered(index, symbol, glob, match_function);
+}
+
+bool remark_file_matches(struct remark_index *index, remark_text file, const char *glob)
+{
+	return remembered(index, file, glob, match_file);
+}
+
+const char *remark_inliner(const struct remark_log *log, const struct remark *remark)
+{
+	return remark->inliner ? remark_log_text(log, remark->inliner) : "unknown";
+}
+
+bool remark_is_selected(struct remark_index *index, const struct remark *remark)
+{
+	const struct remark_filter *filter = &index->filter;
+
+	return (!filter->phase || strcmp(filter->phase, phase_name(remark->phase)) == 0) &&
+	       (!filter->inliner ||
+		strcmp(filter->inliner, remark_inliner(index->log, remark)) == 0) &&
+	       (!filter->file || remark_file_matches(index, remark->file, filter->file)) &&
+	       (!filter->function ||
+		remark_function_matches(index, remark->caller, filter->function) ||
+		remark_function_matches(index, remark->callee, filter->function));
+}
+
+void remark_index_free(struct remark_index *index)
+{
+	pgo_names_free(&index->functions);
+	pgo_map_free(&index->function_of_text);
+	pgo_map_free(&index->verdicts);
+	pgo_map_free(&index->places);
+	pgo_map_free(&index->sites);
+}

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "input/debuggable.h"
+#include "render/discriminators.h"
+
+enum {
+	DEFAULT_TOP = 10
+};
+
+struct settings {
+	int encoding, pass;
+	struct pgo_count top;
+	bool keys;
+	string_list debug_directories;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+/* The choices are in the order of their enums. */
+static const struct cli_option options[] = {
+	{ "encoding", 0, OPTION_CHOICE, AT(encoding), "plain|fs|probe",
+	  "decode in this way, whatever the file suggests" },
+	{ "pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
+	  "list the keys that are shared after this pass (default: last)" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N", "list N keys, or all for 0 (default: 10)" },
+	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show the list of keys alone" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look there too for separate debug files" },
+	{ 0 }
+};
+
+static struct discriminator_report audit(struct debuggable *file, const struct settings *settings,
+					 struct key_maker *keys)
+{
+	struct discriminator_report report = { .sharing = { file->map, keys } };
+
+	report.verdict = settings->encoding ? (struct encoding_verdict){ settings->encoding - 1,
+									 "--encoding says" }
+					    : recognise_encoding(file->map);
+	keys->encoding = report.verdict.encoding;
+	report.survey = survey_fields(file->map, keys, file->decoder);
+
+	int passes = (int)passes_of(keys->encoding);
+
+	report.sharing.listed_pass =
+		(settings->pass ? PGO_MIN(settings->pass, passes) : passes) - 1;
+	audit_sharing(&report.sharing, &file->subject);
+	return report;
+}
+
+static void print_report(struct doc *doc, const struct settings *settings, const char *path,
+			 const struct discriminator_report *report)
+{
+	uint64_t top = settings->top.known ? settings->top.value : DEFAULT_TOP;
+
+	doc_field(doc, "path", NULL, cell_text(path));
+	if (!settings->keys)
+		print_discriminator_passes(doc, path, report);
+	if (settings->keys || doc->format != FORMAT_CSV)
+		print_shared_keys(doc, report, top ? top : SIZE_MAX);
+}
+
+/* One file's report is the whole document, which begins only once the file is read. */
+static bool audit_file(struct doc *doc, const struct settings *settings, const char *path,
+		       bool alone)
+{
+	struct debug_directories directories = { settings->debug_directories.items,
+						 settings->debug_directories.count };
+	struct discriminator_report report = { 0 };
+	struct key_maker keys = { 0 };
+	struct debuggable file;
+	struct pgo_error err;
+	bool ok = debuggable_open(&file, path, directories, &err);
+
+	if (ok)
+		report = audit(&file, settings, &keys);
+	ok = ok && debuggable_is_intact(&file, &err);
+	if (!ok) {
+		console_file_error(path, &err);
+	} else if (alone) {
+		doc_begin(doc);
+		print_report(doc, settings, path, &report);
+		doc_end(doc);
+	} else {
+		doc->csv_file = path;
+		doc_begin_object(doc, NULL);
+		print_report(doc, settings, path, &report);
+		doc_end_object(doc);
+	}
+	sharing_free(&report.sharing);
+	key_maker_free(&keys);
+	debuggable_close(&file);
+	return ok;
+}
+
+static int run(struct cli *cli, const void *settings)
+{
+	bool ok = true;
+
+	if (cli->operand_count == 1)
+		return audit_file(&cli->doc, settings, cli->operands[0], true) ? EXIT_PASS
+									       : EXIT_TROUBLE;
+	doc_begin(&cli->doc);
+	doc_begin_array(&cli->doc, "files");
+	for (size_t i = 0; i < cli->operand_count; i++)
+		ok &= audit_file(&cli->doc, settings, cli->operands[i], false);
+	doc_end_array(&cli->doc);
+	doc_end(&cli->doc);
+	return ok ? EXIT_PASS : EXIT_TROUBLE;
+}
+
+const struct command discriminators_command = {
+	.name = "discriminators",
+	.operands = "FILE...",
+	.purpose = "find the blocks that a sample profile cannot tell apart",
+	.min_operands = 1,
+	.formats = TABLE_FORMATS,
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/remark_origin.h"
+#include "analysis/remark_presence.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "input/debuggable.h"
+#include "input/remark_file.h"
+#include "render/remarks.h"
+
+enum {
+	DEFAULT_TOP = 20
+};
+
+struct settings {
+	bool totals, misses, system_headers;
+	const char *history, *binary;
+	string_list debug_directories;
+	struct pgo_count top;
+	int phase;
+	struct remark_filter filter;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "totals", 0, OPTION_FLAG, AT(totals), NULL, "show the decisions by phase and inliner" },
+	{ "misses", 0, OPTION_FLAG, AT(misses), NULL, "show the call sites that no phase inlined" },
+	{ "history", 0, OPTION_TEXT, AT(history), "CALL",
+	  "follow a callee, or the call at FILE:LINE[:COLUMN], through the phases" },
+	{ "binary", 0, OPTION_TEXT, AT(binary), "FILE",
+	  "keep only the misses that are still calls in FILE, and show their counts" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look there too for the binary's separate debug file" },
+	{ "system-headers", 0, OPTION_FLAG, AT(system_headers), NULL,
+	  "keep the misses in and into system headers" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N",
+	  "show N misses, or all for 0 (default in text: 20)" },
+	/* In the order of enum phase. */
+	{ "phase", 0, OPTION_CHOICE, AT(phase), "prelink|unknown|main|postlink",
+	  "only that phase" },
+	{ "inliner", 0, OPTION_TEXT, AT(filter.inliner), "NAME",
+	  "only that inliner, such as cgscc" },
+	{ "function", 0, OPTION_TEXT, AT(filter.function), "GLOB",
+	  "only calls from or to that function" },
+	{ "file", 0, OPTION_TEXT, AT(filter.file), "GLOB", "only calls in that source file" },
+	{ 0 }
+};
+
+/* With no part named, the totals and the misses; but CSV holds one table. */
+static struct settings choose_parts(struct settings settings, enum format format)
+{
+	if (!settings.totals && !settings.misses && !settings.history) {
+		settings.totals = format != FORMAT_CSV || !settings.binary;
+		settings.misses = format != FORMAT_CSV || settings.binary;
+	}
+	settings.misses |= settings.binary != NULL;
+	if (!settings.top.known && format == FORMAT_TEXT)
+		settings.top.value = DEFAULT_TOP;
+	if (!settings.top.value)
+		settings.top.value = SIZE_MAX;
+	if (settings.phase)
+		settings.filter.phase = phase_name(settings.phase - 1);
+	return settings;
+}
+
+static bool keep_present(const struct settings *settings, struct remark_index *index,
+			 struct remark_misses *misses)
+{
+	struct debug_directories directories = { settings->debug_directories.items,
+						 settings->debug_directories.count };
+	struct debuggable binary;
+	struct pgo_error err;
+	bool ok = debuggable_open(&binary, settings->binary, directories, &err);
+
+	if (ok && !binary.decoder)
+		ok = pgo_fail(&err, PGO_E_FORMAT,
+			      "cannot find its calls: there is no disassembler for its machine");
+	if (ok)
+		remark_misses_keep_present(misses, index, &binary.subject, binary.map,
+					   binary.decoder);
+	ok = ok && debuggable_is_intact(&binary, &err);
+	if (!ok)
+		console_file_error(settings->binary, &err);
+	debuggable_close(&binary);
+	return ok;
+}
+
+static void print_parts(struct doc *doc, const struct settings *settings,
+			struct remark_index *index, const struct remark_misses *misses)
+{
+	doc_begin(doc);
+	if (settings->totals) {
+		remark_totals totals = remarks_total(index);
+
+		print_remark_totals(doc, index->log, &totals);
+		pgo_vec_free(&totals);
+	}
+	if (settings->misses)
+		print_remark_misses(doc, index->log, misses, settings->binary, settings->top.value);
+	if (settings->history) {
+		remark_history history = remarks_history(index, settings->history);
+
+		print_remark_history(doc, index->log, &history, settings->history);
+		pgo_vec_free(&history);
+	}
+	doc_end(doc);
+}
+
+static bool report(struct doc *doc, const struct settings *settings, struct remark_log *log)
+{
+	struct remark_index index = { log, settings->filter };
+	struct remark_misses misses = { 0 };
+
+	remarks_find_origins(log);
+	if (settings->misses)
+		misses = remarks_find_misses(&index, settings->system_headers);
+
+	bool ok = !settings->binary || keep_present(settings, &index, &misses);
+
+	if (ok)
+		print_parts(doc, settings, &index, &misses);
+	pgo_vec_free(&misses.list);
+	remark_index_free(&index);
+	return ok;
+}
+
+static int run(struct cli *cli, const void *given)
+{
+	struct settings settings = choose_parts(*(const struct settings *)given, cli->doc.format);
+	struct remark_log log = { 0 };
+	struct pgo_error err;
+	bool ok = remarks_read_paths(cli->operands, cli->operand_count, &log, &err);
+
+	if (ok)
+		ok = report(&cli->doc, &settings, &log);
+	else
+		console_error("%s", err.message);
+	remark_log_free(&log);
+	return ok ? EXIT_PASS : EXIT_TROUBLE;
+}
+
+const struct command remarks_command = {
+	.name = "remarks",
+	.operands = "PATH...",
+	.purpose = "show inlining by phase and inliner, from optimisation records",
+	.min_operands = 1,
+	.formats = TABLE_FORMATS,
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

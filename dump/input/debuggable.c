@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/debuggable.h"
+
+#include "base/fail.h"
+#include "input/disassembler.h"
+
+bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
+		     struct pgo_error *err)
+{
+	static const struct selection everything;
+
+	*ret = (struct debuggable){ { path, NULL, pgo_object_open(path, err), &everything } };
+	if (!ret->subject.obj || !(ret->debug = debug_info_open(path, directories, err)) ||
+	    !subject_load(&ret->subject, 0, err) || !pgo_symbols_index(ret->subject.obj, err))
+		return false;
+	ret->map = debug_info_map(ret->debug);
+	ret->decoder = disassembler_open(ret->subject.obj, NULL, err);
+	return ret->decoder || err->fault == PGO_E_FORMAT;
+}
+
+static bool is_clear(const struct pgo_error *met, struct pgo_error *err)
+{
+	if (met->fault != PGO_OK)
+		*err = *met;
+	return met->fault == PGO_OK;
+}
+
+bool debuggable_is_intact(const struct debuggable *file, struct pgo_error *err)
+{
+	const struct pgo_inventory *inventory = file->subject.inventory;
+
+	if (inventory->damaged)
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"its metadata is damaged; pgodump check tells how");
+	return is_clear(&file->subject.failure, err) && is_clear(&file->map->error, err) &&
+	       (!file->decoder || is_clear(&file->decoder->error, err));
+}
+
+void debuggable_close(struct debuggable *file)
+{
+	disassembler_close(file->decoder);
+	debug_info_close(file->debug);
+	subject_unload(&file->subject);
+	pgo_object_destroy(file->subject.obj);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "model/remark.h"
+
+#include "support/memory.h"
+
+const char *phase_name(enum phase phase)
+{
+	static const char *const names[PHASE_COUNT] = { "prelink", "unknown", "main", "postlink" };
+
+	return names[phase];
+}
+
+remark_text remark_log_intern(struct remark_log *log, const char *text)
+{
+	if (!log->texts.list.count)
+		must_index(pgo_names_add(&log->texts, "", 0));
+	return must_index(pgo_names_add(&log->texts, text, strlen(text)));
+}
+
+const char *remark_log_text(const struct remark_log *log, remark_text text)
+{
+	return text ? pgo_names_text(&log->texts, text) : NULL;
+}
+
+bool remark_text_is(const struct remark_log *log, remark_text text, const char *expected)
+{
+	return text && strcmp(pgo_names_text(&log->texts, text), expected) == 0;
+}
+
+void remark_log_free(struct remark_log *log)
+{
+	pgo_vec_free(&log->remarks);
+	pgo_vec_free(&log->files);
+	pgo_vec_free(&log->stacks);
+	pgo_names_free(&log->texts);
+}

@@ -1,0 +1,4 @@
+extern volatile unsigned sink;
+
+unsigned elsewhere(unsigned x);
+unsigned huge(unsigned x);
