@@ -28,6 +28,8 @@ static const struct cli_option options[] = {
 	{ "line-numbers", 'l', OPTION_FLAG, SETTING(line_numbers), NULL,
 	  "add source positions to the code" },
 	{ "source", 'S', OPTION_FLAG, SETTING(source), NULL, "add source lines to the code" },
+	{ "trace", 0, OPTION_LIST, SETTING(traces), "TRACE",
+	  "add the true counts in TRACE to the code" },
 	{ "disassembler-options", 'M', OPTION_LIST, SETTING(disassembler_options), "OPTIONS",
 	  "as in objdump, such as intel" },
 	{ "debug-dir", 0, OPTION_LIST, SETTING(debug_directories), "DIR",
@@ -163,7 +165,7 @@ static void report_unmatched(struct dump *dump)
 		console_error("no function in the block map holds the address %s",
 			      SHOW_CELL(cell_hex(settings->selection.address.value)));
 		dump->failed = true;
-	} else {
+	} else if (settings->selection.pattern_count) {
 		console_warning("no function in the block map matches '%s'",
 				settings->selection.patterns[0]);
 	}
@@ -188,7 +190,7 @@ static bool has_tables(const struct dump_settings *s)
 
 static void choose_views(enum format format, struct dump_settings *s)
 {
-	s->code = s->symbols.count || s->line_numbers || s->source;
+	s->code = s->symbols.count || s->line_numbers || s->source || s->traces.count;
 	if (s->all)
 		s->summary = s->sections = s->functions = s->blocks = s->inputs = s->call_graph =
 			true;
@@ -208,7 +210,8 @@ static const char *find_misfit(enum format format, const struct dump_settings *s
 {
 	if (format == FORMAT_LLVM && (has_tables(s) || s->code))
 		return "--format=llvm is only for --blocks and --call-graph";
-	if (format == FORMAT_DOT && (has_tables(s) || s->line_numbers || s->source))
+	if (format == FORMAT_DOT &&
+	    (has_tables(s) || s->line_numbers || s->source || s->traces.count))
 		return "--format=dot is only for --blocks, --call-graph and -d";
 	if (s->code && format != FORMAT_TEXT && format != FORMAT_DOT)
 		return "code is shown only as text or dot; --blocks gives its counts as data";

@@ -2,6 +2,7 @@
 #include "cli/dump_code.h"
 
 #include "cli/console.h"
+#include "cli/measurement.h"
 #include "input/disassembler.h"
 #include "input/dwarf.h"
 #include "input/source_files.h"
@@ -34,7 +35,7 @@ static const char *read_line(void *files, const char *path, uint32_t number)
 }
 
 static void list_code(struct code_writer *writer, const struct dump_settings *settings,
-		      struct subject *subject)
+		      struct subject *subject, struct truth_listing *truth)
 {
 	struct debug_info *info = settings->line_numbers || settings->source
 					  ? open_debug_info(settings, subject)
@@ -45,6 +46,7 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 	struct listing_options options = {
 		.sections = { settings->section_names.items, settings->section_names.count },
 		.source = info ? &source : NULL,
+		.truth = truth,
 	};
 
 	if (print_listing(writer, subject, &options))
@@ -56,6 +58,26 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 	source_listing_free(&source);
 	source_files_free(&files);
 	debug_info_close(info);
+}
+
+/* The true counts were the point, so a trace that is refused leaves no listing. */
+static void list_traced_code(struct code_writer *writer, const struct dump_settings *settings,
+			     struct subject *subject)
+{
+	struct program program;
+	struct truth truth = { 0 };
+	struct truth_listing listing = { &program, &truth };
+	struct pgo_error err;
+
+	if (program_load(subject->obj, &program, &err) &&
+	    truth_load(&truth, &program, subject->path, settings->traces.items,
+		       settings->traces.count, &err))
+		list_code(writer, settings, subject, &listing);
+	else
+		subject_fail(subject, &err);
+	truth_listing_free(&listing);
+	truth_free(&truth);
+	program_free(&program);
 }
 
 /* As in objdump, -M may be repeated. To be freed; NULL if there are none. */
@@ -84,8 +106,10 @@ void dump_code(struct doc *doc, const struct dump_settings *settings, struct sub
 		subject_fail(subject, &err);
 	else if (doc->format == FORMAT_DOT)
 		print_flow_graph(doc, subject, settings->top, &writer);
+	else if (settings->traces.count)
+		list_traced_code(&writer, settings, subject);
 	else
-		list_code(&writer, settings, subject);
+		list_code(&writer, settings, subject, NULL);
 	if (writer.decoder && writer.decoder->error.fault)
 		subject_fail(subject, &writer.decoder->error);
 

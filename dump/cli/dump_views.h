@@ -11,7 +11,7 @@ struct dump_settings {
 	bool blocks, inputs, call_graph, probes;
 	bool line_numbers, source;
 	string_list symbols; /* one for each -d: its argument, or "" */
-	string_list disassembler_options, debug_directories;
+	string_list disassembler_options, debug_directories, traces;
 	string_list section_names, patterns;
 	const char *address;
 	struct pgo_count top;

@@ -124,12 +124,13 @@ double total_frequency(const struct pgo_record *record)
 
 void write_block_weight(struct pgo_out *out, const struct pgo_function *function,
 			const struct pgo_record *record, const struct pgo_block *block,
-			double total)
+			double total, const struct truth_listing *truth)
 {
 	if (!pgo_record_has(record, PGO_FEATURE_FREQUENCIES))
 		return;
 	pgo_out_text(out, "count ");
 	pgo_out_text(out, SHOW_CELL(cell_count(pgo_function_block_count(function, record, block))));
+	write_true_count(out, truth, block);
 	/* Where nothing ran, the frequencies are the compiler's guesses. */
 	pgo_out_text(out, function->profile == PGO_PROFILE_RAN ? ", " : ", an estimated ");
 	pgo_out_text(out, SHOW_SHARE((double)block->frequency / total));
@@ -137,10 +138,11 @@ void write_block_weight(struct pgo_out *out, const struct pgo_function *function
 }
 
 void write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
-			   const struct pgo_function *function)
+			   const struct pgo_function *function, const struct truth_listing *truth)
 {
 	pgo_out_text(out, "entry count ");
 	pgo_out_text(out, SHOW_CELL(cell_count(function->entry_count)));
+	write_true_entries(out, truth);
 	if (function->flags & PGO_FUNCTION_FOLDED) {
 		pgo_out_text(out, ", folded into another function");
 	} else if (function->profile == PGO_PROFILE_NONE) {

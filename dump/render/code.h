@@ -8,6 +8,7 @@
 #include "model/instruction.h"
 #include "model/places.h"
 #include "render/doc.h"
+#include "render/listing_truth.h"
 
 struct block_start {
 	uint32_t section; /* 0 in a linked file */
@@ -41,9 +42,9 @@ double total_frequency(const struct pgo_record *record);
 /* "count 1,200, 12.5% of the function", or what is known of that. May write nothing. */
 void write_block_weight(struct pgo_out *out, const struct pgo_function *function,
 			const struct pgo_record *record, const struct pgo_block *block,
-			double total);
-/* "entry count 12", and what became of the function. */
+			double total, const struct truth_listing *truth);
+/* "entry count 12", and what became of the function. Here and above, `truth` may be NULL. */
 void write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
-			   const struct pgo_function *function);
+			   const struct pgo_function *function, const struct truth_listing *truth);
 
 #endif

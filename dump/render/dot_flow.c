@@ -105,7 +105,7 @@ static void print_node(struct printer *p, uint32_t index)
 	pgo_out_printf(out, "%s%s\\n", index ? "" : " (entry)",
 		       block->flags & PGO_BLOCK_RETURN ? " (returns)" : "");
 	if (pgo_record_has(p->record, PGO_FEATURE_FREQUENCIES)) {
-		write_block_weight(out, p->function, p->record, block, p->total_frequency);
+		write_block_weight(out, p->function, p->record, block, p->total_frequency, NULL);
 		pgo_out_text(out, "\\n");
 	}
 	if (p->writer)
@@ -154,7 +154,7 @@ static void print_title(struct printer *p)
 	pgo_out_text(out, "\t\tcolor=gray\n\t\tlabel=\"");
 	dot_symbol(p->doc, p->function->name);
 	pgo_out_text(out, "\\n");
-	write_function_weight(out, p->subject->inventory, p->function);
+	write_function_weight(out, p->subject->inventory, p->function, NULL);
 	if (shown < p->record->block_count)
 		pgo_out_printf(out, "\\n%s of %s blocks, %s of the function", SHOW_NUMBER(shown),
 			       SHOW_NUMBER(p->record->block_count),

@@ -76,6 +76,7 @@ static void print_exits(struct printer *p, const struct pgo_block *block)
 		write_block_name(p->out, edge->id);
 		pgo_out_char(p->out, ' ');
 		pgo_out_text(p->out, SHOW_SHARE((double)edge->probability / PGO_PROBABILITY_ONE));
+		write_true_probability(p->out, p->options->truth, block, edge->id);
 		separator = ", ";
 	}
 	if (block->flags & (PGO_BLOCK_RETURN | PGO_BLOCK_TAIL_CALL)) {
@@ -95,7 +96,8 @@ static void print_block_heading(struct printer *p, const struct pgo_block *block
 	pgo_out_text(p->out, block->flags & PGO_BLOCK_EH_PAD ? "> (landing pad):" : ">:");
 	if (record->features & PGO_FEATURE_FREQUENCIES)
 		pgo_out_char(p->out, ' ');
-	write_block_weight(p->out, p->function, record, block, p->total_frequency);
+	write_block_weight(p->out, p->function, record, block, p->total_frequency,
+			   p->options->truth);
 	print_exits(p, block);
 	pgo_out_text(p->out, color ? COLOR_RESET "\n" : "\n");
 }
@@ -117,7 +119,7 @@ static void print_function_heading(struct printer *p, const struct stretch *stre
 		pgo_out_hex(p->out, function->address, 1);
 	} else {
 		pgo_out_text(p->out, "; ");
-		write_function_weight(p->out, p->subject->inventory, function);
+		write_function_weight(p->out, p->subject->inventory, function, p->options->truth);
 	}
 	if (input) {
 		pgo_out_text(p->out, ", from ");
@@ -132,6 +134,7 @@ static void print_mapped(struct printer *p, const struct stretch *stretch)
 		p->function = stretch->function;
 		code_writer_enter(p->writer, subject_record(p->subject, p->function));
 		p->total_frequency = p->writer->record ? total_frequency(p->writer->record) : 0;
+		truth_listing_enter(p->options->truth, p->writer->record);
 	}
 
 	const struct pgo_record *record = p->writer->record;
