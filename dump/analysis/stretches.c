@@ -25,7 +25,18 @@ static void add_function(struct subject *subject, const struct pgo_function *fun
 	}
 }
 
-static void add_symbols(const struct subject *subject, stretch_list *list)
+/* As in objdump, a symbol without a size reaches to the next. */
+static uint64_t end_of(struct places *places, const struct pgo_symbol *symbol)
+{
+	const struct pgo_section *section = &places->obj->sections[symbol->section];
+
+	if (symbol->size)
+		return symbol->value + symbol->size;
+	return PGO_MIN(places_next(places, symbol->section, symbol->value),
+		       section->address + section->size);
+}
+
+static void add_symbols(const struct subject *subject, struct places *places, stretch_list *list)
 {
 	const struct pgo_object *obj = subject->obj;
 	struct pgo_count address = subject->selection->address;
@@ -33,13 +44,30 @@ static void add_symbols(const struct subject *subject, stretch_list *list)
 	for (size_t i = 1; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
-		if (pgo_section_is_code(&obj->sections[symbol->section]) && symbol->size &&
+		if (pgo_section_is_code(&obj->sections[symbol->section]) &&
+		    symbol_names_a_place(symbol) &&
 		    (!address.known || address.value - symbol->value < symbol->size) &&
 		    selection_fits_name(subject->selection, symbol->name))
 			vec_push(list, (struct stretch){ .section = symbol->section,
 							 .start = symbol->value,
-							 .end = symbol->value + symbol->size });
+							 .end = end_of(places, symbol) });
 	}
+}
+
+/* A symbol's code may be there already: through the map, or under another name. */
+static void drop_repeats(stretch_list *list)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		const struct stretch *stretch = &list->items[i];
+		const struct stretch *last = count ? &list->items[count - 1] : NULL;
+
+		if (stretch->function || !last || last->section != stretch->section ||
+		    last->end <= stretch->start)
+			list->items[count++] = *stretch;
+	}
+	list->count = count;
 }
 
 static int by_place(const void *left, const void *right)
@@ -50,6 +78,8 @@ static int by_place(const void *left, const void *right)
 		return PGO_COMPARE(a->section, b->section);
 	if (a->start != b->start)
 		return PGO_COMPARE(a->start, b->start);
+	if (!a->function != !b->function)
+		return a->function ? -1 : 1;
 	if (a->end != b->end)
 		return PGO_COMPARE(a->end, b->end);
 	return PGO_COMPARE((uintptr_t)a->function, (uintptr_t)b->function);
@@ -82,16 +112,17 @@ static stretch_list with_gaps(const struct pgo_object *obj, const stretch_list *
 	return all;
 }
 
-stretch_list find_stretches(struct subject *subject)
+stretch_list find_stretches(struct subject *subject, struct places *places)
 {
 	bool everything = selection_is_all(subject->selection);
 	stretch_list list = { 0 };
 
 	for (size_t i = 0; subject->obj->maps.count && i < subject->selected.count; i++)
 		add_function(subject, subject_function(subject, i), &list);
-	if (!list.count && !everything)
-		add_symbols(subject, &list);
+	if (!everything && !(list.count && selection_is_exact(subject->selection)))
+		add_symbols(subject, places, &list);
 	pgo_vec_sort(&list, by_place);
+	drop_repeats(&list);
 	if (!everything)
 		return list;
 

@@ -3,6 +3,7 @@
 #ifndef PGOMETA_ANALYSIS_STRETCHES_H
 #define PGOMETA_ANALYSIS_STRETCHES_H
 
+#include "model/places.h"
 #include "model/subject.h"
 
 struct stretch {
@@ -15,9 +16,9 @@ struct stretch {
 typedef PGO_VEC(struct stretch) stretch_list;
 
 /*
- * The ranges of the selected functions. Without a selection, also all other code; if it fits no
- * function of the map, the symbols that it fits. The caller frees the vector.
+ * The ranges of the selected functions. Without a selection, also all other code; with one, also
+ * the symbols outside the map that it fits. The caller frees the vector.
  */
-stretch_list find_stretches(struct subject *subject);
+stretch_list find_stretches(struct subject *subject, struct places *places);
 
 #endif

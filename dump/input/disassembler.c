@@ -329,9 +329,13 @@ static void resolve_reference(struct disassembler *d, struct instruction *instru
 		return;
 	}
 	reference->section = d->section;
-	if (instruction_relocate(instruction, d->obj, &d->relocations) &&
-	    d->info.disassembler_needs_relocs)
-		reference->shown = reference->address;
+
+	const struct pgo_relocation *relocation =
+		instruction_relocate(instruction, d->obj, &d->relocations);
+
+	/* On these machines objdump adds the symbol's value, but not an explicit addend. */
+	if (relocation && d->info.disassembler_needs_relocs)
+		reference->shown = reference->address - (uint64_t)relocation->addend;
 }
 
 static bool decode(struct decoder *decoder, uint32_t section, uint64_t address,

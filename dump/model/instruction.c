@@ -145,15 +145,16 @@ static const struct pgo_relocation *relocation_for(const struct instruction *ins
 	return found && found->symbol ? found : NULL;
 }
 
-bool instruction_relocate(struct instruction *instruction, const struct pgo_object *obj,
-			  const pgo_relocations *relocations)
+const struct pgo_relocation *instruction_relocate(struct instruction *instruction,
+						  const struct pgo_object *obj,
+						  const pgo_relocations *relocations)
 {
 	struct reference *reference = &instruction->reference;
 	uint16_t machine = obj->target.machine;
 	const struct pgo_relocation *relocation = relocation_for(instruction, machine, relocations);
 
 	if (!relocation)
-		return false;
+		return NULL;
 
 	const struct pgo_symbol *symbol = &obj->symbols.items[relocation->symbol];
 	/* How far past the relocated field the instruction aims while the field is as stored. */
@@ -169,5 +170,5 @@ bool instruction_relocate(struct instruction *instruction, const struct pgo_obje
 		reference->address &= UINT32_MAX;
 	if (!symbol->section)
 		reference->import = (struct import){ symbol->name, "" };
-	return true;
+	return relocation;
 }

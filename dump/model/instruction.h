@@ -66,8 +66,10 @@ static inline bool decode_instruction(struct decoder *decoder, uint32_t section,
 
 /* For a decoder: sets `kind` and `direct` from the text, on the machines that clang maps. */
 void instruction_classify(struct instruction *instruction, uint16_t machine);
-/* For a decoder: aims the reference as the relocations of its section do. True if one applied. */
-bool instruction_relocate(struct instruction *instruction, const struct pgo_object *obj,
-			  const pgo_relocations *relocations);
+/* For a decoder: aims the reference as the relocations of its section do. Gives the one that
+ * applied, or NULL. */
+const struct pgo_relocation *instruction_relocate(struct instruction *instruction,
+						  const struct pgo_object *obj,
+						  const pgo_relocations *relocations);
 
 #endif

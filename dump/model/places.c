@@ -10,7 +10,7 @@ enum {
 	MAX_UNSORTED_SEARCHES = 64
 };
 
-static bool names_a_place(const struct pgo_symbol *symbol)
+bool symbol_names_a_place(const struct pgo_symbol *symbol)
 {
 	bool is_label = symbol->type == STT_NOTYPE &&
 			(symbol->name[0] == '$' || pgo_starts_with(symbol->name, ".L"));
@@ -37,7 +37,7 @@ bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error
 	for (size_t i = 1; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
-		if (names_a_place(symbol))
+		if (symbol_names_a_place(symbol))
 			vec_push(&places->list,
 				 (struct place){ symbol->section, rank_of(symbol), symbol->value,
 						 symbol->size, symbol->name });

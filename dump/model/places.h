@@ -4,7 +4,7 @@
 #define PGOMETA_MODEL_PLACES_H
 
 #include "codec/meta.h"
-#include "elf/object.h"
+#include "elf/symbols.h"
 
 struct place {
 	uint32_t section;
@@ -22,6 +22,9 @@ struct places {
 	bool has_meta; /* and is stripped, so that .pgometa knows more names than the symbols */
 	struct pgo_meta meta;
 };
+
+/* Not so a section's symbol, an assembler's label, or a mark of ARM's code and data. */
+bool symbol_names_a_place(const struct pgo_symbol *symbol);
 
 /* Free the places even after a failure. */
 bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error *err);

@@ -5,6 +5,7 @@
 
 #include "elf/reader.h"
 #include "elf/stored.h"
+#include "elf/symbols.h"
 #include "support/demangle.h"
 #include "support/memory.h"
 
@@ -44,7 +45,7 @@ static bool is_plain_symbol(const char *pattern)
 	return !strpbrk(pattern, "*?[\\(:< ");
 }
 
-static bool can_use_index(const struct selection *selection)
+bool selection_is_exact(const struct selection *selection)
 {
 	return selection->address.known ||
 	       (selection->pattern_count == 1 && is_plain_symbol(selection->patterns[0]));
@@ -76,18 +77,22 @@ static bool look_up(struct pgo_inventory *inventory, const struct pgo_meta *meta
 	}
 }
 
-/* NULL if the indexes cannot serve; loading the whole inventory then reports any damage. */
+/*
+ * NULL if the indexes cannot serve; loading the whole inventory then reports any damage. They know
+ * one name for each function, so a name that they lack may still be an alias.
+ */
 static struct pgo_inventory *load_through_index(const struct subject *subject)
 {
 	struct pgo_error err;
 	struct pgo_meta meta;
 
-	if (!can_use_index(subject->selection) ||
+	if (!selection_is_exact(subject->selection) ||
 	    pgo_stored_open(subject->obj, false, &meta, &err) != PGO_STORED_CURRENT)
 		return NULL;
 
 	struct pgo_inventory *inventory = new_array(1, sizeof(*inventory));
-	bool ok = look_up(inventory, &meta, subject->selection, &err);
+	bool ok = look_up(inventory, &meta, subject->selection, &err) &&
+		  (inventory->functions.count || subject->selection->address.known);
 
 	inventory->source = PGO_SOURCE_STORED;
 	pgo_meta_totals(&meta, &inventory->totals);
@@ -112,6 +117,28 @@ static bool holds_address(struct subject *subject, const struct pgo_function *fu
 	return record && selection_fits_record(subject->selection, record);
 }
 
+/* A C++ constructor, for one, has two symbols, and its function is named after the first. */
+static bool has_fitting_alias(struct subject *subject, const struct pgo_function *function)
+{
+	struct pgo_object *obj = subject->obj;
+	struct pgo_error unused;
+	uint32_t symbol;
+
+	if (!pgo_function_is_live(function) || !pgo_symbols_index(obj, &unused))
+		return false;
+	if (pgo_object_is_relocatable(obj)) {
+		const struct pgo_record *record = subject_record(subject, function);
+
+		symbol = record ? record->symbol : PGO_NO_INDEX;
+	} else {
+		symbol = pgo_symbol_at(obj, 0, function->address);
+	}
+	while (symbol != PGO_NO_INDEX && (symbol = obj->symbols.items[symbol].next_alias))
+		if (selection_fits_name(subject->selection, obj->symbols.items[symbol].name))
+			return true;
+	return false;
+}
+
 bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
 {
 	const struct selection *selection = subject->selection;
@@ -127,7 +154,8 @@ bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err
 	for (uint32_t i = 0; i < subject->inventory->functions.count; i++) {
 		const struct pgo_function *function = &subject->inventory->functions.items[i];
 
-		if (selection_fits_name(selection, function->name) &&
+		if ((selection_fits_name(selection, function->name) ||
+		     has_fitting_alias(subject, function)) &&
 		    (!selection->address.known || looked_up || holds_address(subject, function)))
 			vec_push(&subject->selected, i);
 	}

@@ -18,6 +18,8 @@ static inline bool selection_is_all(const struct selection *selection)
 	return !selection->pattern_count && !selection->address.known;
 }
 
+/* Whether it is an address or one symbol, which the indexes of .pgometa can look up. */
+bool selection_is_exact(const struct selection *selection);
 bool selection_fits_name(const struct selection *selection, const char *name);
 /* Whether the record holds the address, if one is given. */
 bool selection_fits_record(const struct selection *selection, const struct pgo_record *record);

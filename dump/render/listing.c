@@ -237,7 +237,7 @@ bool print_listing(struct code_writer *writer, struct subject *subject,
 		   const struct listing_options *options)
 {
 	struct printer p = { writer, writer->doc->out, subject, options };
-	stretch_list stretches = find_stretches(subject);
+	stretch_list stretches = find_stretches(subject, writer->places);
 
 	for (size_t i = 0; i < stretches.count; i++) {
 		const struct stretch *stretch = &stretches.items[i];

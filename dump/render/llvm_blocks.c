@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A large program gives gigabytes of this text, so each block is written straight to the buffer. */
 #include "codec/record.h"
+#include "elf/reader.h"
 #include "elf/stored.h"
 #include "render/escape.h"
 #include "render/llvm.h"
@@ -180,6 +181,8 @@ static void print_records(struct doc *doc, struct subject *subject, struct pgo_r
 	for (uint32_t row = 0; (step = pgo_reader_next(reader, &record, &err)) != PGO_STEP_END;
 	     row++) {
 		if (step == PGO_STEP_ERROR) {
+			if (pgo_reader_culprit(reader))
+				pgo_error_prefix(&err, "%s", pgo_reader_culprit(reader));
 			subject_fail(subject, &err);
 			continue;
 		}

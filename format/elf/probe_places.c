@@ -148,14 +148,15 @@ static bool run_fits(const struct pgo_probe_tree *tree, const struct pgo_probe_r
 
 /*
  * clang 14 goes on counting from the probe before, and later releases start again at the symbol.
- * A link can mix them, so go on only if that keeps the probes inside their function.
+ * A link can mix them, so start again only if that alone keeps the probes inside their function.
+ * Neither does where clang 14, without -g, lists inlined copies under the callee.
  */
 static bool goes_on(const struct pgo_probe_tree *tree, const struct pgo_probe_run *run,
 		    const struct pgo_probe *before, const struct origin *first)
 {
 	if (run->origin != PGO_ORIGIN_FUNCTION || !before || !before->placed)
 		return false;
-	return !first || first->namesakes > 1 ||
+	return !first || first->namesakes > 1 || !run_fits(tree, run, first->address, first) ||
 	       (first->section == before->section && run_fits(tree, run, before->address, first));
 }
 
