@@ -59,6 +59,10 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	Only the block at _ADDRESS_, which is hexadecimal if it starts with 0 or
 	holds a letter. Without a view, implies *--blocks*.
 
+*--encoding*=plain|fs|probe
+	With *-l*, decode discriminators in this way, whatever the file suggests. See
+	*pgodump-discriminators*(1).
+
 *-j*, *--section*=_NAME_
 	Only that section, which need not hold PGO data. May be repeated.
 

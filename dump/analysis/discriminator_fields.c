@@ -8,55 +8,6 @@ enum {
 	PROBE_ID_WIDTH = 16
 };
 
-static bool is_call_probe(uint32_t value)
-{
-	struct pgo_probe_discriminator probe;
-
-	return pgo_decode_probe_discriminator(value, &probe) && probe.percent <= 100 &&
-	       (probe.type == PGO_PROBE_CALL_DIRECT || probe.type == PGO_PROBE_CALL_INDIRECT);
-}
-
-/* For a file that has lost the marker or the probe sections, or never needed the marker. */
-static struct encoding_verdict recognise_by_values(struct source_map *map)
-{
-	uint32_t foreign_bits = 0;
-	bool any_probe = false;
-
-	SOURCE_FOR_EACH_ROW(row, map, 0, UINT64_MAX)
-	{
-		uint32_t value = row->position.discriminator;
-
-		if (is_call_probe(value))
-			any_probe = true;
-		else if (!pgo_is_plain_discriminator(value))
-			foreign_bits |= value;
-	}
-	if (foreign_bits & ~pgo_fs_visible_bits(PGO_FS_BASE))
-		return (struct encoding_verdict){ PGO_ENCODING_FS,
-						  "some values fit no other encoding" };
-	if (foreign_bits)
-		return (struct encoding_verdict){
-			PGO_ENCODING_FS,
-			"values are bare counters, like GCC's or a base that no pass added to"
-		};
-	if (any_probe)
-		return (struct encoding_verdict){ PGO_ENCODING_PROBE,
-						  "some values name call probes" };
-	return (struct encoding_verdict){ PGO_ENCODING_PLAIN, "there is no " PGO_FS_MARKER_SYMBOL
-							      " symbol, and all values fit" };
-}
-
-struct encoding_verdict recognise_encoding(struct source_map *map)
-{
-	if (map->encoding == PGO_ENCODING_FS)
-		return (struct encoding_verdict){ map->encoding,
-						  "the file defines " PGO_FS_MARKER_SYMBOL };
-	if (map->encoding == PGO_ENCODING_PROBE)
-		return (struct encoding_verdict){ map->encoding,
-						  "the file has pseudo-probe sections" };
-	return recognise_by_values(map);
-}
-
 struct surveyor {
 	struct key_maker *keys;
 	struct field_survey survey;

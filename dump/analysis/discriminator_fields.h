@@ -1,17 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Which encoding a file's discriminators have, and how much use each of its fields gets. */
+/* How much use each field of a file's discriminators gets. */
 #ifndef PGOMETA_ANALYSIS_DISCRIMINATOR_FIELDS_H
 #define PGOMETA_ANALYSIS_DISCRIMINATOR_FIELDS_H
 
 #include "analysis/discriminator_key.h"
 #include "model/instruction.h"
-
-struct encoding_verdict {
-	enum pgo_discriminator_encoding encoding;
-	const char *evidence; /* a clause, for people */
-};
-
-struct encoding_verdict recognise_encoding(struct source_map *map);
 
 struct field_use {
 	const char *name;

@@ -19,7 +19,7 @@ struct settings {
 
 /* The choices are in the order of their enums. */
 static const struct cli_option options[] = {
-	{ "encoding", 0, OPTION_CHOICE, AT(encoding), "plain|fs|probe",
+	{ "encoding", 0, OPTION_CHOICE, AT(encoding), ENCODING_CHOICES,
 	  "decode in this way, whatever the file suggests" },
 	{ "pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
 	  "list the keys that are shared after this pass (default: last)" },

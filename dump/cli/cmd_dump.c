@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "analysis/discriminator_encoding.h"
 #include "base/mapping.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -27,6 +28,8 @@ static const struct cli_option options[] = {
 	  "show the code, or only SYMBOL's, block by block" },
 	{ "line-numbers", 'l', OPTION_FLAG, SETTING(line_numbers), NULL,
 	  "add source positions to the code" },
+	{ "encoding", 0, OPTION_CHOICE, SETTING(encoding), ENCODING_CHOICES,
+	  "with -l, decode discriminators in this way" },
 	{ "source", 'S', OPTION_FLAG, SETTING(source), NULL, "add source lines to the code" },
 	{ "trace", 0, OPTION_LIST, SETTING(traces), "TRACE",
 	  "add the true counts in TRACE to the code" },

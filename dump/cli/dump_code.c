@@ -42,7 +42,8 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 					  : NULL;
 	struct source_files files = { 0 };
 	struct source_listing source = { debug_info_map(info), settings->line_numbers,
-					 settings->source ? read_line : NULL, &files };
+					 settings->source ? read_line : NULL, &files,
+					 settings->encoding };
 	struct listing_options options = {
 		.sections = { settings->section_names.items, settings->section_names.count },
 		.source = info ? &source : NULL,

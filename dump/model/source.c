@@ -63,6 +63,12 @@ const struct source_row *source_row_at(struct source_map *map, uint64_t address)
 	return source_first_row(map, address, address + 1);
 }
 
+const source_rows *source_unit_at(struct source_map *map, uint64_t address)
+{
+	return map->load_unit(map,
+			      map->units.items[FIRST_ENDING_AFTER(&map->units, address)].owner);
+}
+
 void source_stack_of(const struct source_row *row, source_stack *stack)
 {
 	struct source_position position = row->position;

@@ -85,6 +85,9 @@ const struct source_row *source_row_at(struct source_map *map, uint64_t address)
 /* The first row with code from `start` to `end`, or NULL. It may reach past either. */
 const struct source_row *source_first_row(struct source_map *map, uint64_t start, uint64_t end);
 
+/* All the rows of the compilation unit that holds `address`, at which there must be a row. */
+const source_rows *source_unit_at(struct source_map *map, uint64_t address);
+
 #define SOURCE_FOR_EACH_ROW(row, map, start, limit)                                   \
 	for (const struct source_row *row = source_first_row(map, start, limit); row; \
 	     row = source_first_row(map, row->end, limit))

@@ -3,6 +3,7 @@
 #ifndef PGOMETA_RENDER_DISCRIMINATORS_H
 #define PGOMETA_RENDER_DISCRIMINATORS_H
 
+#include "analysis/discriminator_encoding.h"
 #include "analysis/discriminator_fields.h"
 #include "analysis/discriminator_sharing.h"
 #include "render/doc.h"

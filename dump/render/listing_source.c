@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "render/listing_source.h"
 
+#include "analysis/discriminator_encoding.h"
 #include "render/escape.h"
 #include "support/memory.h"
 
@@ -15,6 +16,20 @@ static void print_scope(struct doc *doc, const struct source_scope *scope)
 
 	pgo_escape_text(doc->out, name);
 	pgo_out_text(doc->out, pgo_ends_with(name, ")") ? ":\n" : "():\n");
+}
+
+static enum pgo_discriminator_encoding encoding_at(struct source_listing *listing, uint64_t address)
+{
+	if (listing->encoding)
+		return listing->encoding - 1;
+
+	const source_rows *unit = source_unit_at(listing->map, address);
+	uint64_t *encoding =
+		must_have(pgo_map_insert(&listing->encodings, (uintptr_t)unit, 0, PGO_NO_INDEX));
+
+	if (*encoding == PGO_NO_INDEX)
+		*encoding = recognise_unit_encoding(listing->map, unit);
+	return *encoding;
 }
 
 static void print_position(struct pgo_out *out, const struct source_position *position,
@@ -57,8 +72,8 @@ static void print_lines(struct pgo_out *out, struct source_listing *listing,
 void print_source(struct doc *doc, struct source_listing *listing, uint32_t section,
 		  uint64_t address)
 {
-	const struct source_row *row =
-		source_row_at(listing->map, source_address(listing->map, section, address));
+	uint64_t in_map = source_address(listing->map, section, address);
+	const struct source_row *row = source_row_at(listing->map, in_map);
 
 	if (!row)
 		return;
@@ -72,7 +87,7 @@ void print_source(struct doc *doc, struct source_listing *listing, uint32_t sect
 		print_scope(doc, row->scope);
 	if (listing->positions &&
 	    (new_line || position->discriminator != listing->position.discriminator))
-		print_position(doc->out, position, listing->map->encoding);
+		print_position(doc->out, position, encoding_at(listing, in_map));
 	if (listing->read_line && new_line && position->file && position->line)
 		print_lines(doc->out, listing, position);
 	listing->scope = row->scope;
@@ -89,4 +104,5 @@ void source_listing_restart(struct source_listing *listing)
 void source_listing_free(struct source_listing *listing)
 {
 	pgo_map_free(&listing->furthest);
+	pgo_map_free(&listing->encodings);
 }

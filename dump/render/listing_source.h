@@ -14,10 +14,12 @@ struct source_listing {
 	/* A file's line, or NULL if it cannot be read. The function is NULL to show no source. */
 	const char *(*read_line)(void *user, const char *path, uint32_t number);
 	void *user;
+	int encoding; /* of discriminators, plus 1; 0 to recognise it */
 
 	const struct source_scope *scope;
 	struct source_position position;
-	struct pgo_map furthest; /* for each file, the last line shown so far */
+	struct pgo_map furthest;  /* for each file, the last line shown so far */
+	struct pgo_map encodings; /* of the compilation units met so far */
 };
 
 /* Prints what has changed since the last instruction. */

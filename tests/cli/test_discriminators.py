@@ -280,6 +280,19 @@ def test_damage_is_reported(section, where, tmp_path):
 
 
 @pytest.mark.parametrize("flags, shown", [
-    (PLAIN, "duplication factor 200"), (IMPROVED, "pass1 63")], ids=["plain", "fs"])
-def test_the_listing_decodes_discriminators(flags, shown):
-    assert shown in pgodump("-d", "-l", unrolled(*flags, MAP) / "unrolled.o").stdout
+    (PLAIN, "duplication factor 200"), (IMPROVED, "pass1 63"), (PROBES, "direct call probe")],
+    ids=["plain", "fs", "probe"])
+def test_the_listing_decodes_discriminators_even_without_markers(flags, shown, tmp_path):
+    original = (words_objects(*flags, MAP) / "main.o" if flags == PROBES
+                else unrolled(*flags, MAP) / "unrolled.o")
+    run("llvm-objcopy-22", "--redefine-sym=__llvm_fs_discriminator__=other",
+        "--rename-section=.pseudo_probe=other", "--rename-section=.pseudo_probe_desc=other",
+        original, tmp_path / "bare.o")
+    decoded, from_values = (re.findall(r"\(discriminator .*", pgodump("-d", "-l", path).stdout)
+                            for path in [original, tmp_path / "bare.o"])
+    assert decoded == from_values and any(shown in text for text in decoded)
+
+
+def test_the_listing_takes_another_encoding():
+    listing = pgodump("-d", "-l", "--encoding=fs", unrolled(*PLAIN, MAP) / "unrolled.o").stdout
+    assert "(discriminator 2: base 2)" in listing and "duplication" not in listing
