@@ -63,6 +63,7 @@ struct accuracy {
 	/* 1 - block_overlap; without a profile, 1 - block_overlap_local. */
 	double loss;
 	double estimate, actual, branch_executions, misplaced; /* sums over the functions */
+	double usual_ratio; /* of estimate to truth: the median over the functions */
 	size_t selected_functions, scored_functions;
 
 	struct function_score *functions;      /* parallel to the program's */

@@ -170,5 +170,6 @@ void accuracy_rank_functions(struct accuracy *accuracy)
 		by_loss, accuracy->functions);
 	if (has_profile)
 		find_concentration(accuracy, losses);
+	accuracy->usual_ratio = usual;
 	free(losses);
 }

@@ -77,22 +77,27 @@ static uint32_t *find_parents(const struct pgo_graph *graph)
 	return parents;
 }
 
-bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top)
+bool *find_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks, struct pgo_count top)
 {
-	const struct pgo_record *record = graph->record;
-	bool *hot = new_array(record->block_count, sizeof(*hot));
+	bool *hot = new_array(graph->record->block_count, sizeof(*hot));
 	uint32_t *parents = find_parents(graph);
-	weighted_list blocks = { 0 };
 
-	for (uint32_t i = 0; i < record->block_count; i++)
-		vec_push(&blocks, (struct weighted){ record->blocks[i].frequency, i });
-	keep_hot_part(&blocks, top);
+	keep_hot_part(blocks, top);
 	hot[0] = true;
-	for (size_t i = 0; i < blocks.count; i++)
-		for (size_t at = blocks.items[i].index; at != PGO_NO_INDEX && !hot[at];
+	for (size_t i = 0; i < blocks->count; i++)
+		for (size_t at = blocks->items[i].index; at != PGO_NO_INDEX && !hot[at];
 		     at = parents[at])
 			hot[at] = true;
-	pgo_vec_free(&blocks);
+	pgo_vec_free(blocks);
 	free(parents);
 	return hot;
+}
+
+bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top)
+{
+	weighted_list blocks = { 0 };
+
+	for (uint32_t i = 0; i < graph->record->block_count; i++)
+		vec_push(&blocks, (struct weighted){ graph->record->blocks[i].frequency, i });
+	return find_heavy_blocks(graph, &blocks, top);
 }

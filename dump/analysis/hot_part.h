@@ -25,4 +25,7 @@ double keep_hot_part(weighted_list *items, struct pgo_count top);
  */
 bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top);
 
+/* The same by other weights than frequencies. `blocks` has an item for each, and is consumed. */
+bool *find_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks, struct pgo_count top);
+
 #endif

@@ -55,7 +55,7 @@ void print_remark_totals(struct doc *doc, const struct remark_log *log, const re
 	advise_on_totals(doc, &sum, any_unknown);
 }
 
-static const char *reason_of(const struct remark_log *log, const struct remark *remark)
+const char *remark_reason(const struct remark_log *log, const struct remark *remark)
 {
 	static const char *const meanings[][2] = {
 		{ "Inlined", "within the threshold" },
@@ -117,7 +117,7 @@ static void print_remark(struct table *table, const struct remark_log *log,
 		cell_symbol(remark_log_text(log, remark->caller)),
 		cell_symbol(remark_log_text(log, remark->callee)),
 		cell_text(remark_log_text(log, remark->name)),
-		cell_text(reason_of(log, remark)),
+		cell_text(remark_reason(log, remark)),
 	};
 	struct cell cells[MAX_COLUMNS];
 

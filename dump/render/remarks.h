@@ -15,4 +15,7 @@ void print_remark_misses(struct doc *doc, const struct remark_log *log,
 void print_remark_history(struct doc *doc, const struct remark_log *log,
 			  const remark_history *history, const char *subject);
 
+/* Why the inliner decided as it did, in words; or NULL. */
+const char *remark_reason(const struct remark_log *log, const struct remark *remark);
+
 #endif
