@@ -14,6 +14,17 @@ pgometa_layer(analysis USES pgo_model)
 pgometa_layer(render USES pgo_analysis)
 pgometa_layer(cli USES pgo_input pgo_render PRIVATE ${LIBIBERTY} EXCLUDE cli/main.c)
 
+# The report's page is compiled in, as the strings page_html, page_css and page_js.
+foreach(kind html css js)
+  add_custom_command(OUTPUT page_${kind}.c
+    COMMAND ${CMAKE_COMMAND} -DNAME=page_${kind} -DOUTPUT=page_${kind}.c
+      -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/render/page/report.${kind}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+    DEPENDS render/page/report.${kind} embed.cmake
+    VERBATIM)
+  target_sources(pgo_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_${kind}.c)
+endforeach()
+
 add_executable(pgodump cli/main.c)
 target_link_libraries(pgodump PRIVATE pgo_cli)
 install(TARGETS pgodump)

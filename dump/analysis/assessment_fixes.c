@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Turns what the analyses found into things to fix, one for each cause. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "analysis/accuracy_parts.h"
+#include "analysis/assessment.h"
+#include "rules/findings.h"
+#include "support/memory.h"
+
+/* A fix's urgency is one of these, plus the share of the code or of the run that it concerns. */
+enum {
+	URGENCY_TUNING = 0,
+	URGENCY_ACCURACY = 2,
+	URGENCY_WARNING = 4,
+	URGENCY_NO_PROFILE = 6,
+	URGENCY_ERROR = 8
+};
+
+#define SAY(assessment, ...) must_have(pgo_arena_printf(&(assessment)->arena, __VA_ARGS__))
+
+/* The findings of one tag. */
+struct group {
+	const struct pgo_finding *foremost;
+	size_t count;
+	uint64_t foremost_bytes, bytes; /* of the inputs that they name */
+};
+
+struct input_sizes {
+	struct pgo_names names;
+	uint64_t *bytes; /* by name */
+	uint64_t total;
+};
+
+static struct input_sizes measure_inputs(const struct pgo_inventory *inventory)
+{
+	struct input_sizes sizes = { .bytes =
+					     new_array(inventory->inputs.count, sizeof(uint64_t)) };
+
+	for (size_t i = 0; i < inventory->inputs.count; i++) {
+		const struct pgo_input *input = &inventory->inputs.items[i];
+
+		sizes.total = pgo_add_sat(sizes.total, input->code_bytes);
+		sizes.bytes[must_index(pgo_names_add(&sizes.names, input->name,
+						     strlen(input->name)))] = input->code_bytes;
+	}
+	return sizes;
+}
+
+static uint64_t size_of_input(const struct input_sizes *sizes, const char *name)
+{
+	uint32_t index = name ? pgo_names_find(&sizes->names, name, strlen(name)) : PGO_NO_INDEX;
+
+	return index == PGO_NO_INDEX ? 0 : sizes->bytes[index];
+}
+
+static bool means_no_profile(const struct pgo_finding *finding)
+{
+	return pgo_finding_is(finding, PGO_TAG_NO_METADATA) ||
+	       pgo_finding_is(finding, PGO_TAG_PROFILE_NOT_APPLIED);
+}
+
+static int urgency_of(const struct pgo_finding *finding)
+{
+	if (finding->severity == PGO_SEVERITY_ERROR)
+		return URGENCY_ERROR;
+	if (means_no_profile(finding))
+		return URGENCY_NO_PROFILE;
+	return finding->severity == PGO_SEVERITY_WARNING ? URGENCY_WARNING : URGENCY_TUNING;
+}
+
+static void add_group(struct assessment *a, const struct group *group, uint64_t all_bytes)
+{
+	const struct pgo_finding *finding = group->foremost;
+	const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
+	const char *problem = finding->message;
+
+	if (finding->input)
+		problem = SAY(a, "%s: %s", finding->input, problem);
+	if (group->count > 1)
+		problem = SAY(a, "%s (and %zu more like it)", problem, group->count - 1);
+	vec_push(&a->fixes,
+		 (struct fix){ finding->tag, problem, info ? info->cure : "Upgrade pgometa.",
+			       finding->input, finding->function,
+			       urgency_of(finding) + fmin(1, (double)group->bytes /
+								     fmax(1, (double)all_bytes)) });
+}
+
+static void collect_findings(const struct dossier *dossier, struct assessment *a)
+{
+	const struct pgo_inventory *inventory = dossier->subject->inventory;
+	struct group groups[PGO_TAG_COUNT + 1] = { 0 }; /* the last is for newer tags than ours */
+	struct input_sizes sizes = measure_inputs(inventory);
+
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		const struct pgo_finding *finding = &inventory->findings.items[i];
+		const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
+		struct group *group = &groups[info ? info - pgo_tag_at(0) : PGO_TAG_COUNT];
+		uint64_t bytes = size_of_input(&sizes, finding->input);
+
+		/* A note is a suspicion, which a trace confirms or clears. */
+		if (dossier->accuracy && urgency_of(finding) == URGENCY_TUNING)
+			continue;
+		if (!group->count++ || finding->severity > group->foremost->severity ||
+		    (finding->severity == group->foremost->severity &&
+		     bytes > group->foremost_bytes)) {
+			group->foremost = finding;
+			group->foremost_bytes = bytes;
+		}
+		group->bytes = pgo_add_sat(group->bytes, bytes);
+	}
+	for (size_t i = 0; i < PGO_LENGTH(groups); i++)
+		if (groups[i].count)
+			add_group(a, &groups[i], sizes.total);
+	pgo_names_free(&sizes.names);
+	free(sizes.bytes);
+}
+
+/* The cure for a rule's finding that the trace upheld in this function, or NULL. */
+static const char *known_cure(const struct accuracy *accuracy, const char *function)
+{
+	for (size_t i = 0; function && i < accuracy->findings.count; i++) {
+		const struct pgo_finding *finding = &accuracy->findings.items[i];
+
+		if (pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) && finding->function &&
+		    strcmp(finding->function, function) == 0)
+			return pgo_tag_find(finding->tag)->cure;
+	}
+	return NULL;
+}
+
+static double loss_of(const struct accuracy *accuracy, const char *function)
+{
+	for (size_t i = 0; function && i < accuracy->worst_functions.count; i++) {
+		uint32_t index = accuracy->worst_functions.items[i];
+		const char *name = accuracy->program->functions.items[index].name;
+
+		if (name && strcmp(name, function) == 0)
+			return accuracy->functions[index].loss;
+	}
+	return NOTABLE_LOSS;
+}
+
+static bool has_fix_for(const struct assessment *a, const char *function)
+{
+	for (size_t i = 0; function && i < a->fixes.count; i++)
+		if (a->fixes.items[i].function && strcmp(a->fixes.items[i].function, function) == 0)
+			return true;
+	return false;
+}
+
+/* Some explanations read "problem; cure". */
+static struct fix split_explanation(struct assessment *a, const struct pgo_finding *finding)
+{
+	const char *cure = strrchr(finding->message, ';');
+	struct fix fix = { finding->tag, finding->message, "", NULL, finding->function };
+
+	if (cure && cure[1] == ' ' && cure[2] >= 'a' && cure[2] <= 'z') {
+		fix.problem = SAY(a, "%.*s", (int)(cure - finding->message), finding->message);
+		fix.cure = SAY(a, "%c%s.", cure[2] - 'a' + 'A', cure + 3);
+	}
+	return fix;
+}
+
+static void collect_explanation(const struct accuracy *accuracy, const struct pgo_finding *finding,
+				struct assessment *a)
+{
+	struct fix fix;
+	double share;
+
+	if (strcmp(finding->tag, "cold-code-ran") == 0) {
+		fix = split_explanation(a, finding);
+		/* It explains the loss of every function in which that code lies. */
+		share = fmax(accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS], accuracy->loss / 2);
+	} else if (strcmp(finding->tag, "inlined-average") == 0) {
+		fix = split_explanation(a, finding);
+		share = accuracy->metrics[METRIC_PROBABILITY_ERROR];
+	} else if (pgo_starts_with(finding->tag, "wrong-") && !has_fix_for(a, finding->function)) {
+		const char *cure = known_cure(accuracy, finding->function);
+
+		fix = (struct fix){
+			finding->tag, finding->message,
+			cure ? cure
+			     : "See that training uses it as this run does. If so, "
+			       "\"pgodump bisect\" names the pass that bent its counts.",
+			NULL, finding->function
+		};
+		share = loss_of(accuracy, finding->function);
+	} else {
+		return;
+	}
+	fix.urgency = URGENCY_ACCURACY + fmin(share, 1);
+	vec_push(&a->fixes, fix);
+}
+
+static void collect_layout(const struct code_map *map, struct assessment *a)
+{
+	if (code_map_locality(map) == LOCALITY_SCATTERED)
+		vec_push(&a->fixes,
+			 (struct fix){ "scattered-hot-code",
+				       SAY(a,
+					   "hot code is spread over %" PRIu64 " pages, though its "
+					   "functions would fit in %" PRIu64,
+					   map->hot_pages, map->packed_function_pages),
+				       "Compile with -ffunction-sections, and link with GNU ld, or "
+				       "add -Wl,-z,keep-text-section-prefix for lld.",
+				       .urgency = URGENCY_TUNING + 1 -
+						  (double)map->packed_function_pages /
+							  (double)map->hot_pages });
+}
+
+void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
+{
+	const struct accuracy *accuracy = dossier->accuracy;
+
+	collect_findings(dossier, assessment);
+	/* Without a profile, there is only one thing to fix. */
+	if (!dossier->subject->inventory->summary.total)
+		return;
+	for (size_t i = 0; accuracy && i < accuracy->findings.count; i++)
+		collect_explanation(accuracy, &accuracy->findings.items[i], assessment);
+	if (!pgo_object_is_relocatable(dossier->subject->obj))
+		collect_layout(&dossier->map, assessment);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Everything that is known of one binary, from whichever inputs were given. */
+#ifndef PGODUMP_ANALYSIS_DOSSIER_H
+#define PGODUMP_ANALYSIS_DOSSIER_H
+
+#include "analysis/accuracy.h"
+#include "analysis/code_map.h"
+#include "analysis/remark_misses.h"
+#include "analysis/remark_totals.h"
+
+struct inlining {
+	const struct remark_log *log;
+	remark_totals totals;
+	struct remark_misses misses;
+};
+
+/* What was not given is NULL or empty. */
+struct dossier {
+	struct subject *subject;
+	struct code_map map;
+	struct source_map *source;
+	const struct accuracy *accuracy;
+	struct inlining inlining;
+};
+
+#endif

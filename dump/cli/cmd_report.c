@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/report_inputs.h"
+#include "input/source_files.h"
+#include "render/accuracy_report.h"
+#include "render/assessment.h"
+#include "render/page.h"
+
+#define DEFAULT_PAGE "pgodump.html"
+
+enum {
+	DEFAULT_FUNCTIONS = 2000
+};
+
+struct settings {
+	const char *output;
+	string_list remarks, debug_directories;
+	struct pgo_count top;
+	bool no_source;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "output", 'o', OPTION_TEXT, AT(output), "FILE",
+	  "write the page to FILE, or - (default: " DEFAULT_PAGE "; none with JSON)" },
+	{ "remarks", 0, OPTION_LIST, AT(remarks), "PATH",
+	  "show inlining, from these optimisation records or this directory of them" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N",
+	  "list the N hottest functions, or all for 0 (default: 2000)" },
+	{ "no-source", 0, OPTION_FLAG, AT(no_source), NULL,
+	  "keep the text of source lines out of the page" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look for separate debug files in DIR" },
+	{ 0 },
+};
+
+static bool is_same_file(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool is_among(const char *path, const char *const *others, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (is_same_file(path, others[i]))
+			return true;
+	return false;
+}
+
+static bool is_an_input(const struct report_request *request, const char *path)
+{
+	return is_same_file(path, request->binary) ||
+	       is_among(path, request->traces, request->trace_count) ||
+	       is_among(path, request->remarks.items, request->remarks.count);
+}
+
+static const char *read_line(void *files, const char *path, uint32_t number)
+{
+	return source_files_line(files, path, number);
+}
+
+static void print(struct pgo_out *out, const struct cli *cli, const struct settings *settings,
+		  const struct dossier *dossier, const struct assessment *assessment)
+{
+	struct source_files files = { 0 };
+	struct page_options page = { DEFAULT_FUNCTIONS, cli->doc.wide,
+				     settings->no_source ? NULL : read_line, &files };
+
+	if (settings->top.known)
+		page.max_functions = rows_to_show(settings->top);
+	print_page(out, dossier, assessment, &page);
+	source_files_free(&files);
+}
+
+static bool save(const char *path, const struct cli *cli, const struct settings *settings,
+		 const struct dossier *dossier, const struct assessment *assessment)
+{
+	FILE *file = fopen(path, "we");
+	int error = file ? 0 : errno;
+
+	if (file) {
+		char buffer[BUFSIZ];
+		struct pgo_out out =
+			pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, file);
+
+		print(&out, cli, settings, dossier, assessment);
+		pgo_out_flush(&out);
+		error = fclose(file) != 0 && !out.error ? errno : out.error;
+	}
+	if (error)
+		console_error("%s: cannot write the page: %s", path, strerror(error));
+	return !error;
+}
+
+static bool report(struct cli *cli, const struct settings *settings, const char *path,
+		   const struct dossier *dossier)
+{
+	struct assessment assessment = assess(dossier);
+	bool ok = true;
+
+	if (path && strcmp(path, "-") == 0) {
+		print(cli->doc.out, cli, settings, dossier, &assessment);
+	} else if ((ok = !path || save(path, cli, settings, dossier, &assessment))) {
+		doc_begin(&cli->doc);
+		print_assessment(&cli->doc, dossier, &assessment, path);
+		doc_end(&cli->doc);
+	}
+	if (dossier->subject->failed)
+		console_warning("%s: %s", cli->operands[0], dossier->subject->failure.message);
+	if (dossier->source && dossier->source->error.fault)
+		console_warning("%s: %s", cli->operands[0], dossier->source->error.message);
+	assessment_free(&assessment);
+	return ok;
+}
+
+static int run(struct cli *cli, const void *data)
+{
+	const struct settings *settings = data;
+	bool json = cli->doc.format == FORMAT_JSON;
+	const char *path = settings->output || json ? settings->output : DEFAULT_PAGE;
+	struct report_request request = {
+		.binary = cli->operands[0],
+		.traces = (const char *const *)cli->operands + 1,
+		.trace_count = cli->operand_count - 1,
+		.remarks = settings->remarks,
+		.debug_directories = { settings->debug_directories.items,
+				       settings->debug_directories.count },
+	};
+
+	if (json && path && strcmp(path, "-") == 0) {
+		console_usage_error(cli->command, "the page and JSON cannot both go to the output");
+		return EXIT_TROUBLE;
+	}
+	if (path && is_an_input(&request, path)) {
+		console_error("%s: the page would overwrite an input", path);
+		return EXIT_TROUBLE;
+	}
+
+	struct report_inputs inputs;
+	struct pgo_error err;
+	bool ok = report_inputs_load(&request, &inputs, &err);
+
+	if (ok)
+		ok = report(cli, settings, path, &inputs.dossier);
+	else
+		console_error("%s", err.message);
+	report_inputs_free(&inputs);
+	return ok ? EXIT_PASS : EXIT_TROUBLE;
+}
+
+const struct command report_command = {
+	.name = "report",
+	.operands = "BINARY [TRACE]...",
+	.purpose = "write one HTML page that shows whether PGO worked",
+	.min_operands = 1,
+	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON),
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

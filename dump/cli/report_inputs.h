@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Loads a binary and whatever else the report was given, and analyses them. Prints nothing. */
+#ifndef PGODUMP_CLI_REPORT_INPUTS_H
+#define PGODUMP_CLI_REPORT_INPUTS_H
+
+#include "analysis/dossier.h"
+#include "cli/measurement.h"
+
+struct report_request {
+	const char *binary;
+	const char *const *traces;
+	size_t trace_count;
+	string_list remarks;
+	struct debug_directories debug_directories;
+};
+
+/* The dossier, and what it points to; so this must not move. */
+struct report_inputs {
+	struct dossier dossier;
+	struct subject subject;
+	struct debug_info *debug_info;
+	struct program program;
+	struct truth truth;
+	struct accuracy accuracy;
+	struct remark_log remarks;
+};
+
+/* The message names the file. Free *ret after a failure too. */
+bool report_inputs_load(const struct report_request *request, struct report_inputs *ret,
+			struct pgo_error *err);
+void report_inputs_free(struct report_inputs *inputs);
+
+#endif

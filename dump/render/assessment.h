@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The report's short answer, as text or JSON. */
+#ifndef PGODUMP_RENDER_ASSESSMENT_H
+#define PGODUMP_RENDER_ASSESSMENT_H
+
+#include "analysis/assessment.h"
+#include "render/doc.h"
+
+/* What goes between doc_begin and doc_end. `page` is the file that was written, or NULL. */
+void print_assessment(struct doc *doc, const struct dossier *dossier,
+		      const struct assessment *assessment, const char *page);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The report as one HTML page that needs no other file. */
+#ifndef PGODUMP_RENDER_PAGE_H
+#define PGODUMP_RENDER_PAGE_H
+
+#include "analysis/assessment.h"
+#include "base/out.h"
+
+struct page_options {
+	size_t max_functions; /* in the table */
+	bool whole_names;
+	/* The text of a source line, or NULL. If this is NULL, the page has only positions. */
+	const char *(*read_line)(void *user, const char *path, uint32_t number);
+	void *user;
+};
+
+void print_page(struct pgo_out *out, const struct dossier *dossier,
+		const struct assessment *assessment, const struct page_options *options);
+
+#endif
