@@ -63,6 +63,8 @@ endfunction()
 
 add_subdirectory(format)
 add_subdirectory(dump)
+add_subdirectory(docs)
+include(dump/packaging/package.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

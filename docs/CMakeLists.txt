@@ -1,0 +1,21 @@
+find_program(SCDOC scdoc)
+if(SCDOC)
+  file(GLOB sources CONFIGURE_DEPENDS man/*.scd)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM LAST_ONLY page)
+    string(REGEX MATCH "[0-9]$" section ${page})
+    add_custom_command(OUTPUT ${page} DEPENDS ${source} VERBATIM
+      COMMAND sh -c [["$0" <"$1" >"$2"]] ${SCDOC} ${source} ${page})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}
+      DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+    list(APPEND pages ${page})
+  endforeach()
+  add_custom_target(man ALL DEPENDS ${pages})
+else()
+  message(WARNING "scdoc was not found, so there will be no man pages")
+endif()
+
+file(GLOB manual CONFIGURE_DEPENDS *.md)
+install(FILES ${manual} TYPE DOC)
+install(DIRECTORY examples TYPE DOC USE_SOURCE_PERMISSIONS)
+install(FILES ${PROJECT_SOURCE_DIR}/COPYING TYPE DOC RENAME copyright)
