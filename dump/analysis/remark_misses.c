@@ -3,28 +3,45 @@
 
 #include "support/memory.h"
 
+static bool has_prefix(const char *text, const char *const *prefixes, size_t count)
+{
+	for (size_t i = 0; text && i < count; i++)
+		if (pgo_starts_with(text, prefixes[i]))
+			return true;
+	return false;
+}
+
 static bool is_system_header(const char *path)
 {
-	static const char *const roots[] = { "/usr/include/", "/usr/local/include/", "/usr/lib/",
-					     "/usr/lib64/", "/rustc/" };
+	static const char *const roots[] = { "/usr/local/include/", "/usr/lib/", "/usr/lib64/",
+					     "/rustc/" };
 	/* These are found under toolchains and system roots anywhere. */
 	static const char *const parts[] = { "/usr/include/", "/include/c++/", "/lib/clang/" };
 
-	for (size_t i = 0; path && i < PGO_LENGTH(roots); i++)
-		if (pgo_starts_with(path, roots[i]))
-			return true;
 	for (size_t i = 0; path && i < PGO_LENGTH(parts); i++)
 		if (strstr(path, parts[i]))
 			return true;
-	return false;
+	return has_prefix(path, roots, PGO_LENGTH(roots));
+}
+
+/* Remarks seldom say where C++'s own functions are declared: std::, new, delete and the ABI's. */
+static bool is_runtime_function(const char *symbol)
+{
+	static const char *const prefixes[] = { "_ZSt", "_ZNS", "_ZNKS", "_Znw",
+						"_Zna", "_Zdl", "_Zda",	 "__cxa_" };
+
+	return has_prefix(symbol, prefixes, PGO_LENGTH(prefixes));
 }
 
 /* Made in a system header, or to a function that only the system's libraries define. */
 static bool is_system_call(const struct remark_log *log, const struct remark *remark)
 {
-	return is_system_header(remark_log_text(log, remark->file)) ||
-	       (remark_text_is(log, remark->name, "NoDefinition") &&
-		is_system_header(remark_log_text(log, remark->callee_file)));
+	if (is_system_header(remark_log_text(log, remark->file)) ||
+	    remark_text_is(log, remark->callee, "__clang_call_terminate"))
+		return true;
+	return remark_text_is(log, remark->name, "NoDefinition") &&
+	       (is_system_header(remark_log_text(log, remark->callee_file)) ||
+		is_runtime_function(remark_log_text(log, remark->callee)));
 }
 
 /*
@@ -83,6 +100,9 @@ static int compare_misses(const void *left, const void *right)
 
 	if (!order)
 		order = compare_counts(b->hotness, a->hotness);
+	/* A verdict with a cost is one that a flag or a profile can change. */
+	if (!order)
+		order = PGO_COMPARE(b->remark->cost.known, a->remark->cost.known);
 	return order ? order : PGO_COMPARE(a->remark, b->remark);
 }
 

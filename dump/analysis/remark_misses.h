@@ -21,7 +21,7 @@ struct remark_misses {
 
 /* Free the result's list with pgo_vec_free. */
 struct remark_misses remarks_find_misses(struct remark_index *index, bool with_system_headers);
-/* By count, and then by hotness. */
+/* By count, then by hotness, and then those first that have a cost. */
 void remark_misses_rank(struct remark_misses *misses);
 
 #endif

@@ -36,12 +36,35 @@ static struct place place_at(struct search *s, const char *file, uint32_t line, 
 			       (uint64_t)line << 32 | column };
 }
 
+static struct place place_of_caller(struct search *s, const struct remark *remark)
+{
+	return (struct place){ remark_function(s->index, remark->caller) };
+}
+
 static void want(struct search *s, struct place place, size_t miss)
 {
 	uint32_t callee = remark_function(s->index, s->misses->list.items[miss].remark->callee);
 
 	must(pgo_map_insert(&s->wanted, place.owner << 32 | callee, place.within, miss));
 	must(pgo_map_insert(&s->wanted, place.owner << 32 | ANY_CALLEE, place.within, miss));
+}
+
+/* A call can lose its line after the remark, but one that never had any has the first claim. */
+static void want_all(struct search *s)
+{
+	const struct remark_misses *misses = s->misses;
+
+	for (size_t i = 0; i < misses->list.count; i++) {
+		const struct remark *remark = misses->list.items[i].remark;
+		const char *file = remark_log_text(s->index->log, remark->file);
+
+		want(s,
+		     remark->line ? place_at(s, file, remark->line, remark->column)
+				  : place_of_caller(s, remark),
+		     i);
+	}
+	for (size_t i = 0; i < misses->list.count; i++)
+		want(s, place_of_caller(s, misses->list.items[i].remark), i);
 }
 
 static struct remark_miss *wanted(const struct search *s, struct place place, uint32_t callee)
@@ -90,7 +113,29 @@ static struct remark_miss *miss_of(struct search *s, struct place place,
 	return miss;
 }
 
-static void search_row(struct search *s, const struct source_row *row, struct place place)
+static struct place place_of_function(struct search *s, const char *function)
+{
+	return (struct place){ remark_function_named(s->index, function ? function : "") };
+}
+
+/* A call without a line can be known by any function around it. The outermost was judged last. */
+static struct remark_miss *miss_in_row(struct search *s, const struct source_row *row,
+				       const struct instruction *call)
+{
+	struct source_position at = row->position;
+	struct remark_miss *miss = NULL;
+
+	if (at.line)
+		return miss_of(s, place_at(s, at.file, at.line, at.column), call);
+	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
+		struct remark_miss *outer = miss_of(s, place_of_function(s, scope->function), call);
+
+		miss = outer ? outer : miss;
+	}
+	return miss;
+}
+
+static void search_row(struct search *s, const struct source_row *row)
 {
 	uint64_t start = row->start;
 	uint32_t section = source_section_of(s->map, &start);
@@ -101,7 +146,7 @@ static void search_row(struct search *s, const struct source_row *row, struct pl
 			      decode_instruction(s->decoder, section, start + at, &instruction);
 	     at += instruction.bytes.size) {
 		if (instruction.kind == INSTRUCTION_OTHER || !instruction.reference.present ||
-		    !(miss = miss_of(s, place, &instruction)))
+		    !(miss = miss_in_row(s, row, &instruction)))
 			continue;
 		miss->copies++;
 		vec_push(&s->calls, (struct found_call){ row->start + at, miss });
@@ -114,15 +159,8 @@ static void find_calls(struct search *s)
 	{
 		struct source_position at = row->position;
 
-		if (!at.line && !(row->scope && row->scope->function))
-			continue;
-
-		struct place place = at.line ? place_at(s, at.file, at.line, at.column)
-					     : (struct place){ remark_function_named(
-						       s->index, row->scope->function) };
-
-		if (wanted(s, place, ANY_CALLEE))
-			search_row(s, row, place);
+		if (!at.line || wanted(s, place_at(s, at.file, at.line, at.column), ANY_CALLEE))
+			search_row(s, row);
 	}
 }
 
@@ -177,16 +215,7 @@ void remark_misses_keep_present(struct remark_misses *misses, struct remark_inde
 {
 	struct search s = { misses, index, binary, map, decoder };
 
-	for (size_t i = 0; i < misses->list.count; i++) {
-		const struct remark *remark = misses->list.items[i].remark;
-
-		if (remark->line)
-			want(&s,
-			     place_at(&s, remark_log_text(index->log, remark->file), remark->line,
-				      remark->column),
-			     i);
-		want(&s, (struct place){ remark_function(index, remark->caller) }, i);
-	}
+	want_all(&s);
 	find_calls(&s);
 	for (size_t i = 0; i < binary->selected.count; i++)
 		if (pgo_function_is_live(subject_function(binary, i)))

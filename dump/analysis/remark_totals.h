@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* How many calls each inliner took and left, and what became of one call. */
+/* How many calls each inliner took and left. */
 #ifndef PGOMETA_ANALYSIS_REMARK_TOTALS_H
 #define PGOMETA_ANALYSIS_REMARK_TOTALS_H
 
@@ -16,19 +16,5 @@ typedef PGO_VEC(struct remark_total) remark_totals;
 
 /* Of the selected remarks, in the order of the pipeline. Free with pgo_vec_free. */
 remark_totals remarks_total(struct remark_index *index);
-
-struct remark_event {
-	const struct remark *remark;
-	uint32_t site;
-	uint64_t times; /* an inliner can come back to a call and say the same again */
-};
-
-typedef PGO_VEC(struct remark_event) remark_history;
-
-/*
- * The selected remarks on `subject`, which is FILE:LINE[:COLUMN] or a glob for the callee, by call
- * site and then by phase. Free with pgo_vec_free.
- */
-remark_history remarks_history(struct remark_index *index, const char *subject);
 
 #endif

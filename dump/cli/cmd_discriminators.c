@@ -23,7 +23,8 @@ static const struct cli_option options[] = {
 	  "decode in this way, whatever the file suggests" },
 	{ "pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
 	  "list the keys that are shared after this pass (default: last)" },
-	{ "top", 0, OPTION_NUMBER, AT(top), "N", "list N keys, or all for 0 (default: 10)" },
+	{ "top", 0, OPTION_NUMBER, AT(top), "N",
+	  "list N keys, or all for 0 (default: 10; in CSV, all)" },
 	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show the list of keys alone" },
 	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
 	  "look there too for separate debug files" },
@@ -52,7 +53,8 @@ static struct discriminator_report audit(struct debuggable *file, const struct s
 static void print_report(struct doc *doc, const struct settings *settings, const char *path,
 			 const struct discriminator_report *report)
 {
-	uint64_t top = settings->top.known ? settings->top.value : DEFAULT_TOP;
+	uint64_t top = settings->top.known || doc->format == FORMAT_CSV ? settings->top.value
+									: DEFAULT_TOP;
 
 	doc_field(doc, "path", NULL, cell_text(path));
 	if (!settings->keys)
@@ -76,6 +78,10 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 	if (ok)
 		report = audit(&file, settings, &keys);
 	ok = ok && debuggable_is_intact(&file, &err);
+	if (ok && file.map->lacks_split_units)
+		console_warning("%s: a .dwo file cannot be read, so inlined copies of a line will "
+				"seem to share keys",
+				path);
 	if (!ok) {
 		console_file_error(path, &err);
 	} else if (alone) {

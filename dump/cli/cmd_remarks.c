@@ -129,6 +129,14 @@ static int run(struct cli *cli, const void *given)
 	struct settings settings = choose_parts(*(const struct settings *)given, cli->doc.format);
 	struct remark_log log = { 0 };
 	struct pgo_error err;
+
+	if (cli->doc.format == FORMAT_CSV &&
+	    settings.totals + settings.misses + !!settings.history > 1) {
+		console_usage_error(cli->command,
+				    "CSV holds one table: choose --totals, --misses or --history");
+		return EXIT_TROUBLE;
+	}
+
 	bool ok = remarks_read_paths(cli->operands, cli->operand_count, &log, &err);
 
 	if (ok)

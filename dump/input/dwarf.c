@@ -14,6 +14,8 @@
 
 /* DW_AT_GNU_discriminator, which elfutils 0.188 does not name. */
 #define CALL_DISCRIMINATOR 0x2136
+/* DW_RLE_offset_pair, with two operands of one byte. */
+#define SMALLEST_RANGE_BYTES 3
 
 struct unit {
 	Dwarf_Die root;
@@ -32,6 +34,7 @@ struct debug_info {
 	PGO_VEC(struct unit) units;
 	struct pgo_names paths;
 	struct pgo_arena scopes;
+	uint64_t bytes_read; /* of line tables and range lists */
 };
 
 /* Visits a unit's entries in order. */
@@ -87,15 +90,16 @@ static enum pgo_step walk_next(struct walk *walk)
 }
 
 /* With -gsplit-dwarf the entries are in a .dwo file, if that can be found. */
-static struct walk walk_begin(struct unit *unit)
+static struct walk walk_begin(struct debug_info *info, struct unit *unit)
 {
 	Dwarf_Die split;
 	uint8_t type;
-	bool is_split =
-		dwarf_cu_info(unit->root.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-		type == DW_UT_skeleton && split.addr;
 
-	return (struct walk){ is_split ? split : unit->root };
+	if (dwarf_cu_info(unit->root.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) != 0 ||
+	    type != DW_UT_skeleton)
+		return (struct walk){ unit->root };
+	info->map.lacks_split_units |= !split.addr;
+	return (struct walk){ split.addr ? split : unit->root };
 }
 
 static uint32_t number_of(Dwarf_Attribute *attribute)
@@ -122,17 +126,30 @@ static bool is_live(const struct debug_info *info, uint64_t start, uint64_t end)
 	return start >= info->sections.code_start && start < end && end <= info->sections.code_end;
 }
 
-static bool add_ranges(const struct debug_info *info, Dwarf_Die *entry, size_t owner, size_t depth,
-		       source_ranges *ranges)
+/* Any number of entries can name one range list or line table, and each would read it again. */
+static bool spend(struct debug_info *info, uint64_t bytes, struct pgo_error *err)
 {
-	Dwarf_Addr base, start, end;
+	info->bytes_read += bytes;
+	return info->bytes_read / MAX_DWARF_REREADING <= info->sections.size ||
+	       pgo_fail(err, PGO_E_LIMIT,
+			"line tables or range lists are shared beyond the limit of %d times the "
+			"size of the debug information",
+			MAX_DWARF_REREADING);
+}
+
+static bool add_ranges(struct debug_info *info, Dwarf_Die *entry, struct source_range range,
+		       source_ranges *ranges, struct pgo_error *err)
+{
+	Dwarf_Addr base;
 	ptrdiff_t next = 0;
 
-	while ((next = dwarf_ranges(entry, next, &base, &start, &end)) > 0)
-		if (is_live(info, start, end))
-			vec_push(ranges, (struct source_range){ start, end, (uint32_t)owner,
-								(uint32_t)depth });
-	return next == 0;
+	while ((next = dwarf_ranges(entry, next, &base, &range.start, &range.end)) > 0) {
+		if (!spend(info, SMALLEST_RANGE_BYTES, err))
+			return false;
+		if (is_live(info, range.start, range.end))
+			vec_push(ranges, range);
+	}
+	return next == 0 || fail_dwarf(err);
 }
 
 /* Names the function of the newest scope. Most scopes repeat a few inlined functions. */
@@ -179,8 +196,11 @@ static bool add_scope(struct loader *loader, struct walk *walk, bool inlined, st
 	if (depth > MAX_INLINE_DEPTH)
 		return pgo_fail(err, PGO_E_LIMIT, "calls are inlined deeper than the limit of %d",
 				MAX_INLINE_DEPTH);
-	if (!add_ranges(loader->info, &walk->entry, loader->scopes.count, depth, &loader->ranges))
-		return fail_dwarf(err);
+	if (!add_ranges(loader->info, &walk->entry,
+			(struct source_range){ .owner = (uint32_t)loader->scopes.count,
+					       .depth = depth },
+			&loader->ranges, err))
+		return false;
 	/* A declaration, an abstract instance or discarded code. */
 	if (!caller && loader->ranges.count == range_count)
 		return true;
@@ -199,7 +219,7 @@ static bool add_scope(struct loader *loader, struct walk *walk, bool inlined, st
 
 static bool read_scopes(struct loader *loader, struct unit *unit, struct pgo_error *err)
 {
-	struct walk walk = walk_begin(unit);
+	struct walk walk = walk_begin(loader->info, unit);
 	enum pgo_step step;
 
 	while ((step = walk_next(&walk)) == PGO_STEP_ITEM) {
@@ -227,9 +247,10 @@ static bool read_lines(struct loader *loader, struct unit *unit, struct pgo_erro
 	if (dwarf_formudata(&attribute, &offset) != 0)
 		return fail_dwarf(err);
 	return line_table_read(
-		&info->sections.for_lines, offset,
-		dwarf_formstring(dwarf_attr(&unit->root, DW_AT_comp_dir, &attribute)), &info->paths,
-		&loader->lines, err);
+		       &info->sections.for_lines, offset,
+		       dwarf_formstring(dwarf_attr(&unit->root, DW_AT_comp_dir, &attribute)),
+		       &info->paths, &loader->lines, err) &&
+	       spend(info, loader->lines.size, err);
 }
 
 /* Appends `row`, cut wherever the scope changes. *next is the first range that may still matter. */
@@ -287,7 +308,7 @@ static const source_rows *load_unit(struct source_map *map, uint32_t owner)
 	struct debug_info *info = (struct debug_info *)map;
 	struct unit *unit = &info->units.items[owner];
 
-	if (unit->loaded)
+	if (unit->loaded || map->error.fault == PGO_E_LIMIT)
 		return &unit->rows;
 
 	struct loader loader = { info };
@@ -321,8 +342,10 @@ static bool index_units(struct debug_info *info, struct pgo_error *err)
 		if (!unit.root.addr)
 			return pgo_fail(err, PGO_E_VERSION,
 					".debug_info: unknown version or unit type");
-		if (!add_ranges(info, &unit.root, info->units.count, 0, &info->map.units))
-			return fail_dwarf(err);
+		if (!add_ranges(info, &unit.root,
+				(struct source_range){ .owner = (uint32_t)info->units.count },
+				&info->map.units, err))
+			return false;
 		vec_push(&info->units, unit);
 	}
 	source_flatten(&info->map.units);
@@ -439,7 +462,7 @@ bool debug_info_each_function(struct debug_info *info, void (*visit)(void *user,
 			      void *user, struct pgo_error *err)
 {
 	for (size_t i = 0; i < info->units.count; i++) {
-		struct walk walk = walk_begin(&info->units.items[i]);
+		struct walk walk = walk_begin(info, &info->units.items[i]);
 		enum pgo_step step;
 		const char *name;
 

@@ -7,6 +7,7 @@
 #include "model/source.h"
 
 #define MAX_INLINE_DEPTH 1000
+#define MAX_DWARF_REREADING 64
 
 struct debug_info;
 

@@ -176,6 +176,7 @@ static bool enter_table(struct decoder *d)
 	if (length > pgo_cursor_left(&d->c))
 		return malformed(d, "table length", "reaches past the section");
 	d->c.size = d->c.at + length;
+	d->table->size = length;
 	return true;
 }
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Decodes a DWARF line table, versions 2 to 5. libdw cannot: it keeps 24 bits of a discriminator
- * and rejects a table with more, as every build with pseudo probes has, and most flow-sensitive
- * ones.
+ * and rejects a table with more, file names and all. Every build with pseudo probes has such
+ * values, and so has every one in which the last flow-sensitive pass found work.
  */
 #ifndef PGOMETA_INPUT_DWARF_LINES_H
 #define PGOMETA_INPUT_DWARF_LINES_H
@@ -22,6 +22,7 @@ struct line_table {
 	source_rows rows;
 	/* Each sequence's code. Its owner is the index of its first row. */
 	source_ranges sequences;
+	size_t size; /* in the section */
 };
 
 /* Paths are made absolute with `directory`, which may be NULL, and are kept in `paths`. */

@@ -118,8 +118,12 @@ static bool prepare(struct preparation *p, const char *name, struct pgo_bytes *r
 	uint32_t index = debug_section(p->obj, name);
 	bool relocatable = pgo_object_is_relocatable(p->obj) && p->obj->sections[index].relocations;
 
-	return !index || (pgo_section_data(p->obj, index, ret, p->err) &&
-			  (!relocatable || relocate(p, index, ret)) && replace(p, index, *ret));
+	if (!index)
+		return true;
+	if (!pgo_section_data(p->obj, index, ret, p->err))
+		return false;
+	p->sections->size += ret->size;
+	return (!relocatable || relocate(p, index, ret)) && replace(p, index, *ret);
 }
 
 /* So that libdw spends no time on the sections that nothing here reads. */

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Makes a file's debug sections readable: libdw neither relocates them nor undoes zstd. */
+/*
+ * Makes a file's debug sections readable. libdw does not undo zstd. It leaves relocation to
+ * libdwfl, which fails on those sections too, does not know CREL, and may fetch files from the
+ * network.
+ */
 #ifndef PGOMETA_INPUT_DWARF_SECTIONS_H
 #define PGOMETA_INPUT_DWARF_SECTIONS_H
 
@@ -12,6 +16,7 @@ struct dwarf_sections {
 	struct line_sections for_lines;
 	/* Addresses outside these are what a linker leaves of code that it discarded. */
 	uint64_t code_start, code_end;
+	uint64_t size; /* of all that are read, decompressed */
 	struct pgo_arena relocated;
 };
 

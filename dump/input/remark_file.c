@@ -2,6 +2,7 @@
 #include "input/remark_file.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -98,10 +99,12 @@ bool remarks_read_lines(struct lines *lines, enum phase phase, struct remark_log
 		lines_fail(lines, err, "the last remark is cut short: no \"...\" ends it"));
 }
 
+#define RECORD_SUFFIX ".@(yaml|bitstream)?(.gz|.bz2|.xz|.lz4|.zst)"
+
 /* clang's names for the link's records, and that of a ThinLTO module's under any other name. */
 static bool is_from_link(const char *name)
 {
-	return strstr(name, "opt.ld.") || (strstr(name, ".thin.") && strstr(name, ".yaml"));
+	return fnmatch("*@(opt.ld|.thin.+([0-9]))" RECORD_SUFFIX, name, FNM_EXTMATCH) == 0;
 }
 
 static bool has_magic(struct pgo_bytes bytes, const char *magic)
@@ -186,8 +189,7 @@ static bool is_record(const FTSENT *entry)
 {
 	const char *name = entry->fts_name;
 
-	if (!strstr(name, ".opt.yaml") && !pgo_ends_with(name, ".opt.bitstream") &&
-	    !is_from_link(name))
+	if (fnmatch("*.opt" RECORD_SUFFIX, name, FNM_EXTMATCH) != 0 && !is_from_link(name))
 		return false;
 	if (!pgo_ends_with(name, ".bitstream"))
 		return true;

@@ -84,7 +84,7 @@ static bool read_mapping(struct parser *p, const char *what, member_reader *read
 			return true;
 		if (!scalar(p))
 			return fail(p, "a key", " is not text");
-		strncat(key, scalar(p), sizeof(key) - 1);
+		memcpy(key, scalar(p), strnlen(scalar(p), sizeof(key) - 1));
 		if (!advance(p) || !read(p, key, target))
 			return false;
 	}

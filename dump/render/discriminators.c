@@ -153,49 +153,54 @@ void print_discriminator_passes(struct doc *doc, const char *path,
 	advise(doc, report);
 }
 
-/* A string to free, which `write` has printed to. */
-static char *text_of(void (*write)(FILE *, struct doc *, const struct sharing_audit *,
-				   const struct shared_key *),
-		     struct doc *doc, const struct sharing_audit *audit,
-		     const struct shared_key *key)
+/* People get the file, which is shorter than a C++ name and easier to find. */
+static const char *frame_name(struct doc *doc, const struct source_frame *frame)
 {
+	if (doc_is_for_people(doc))
+		return frame->position.file ? basename(frame->position.file) : NULL;
+	return doc_symbol(doc, frame->function);
+}
+
+/* Innermost first, as in "leaf:3 @ caller:12.2", where 2 is the call's discriminator. To be freed.
+ */
+static char *stack_text(struct doc *doc, const struct source_row *row)
+{
+	source_stack stack = { 0 };
 	char *text;
 	size_t size;
 	FILE *stream = must_have(open_memstream(&text, &size));
 
-	write(stream, doc, audit, key);
+	source_stack_of(row, &stack);
+	for (size_t i = 0; i < stack.count; i++) {
+		struct source_position at = stack.items[i].position;
+		const char *name = frame_name(doc, &stack.items[i]);
+
+		fprintf(stream, "%s%s:%u", i ? " @ " : "", name ? name : "?", at.line);
+		if (i && at.discriminator)
+			fprintf(stream, ".%u", at.discriminator);
+	}
 	must(fclose(stream) == 0);
+	pgo_vec_free(&stack);
 	return text;
 }
 
-/* Innermost first, as in "leaf:3 @ caller:12". */
-static void write_stack(FILE *stream, struct doc *doc, const struct sharing_audit *audit,
-			const struct shared_key *key)
-{
-	source_stack stack = { 0 };
-
-	(void)audit;
-	source_stack_of(key->row, &stack);
-	for (size_t i = 0; i < stack.count; i++) {
-		const char *function = doc_symbol(doc, stack.items[i].function);
-
-		fprintf(stream, "%s%s:%u", i ? " @ " : "", function ? function : "?",
-			stack.items[i].position.line);
-	}
-	pgo_vec_free(&stack);
-}
-
-static void write_addresses(FILE *stream, struct doc *doc, const struct sharing_audit *audit,
+/* To be freed. */
+static char *addresses_text(struct doc *doc, const struct sharing_audit *audit,
 			    const struct shared_key *key)
 {
 	bool all = doc->wide || !doc_is_for_people(doc);
-	size_t shown = all ? key->holder_count : PGO_MIN(key->holder_count, ADDRESSES_IN_TEXT);
+	size_t shown = all ? key->holder_count : PGO_MIN(key->holder_count, ADDRESSES_IN_TEXT),
+	       size;
+	char *text;
+	FILE *stream = must_have(open_memstream(&text, &size));
 
 	for (size_t i = 0; i < shown; i++)
 		fprintf(stream, "%s0x%" PRIx64, i ? " " : "",
 			audit->holders.items[key->first_holder + i].address);
 	if (shown < key->holder_count)
 		fputs(" ...", stream);
+	must(fclose(stream) == 0);
+	return text;
 }
 
 static void print_holders(struct doc *doc, const struct sharing_audit *audit,
@@ -221,27 +226,23 @@ static void print_key(struct table *table, const struct sharing_audit *audit,
 	struct source_position position = key->row->position;
 	struct pgo_discriminator_text decoded;
 	struct doc *doc = table->doc;
-	char *stack = text_of(write_stack, doc, audit, key);
-	char *addresses = text_of(write_addresses, doc, audit, key);
-	char *place =
-		new_text("%s:%u", position.file ? basename(position.file) : "?", position.line);
+	char *stack = stack_text(doc, key->row), *addresses = addresses_text(doc, audit, key);
 
 	if (encoding == PGO_ENCODING_FS)
 		position.discriminator &= pgo_fs_visible_bits(audit->listed_pass);
 	table_open_row(table,
 		       CELLS(cell_count(count_difference(key)), cell_count(key->min_count),
 			     cell_count(key->max_count), cell_number(key->holder_count),
-			     cell_text(position.file), cell_id(position.line), cell_text(place),
+			     cell_text(position.file), cell_id(position.line),
 			     cell_id(position.discriminator),
 			     cell_text(pgo_describe_discriminator(position.discriminator, encoding,
 								  &decoded)),
-			     cell_text(addresses), cell_symbol(key->function), cell_text(stack)));
+			     cell_text(addresses), cell_text(stack), cell_symbol(key->function)));
 	if (doc->format == FORMAT_JSON)
 		print_holders(doc, audit, key);
 	doc_end_object(doc);
 	free(stack);
 	free(addresses);
-	free(place);
 }
 
 void print_shared_keys(struct doc *doc, const struct discriminator_report *report, size_t limit)
@@ -253,12 +254,11 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 		{ "block_count", "Blocks" },
 		{ "source_file" },
 		{ "line" },
-		{ NULL, "Line", ALIGN_LEFT },
 		{ "discriminator" },
 		{ "decoded", "Discriminator", ALIGN_LEFT },
 		{ "addresses", "Addresses", ALIGN_LEFT },
+		{ "stack", "Line @ inlined at", ALIGN_NAME },
 		{ "function", "Function", ALIGN_NAME },
-		{ "stack" },
 	};
 	const struct sharing_audit *audit = &report->sharing;
 	size_t shown = PGO_MIN(limit, audit->shared.count);

@@ -14,8 +14,9 @@ static void advise_on_totals(struct doc *doc, const struct remark_total *sum, bo
 			"Inferred: the compiler named no phase or no inliner, so it comes from the "
 			"file or from the remarks nearby.");
 	if (any_unknown)
-		doc_line(doc, "Unknown: nothing told. The compiler signs inlined calls if given "
-			      "-mllvm -annotate-inline-phase, and never signs misses.");
+		doc_line(doc, "Unknown: the compiler names phase and inliner only for inlined "
+			      "calls, and only with "
+			      "-mllvm -annotate-inline-phase.");
 }
 
 void print_remark_totals(struct doc *doc, const struct remark_log *log, const remark_totals *totals)
@@ -79,14 +80,14 @@ static struct cell cell_cost(struct remark_cost cost)
 }
 
 /* What both lists say of a remark. For people, "~" marks what is inferred. */
-#define REMARK_COLUMNS                                                                       \
-	{ "cost", "Cost" }, { "threshold", "Threshold" }, { "phase" }, { "phase_inferred" }, \
-		{ NULL, "Phase", ALIGN_LEFT }, { "inliner" }, { "inliner_inferred" },        \
-		{ NULL, "Inliner", ALIGN_LEFT }, { "file" }, { "line" }, { "column" },       \
-		{ NULL, "Call site", ALIGN_LEFT }, { "caller", "Caller", ALIGN_NAME },       \
-		{ "callee", "Callee", ALIGN_NAME }, { "remark" },                            \
-	{                                                                                    \
-		"reason", "Reason", ALIGN_LEFT                                               \
+#define REMARK_COLUMNS                                                                             \
+	{ "cost", "Cost" }, { "threshold", "Threshold" }, { "phase" }, { "phase_inferred" },       \
+		{ NULL, "Phase", ALIGN_LEFT }, { "inliner" }, { "inliner_inferred" },              \
+		{ NULL, "Inliner", ALIGN_LEFT }, { "remark" }, { "reason", "Reason", ALIGN_LEFT }, \
+		{ "file" }, { "line" }, { "column" }, { NULL, "Call site", ALIGN_LEFT },           \
+		{ "callee", "Callee", ALIGN_NAME },                                                \
+	{                                                                                          \
+		"caller", "Caller", ALIGN_NAME                                                     \
 	}
 
 /* A row of the `count` leading cells, and then those of REMARK_COLUMNS. */
@@ -110,14 +111,14 @@ static void print_remark(struct table *table, const struct remark_log *log,
 		cell_text(inliner),
 		cell_bool(remark->inliner_inferred),
 		cell_text(marked_inliner),
+		cell_text(remark_log_text(log, remark->name)),
+		cell_text(remark_reason(log, remark)),
 		cell_text(file),
 		file ? cell_id(remark->line) : cell_unknown(),
 		file ? cell_id(remark->column) : cell_unknown(),
 		cell_text(site),
-		cell_symbol(remark_log_text(log, remark->caller)),
 		cell_symbol(remark_log_text(log, remark->callee)),
-		cell_text(remark_log_text(log, remark->name)),
-		cell_text(remark_reason(log, remark)),
+		cell_symbol(remark_log_text(log, remark->caller)),
 	};
 	struct cell cells[MAX_COLUMNS];
 

@@ -3,6 +3,7 @@
 #ifndef PGOMETA_RENDER_REMARKS_H
 #define PGOMETA_RENDER_REMARKS_H
 
+#include "analysis/remark_history.h"
 #include "analysis/remark_misses.h"
 #include "analysis/remark_totals.h"
 #include "render/doc.h"

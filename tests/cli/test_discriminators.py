@@ -58,7 +58,8 @@ def holders_of_keys(path, stacks, name, flags):
     addresses = sorted(stacks)
     holders = collections.defaultdict(set)
     for function, start, end in blocks_of(path):
-        for at in addresses[bisect.bisect_left(addresses, start):bisect.bisect_left(addresses, end)]:
+        first, last = (bisect.bisect_left(addresses, at) for at in (start, end))
+        for at in addresses[first:last]:
             frames = tuple((frame["FunctionName"], frame["Line"],
                             visible(frame["Discriminator"], name, flags)) for frame in stacks[at])
             if stacks[at][0]["Line"]:
@@ -114,8 +115,15 @@ def test_listed_keys_have_llvm_symbolizers_inline_stack():
     keys = audit(path, "--top=0")["worst_keys"]
     assert any(key["stack"].count(" @ ") > 3 for key in keys)
     for key in keys:
-        names, lines = zip(*(frame.split(":") for frame in key["stack"].split(" @ ")))
+        names, lines = zip(*re.findall(r"(\S+):(\d+)", key["stack"]))
         assert (key["source_file"], tuple(map(int, lines)), names[:-1]) in known
+
+
+def test_listed_keys_can_be_told_apart():
+    path = gtest_part(*PLAIN, MAP) / "part.so"
+    keys = audit(path, "--top=0")["worst_keys"]
+    assert len({(key["stack"], key["discriminator"]) for key in keys}) == len(keys)
+    assert re.search(r"\.cc:\d+ @ \S+\.h:\d+", pgodump("discriminators", path).stdout)
 
 
 def test_worst_keys_are_those_whose_counts_differ_most():
@@ -191,6 +199,39 @@ def test_every_form_of_object_gives_the_same_passes(variant, tmp_path):
     assert passes_with(variant) == expected and expected[0]["shared_keys"] > 0
 
 
+def test_a_missing_dwo_file_is_named(tmp_path):
+    run(CLANG, "-O2", PLAIN, "-gsplit-dwarf", "-c", PROGRAMS / "words/table.c", cwd=tmp_path)
+    assert not pgodump("discriminators", tmp_path / "table.o").stderr
+    (tmp_path / "table.dwo").unlink()
+    assert ".dwo file cannot be read" in pgodump("discriminators", tmp_path / "table.o").stderr
+
+
+def test_units_that_all_share_one_line_table_are_refused(tmp_path):
+    """Each unit holds one instruction, and reading them all would read the table 3,000 times."""
+    (tmp_path / "units.s").write_text("""
+        .file 1 "a.c"
+    code:
+        .rept 3000
+        .loc 1 1
+        nop
+        .loc 1 20000
+        nop
+        .endr
+        .section .debug_abbrev
+        # A compilation unit with DW_AT_stmt_list, DW_AT_low_pc and DW_AT_high_pc.
+        .byte 1, 0x11, 0, 0x10, 0x17, 0x11, 0x01, 0x12, 0x0b, 0, 0, 0
+        .section .debug_info
+        .rept 3000
+        .long 21
+        .byte 4, 0, 0, 0, 0, 0, 8, 1, 0, 0, 0, 0
+        .quad code + \\+
+        .byte 1
+        .endr
+    """)
+    run(CLANG, "-c", "units.s", cwd=tmp_path)
+    assert "limit of 64 times" in pgodump("discriminators", tmp_path / "units.o", status=2).stderr
+
+
 @pytest.mark.parametrize("target", ["i386", "aarch64", "armv7", "powerpc64"])
 def test_objects_for_other_processors_agree_with_the_linked_file(target, tmp_path):
     run(CLANG, f"--target={target}-linux-gnu", "-O2", PLAIN, "-fPIC", "-c", PROGRAMS / "unrolled.c",
@@ -204,8 +245,8 @@ def test_discarded_code_is_not_counted(tmp_path):
     """A dead function's rows start at 0, and this one is long enough to reach the live code."""
     (tmp_path / "main.c").write_text(
         f'#include "{PROGRAMS}/unrolled.c"\nint main(int n, char **v) {{ return v[n] && sink; }}\n')
-    run(CLANG, "-O2", IMPROVED, "-ffunction-sections", "-fuse-ld=lld", "-Wl,--gc-sections", "main.c",
-        "-o", "app", cwd=tmp_path)
+    run(CLANG, "-O2", IMPROVED, "-ffunction-sections", "-fuse-ld=lld", "-Wl,--gc-sections",
+        "main.c", "-o", "app", cwd=tmp_path)
     report = audit(tmp_path / "app")
     assert 0 < report["instructions"] < 20 and passes(report)["pass1"]["max_value"] < 3
 
@@ -213,11 +254,11 @@ def test_discarded_code_is_not_counted(tmp_path):
 @pytest.fixture
 def stripped(tmp_path):
     """Holds "app", stripped, and app.debug. Gives what the audit said before."""
-    run(CLANG, "-O2", IMPROVED, MAP, "-Wl,--build-id=0x0123456789abcdef", WORDS_SOURCES, "-o", "app",
-        cwd=tmp_path)
+    run(CLANG, "-O2", IMPROVED, MAP, "-Wl,--build-id=0x0123456789abcdef", WORDS_SOURCES,
+        "-o", "app", cwd=tmp_path)
     expected = audit(tmp_path / "app")
-    run("llvm-objcopy-22", "--only-keep-debug", "--compress-debug-sections=zstd", "app", "app.debug",
-        cwd=tmp_path)
+    run("llvm-objcopy-22", "--only-keep-debug", "--compress-debug-sections=zstd", "app",
+        "app.debug", cwd=tmp_path)
     run("objcopy", "--strip-all", "--add-gnu-debuglink=app.debug", "app", cwd=tmp_path)
     return expected
 
@@ -263,8 +304,9 @@ def test_several_files_and_a_bad_one():
     ([], "passes", "shared_keys"), (["--keys"], "worst_keys", "addresses")])
 def test_csv_holds_one_table(options, table, column):
     path = words_objects(*PLAIN, MAP) / "app"
-    rows = csv.DictReader(io.StringIO(pgodump("discriminators", "--format=csv", options, path).stdout))
-    expected = [str(row[column]) for row in audit(path)[table]]
+    text = pgodump("discriminators", "--format=csv", options, path).stdout
+    rows = csv.DictReader(io.StringIO(text))
+    expected = [str(row[column]) for row in audit(path, "--top=0")[table]]
     assert [row[column] for row in rows] == expected != []
 
 

@@ -73,20 +73,22 @@ def test_a_real_program_agrees_with_llvm_remarkutil():
     path = gtest_remarks("gtest-filepath.cc") / "part.opt.yaml"
     rows = totals(path)
     assert rows.keys() == {("main", "cgscc"), ("main", "always")}
-    assert rows["main", "cgscc"] == (count(path, "passed", "main-cgscc-inline"), count(path, "missed"))
+    assert rows["main", "cgscc"] == (count(path, "passed", "main-cgscc-inline"),
+                                     count(path, "missed"))
     assert rows["main", "always"] == (count(path, "passed", "^inline$"), 0)
     assert remarks(path)["other_remarks"] == len(re.findall(
         r"^Pass: +(?!(\S+-)?inline$)\S", path.read_text(), re.M)) > 1000
 
 
 @pytest.mark.parametrize("flags, inliner", [
-    (["-fprofile-generate"], "early"), (["-mllvm", "-enable-module-inliner"], "module"), ([], "cgscc")])
+    (["-fprofile-generate"], "early"), (["-mllvm", "-enable-module-inliner"], "module"),
+    ([], "cgscc")])
 def test_each_inliner_is_named(flags, inliner):
     build = inlining(*ANNOTATE, *flags)
     (tiny,) = remarks(build, "--history=tiny")["history"]
     assert (tiny["phase"], tiny["inliner"], tiny["inliner_inferred"]) == ("main", inliner, False)
     (forced,) = remarks(build, "--history=forced")["history"]
-    assert (forced["phase"], forced["inliner"], forced["phase_inferred"]) == ("main", "always", True)
+    assert (forced["phase"], forced["inliner"]) == ("main", "always") and forced["phase_inferred"]
 
 
 def test_the_sample_profile_inliner_and_its_notes(tmp_path):
@@ -152,7 +154,10 @@ def test_system_headers_are_left_out():
     build = gtest_remarks("gtest-filepath.cc")
     own, everything = remarks(build), remarks(build, "--system-headers")
     assert own["misses"] and not any("/c++/" in str(miss["file"]) for miss in own["misses"])
-    assert own["missed_sites"] + own["system_sites"] == len(everything["misses"]) > len(own["misses"])
+    assert own["missed_sites"] + own["system_sites"] == len(everything["misses"])
+    runtime = {"__cxa_atexit", "_ZSt9terminatev"}
+    assert runtime <= {miss["callee"] for miss in everything["misses"]}
+    assert not runtime & {miss["callee"] for miss in own["misses"]}
     assert "puts" in {miss["callee"] for miss in remarks(inlining(), "--system-headers")["misses"]}
 
 
@@ -180,6 +185,18 @@ def test_the_binary_gives_counts_and_drops_calls_that_are_gone(lto, record):
     assert counts["puts", line_of("puts(")] == 1
     assert list(counts.values()) == sorted(counts.values(), reverse=True)
     assert report["gone_sites"] == 1 and all(miss["copies"] for miss in report["misses"])
+
+
+def test_the_copies_of_a_call_agree_with_llvm_objdump():
+    """Some of these calls were copied by inlining, and one has no line."""
+    build = gtest_remarks("gtest-filepath.cc")
+    listing = run("llvm-objdump-22", "-dr", build / "part.o").stdout
+    calls = collections.Counter(re.findall(r"R_X86_64_PLT32\s+(\w+)", listing))
+    copies = collections.Counter()
+    for miss in remarks(build, f"--binary={build}/part.o", "--system-headers")["misses"]:
+        copies[miss["callee"]] += miss["copies"]
+    for callee in ["getcwd", "strrchr", "stat", "__cxa_atexit"]:
+        assert copies[callee] == calls[callee] > 0, callee
 
 
 def test_a_binary_without_a_block_map_gives_no_counts():
@@ -217,9 +234,14 @@ def test_csv_holds_one_table(options, table, column):
     assert [row[column] for row in rows] == expected != []
 
 
+def test_csv_refuses_two_tables(record):
+    result = pgodump("remarks", "--format=csv", "--totals", "--misses", record(), status=2)
+    assert "CSV holds one table" in result.stderr and not result.stdout
+
+
 def test_text_marks_what_is_inferred_and_says_what_is_cut():
     text = pgodump("remarks", "--top=1", inlining_optimized("-flto=full")).stdout
-    assert re.search(r"10,000 .* ~postlink +~cgscc +main.c:\d+:\d+ +main +refused", text)
+    assert re.search(r"10,000 .* ~postlink +~cgscc +noinline .* main.c:\d+:\d+ +refused +main", text)
     assert "2 more" in text and "huge" not in text
 
 
@@ -240,11 +262,17 @@ def test_a_record_reads_the_same_however_it_was_saved(save, tmp_path):
 
 def test_empty_files_are_normal_and_no_file_is_read_twice(record, tmp_path):
     record(name="app-opt.ld.yaml")
-    record("not: remarks\n", name="config.yaml")
+    for name in ["config.yaml", "site.thin.yaml", "a.opt.yaml~", "app-opt.ld.map"]:
+        record("not: remarks\n", name=name)
     assert totals(tmp_path) == {}
     path = record(inlined())
     (tmp_path / "loop").symlink_to(tmp_path)
     assert totals(tmp_path, path, tmp_path) == {("main", "cgscc"): (1, 0)}
+
+
+def test_compressed_records_are_found_in_a_directory(tmp_path):
+    (tmp_path / "app-opt.ld.yaml.thin.12.yaml.gz").write_bytes(gzip.compress(remark().encode()))
+    assert totals(tmp_path) == {("postlink", "cgscc"): (0, 1)}
 
 
 def test_bitstream_is_named_with_a_command_that_converts_it(tmp_path):

@@ -25,8 +25,8 @@ def inlining(directory, *flags):
     is_lto = any(flag.startswith("-flto") for flag in flags)
     for_lto = ["-Wl,--lto-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all",
                ANNOTATE_LINK if ANNOTATIONS[0] in flags else []]
-    run(CLANG, flags, for_lto if is_lto else [], "-fuse-ld=lld", "objects/main.o", "objects/other.o",
-        "-o", "app", cwd=directory)
+    run(CLANG, flags, for_lto if is_lto else [], "-fuse-ld=lld",
+        "objects/main.o", "objects/other.o", "-o", "app", cwd=directory)
 
 
 def inlining_optimized(*flags):
