@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "render/overview.h"
 
+#include "render/cutoffs.h"
 #include "render/table.h"
 #include "rules/findings.h"
 #include "support/memory.h"
@@ -238,28 +239,6 @@ static void print_data(struct doc *doc, const struct subject *subject)
 		doc_field(doc, summary_columns[i].key, NULL, cells[i]);
 }
 
-static void print_cutoffs(struct doc *doc, const struct pgo_summary *summary)
-{
-	static const struct column columns[] = { { "cutoff" },
-						 { NULL, "EXECUTIONS" },
-						 { "counts", "BLOCKS" },
-						 { "min_count", "LEAST COUNT" } };
-	struct table table;
-
-	if (summary->total)
-		doc_heading(doc, "The fewest blocks that make up each share of the executions:");
-	TABLE_BEGIN(&table, doc, "cutoffs", columns);
-	for (size_t i = 0; summary->total && i < PGO_CUTOFF_COUNT; i++) {
-		const struct pgo_cutoff *cutoff = &summary->cutoffs[i];
-		char *percent = new_text("%g%%", 100.0 * cutoff->cutoff / PGO_CUTOFF_SCALE);
-
-		TABLE_ROW(&table, cell_number(cutoff->cutoff), cell_text(percent),
-			  cell_number(cutoff->counts), cell_number(cutoff->min_count));
-		free(percent);
-	}
-	table_end(&table);
-}
-
 void print_summary(struct doc *doc, const struct subject *subject, bool detailed)
 {
 	const struct pgo_inventory *inventory = subject->inventory;
@@ -271,7 +250,8 @@ void print_summary(struct doc *doc, const struct subject *subject, bool detailed
 	doc_begin_object(doc, "summary");
 	print_data(doc, subject);
 	if (doc->format == FORMAT_JSON || (detailed && doc_is_for_people(doc)))
-		print_cutoffs(doc, &inventory->summary);
+		print_cutoffs(doc, &inventory->summary,
+			      inventory->summary.total ? PGO_CUTOFF_COUNT : 0, CUTOFFS_OF_BLOCKS);
 	doc_end_object(doc);
 }
 

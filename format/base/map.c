@@ -13,17 +13,10 @@ uint64_t pgo_map_seed(void)
 	return (uintptr_t)&anchor * 0x9e3779b97f4a7c15;
 }
 
-static uint64_t mix(uint64_t value)
-{
-	pgo_u128 product = (pgo_u128)value * 0xd6e8feb86659fd93;
-
-	return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
 /* The key's slot, or the free one where it belongs. */
 static struct pgo_map_slot *probe(const struct pgo_map *map, uint64_t a, uint64_t b)
 {
-	for (size_t i = (size_t)mix(mix(a ^ pgo_map_seed()) ^ b);; i++) {
+	for (size_t i = (size_t)pgo_mix(pgo_mix(a ^ pgo_map_seed()) ^ b);; i++) {
 		struct pgo_map_slot *slot = &map->slots[i & (map->capacity - 1)];
 
 		if (!slot->used || (slot->a == a && slot->b == b))

@@ -29,4 +29,11 @@ void pgo_map_free(struct pgo_map *map);
 /* Differs from run to run; for other hash tables that hold untrusted keys. */
 uint64_t pgo_map_seed(void);
 
+static inline uint64_t pgo_mix(uint64_t value)
+{
+	pgo_u128 product = (pgo_u128)value * 0xd6e8feb86659fd93;
+
+	return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
 #endif

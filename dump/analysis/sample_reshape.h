@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Operations that move a profile's records between contexts, as LLVM's do. Trees stay settled. */
+#ifndef PGOMETA_ANALYSIS_SAMPLE_RESHAPE_H
+#define PGOMETA_ANALYSIS_SAMPLE_RESHAPE_H
+
+#include "model/sample_profile.h"
+
+/* What the profile becomes if the call that `node` stands for is not inlined. */
+void sample_profile_promote(struct sample_profile *profile, uint32_t node);
+/* Leaves one record for each function. */
+void sample_profile_flatten(struct sample_profile *profile);
+/* Cuts each context whose total is below `threshold` to its last `frames`; 0 deletes it. */
+void sample_profile_cut_cold(struct sample_profile *profile, uint64_t threshold, uint32_t frames);
+
+/* A copy of a context-sensitive profile's tree with each function's contexts merged. */
+struct sample_tree sample_tree_by_function(const struct sample_profile *profile);
+
+/* Clears the discriminator bits that are not in `mask`, and adds up what then coincides. */
+void sample_profile_mask(struct sample_profile *profile, uint32_t mask);
+/* Gives each MD5 name that is the hash of one of `known`, or of the profile's own, that name. */
+void sample_profile_resolve(struct sample_profile *profile, const struct pgo_names *known);
+/* How many of the names in use are MD5s. */
+size_t sample_profile_unresolved(const struct sample_profile *profile);
+
+#endif

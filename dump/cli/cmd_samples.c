@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/sample_reshape.h"
+#include "analysis/sample_summary.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/sample_names.h"
+#include "input/sample_file.h"
+#include "render/sample_llvm.h"
+#include "render/sample_report.h"
+
+struct settings {
+	bool summary, tree, symbol_list, merge_cold, trim_cold, flatten;
+	string_list functions, promotions, debug_directories;
+	struct pgo_count depth, cold_count, cold_frames;
+	struct real_option min_share;
+	int fs_pass;
+	const char *binary;
+};
+
+#define AT(member) offsetof(struct settings, member)
+
+static const struct cli_option options[] = {
+	{ "summary", 0, OPTION_FLAG, AT(summary), NULL,
+	  "show the cutoffs and the hot and cold thresholds" },
+	{ "tree", 0, OPTION_FLAG, AT(tree), NULL, "show the tree of contexts (the default view)" },
+	{ "function", 0, OPTION_LIST, AT(functions), "GLOB",
+	  "list the contexts of these functions instead" },
+	{ "symbol-list", 0, OPTION_FLAG, AT(symbol_list), NULL,
+	  "list the functions of the profiled binary" },
+	{ "depth", 0, OPTION_NUMBER, AT(depth), "N", "leave out contexts of more than N frames" },
+	{ "min-share", 0, OPTION_REAL, AT(min_share), "X",
+	  "leave out contexts with less of the samples, such as 1%" },
+	{ "fs-pass", 0, OPTION_CHOICE, AT(fs_pass), "base|pass1|pass2|pass3|last",
+	  "mask flow-sensitive discriminators to what that pass sees" },
+	{ "promote", 0, OPTION_LIST, AT(promotions), "CONTEXT",
+	  "move 'main:3 @ f' to the root, as if that call were not inlined" },
+	{ "merge-cold", 0, OPTION_FLAG, AT(merge_cold), NULL,
+	  "cut cold contexts to their last frames, and merge them" },
+	{ "trim-cold", 0, OPTION_FLAG, AT(trim_cold), NULL, "delete cold contexts" },
+	{ "cold-count", 0, OPTION_NUMBER, AT(cold_count), "N",
+	  "a total below N is cold (default: the cold threshold)" },
+	{ "cold-frames", 0, OPTION_NUMBER, AT(cold_frames), "N",
+	  "the frames that --merge-cold keeps (default: 1)" },
+	{ "flatten", 0, OPTION_FLAG, AT(flatten), NULL, "leave one record for each function" },
+	{ "binary", 0, OPTION_TEXT, AT(binary), "FILE", "take the names for MD5s from FILE" },
+	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
+	  "look for its separate debug file in DIR" },
+	{ 0 },
+};
+
+static const char *find_misuse(const struct settings *settings, enum format format)
+{
+	bool whole_format = format == FORMAT_LLVM || format == FORMAT_FOLDED;
+
+	if (whole_format && (settings->summary || settings->symbol_list))
+		return "--summary and --symbol-list need text, JSON or CSV";
+	if (format == FORMAT_LLVM && (settings->depth.known || settings->min_share.given))
+		return "--depth and --min-share prune views; for a profile, use --trim-cold";
+	if (settings->tree && settings->functions.count)
+		return "--tree and --function exclude each other";
+	if (settings->min_share.value < 0 || settings->min_share.value > 1)
+		return "--min-share takes a share from 0 to 1, or a percentage such as 5%";
+	if (settings->cold_count.known && !settings->merge_cold && !settings->trim_cold)
+		return "--cold-count needs --merge-cold or --trim-cold";
+	if (settings->cold_frames.known && (!settings->merge_cold || !settings->cold_frames.value))
+		return "--cold-frames needs --merge-cold, and at least 1 frame";
+	return NULL;
+}
+
+static uint32_t frames_of(struct pgo_count option, uint32_t otherwise)
+{
+	return option.known ? (uint32_t)PGO_MIN(option.value, MAX_CONTEXT_DEPTH) : otherwise;
+}
+
+static bool recover_names(struct sample_profile *profile, const struct settings *settings,
+			  struct pgo_error *err)
+{
+	if (!settings->binary)
+		return sample_names_recover(profile, NULL, NULL, err);
+
+	struct debug_directories directories = { settings->debug_directories.items,
+						 settings->debug_directories.count };
+	struct pgo_object *obj = pgo_object_open(settings->binary, err);
+	struct debug_info *debug = obj ? debug_info_open(settings->binary, directories, err) : NULL;
+	/* Without debug information, the symbols still name what was not inlined. */
+	bool ok = obj && (debug || err->fault == PGO_E_FORMAT) &&
+		  sample_names_recover(profile, obj, debug, err);
+
+	debug_info_close(debug);
+	pgo_object_destroy(obj);
+	return ok || pgo_fail_within(err, "%s", settings->binary);
+}
+
+static bool promote(struct sample_profile *profile, const char *context, struct pgo_error *err)
+{
+	context_path path = { 0 };
+	bool ok = sample_context_parse(context, strlen(context), &profile->names, &path, err);
+
+	if (ok) {
+		uint32_t node = sample_tree_find(&profile->tree, &path);
+
+		if (context_order_has(&profile->tree.order, node))
+			sample_profile_promote(profile, node);
+		else
+			ok = pgo_fail(err, PGO_E_FORMAT,
+				      "no such context; --function=NAME lists those of a function");
+	}
+	pgo_vec_free(&path);
+	return ok || pgo_fail_within(err, "--promote=%s", context);
+}
+
+static void cut_cold(struct sample_profile *profile, const struct settings *settings)
+{
+	if (!profile->traits.context_sensitive) {
+		console_warning("the profile is not context-sensitive, so it has no cold contexts");
+		return;
+	}
+
+	uint64_t threshold = settings->cold_count.known
+				     ? settings->cold_count.value
+				     : sample_summary_compute(profile).lines.cold_threshold.value;
+
+	if (settings->merge_cold)
+		sample_profile_cut_cold(profile, threshold, frames_of(settings->cold_frames, 1));
+	if (settings->trim_cold)
+		sample_profile_cut_cold(profile, threshold, 0);
+}
+
+static bool reshape(struct sample_profile *profile, const struct settings *settings,
+		    struct pgo_error *err)
+{
+	if (settings->fs_pass)
+		sample_profile_mask(profile,
+				    pgo_fs_visible_bits((enum pgo_fs_pass)(settings->fs_pass - 1)));
+	for (size_t i = 0; i < settings->promotions.count; i++)
+		if (!promote(profile, settings->promotions.items[i], err))
+			return false;
+	if (settings->merge_cold || settings->trim_cold)
+		cut_cold(profile, settings);
+	if (settings->flatten)
+		sample_profile_flatten(profile);
+	if (profile->tree.conflict != PGO_NO_INDEX)
+		console_warning("merged records of %s that have different probe checksums",
+				pgo_names_text(&profile->names, profile->tree.conflict));
+	return true;
+}
+
+static void warn_of_losses(const struct sample_profile *profile, const struct settings *settings,
+			   enum format format)
+{
+	size_t hashed = sample_profile_unresolved(profile);
+
+	if (hashed)
+		console_warning("%s function names are MD5s%s; %s", SHOW_NUMBER(hashed),
+				format == FORMAT_LLVM ? ", which LLVM cannot use in a text profile"
+						      : "",
+				settings->binary ? "the binary does not have them"
+						 : "--binary recovers them");
+	if (format == FORMAT_LLVM && profile->traits.flow_sensitive)
+		console_warning("text cannot say that a profile is flow-sensitive; "
+				"give LLVM -profile-isfs with it");
+}
+
+static bool selects_any(const struct sample_profile *profile, const bool *selected)
+{
+	FOR_EACH_CONTEXT (walk, &profile->tree.order, CONTEXT_ROOT, WALK_DOWN)
+		if (selected[sample_tree_node(&profile->tree, walk.node)->frame.name])
+			return true;
+	return false;
+}
+
+static void show_contexts(struct doc *doc, const struct sample_profile *profile,
+			  const struct context_filter *filter)
+{
+	bool by_function = filter->functions.pattern_count && doc->format != FORMAT_FOLDED;
+	struct context_rows rows = by_function ? sample_function_rows(profile, filter)
+					       : sample_tree_rows(profile, filter);
+
+	if (by_function)
+		print_function_contexts(doc, profile, &rows);
+	else if (doc->format == FORMAT_FOLDED)
+		print_folded_stacks(doc, profile, &rows);
+	else
+		print_context_tree(doc, profile, &rows);
+	pgo_vec_free(&rows.list);
+}
+
+static void show_views(struct doc *doc, const struct sample_profile *profile,
+		       const struct settings *settings, const struct context_filter *filter)
+{
+	doc_begin(doc);
+	print_sample_traits(doc, profile);
+	if (settings->summary)
+		print_sample_summary(doc, profile);
+	if (settings->tree || settings->functions.count || settings->depth.known ||
+	    settings->min_share.given || !(settings->summary || settings->symbol_list))
+		show_contexts(doc, profile, filter);
+	if (settings->symbol_list)
+		print_symbol_list(doc, profile);
+	doc_end(doc);
+}
+
+static bool show(struct doc *doc, const struct sample_profile *profile,
+		 const struct settings *settings, struct pgo_error *err)
+{
+	struct context_filter filter = { { settings->functions.items, settings->functions.count },
+					 frames_of(settings->depth, 0),
+					 settings->min_share.value };
+	bool *selected = sample_select_names(profile, &filter.functions);
+	bool ok = !settings->functions.count || selects_any(profile, selected);
+
+	warn_of_losses(profile, settings, doc->format);
+	if (ok && doc->format == FORMAT_LLVM)
+		print_llvm_samples(doc, profile, selected);
+	else if (ok)
+		show_views(doc, profile, settings, &filter);
+	free(selected);
+	return ok || pgo_fail(err, PGO_E_FORMAT, "no function in the profile matches --function");
+}
+
+static int run(struct cli *cli, const void *data)
+{
+	const struct settings *settings = data;
+	const char *misuse = find_misuse(settings, cli->doc.format);
+	struct sample_profile profile;
+	struct pgo_error err;
+
+	if (misuse) {
+		console_usage_error(cli->command, "%s", misuse);
+		return EXIT_TROUBLE;
+	}
+
+	bool ok = sample_profile_load((const char *const *)cli->operands, cli->operand_count,
+				      &profile, &err) &&
+		  recover_names(&profile, settings, &err) && reshape(&profile, settings, &err) &&
+		  show(&cli->doc, &profile, settings, &err);
+
+	if (!ok)
+		console_error("%s", err.message);
+	sample_profile_free(&profile);
+	return ok ? EXIT_PASS : EXIT_TROUBLE;
+}
+
+const struct command samples_command = {
+	.name = "samples",
+	.operands = "PROFILE...",
+	.purpose = "show, reshape and write LLVM sample profiles",
+	.min_operands = 1,
+	.formats = TABLE_FORMATS | FORMAT_BIT(FORMAT_LLVM) | FORMAT_BIT(FORMAT_FOLDED),
+	.options = options,
+	.settings_size = sizeof(struct settings),
+	.run = run,
+};

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/sample_file.h"
+
+enum {
+	MAGIC_SIZE = 9
+};
+
+/* Files that are given in place of a sample profile by mistake. */
+static const struct {
+	const char *magic, *message;
+} strangers[] = {
+	{ "adcg", "a GCC AutoFDO profile; only LLVM's sample profiles are read" },
+	{ "\xfflprofi\x81", "an instrumentation profile, not a sample profile" },
+	{ "\x81rforpl\xff", "a raw instrumentation profile, not a sample profile" },
+	{ "PERFILE2", "perf data; make a sample profile from it with llvm-profgen" },
+	{ "\177ELF", "an ELF file, not a sample profile" },
+};
+
+static bool has_at(struct pgo_bytes bytes, size_t offset, const char *text)
+{
+	return bytes.size >= offset + strlen(text) &&
+	       memcmp(bytes.data + offset, text, strlen(text)) == 0;
+}
+
+/* "SPROF42" and a byte for the format, as one ULEB128 number. */
+static bool is_binary(struct pgo_bytes head)
+{
+	return has_at(head, 2, "\xd0\xb1\xf4\xc9\x94\xa8\x53");
+}
+
+static bool read_binary(struct sample_profile *profile, struct lines *file,
+			struct sample_traits *traits, struct pgo_error *err)
+{
+	struct pgo_bytes whole;
+
+	if (!lines_peek(file, MAX_SAMPLE_BINARY_BYTES + 1, &whole, err))
+		return false;
+	if (whole.size > MAX_SAMPLE_BINARY_BYTES)
+		return pgo_fail(err, PGO_E_LIMIT, "larger than the limit of %d GiB",
+				MAX_SAMPLE_BINARY_GIB);
+	return sample_binary_read(profile, whole, traits, err);
+}
+
+static bool read_any(struct sample_profile *profile, struct lines *file,
+		     struct sample_traits *traits, struct pgo_error *err)
+{
+	struct pgo_bytes head;
+
+	if (!lines_peek(file, MAGIC_SIZE, &head, err))
+		return false;
+	for (size_t i = 0; i < PGO_LENGTH(strangers); i++)
+		if (has_at(head, 0, strangers[i].magic))
+			return pgo_fail(err, PGO_E_FORMAT, "%s", strangers[i].message);
+	return is_binary(head) ? read_binary(profile, file, traits, err)
+			       : sample_text_read(profile, file, traits, err);
+}
+
+static bool check_alike(bool this, bool earlier, const char *kind, struct pgo_error *err)
+{
+	return this == earlier ||
+	       pgo_fail(err, PGO_E_FORMAT, "is %s%s, so it cannot be added to a profile that is%s",
+			this ? "" : "not ", kind, this ? " not" : "");
+}
+
+static bool add_traits(struct sample_traits *sum, struct sample_traits traits,
+		       struct pgo_error *err)
+{
+	sum->flow_sensitive |= traits.flow_sensitive;
+	sum->partial |= traits.partial;
+	sum->preinlined |= traits.preinlined;
+	return check_alike(traits.context_sensitive, sum->context_sensitive, "context-sensitive",
+			   err) &&
+	       check_alike(traits.probe_based, sum->probe_based, "probe-based", err);
+}
+
+bool sample_profile_read(struct sample_profile *profile, struct lines *file, struct pgo_error *err)
+{
+	struct sample_traits traits = { 0 };
+
+	if (!read_any(profile, file, &traits, err))
+		return false;
+	if (++profile->file_count == 1)
+		profile->traits = traits;
+	else
+		profile->has_stored_summary = false;
+	if (!add_traits(&profile->traits, traits, err))
+		return false;
+	return profile->tree.conflict == PGO_NO_INDEX ||
+	       pgo_fail(err, PGO_E_MALFORMED,
+			"%s has two probe checksums: the samples are from different builds",
+			pgo_names_text(&profile->names, profile->tree.conflict));
+}
+
+static bool add_file(struct sample_profile *profile, const char *path, struct pgo_error *err)
+{
+	struct lines file;
+
+	if (!lines_open(&file, path, err))
+		return false;
+
+	bool ok = sample_profile_read(profile, &file, err);
+
+	lines_close(&file);
+	return ok;
+}
+
+bool sample_profile_load(const char *const *paths, size_t count, struct sample_profile *ret,
+			 struct pgo_error *err)
+{
+	sample_profile_init(ret);
+	for (size_t i = 0; i < count; i++)
+		if (!add_file(ret, paths[i], err))
+			return pgo_fail_within(err, "%s", paths[i]);
+	sample_tree_settle(&ret->tree, &ret->names);
+	return true;
+}
