@@ -110,6 +110,8 @@ static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struc
 		return pgo_fail_nomem(err);
 	obj->sections[0].name = "";
 	obj->section_count = (uint32_t)count;
+	obj->section_names = names < count ? (uint32_t)names : 0;
+	obj->section_table = header->e_shoff;
 	for (uint32_t i = 1; i < count; i++)
 		if (!read_section_header(obj, i, names, err))
 			return false;

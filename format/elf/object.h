@@ -41,6 +41,8 @@ struct pgo_object {
 
 	struct pgo_section *sections; /* by ELF index, so the first is the null section */
 	uint32_t section_count;
+	uint32_t section_names;	  /* the section that holds them, or 0 */
+	uint64_t section_table;	  /* its offset in the file */
 	PGO_VEC(uint32_t) maps;	  /* the block map sections */
 	PGO_VEC(uint32_t) code;	  /* the allocated, executable sections, by address */
 	PGO_VEC(uint32_t) loaded; /* in a linked file, all allocated sections, by address */

@@ -43,11 +43,8 @@ bool pgo_check_record(struct pgo_checker *checker, const struct pgo_record *reco
 bool pgo_checker_finish(struct pgo_checker *checker)
 {
 	for (enum pgo_tag tag = 0; tag < PGO_TAG_COUNT; tag++)
-		if (checker->raised[tag] > PGO_MAX_FINDINGS_PER_TAG)
-			checker->failed |=
-				!pgo_finding_add(checker->inventory, tag, NULL, NULL,
-						 "and so in %" PRIu64 " more functions",
-						 checker->raised[tag] - PGO_MAX_FINDINGS_PER_TAG);
+		checker->failed |=
+			!pgo_finding_add_excess(checker->inventory, tag, checker->raised[tag]);
 	pgo_graph_free(&checker->graph);
 	pgo_vec_free(&checker->flows);
 	return !checker->failed;

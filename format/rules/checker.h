@@ -7,9 +7,6 @@
 #include "rules/findings.h"
 #include "rules/graph.h"
 
-/* Past this many findings of one tag in a file, the rest are only counted. */
-#define PGO_MAX_FINDINGS_PER_TAG 20
-
 /* Set the first two members and zero the rest. */
 struct pgo_checker {
 	const struct pgo_object *obj;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "rules/findings.h"
 
+#include <inttypes.h>
+
 #include "base/escape.h"
 #include "base/fail.h"
 
@@ -66,6 +68,13 @@ bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const ch
 
 	va_end(args);
 	return ok;
+}
+
+bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised)
+{
+	return raised <= PGO_MAX_FINDINGS_PER_TAG ||
+	       pgo_finding_add(inventory, tag, NULL, NULL, "and so in %" PRIu64 " more functions",
+			       raised - PGO_MAX_FINDINGS_PER_TAG);
 }
 
 bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *function,

@@ -29,6 +29,12 @@ bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const ch
 bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
 		      const char *function, const char *format, va_list args) PGO_PRINTF(5, 0);
 
+/* Past this many findings of one tag in a file, the rest are only counted. */
+#define PGO_MAX_FINDINGS_PER_TAG 20
+
+/* If `raised` is past that limit, says by how much. False if memory ran out. */
+bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised);
+
 /*
  * Records that metadata could not be read, as malformed-metadata or unsupported-version. False,
  * with *err as it was or saying so, if the cause is lack of memory or memory runs out now.

@@ -1,36 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Chooses the best source for a file's inventory. */
-#include <inttypes.h>
-
 #include "base/fail.h"
 #include "elf/stored.h"
 #include "rules/findings.h"
 #include "rules/survey.h"
-
-/* What can be said of a file on its own, outside any link. False if memory ran out. */
-static bool judge_file(struct pgo_inventory *inventory, const struct pgo_evidence *evidence)
-{
-	switch (inventory->totals.status) {
-	case PGO_STATUS_INSTRUMENTED:
-		return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s",
-				       evidence->instrumentation);
-	case PGO_STATUS_UNPROFILED:
-		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
-				       "every entry count is 0; check that -fprofile-use names a "
-				       "profile of this code");
-	case PGO_STATUS_STALE:
-		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
-				       "%" PRIu64 " of %" PRIu64 " functions found no usable "
-				       "profile; train again on the current source",
-				       evidence->missing, evidence->counted);
-	case PGO_STATUS_NO_METADATA:
-		return inventory->damaged ||
-		       pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-				       "no entry counts; clang adds them with " PGO_MAP_FLAGS);
-	default:
-		return true;
-	}
-}
 
 static bool load_map(struct pgo_object *obj, bool check, struct pgo_inventory *inventory,
 		     struct pgo_error *err)
@@ -38,7 +11,7 @@ static bool load_map(struct pgo_object *obj, bool check, struct pgo_inventory *i
 	struct pgo_survey survey = { .check = check };
 
 	return pgo_survey(obj, &survey, inventory, err) &&
-	       (!check || judge_file(inventory, &survey.evidence) || pgo_fail_nomem(err));
+	       (!check || pgo_judge_status(inventory, &survey.evidence) || pgo_fail_nomem(err));
 }
 
 /* The functions below set the inventory's source if they fill it. */

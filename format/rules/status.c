@@ -6,7 +6,16 @@
  */
 #include "rules/status.h"
 
+#include <inttypes.h>
+
+#include "codec/probes.h"
 #include "elf/symbols.h"
+#include "rules/findings.h"
+
+/* Less than one in this many is an exception, not the rule. */
+enum {
+	RARE = 10
+};
 
 enum placement {
 	PLACED_PLAINLY,
@@ -48,12 +57,38 @@ static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_recor
 	       pgo_starts_with(record->name, "OUTLINED_FUNCTION_");
 }
 
+/* Heuristics and samples never rule out an edge to a return, so only counters give it 0. */
+static bool never_returns_by(const struct pgo_record *record, const struct pgo_edge *edge)
+{
+	const struct pgo_block *last = &record->blocks[record->block_count - 1];
+
+	return !edge->probability && edge->id == last->id && (last->flags & PGO_BLOCK_RETURN);
+}
+
+static void observe_branches(struct pgo_evidence *evidence, const struct pgo_record *record)
+{
+	for (uint32_t i = 0; i < record->block_count; i++) {
+		if (record->blocks[i].edge_count != 2)
+			continue;
+
+		const struct pgo_edge *edges = &record->edges[record->blocks[i].first_edge];
+
+		evidence->branches++;
+		evidence->uneven_branches += edges[0].probability != edges[1].probability;
+		evidence->has_exact_count |=
+			record->entry_count.value && (never_returns_by(record, &edges[0]) ||
+						      never_returns_by(record, &edges[1]));
+	}
+}
+
 void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
 			const struct pgo_record *record, struct pgo_function *function)
 {
 	if (!record->entry_count.known)
 		return;
 	evidence->counted++;
+	if (pgo_object_is_relocatable(obj))
+		observe_branches(evidence, record);
 	if (record->entry_count.value) {
 		evidence->ran++;
 		function->profile = PGO_PROFILE_RAN;
@@ -75,29 +110,103 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 	}
 }
 
-static enum pgo_status status_of(const struct pgo_evidence *evidence)
+void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
+{
+	sum->has_call_graph |= part->has_call_graph;
+	sum->counted += part->counted;
+	sum->ran += part->ran;
+	sum->cold += part->cold;
+	sum->missing += part->missing;
+	sum->doubtful += part->doubtful;
+	sum->branches += part->branches;
+	sum->uneven_branches += part->uneven_branches;
+	sum->has_exact_count |= part->has_exact_count;
+	sum->has_probes |= part->has_probes;
+	sum->has_lines |= part->has_lines;
+}
+
+/*
+ * Nothing in an object names the kind of its profile. But clang writes no probes with an
+ * instrumented profile; and a sampled build has line tables, and moves to .text.unlikely only
+ * the few functions that are declared cold.
+ */
+bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence)
+{
+	return evidence->has_probes || (evidence->has_lines && !evidence->has_exact_count &&
+					evidence->cold * RARE <= evidence->missing);
+}
+
+bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence)
+{
+	return !evidence->cold && evidence->uneven_branches * RARE < evidence->branches;
+}
+
+enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
 {
 	uint64_t telling = evidence->ran + evidence->cold + evidence->missing;
-	bool many_missing = evidence->missing * 100 >= telling * PGO_STALE_PERCENT;
+	bool many_missing =
+		evidence->missing && evidence->missing * 100 >= telling * PGO_STALE_PERCENT;
 
 	if (evidence->instrumentation)
 		return PGO_STATUS_INSTRUMENTED;
 	if (!evidence->counted)
 		return PGO_STATUS_NO_METADATA;
 	if (evidence->ran || evidence->has_call_graph)
-		return evidence->missing && many_missing ? PGO_STATUS_STALE : PGO_STATUS_PROFILED;
+		return many_missing && !sampled && !pgo_evidence_is_unoptimized(evidence)
+			       ? PGO_STATUS_STALE
+			       : PGO_STATUS_PROFILED;
 	/* Even without a profile, a function declared cold goes to .text.unlikely. */
 	return evidence->cold && !many_missing ? PGO_STATUS_COLD : PGO_STATUS_UNPROFILED;
 }
 
-void pgo_status_decide(const struct pgo_evidence *evidence, struct pgo_inventory *inventory)
+static void correct_function(struct pgo_function *function, bool unprofiled, bool unoptimized)
 {
-	enum pgo_status status = status_of(evidence);
+	if (unprofiled && function->entry_count.known) {
+		pgo_function_set_profile(function, PGO_PROFILE_NONE);
+	} else if (unoptimized && function->profile == PGO_PROFILE_NONE) {
+		function->profile = PGO_PROFILE_UNKNOWN;
+		function->max_count = function->total_count = pgo_known(0);
+	}
+}
+
+void pgo_status_decide(struct pgo_evidence *evidence, const struct pgo_object *obj,
+		       struct pgo_inventory *inventory)
+{
+	if (evidence->counted && pgo_object_is_relocatable(obj)) {
+		evidence->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
+		evidence->has_lines = pgo_section_named(obj, ".debug_line");
+	}
+
+	enum pgo_status status = pgo_status_of(evidence, pgo_evidence_suggests_sampling(evidence));
+	bool unprofiled = status == PGO_STATUS_UNPROFILED ||
+			  (status == PGO_STATUS_INSTRUMENTED && !evidence->ran);
 
 	inventory->totals.status = status;
-	if (status != PGO_STATUS_UNPROFILED && (status != PGO_STATUS_INSTRUMENTED || evidence->ran))
-		return;
 	for (size_t i = 0; i < inventory->functions.count; i++)
-		if (inventory->functions.items[i].entry_count.known)
-			pgo_function_set_profile(&inventory->functions.items[i], PGO_PROFILE_NONE);
+		correct_function(&inventory->functions.items[i], unprofiled,
+				 pgo_evidence_is_unoptimized(evidence));
+}
+
+bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence *evidence)
+{
+	switch (inventory->totals.status) {
+	case PGO_STATUS_INSTRUMENTED:
+		return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s",
+				       evidence->instrumentation);
+	case PGO_STATUS_UNPROFILED:
+		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
+				       "every entry count is 0; check that -fprofile-use names a "
+				       "profile of this code");
+	case PGO_STATUS_STALE:
+		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
+				       "%" PRIu64 " of %" PRIu64 " functions found no usable "
+				       "profile; train again on the current source",
+				       evidence->missing, evidence->counted);
+	case PGO_STATUS_NO_METADATA:
+		return inventory->damaged ||
+		       pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
+				       "no entry counts; clang adds them with " PGO_MAP_FLAGS);
+	default:
+		return true;
+	}
 }

@@ -16,17 +16,39 @@ struct pgo_evidence {
 	uint64_t counted; /* functions with an entry count */
 	uint64_t ran;	  /* with one above 0 */
 
-	/* Only a relocatable object's section names give these. */
+	/* The rest is gathered only from relocatable objects. First, from the sections' names. */
 	uint64_t cold;	   /* count 0, in .text.unlikely */
 	uint64_t missing;  /* count 0 in plain .text, and of a kind that every profile lists */
 	uint64_t doubtful; /* likewise, but of a kind that front-end profiles leave out */
+
+	/* What kind of build it is. */
+	uint64_t branches, uneven_branches; /* blocks with two successors; not half and half */
+	bool has_exact_count;		    /* a function that ran never took its way out */
+	bool has_probes, has_lines;
 };
+
+/* Adds one file's evidence to a sum. */
+void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part);
+
+/*
+ * In two kinds of build, a function that never ran looks like one that the profile missed: with
+ * a sample profile, and at -O0.
+ */
+bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence);
+bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence);
+
+/* `sampled` says whether the profile is taken to be a sample profile. */
+enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled);
 
 /* Notes a function, and gives it the profile that it has if its file has one at all. */
 void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
 			const struct pgo_record *record, struct pgo_function *function);
 
 /* Sets the inventory's status, and corrects its functions' profiles to agree. */
-void pgo_status_decide(const struct pgo_evidence *evidence, struct pgo_inventory *inventory);
+void pgo_status_decide(struct pgo_evidence *evidence, const struct pgo_object *obj,
+		       struct pgo_inventory *inventory);
+
+/* Raises the finding that the inventory's status calls for. False if memory ran out. */
+bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence *evidence);
 
 #endif

@@ -204,7 +204,7 @@ bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_in
 	if (!ok)
 		return false;
 	pgo_vec_sort(&inventory->extents, by_address);
-	pgo_status_decide(&survey->evidence, inventory);
+	pgo_status_decide(&survey->evidence, obj, inventory);
 	pgo_inventory_tally(inventory);
 	return true;
 }

@@ -26,6 +26,8 @@ def cached(*programs):
             digest = hashlib.sha256(repr(arguments).encode())
             digest.update(Path(inspect.getsourcefile(build)).read_bytes())
             for program in programs:
+                # A profile names static functions by their source's path.
+                digest.update(bytes(PROGRAMS / program))
                 for source in [PROGRAMS / program, *sorted((PROGRAMS / program).rglob("*"))]:
                     if source.is_file():
                         digest.update(source.read_bytes())

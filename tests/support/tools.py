@@ -1,4 +1,5 @@
 """Finding and running our tools and other people's."""
+import functools
 import json
 import os
 import shutil
@@ -33,6 +34,17 @@ def words(arguments):
     return [str(arguments)]
 
 
+@functools.cache
+def sanitizer_preload():
+    """What lets a linker load a sanitized plugin. Linkers leak; the unit tests show if we do."""
+    libraries = subprocess.run(["ldd", PLUGIN], capture_output=True, text=True).stdout.split()
+    runtimes = [word for word in libraries if word.startswith("/") and "libasan" in word]
+    if not runtimes:
+        return {}
+    return {"LD_PRELOAD": runtimes[0], "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0"
+            ":new_delete_type_mismatch=0:allocator_may_return_null=1"}
+
+
 def run(*command, status=0, env=None, text=True, timeout=600, **options):
     """Runs a command and checks its exit status, unless `status` is None. `env` adds variables."""
     command = words(command)
@@ -41,6 +53,8 @@ def run(*command, status=0, env=None, text=True, timeout=600, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     if text:
         options.update(encoding="utf-8", errors="surrogateescape")
+    if any(PLUGIN.name in word for word in command):
+        env = {**sanitizer_preload(), **(env or {})}
     variables = {name: str(value) for name, value in (env or {}).items()}
     result = subprocess.run(command, env={**os.environ, **variables}, timeout=timeout, **options)
     assert status is None or result.returncode == status, (

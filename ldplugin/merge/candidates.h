@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The inputs' copies of functions, sorted for looking up those that fit a function of the output.
+ */
+#ifndef PGOMETA_MERGE_CANDIDATES_H
+#define PGOMETA_MERGE_CANDIDATES_H
+
+#include "merge/state.h"
+
+struct merge_candidate {
+	uint64_t key, fingerprint;
+	/* Where the GNU linkers put it, unless told otherwise: rank and input; section and offset.
+	 */
+	uint64_t order[2];
+	uint32_t input, copy;
+};
+
+typedef PGO_VEC(struct merge_candidate) merge_candidate_list;
+
+/* Those of one key and fingerprint, in their order. */
+struct merge_span {
+	const struct merge_candidate *first;
+	size_t count;
+};
+
+enum merge_key_kind {
+	MERGE_BY_LABEL,	      /* those that keep their name */
+	MERGE_BY_FINGERPRINT, /* all, under the key 0 */
+	MERGE_BY_PLACE,	      /* all, under merge_place_key */
+	MERGE_KEY_KINDS
+};
+
+/* Set `merge` and zero the rest. Each index is built when it is first used. */
+struct merge_candidates {
+	const struct merge *merge;
+	merge_candidate_list indexes[MERGE_KEY_KINDS];
+	bool built[MERGE_KEY_KINDS];
+	bool failed; /* for lack of memory */
+};
+
+uint64_t merge_place_key(uint32_t input, uint64_t section_label, uint64_t offset);
+
+struct merge_span merge_candidates_find(struct merge_candidates *candidates,
+					enum merge_key_kind kind, uint64_t key,
+					uint64_t fingerprint);
+/* Those that a symbol of the output can stand for; with any record, if `fingerprint` is NULL. */
+struct merge_span merge_candidates_named(struct merge_candidates *candidates,
+					 const struct pgo_symbol *symbol,
+					 const uint64_t *fingerprint);
+void merge_candidates_free(struct merge_candidates *candidates);
+
+int merge_compare_order(const void *left, const void *right);
+/* By key, then fingerprint, then order. */
+int merge_compare_keys(const void *left, const void *right);
+/* Looks in a list that is sorted so. `fingerprint` may be NULL. */
+struct merge_span merge_span_of(const merge_candidate_list *list, uint64_t key,
+				const uint64_t *fingerprint);
+
+/*
+ * Narrows each function's span to one candidate where only that one agrees with the order of the
+ * code around it. False if memory ran out.
+ */
+bool merge_narrow_by_order(const struct merge *merge, struct merge_span *spans);
+
+#endif

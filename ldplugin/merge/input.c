@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "merge/input.h"
+
+#include "base/cursor.h"
+#include "base/mapping.h"
+#include "elf/probes.h"
+#include "merge/label.h"
+#include "merge/naming.h"
+#include "rules/findings.h"
+#include "rules/survey.h"
+
+/* Below, a function without an error parameter fails only for lack of memory. */
+struct reading {
+	struct merge_input *input;
+	struct pgo_object *obj;
+	struct pgo_map entries; /* (offset, section) -> function */
+};
+
+static bool keep(struct merge_input *input, const char **text)
+{
+	if (!*text)
+		return true;
+	*text = pgo_arena_strdup(&input->inventory.arena, *text);
+	return *text;
+}
+
+/* The order of ld.bfd's default script, which gold follows. */
+static uint8_t rank_of(const char *section)
+{
+	static const char *const first[] = { ".text.unlikely", ".text.exit", ".text.startup",
+					     ".text.hot" };
+	size_t rank = 0;
+
+	for (; rank < PGO_LENGTH(first); rank++)
+		if (pgo_starts_with(section, first[rank]) &&
+		    strchr(".", section[strlen(first[rank])]))
+			break;
+	return (uint8_t)rank;
+}
+
+static bool is_grouped(const struct pgo_object *obj, const struct pgo_symbol *symbol)
+{
+	return obj->sections[symbol->section].flags & SHF_GROUP;
+}
+
+/* A global name is the surest to reach the output. */
+static const struct pgo_symbol *best_name(const struct pgo_object *obj, uint32_t first)
+{
+	const struct pgo_symbol *all = obj->symbols.items;
+
+	for (uint32_t i = first; i; i = all[i].next_alias)
+		if (all[i].binding != STB_LOCAL)
+			return &all[i];
+	return &all[first];
+}
+
+static bool add_copy(void *user, const struct pgo_record *record, bool *check)
+{
+	struct reading *r = user;
+	const struct pgo_range *entry = &record->ranges[0];
+	const char *section = r->obj->sections[entry->section].name;
+	uint32_t index = (uint32_t)r->input->copies.count;
+	const uint64_t *first = pgo_map_insert(&r->entries, entry->address, entry->section, index);
+	struct merge_copy copy = { .fingerprint = merge_fingerprint(r->obj, record),
+				   .section_label = merge_label(section),
+				   .section = entry->section,
+				   .rank = rank_of(section),
+				   .local = true,
+				   .twin = PGO_NO_INDEX };
+
+	(void)check;
+	if (!first)
+		return false;
+	if (record->name && *first == index) {
+		const struct pgo_symbol *symbol = best_name(r->obj, record->symbol);
+
+		copy.local = symbol->binding == STB_LOCAL;
+		copy.weak = symbol->binding == STB_WEAK || is_grouped(r->obj, symbol);
+		copy.label =
+			copy.local ? merge_local_label(r->obj, symbol) : merge_label(symbol->name);
+	}
+	return pgo_vec_push(&r->input->copies, copy);
+}
+
+static int by_label(const void *left, const void *right)
+{
+	const struct merge_definition *a = left, *b = right;
+
+	return PGO_COMPARE(a->label, b->label);
+}
+
+static bool read_symbols(struct reading *r)
+{
+	struct merge_input *input = r->input;
+
+	for (size_t i = 1; i < r->obj->symbols.count; i++) {
+		const struct pgo_symbol *symbol = &r->obj->symbols.items[i];
+
+		if (symbol->type == STT_FILE && !input->source_file)
+			input->source_file = symbol->name;
+		if (symbol->type == STT_FUNC && symbol->section && !input->first_function)
+			input->first_function = symbol->name;
+		if (symbol->binding == STB_LOCAL || !symbol->defined)
+			continue;
+		if (!symbol->section) {
+			input->has_common |= symbol->size != 0;
+			continue;
+		}
+
+		const uint64_t *function =
+			pgo_map_find(&r->entries, symbol->value, symbol->section);
+		bool grouped = is_grouped(r->obj, symbol);
+		struct merge_definition definition = {
+			merge_label(symbol->name), function ? (uint32_t)*function : PGO_NO_INDEX,
+			grouped || symbol->binding != STB_GLOBAL, grouped
+		};
+
+		input->runtime |= merge_is_runtime_symbol(input->producer, symbol->name);
+		if (!pgo_vec_push(&input->definitions, definition))
+			return false;
+	}
+	pgo_vec_sort(&input->definitions, by_label);
+	return keep(input, &input->source_file) && keep(input, &input->first_function);
+}
+
+static void measure_code(struct merge_input *input, const struct pgo_object *obj)
+{
+	bool any_hot = false, all_unlikely = true;
+
+	for (size_t i = 0; i < obj->code.count; i++) {
+		const struct pgo_section *section = &obj->sections[obj->code.items[i]];
+
+		if (!section->size)
+			continue;
+		input->code_bytes = pgo_add_sat(input->code_bytes, section->size);
+		any_hot |= pgo_starts_with(section->name, ".text.hot.");
+		all_unlikely &= pgo_starts_with(section->name, ".text.unlikely.");
+	}
+	input->sorted_by_heat = input->code_bytes && (any_hot || all_unlikely);
+}
+
+/* The first string of .comment. A damaged one is no concern of ours. */
+static bool read_producer(struct merge_input *input, struct pgo_object *obj)
+{
+	uint32_t section = pgo_section_named(obj, ".comment");
+	struct pgo_error err = { 0 };
+	struct pgo_bytes bytes;
+
+	if (!section || !pgo_section_data(obj, section, &bytes, &err))
+		return err.fault != PGO_E_NOMEM;
+
+	struct pgo_cursor c = pgo_cursor_over(bytes, false, &err);
+	const char *text = "";
+
+	while (!*text)
+		if (!pgo_read_string(&c, "comment", &text))
+			return true;
+	input->producer = text;
+	return keep(input, &input->producer);
+}
+
+/* Static functions of one name are not one function. */
+static bool find_local_functions(const struct pgo_object *obj, struct pgo_map *labels)
+{
+	for (size_t i = 1; i < obj->symbols.count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+
+		if (symbol->type == STT_FUNC && symbol->binding == STB_LOCAL &&
+		    !pgo_map_insert(labels, merge_label(symbol->name), 0, 0))
+			return false;
+	}
+	return true;
+}
+
+static bool read_checksums(struct merge_input *input, struct pgo_object *obj)
+{
+	pgo_probe_descriptors descriptors = { 0 };
+	struct pgo_map locals = { 0 };
+	struct pgo_error err;
+	bool ok = pgo_probe_descriptors_read(obj, &descriptors, &err) ||
+		  pgo_finding_add_damage(&input->inventory, NULL, &err);
+
+	ok = ok && (!descriptors.count || find_local_functions(obj, &locals));
+	for (size_t i = 0; ok && i < descriptors.count; i++) {
+		const struct pgo_probe_descriptor *descriptor = &descriptors.items[i];
+		const char *name =
+			pgo_arena_text(&input->inventory.arena, (const char *)descriptor->name.data,
+				       descriptor->name.size);
+		struct merge_checksum checksum = { name, descriptor->guid, descriptor->checksum };
+
+		ok = name &&
+		     (pgo_map_find(&locals, merge_label(name), 0) || pgo_starts_with(name, "_ZL") ||
+		      strstr(name, "_GLOBAL__N_") || pgo_vec_push(&input->checksums, checksum));
+	}
+	pgo_map_free(&locals);
+	pgo_vec_free(&descriptors);
+	return ok;
+}
+
+static bool keep_names(struct merge_input *input)
+{
+	struct pgo_inventory *inventory = &input->inventory;
+
+	for (size_t i = 0; i < inventory->functions.count; i++)
+		if (!keep(input, &inventory->functions.items[i].name))
+			return false;
+	for (size_t i = 0; i < inventory->calls.count; i++)
+		if (!keep(input, &inventory->calls.items[i].caller) ||
+		    !keep(input, &inventory->calls.items[i].callee))
+			return false;
+	return true;
+}
+
+static bool read_object(struct merge_input *input, struct pgo_object *obj)
+{
+	struct reading r = { input, obj };
+	struct pgo_survey survey = {
+		.check = true, .skip_summary = true, .visit = add_copy, .user = &r
+	};
+	struct pgo_error err;
+
+	measure_code(input, obj);
+	input->runtime = merge_is_runtime_file(input->path);
+
+	bool ok = pgo_survey(obj, &survey, &input->inventory, &err) &&
+		  (input->inventory.damaged || pgo_symbols_load(obj, &err) ||
+		   pgo_finding_add_damage(&input->inventory, NULL, &err)) &&
+		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
+		  keep_names(input);
+
+	input->evidence = survey.evidence;
+	pgo_map_free(&r.entries);
+	return ok && keep(input, &input->evidence.instrumentation);
+}
+
+static void release_image(struct merge_input *input)
+{
+	if (input->owns_image)
+		pgo_mapping_close(&input->image);
+}
+
+void merge_input_read(struct merge_input *input)
+{
+	struct pgo_error err;
+	struct pgo_object *obj = pgo_object_create(input->image.data, input->image.size, &err);
+
+	input->failed = obj ? !read_object(input, obj)
+			    : !pgo_finding_add_damage(&input->inventory, NULL, &err);
+	pgo_object_destroy(obj);
+	release_image(input);
+}
+
+void merge_input_destroy(struct merge_input *input)
+{
+	release_image(input);
+	pgo_inventory_clear(&input->inventory);
+	pgo_vec_free(&input->copies);
+	pgo_vec_free(&input->definitions);
+	pgo_vec_free(&input->checksums);
+	free(input);
+}
+
+const struct merge_definition *merge_input_definition(const struct merge_input *input,
+						      uint64_t label)
+{
+	struct merge_definition key = { .label = label };
+	size_t at = pgo_vec_lower_bound(&input->definitions, &key, by_label);
+
+	return at < input->definitions.count && input->definitions.items[at].label == label
+		       ? &input->definitions.items[at]
+		       : NULL;
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a link remembers of one object, once the file is closed again. */
+#ifndef PGOMETA_MERGE_INPUT_H
+#define PGOMETA_MERGE_INPUT_H
+
+#include "elf/symbols.h"
+#include "merge/merge.h"
+#include "rules/status.h"
+
+/* One input's copy of a function. Several inputs can have a copy of an inline or weak one. */
+struct merge_copy {
+	uint64_t fingerprint;
+	uint64_t label;
+	uint64_t section_label; /* of the section's name */
+	uint32_t section;
+	uint8_t rank; /* of the section's name: the GNU linkers lay out lower ranks first */
+	bool local, weak;
+
+	/* Set by merge_elect. */
+	bool discarded;	 /* with its COMDAT group */
+	bool overridden; /* its name went to another definition */
+
+	/* Set by merge_attribute. */
+	uint32_t twin; /* the function that it became in the output, or PGO_NO_INDEX */
+	bool contested;
+};
+
+/* A global symbol that an input defines. */
+struct merge_definition {
+	uint64_t label;
+	uint32_t function; /* or PGO_NO_INDEX */
+	bool weak;	   /* or in a COMDAT group */
+	bool grouped;
+};
+
+struct merge_checksum {
+	const char *name;
+	uint64_t guid, checksum;
+};
+
+struct merge_input {
+	/* Known when it is offered. */
+	const char *path;
+	const char *member; /* or NULL */
+	enum merge_role role;
+	bool generated;
+	uint64_t arrival; /* orders the inputs */
+	struct pgo_bytes image;
+	bool owns_image;
+
+	/* Filled by merge_input_read. */
+	bool failed;			/* for lack of memory */
+	struct pgo_inventory inventory; /* its arena holds every string below */
+	struct pgo_evidence evidence;
+	PGO_VEC(struct merge_copy) copies; /* one for each of the inventory's functions */
+	PGO_VEC(struct merge_definition) definitions; /* by label */
+	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */
+	const char *producer, *source_file, *first_function; /* or NULL */
+	uint64_t code_bytes;
+	bool has_common;
+	bool sorted_by_heat; /* its sections show a profile, even without a map */
+	bool runtime;	     /* part of the toolchain */
+
+	/* Set while judging. */
+	uint32_t number; /* in the output's inventory, or PGO_NO_INDEX if it took no part */
+	bool left_code;	 /* some of it is known to be in the output */
+};
+
+/* Reads the image and lets go of it. Touches nothing else, so any thread may call it. */
+void merge_input_read(struct merge_input *input);
+void merge_input_destroy(struct merge_input *input);
+
+/* NULL if the input does not define it. */
+const struct merge_definition *merge_input_definition(const struct merge_input *input,
+						      uint64_t label);
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Gathers what the rules for records found in the inputs, and applies them to what no input had. */
+#include "merge/state.h"
+#include "rules/checker.h"
+
+/* An input's damage shows in the output too, where it would only be said again, less clearly. */
+static void drop_damage(struct pgo_inventory *inventory)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < inventory->findings.count; i++)
+		if (!pgo_finding_is_damage(&inventory->findings.items[i]))
+			inventory->findings.items[kept++] = inventory->findings.items[i];
+	inventory->findings.count = kept;
+}
+
+/* The notes on counts need the whole program's, so they come from the output. */
+static bool name_inputs(struct merge *merge)
+{
+	struct pgo_inventory *inventory = &merge->inventory;
+	bool any_damaged = false;
+
+	for (size_t i = 0; i < merge->inputs.count; i++)
+		any_damaged |= merge->inputs.items[i]->inventory.damaged;
+	if (any_damaged)
+		drop_damage(inventory);
+	inventory->damaged |= any_damaged;
+
+	for (size_t i = 0; i < merge->inputs.count; i++) {
+		const struct merge_input *input = merge->inputs.items[i];
+
+		for (size_t f = 0; f < input->inventory.findings.count; f++) {
+			struct pgo_finding finding = input->inventory.findings.items[f];
+
+			finding.input = merge_name_of(merge, input);
+			if (!pgo_vec_push(&inventory->findings, finding))
+				return false;
+		}
+	}
+	return true;
+}
+
+static bool check_unseen(struct merge *merge)
+{
+	struct pgo_checker checker = { merge->output, &merge->inventory };
+	struct pgo_error err;
+	struct pgo_reader *reader = pgo_reader_create(merge->output, &err);
+	bool ok = reader;
+
+	for (size_t i = 0; ok && i < merge->functions.count; i++) {
+		const struct pgo_function *function = &merge->inventory.functions.items[i];
+
+		if (!merge->functions.items[i].unseen || !pgo_function_is_live(function))
+			continue;
+
+		const struct pgo_record *record =
+			pgo_reader_at(reader, function->map, function->offset, &err);
+
+		ok = record && pgo_check_record(&checker, record);
+	}
+	pgo_reader_destroy(reader);
+	return pgo_checker_finish(&checker) && ok;
+}
+
+bool merge_judge_records(struct merge *merge)
+{
+	return name_inputs(merge) &&
+	       (!merge->has_unseen || merge->inventory.damaged || check_unseen(merge));
+}

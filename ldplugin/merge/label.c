@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "merge/label.h"
+
+#include "base/hash.h"
+#include "codec/record.h"
+
+uint64_t merge_label(const char *name)
+{
+	return pgo_hash(name, strcspn(name, "@"), 0);
+}
+
+uint64_t merge_local_label(const struct pgo_object *obj, const struct pgo_symbol *symbol)
+{
+	const char *file = obj->symbols.items[symbol->file].name;
+
+	return pgo_hash(symbol->name, strlen(symbol->name), merge_label(file));
+}
+
+uint64_t merge_fingerprint(const struct pgo_object *obj, const struct pgo_record *record)
+{
+	/* Here the linker shortens code, and so changes the blocks' sizes. */
+	if (obj->target.machine == EM_RISCV || obj->target.machine == EM_LOONGARCH)
+		return pgo_hash(&record->block_count, sizeof(record->block_count),
+				record->entry_count.value);
+	return pgo_record_fingerprint(record, obj->target.address_size);
+}

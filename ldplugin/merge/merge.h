@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Turns a link's inputs and output into an inventory. Nothing here prints or writes;
+ * merge/conclude.h does that. The first failure is remembered, and reported by merge_judge.
+ */
+#ifndef PGOMETA_MERGE_MERGE_H
+#define PGOMETA_MERGE_MERGE_H
+
+#include "codec/inventory.h"
+#include "elf/object.h"
+
+/* How sure it is that an input takes part. If one is offered again, the surest offer counts. */
+enum merge_role {
+	MERGE_FORESEEN,	     /* worth reading ahead, but left out unless it is offered again */
+	MERGE_UNLESS_LAZY,   /* it may lie unused after --start-lib: the output must show */
+	MERGE_UNLESS_PROBED, /* ld.bfd may only have searched it for a COMMON symbol */
+	MERGE_LINKED
+};
+
+/* The strings are copied. */
+struct merge_source {
+	const char *path;   /* of an object, or of an archive */
+	const char *member; /* in an archive, thin or not: its name as a linker's map gives it */
+	uint64_t offset;    /* or else, if not 0, where its data starts */
+	enum merge_role role;
+	bool generated;		/* by link-time optimisation */
+	struct pgo_bytes image; /* if set, the object is borrowed from here and no file is opened */
+};
+
+struct merge;
+
+/* With `threaded`, inputs are read on a second thread. NULL if memory ran out. */
+struct merge *merge_create(bool threaded);
+/* Accepts NULL. */
+void merge_destroy(struct merge *merge);
+
+/*
+ * Offer inputs in the order in which the linker loads them; one that was only foreseen takes its
+ * place in that order from its next offer. The file may be deleted afterwards.
+ *
+ * Returns the input's number. PGO_NO_INDEX means that the file is no relocatable ELF object, that
+ * several members have the name (all are then taken, unless lazy), or a failure.
+ */
+uint32_t merge_offer(struct merge *merge, const struct merge_source *source);
+
+/* Says, from a linker's map, where a section of code went. Accepts PGO_NO_INDEX. */
+void merge_place(struct merge *merge, uint32_t input, const char *section, uint64_t address,
+		 uint64_t size);
+
+/* The link flags that make LLVM's link-time optimisation write a block map. */
+#define MERGE_LTO_FLAGS_GOLD \
+	"-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"
+#define MERGE_LTO_FLAGS_LLD "-Wl,--lto-basic-block-address-map,-mllvm,-pgo-analysis-map=all"
+
+/* Says that LLVM may generate code in this link. `flags`, borrowed, are advised if it has no map.
+ */
+void merge_expect_lto(struct merge *merge, const char *flags);
+
+/*
+ * Call it once. The inventory belongs to the merge and borrows from `output`; its verdict is left
+ * to the caller.
+ */
+struct pgo_inventory *merge_judge(struct merge *merge, struct pgo_object *output,
+				  struct pgo_error *err);
+
+#endif

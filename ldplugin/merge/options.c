@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "merge/options.h"
+
+#include "base/fail.h"
+
+static bool set_fail_on(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	static const char *const names[] = { [MERGE_FAIL_ON_ERROR] = "error",
+					     [MERGE_FAIL_ON_WARNING] = "warning",
+					     [MERGE_FAIL_NEVER] = "never" };
+
+	for (size_t i = 0; i < PGO_LENGTH(names); i++) {
+		if (strcasecmp(value, names[i]) == 0) {
+			options->fail_on = (enum merge_threshold)i;
+			return true;
+		}
+	}
+	return pgo_fail(err, PGO_E_MALFORMED, "'%s' is not error, warning or never", value);
+}
+
+static bool set_ignore(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	const struct pgo_tag_info *tag = pgo_tag_find(value);
+
+	if (!tag)
+		return pgo_fail(err, PGO_E_MALFORMED, "there is no tag '%s'", value);
+	options->ignored[tag - pgo_tag_at(0)] = true;
+	return true;
+}
+
+static bool set_report(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	(void)err;
+	options->report = value;
+	return true;
+}
+
+static bool set_verbose(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	(void)value, (void)err;
+	options->verbose = true;
+	return true;
+}
+
+static const struct merge_option table[] = {
+	{ "fail-on", "LEVEL", "fail the link on an error (the default), a warning or never",
+	  set_fail_on },
+	{ "ignore", "TAG", "drop the findings with that tag", set_ignore },
+	{ "report", "FILE", "write the verdict and the findings there as JSON", set_report },
+	{ "verbose", NULL, "print the notes, each input's status and the totals", set_verbose },
+};
+
+const struct merge_option *merge_option_at(size_t index)
+{
+	return index < PGO_LENGTH(table) ? &table[index] : NULL;
+}
+
+bool merge_options_set(struct merge_options *options, const char *option, struct pgo_error *err)
+{
+	size_t length = strcspn(option, "=");
+	const char *value = option[length] ? option + length + 1 : NULL;
+
+	for (const struct merge_option *known = table; known < table + PGO_LENGTH(table); known++) {
+		if (strncmp(known->name, option, length) != 0 || known->name[length])
+			continue;
+		if (known->argument && (!value || !*value))
+			return pgo_fail(err, PGO_E_MALFORMED, "option '%s' needs a value: %s=%s",
+					known->name, known->name, known->argument);
+		if (!known->argument && value)
+			return pgo_fail(err, PGO_E_MALFORMED, "option '%s' takes no value",
+					known->name);
+		return known->set(options, value, err) ||
+		       pgo_fail_within(err, "option '%s'", known->name);
+	}
+	return pgo_fail(err, PGO_E_FORMAT, "unknown option '%s'", option);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The options that the plugin and pgometa-link share. */
+#ifndef PGOMETA_MERGE_OPTIONS_H
+#define PGOMETA_MERGE_OPTIONS_H
+
+#include "rules/findings.h"
+
+enum merge_threshold {
+	MERGE_FAIL_ON_ERROR,
+	MERGE_FAIL_ON_WARNING,
+	MERGE_FAIL_NEVER
+};
+
+/* Zeroed options are the defaults. */
+struct merge_options {
+	enum merge_threshold fail_on;
+	bool ignored[PGO_TAG_COUNT];
+	const char *report; /* or NULL */
+	bool verbose;
+};
+
+struct merge_option {
+	const char *name;
+	const char *argument; /* or NULL */
+	const char *help;
+	bool (*set)(struct merge_options *options, const char *value, struct pgo_error *err);
+};
+
+/* NULL past the end. */
+const struct merge_option *merge_option_at(size_t index);
+
+/* Takes "NAME" or "NAME=VALUE", and borrows it. An unknown name gives PGO_E_FORMAT. */
+bool merge_options_set(struct merge_options *options, const char *option, struct pgo_error *err);
+
+#endif

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "merge/tell.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/escape.h"
+#include "base/fail.h"
+#include "rules/findings.h"
+
+/* Parallel links share a terminal; writes of this size reach it whole. */
+enum {
+	BUFFER_SIZE = 4096
+};
+
+static void begin_line(struct pgo_out *out, const char *output)
+{
+	pgo_out_text(out, "pgometa: ");
+	pgo_escape_text(out, output);
+	pgo_out_text(out, ": ");
+}
+
+static void tell_inputs(struct pgo_out *out, const char *output,
+			const struct pgo_inventory *inventory)
+{
+	const struct pgo_totals *totals = &inventory->totals;
+	double share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes).least;
+
+	for (size_t i = 0; i < inventory->inputs.count; i++) {
+		begin_line(out, output);
+		pgo_escape_text(out, inventory->inputs.items[i].name);
+		pgo_out_printf(out, ": %s\n", pgo_status_name(inventory->inputs.items[i].status));
+	}
+	begin_line(out, output);
+	pgo_out_printf(out, "%s: %" PRIu64 " inputs, %" PRIu64 " functions, %zu call edges",
+		       pgo_verdict_name(totals->verdict), totals->inputs,
+		       pgo_coverage_sum(totals->coverage.functions), inventory->calls.count);
+	if (!isnan(share))
+		pgo_out_printf(out, "; %d%% of the code has a profile", (int)(share * 100));
+	pgo_out_char(out, '\n');
+}
+
+void merge_tell_findings(const char *output, const struct pgo_inventory *inventory, bool verbose)
+{
+	char buffer[BUFFER_SIZE];
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		if (verbose || inventory->findings.items[i].severity != PGO_SEVERITY_NOTE)
+			pgo_finding_write_text(&out, output, &inventory->findings.items[i]);
+		pgo_out_flush(&out);
+	}
+	if (verbose)
+		tell_inputs(&out, output, inventory);
+	pgo_out_flush(&out);
+}
+
+void merge_tell(enum pgo_severity severity, const char *output, const char *message)
+{
+	char buffer[BUFFER_SIZE];
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+
+	pgo_out_printf(&out, "pgometa: %s: ", pgo_severity_name(severity));
+	pgo_escape_text(&out, output);
+	pgo_out_text(&out, ": ");
+	pgo_escape_text(&out, message);
+	pgo_out_char(&out, '\n');
+	pgo_out_flush(&out);
+}
+
+static bool write_json(FILE *file, const char *output, const struct pgo_inventory *inventory)
+{
+	char buffer[BUFFER_SIZE];
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, file);
+	struct pgo_json json;
+
+	pgo_json_begin_document(&json, &out);
+	pgo_json_string(&json, "verdict", pgo_verdict_name(inventory->totals.verdict));
+	pgo_json_begin_array(&json, "findings");
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		pgo_json_begin_object(&json, NULL);
+		pgo_finding_write_json(&json, output, &inventory->findings.items[i]);
+		pgo_json_end_object(&json);
+	}
+	pgo_json_end_array(&json);
+	pgo_json_end_document(&json);
+	if (pgo_out_flush(&out))
+		return true;
+	errno = out.error;
+	return false;
+}
+
+bool merge_write_report(const char *path, const char *output, const struct pgo_inventory *inventory,
+			struct pgo_error *err)
+{
+	FILE *file = fopen(path, "we");
+	bool ok = file && write_json(file, output, inventory);
+
+	ok = (file && fclose(file) == 0 && ok) || pgo_fail_errno(err, path);
+	return ok || pgo_fail_within(err, "cannot write the report");
+}
