@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "rules/instrumentation.h"
 
+#include <stdio.h>
+
 #include "elf/symbols.h"
+
+/* What the constructor of each object that GCC instruments calls. */
+#define GCOV_ENTRY "__gcov_init"
 
 struct sign {
 	const char *name, *evidence;
@@ -29,11 +34,14 @@ static const char *find_in_sections(const struct pgo_object *obj)
 	return NULL;
 }
 
-static const char *find_in_symbols(const struct pgo_object *obj)
+static const char *find_in_symbols(const struct pgo_object *obj, bool *calls_runtime)
 {
 	for (size_t i = 0; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
+		if (!symbol->defined)
+			*calls_runtime |= strcmp(symbol->name, GCOV_ENTRY) == 0 ||
+					  strcmp(symbol->name, "llvm_gcda_start_file") == 0;
 		if (symbol->type != STT_OBJECT || !symbol->defined)
 			continue;
 		for (size_t s = 0; s < PGO_LENGTH(symbols); s++)
@@ -43,13 +51,101 @@ static const char *find_in_symbols(const struct pgo_object *obj)
 	return NULL;
 }
 
+/*
+ * The next string from `at` on that ends in `quoted`, less its closing quote; NULL if there is
+ * none. The quote keeps the text that is looked for from matching in our own programs.
+ */
+static const char *find_ending(struct pgo_bytes bytes, size_t at, const char *quoted)
+{
+	char needle[64];
+	size_t length = (size_t)snprintf(needle, sizeof(needle), "%s", quoted) - 1;
+
+	needle[length] = '\0';
+	return at < bytes.size ? memmem(bytes.data + at, bytes.size - at, needle, length + 1)
+			       : NULL;
+}
+
+static bool holds_gcov_runtime(struct pgo_bytes bytes)
+{
+	return find_ending(bytes, 0, "GCOV_PREFIX_STRIP'");
+}
+
+static bool holds_gcov_entry(struct pgo_bytes bytes)
+{
+	return find_ending(bytes, 0, GCOV_ENTRY "'");
+}
+
+/* Tools that read such files hold a bare suffix, a glob or a format instead of a file's name. */
+static bool holds_gcda_name(struct pgo_bytes bytes)
+{
+	const char *start = (const char *)bytes.data;
+
+	for (const char *suffix = start;
+	     (suffix = find_ending(bytes, (size_t)(suffix - start) + 1, ".gcda'"));) {
+		const char *name = suffix;
+
+		while (name > start && (unsigned char)name[-1] >= ' ' && !strchr("/*%", name[-1]))
+			name--;
+		if (name < suffix && suffix[-1] != ' ' &&
+		    (name == start || (name[-1] != '*' && name[-1] != '%')))
+			return true;
+	}
+	return false;
+}
+
+/* Tests the sections whose names begin with `prefix`. One that cannot be read is no evidence. */
+static bool any_section(const struct pgo_object *obj, const char *prefix,
+			bool (*test)(struct pgo_bytes))
+{
+	struct pgo_error ignored;
+	struct pgo_bytes bytes;
+	uint64_t seen = 0;
+
+	/* Only damage makes sections overlap, and it must not make the search quadratic. */
+	for (uint32_t i = 1; i < obj->section_count && seen < obj->image.size; i++) {
+		if (!pgo_starts_with(obj->sections[i].name, prefix) ||
+		    !pgo_section_stored_data(obj, i, &bytes, &ignored))
+			continue;
+		if (test(bytes))
+			return true;
+		seen += bytes.size;
+	}
+	return false;
+}
+
+#define GCDA_EVIDENCE "it holds the name of a .gcda file, and uses the gcov runtime that writes it"
+
+/* gcov's counters have no section of their own, so in a stripped file only strings are left. */
+static const char *find_in_strings(const struct pgo_object *obj, bool calls_runtime)
+{
+	bool relocatable = pgo_object_is_relocatable(obj);
+
+	if (relocatable && any_section(obj, ".gnu.lto_.symtab", holds_gcov_entry))
+		return "its LTO code calls GCC's profile runtime (symbol " GCOV_ENTRY ")";
+	if (!calls_runtime && (relocatable || !any_section(obj, ".rodata", holds_gcov_runtime)))
+		return NULL;
+	return any_section(obj, ".rodata", holds_gcda_name) ? GCDA_EVIDENCE : NULL;
+}
+
+static const char *find_without_sections(struct pgo_bytes image)
+{
+	/* Unlike LLVM_PROFILE_FILE, this variable is known to the runtime alone. */
+	if (find_ending(image, 0, "__LLVM_PROFILE_RT_INIT_ONCE'"))
+		return "it has no section headers, and holds the strings of LLVM's profile runtime";
+	return holds_gcov_runtime(image) && holds_gcda_name(image) ? GCDA_EVIDENCE : NULL;
+}
+
 bool pgo_find_instrumentation(struct pgo_object *obj, const char **ret, struct pgo_error *err)
 {
-	*ret = find_in_sections(obj);
+	bool calls_runtime = false;
+
+	*ret = obj->section_count > 1 ? find_in_sections(obj) : find_without_sections(obj->image);
 	if (*ret)
 		return true;
 	if (!pgo_symbols_load(obj, err))
 		return false;
-	*ret = find_in_symbols(obj);
+	*ret = find_in_symbols(obj, &calls_runtime);
+	if (!*ret)
+		*ret = find_in_strings(obj, calls_runtime);
 	return true;
 }
