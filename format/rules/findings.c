@@ -30,6 +30,14 @@ bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag)
 	return strcmp(finding->tag, tags[tag].tag) == 0;
 }
 
+bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag)
+{
+	for (size_t i = 0; i < inventory->findings.count; i++)
+		if (pgo_finding_is(&inventory->findings.items[i], tag))
+			return true;
+	return false;
+}
+
 bool pgo_finding_is_damage(const struct pgo_finding *finding)
 {
 	return pgo_finding_is(finding, PGO_TAG_MALFORMED_METADATA) ||

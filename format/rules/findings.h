@@ -17,6 +17,7 @@ enum pgo_tag {
 };
 
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
+bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag);
 /* Whether it says that metadata could not be read. */
 bool pgo_finding_is_damage(const struct pgo_finding *finding);
 

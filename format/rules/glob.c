@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "rules/glob.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+
+bool pgo_glob_fits_name(const char *glob, const char *name)
+{
+	return strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0;
+}
+
+bool pgo_glob_fits_path(const char *glob, const char *path)
+{
+	const char *last = strrchr(path, '/');
+
+	if (!strchr(glob, '/'))
+		return pgo_glob_fits_name(glob, last ? last + 1 : path);
+	/* Packages store "/usr/bin/app", "./usr/bin/app" or "usr/bin/app"; all are one file. */
+	while (*glob == '/' || pgo_starts_with(glob, "./") || pgo_starts_with(glob, "*/"))
+		glob = strchr(glob, '/') + 1;
+	/* No path is longer, and trying every tail of a longer name would be slow. */
+	if (strlen(path) > PATH_MAX)
+		return false;
+	for (const char *tail = path;; tail++) {
+		if (pgo_glob_fits_name(glob, tail))
+			return true;
+		if (!(tail = strchr(tail, '/')))
+			return false;
+	}
+}
+
+static bool fits_part(const char *glob, const char *start, const char *end)
+{
+	char part[PATH_MAX];
+
+	return snprintf(part, sizeof(part), "%.*s", (int)(end - start), start) < PATH_MAX &&
+	       pgo_glob_fits_path(glob, part);
+}
+
+bool pgo_glob_fits_input(const char *glob, const char *input)
+{
+	const char *open = pgo_ends_with(input, ")") ? strrchr(input, '(') : NULL;
+
+	if (!open || strchr(glob, '('))
+		return pgo_glob_fits_path(glob, input);
+	return fits_part(glob, input, open) || fits_part(glob, open + 1, strrchr(open, ')'));
+}

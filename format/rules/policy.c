@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Applies a policy to a file's totals and findings. False means that memory ran out. */
+#include "rules/policy.h"
+
+#include <math.h>
+
+#include "rules/glob.h"
+
+static bool fits_file(const char *glob, const struct pgo_judged *file)
+{
+	if (pgo_glob_fits_path(glob, file->path))
+		return true;
+	if (!strchr(glob, '('))
+		return false;
+
+	/* The glob names the package too, with or without its directory. */
+	const char *name = memrchr(file->shown, '/', strcspn(file->shown, "("));
+
+	return pgo_glob_fits_name(glob, file->shown) ||
+	       (name && pgo_glob_fits_name(glob, name + 1));
+}
+
+bool pgo_policy_excludes(const struct pgo_policy *policy, const struct pgo_judged *file)
+{
+	for (size_t i = 0; i < policy->rules.count; i++)
+		if (policy->rules.items[i].kind == PGO_RULE_EXCLUDE &&
+		    fits_file(policy->rules.items[i].glob, file))
+			return true;
+	return false;
+}
+
+/* The requirements of every rule that matches a file. */
+struct demands {
+	bool profile, link_check;
+	double share;
+};
+
+static struct demands demands_on(struct pgo_policy *policy, const struct pgo_judged *file)
+{
+	struct demands demands = { 0 };
+
+	for (size_t i = 0; i < policy->rules.count; i++) {
+		struct pgo_rule *rule = &policy->rules.items[i];
+
+		if (rule->kind == PGO_RULE_OVERRIDE || !fits_file(rule->glob, file) ||
+		    (rule->kind == PGO_RULE_LINK_CHECK && !file->was_linked))
+			continue;
+		rule->used = true;
+		demands.profile |= rule->kind == PGO_RULE_PROFILE;
+		demands.link_check |= rule->kind == PGO_RULE_LINK_CHECK;
+		demands.share = PGO_MAX(demands.share, rule->share);
+	}
+	return demands;
+}
+
+/* A link under the same policy has stored the same finding. */
+PGO_PRINTF(3, 4)
+static bool add_once(struct pgo_inventory *inventory, enum pgo_tag tag, const char *format, ...)
+{
+	size_t count = inventory->findings.count;
+	va_list args;
+
+	va_start(args, format);
+
+	bool ok = pgo_finding_vadd(inventory, tag, NULL, NULL, format, args);
+
+	va_end(args);
+	for (size_t i = 0; ok && i < count; i++) {
+		struct pgo_finding *findings = inventory->findings.items;
+
+		if (pgo_finding_is(&findings[i], tag) &&
+		    pgo_starts_with(findings[i].message, findings[count].message)) {
+			findings[i] = findings[count];
+			inventory->findings.count = count;
+			break;
+		}
+	}
+	return ok;
+}
+
+static bool require_link_check(struct pgo_inventory *inventory)
+{
+	if (inventory->totals.verdict == PGO_VERDICT_FAIL)
+		return add_once(inventory, PGO_TAG_LINK_CHECK_FAILED,
+				"a pass is required, and the link recorded a failure");
+	return inventory->totals.verdict == PGO_VERDICT_PASS ||
+	       add_once(inventory, PGO_TAG_CANNOT_JUDGE,
+			"a pass of the link-time check is required, and the file records none; "
+			"link it with pgometa-link or the plugin");
+}
+
+/* Rounded down, so that a share that falls short never reads as the one required. */
+static double percent(double share)
+{
+	return (double)(unsigned)(share * 1000) / 10;
+}
+
+static bool require_share(struct pgo_inventory *inventory, double least)
+{
+	const struct pgo_totals *totals = &inventory->totals;
+	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
+
+	if (totals->status == PGO_STATUS_NO_METADATA || isnan(share.least))
+		return add_once(inventory, PGO_TAG_CANNOT_JUDGE,
+				"%g%% of the code must have a profile, and there are no entry "
+				"counts to tell by",
+				least * 100);
+	if (share.most < least)
+		return add_once(inventory, PGO_TAG_LOW_PROFILE_SHARE,
+				"%s%.1f%% of the code has a profile, and %g%% is required",
+				share.most > share.least ? "at most " : "", percent(share.most),
+				least * 100);
+	return share.least >= least ||
+	       add_once(inventory, PGO_TAG_CANNOT_JUDGE,
+			"%g%% of the code must have a profile, and between %.1f%% and %.1f%% has; "
+			"only a link through pgometa tells cold code from code without one",
+			least * 100, percent(share.least), percent(share.most));
+}
+
+/* The rules for a file usually have said why there is none; the caller makes that an error. */
+static bool require_profile(struct pgo_inventory *inventory)
+{
+	enum pgo_status status = inventory->totals.status;
+	enum pgo_tag tag =
+		status == PGO_STATUS_UNPROFILED ? PGO_TAG_PROFILE_NOT_APPLIED : PGO_TAG_NO_METADATA;
+
+	return (status != PGO_STATUS_UNPROFILED && status != PGO_STATUS_NO_METADATA) ||
+	       pgo_inventory_has(inventory, tag) ||
+	       pgo_finding_add(inventory, tag, NULL, NULL,
+			       "a profile is required, and no entry count shows one");
+}
+
+static bool denies_profile(const struct pgo_finding *finding)
+{
+	return pgo_finding_is(finding, PGO_TAG_PROFILE_NOT_APPLIED) ||
+	       pgo_finding_is(finding, PGO_TAG_NO_METADATA) ||
+	       pgo_finding_is(finding, PGO_TAG_INSTRUMENTED_CODE);
+}
+
+static void set_severity(const struct pgo_policy *policy, struct pgo_finding *finding)
+{
+	const struct pgo_tag_info *tag = pgo_tag_find(finding->tag);
+
+	if (tag && policy->severities[tag - pgo_tag_at(0)].given)
+		finding->severity = policy->severities[tag - pgo_tag_at(0)].value;
+}
+
+static bool fits_finding(const struct pgo_rule *rule, const struct pgo_judged *file,
+			 const struct pgo_finding *finding)
+{
+	return rule->kind == PGO_RULE_OVERRIDE && strcmp(rule->tag, finding->tag) == 0 &&
+	       (fits_file(rule->glob, file) ||
+		(finding->input && pgo_glob_fits_input(rule->glob, finding->input)) ||
+		(finding->function && pgo_glob_fits_name(rule->glob, finding->function)));
+}
+
+static bool apply_overrides(struct pgo_policy *policy, const struct pgo_judged *file,
+			    struct pgo_arena *arena, struct pgo_finding *finding)
+{
+	static const char mark[] = " (overridden: ";
+
+	for (size_t i = 0; i < policy->rules.count; i++) {
+		struct pgo_rule *rule = &policy->rules.items[i];
+
+		if (!fits_finding(rule, file, finding))
+			continue;
+		rule->used = true;
+		finding->severity = PGO_SEVERITY_NOTE;
+		if (strstr(finding->message, mark))
+			continue;
+
+		const char *message =
+			pgo_arena_printf(arena, "%s%s%s)", finding->message, mark, rule->reason);
+
+		if (!message)
+			return false;
+		finding->message = message;
+	}
+	return true;
+}
+
+static bool grade(struct pgo_policy *policy, const struct pgo_judged *file, bool needs_profile,
+		  struct pgo_inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		struct pgo_finding *finding = &inventory->findings.items[i];
+
+		set_severity(policy, finding);
+		if (needs_profile && denies_profile(finding))
+			finding->severity = PGO_SEVERITY_ERROR;
+		if (!apply_overrides(policy, file, &inventory->arena, finding))
+			return false;
+	}
+	return true;
+}
+
+bool pgo_policy_apply(struct pgo_policy *policy, const struct pgo_judged *file,
+		      struct pgo_inventory *inventory)
+{
+	struct demands demands = demands_on(policy, file);
+	/* A training link has no profile yet, and a shipped one already has its finding. */
+	bool training = inventory->totals.status == PGO_STATUS_INSTRUMENTED;
+
+	return (!demands.profile || require_profile(inventory)) &&
+	       (!demands.link_check || require_link_check(inventory)) &&
+	       (demands.share == 0 || training || require_share(inventory, demands.share)) &&
+	       grade(policy, file, demands.profile || demands.share > 0, inventory);
+}
+
+bool pgo_policy_audit(struct pgo_policy *policy, const struct pgo_rule *rule,
+		      struct pgo_inventory *inventory)
+{
+	if (rule->used || rule->kind == PGO_RULE_EXCLUDE)
+		return true;
+
+	const char *place =
+		rule->file ? pgo_arena_printf(&inventory->arena, "line %u: ", rule->line) : "--";
+	bool ok = place;
+
+	if (ok && rule->kind == PGO_RULE_OVERRIDE)
+		ok = pgo_finding_add(inventory, PGO_TAG_UNUSED_OVERRIDE, NULL, NULL,
+				     "%soverride of %s for '%s' matches no finding", place,
+				     rule->tag, rule->glob);
+	else if (ok)
+		ok = pgo_finding_add(inventory, PGO_TAG_CANNOT_JUDGE, NULL, NULL,
+				     "%s%s '%s' matches no %sELF file", place, rule->setting,
+				     rule->glob,
+				     rule->kind == PGO_RULE_LINK_CHECK ? "linked " : "");
+	if (ok)
+		set_severity(policy, &inventory->findings.items[inventory->findings.count - 1]);
+	return ok;
+}
+
+enum pgo_verdict pgo_policy_weigh(enum pgo_fail_on fail_on, const struct pgo_finding *finding)
+{
+	if (finding->severity <
+	    (fail_on == PGO_FAIL_ON_WARNING ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR))
+		return PGO_VERDICT_PASS;
+	if (pgo_finding_is(finding, PGO_TAG_CANNOT_JUDGE) ||
+	    pgo_finding_is(finding, PGO_TAG_NO_METADATA))
+		return PGO_VERDICT_UNKNOWN;
+	return PGO_VERDICT_FAIL;
+}
