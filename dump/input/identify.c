@@ -8,9 +8,10 @@ struct signature {
 	const char *magic;
 	size_t size;
 	const char *what;
+	enum container container;
 };
 
-#define AT(offset, magic, what) { offset, magic, sizeof(magic) - 1, what }
+#define AT(offset, magic, ...) { offset, magic, sizeof(magic) - 1, __VA_ARGS__ }
 
 #define BITCODE "is LLVM bitcode, which has no block map yet; dump the linked program"
 #define RAW_PROFILE "is a raw LLVM profile; merge it with llvm-profdata, and dump the program"
@@ -18,7 +19,8 @@ struct signature {
 #define REMARKS "holds optimisation remarks; read them with 'pgodump remarks'"
 #define TRACE "; give it to 'pgodump accuracy' after the program"
 #define PACKAGE "; look inside it with 'pgodump check'"
-#define COMPRESSED "; decompress it, or use 'pgodump check' if it is a tar file"
+#define COMPRESSED \
+	"; decompress it, or use 'pgodump check' if it is a tar file", CONTAINER_COMPRESSED
 #define NOT_ELF "; only ELF files are read"
 
 static const struct signature signatures[] = {
@@ -41,12 +43,15 @@ static const struct signature signatures[] = {
 	AT(0, "# pgometa-trace", "is a trace" TRACE),
 	AT(0, "PERFILE2", "is perf's data; turn it into text with 'perf script'" TRACE),
 	AT(0, "!<arch>\n", "is an archive inside an archive"),
-	AT(0, "\xed\xab\xee\xdb", "is an RPM package" PACKAGE),
-	AT(257, "ustar", "is a tar file" PACKAGE),
+	AT(0, "\xed\xab\xee\xdb", "is an RPM package" PACKAGE, CONTAINER_RPM),
+	AT(257, "ustar", "is a tar file" PACKAGE, CONTAINER_TAR),
+	AT(0, "0707010", "is a cpio archive" PACKAGE, CONTAINER_CPIO),
 	AT(0, "\x1f\x8b", "is compressed with gzip" COMPRESSED),
 	AT(0, "\3757zXZ", "is compressed with xz" COMPRESSED),
 	AT(0, "\x28\xb5\x2f\xfd", "is compressed with zstd" COMPRESSED),
 	AT(0, "BZh", "is compressed with bzip2" COMPRESSED),
+	AT(0, "\x04\x22\x4d\x18", "is compressed with lz4" COMPRESSED),
+	AT(0, "\x5d\0\0", "is compressed with lzma" COMPRESSED),
 	AT(0, "PK\3\4", "is a zip file; unpack it first"),
 	AT(1, "\xfa\xed\xfe", "is a Mach-O file" NOT_ELF),
 	AT(0, "\xca\xfe\xba\xbe", "is a universal Mach-O file or a Java class" NOT_ELF),
@@ -75,6 +80,22 @@ static bool bears(struct pgo_bytes file, const struct signature *signature)
 bool is_debian_package(struct pgo_bytes file)
 {
 	return bears(file, &(struct signature)AT(0, "!<arch>\ndebian-binary", NULL));
+}
+
+enum container identify_container(struct pgo_bytes file)
+{
+	if (is_debian_package(file))
+		return CONTAINER_DEBIAN;
+	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
+		if (signatures[i].container && bears(file, &signatures[i]))
+			return signatures[i].container;
+	return CONTAINER_NONE;
+}
+
+const char *identify_unchecked_file(struct pgo_bytes file)
+{
+	return identify_container(file) ? "is compressed, but holds no ELF file and no package"
+					: identify_other_file(file);
 }
 
 const char *identify_other_file(struct pgo_bytes file)

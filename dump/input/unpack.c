@@ -2,6 +2,7 @@
 #include "input/unpack.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -15,8 +16,17 @@ enum {
 
 struct unpack {
 	struct archive *archive;
-	int fd;
+	int fd; /* or -1, if there is a source */
 	bool empty;
+
+	struct unpack_source source;
+	struct pgo_error source_error; /* its fault is set once the source has failed */
+	enum unpack_format format;
+
+	/* The holes of a sparse entry read as zeros. */
+	uint64_t position, data_position;
+	struct pgo_bytes data; /* what follows the present hole */
+	bool ended;
 };
 
 static bool fail_archive(struct unpack *unpack, struct pgo_error *err)
@@ -24,6 +34,10 @@ static bool fail_archive(struct unpack *unpack, struct pgo_error *err)
 	const char *cause = archive_error_string(unpack->archive);
 	int code = archive_errno(unpack->archive);
 
+	if (unpack->source_error.fault) {
+		*err = unpack->source_error;
+		return false;
+	}
 	if (code == EISDIR)
 		return pgo_fail(err, PGO_E_FORMAT, "is a directory");
 	return pgo_fail(err, PGO_E_MALFORMED, "cannot read: %s", cause ? cause : "damaged data");
@@ -76,24 +90,127 @@ struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
 	return unpack;
 }
 
+static la_ssize_t read_source(struct archive *archive, void *user, const void **ret)
+{
+	struct unpack *unpack = user;
+	struct pgo_bytes bytes;
+	struct pgo_error err;
+	enum pgo_step step = unpack->source.read(unpack->source.user, &bytes, &err);
+
+	(void)archive;
+	if (step == PGO_STEP_ERROR)
+		unpack->source_error = err;
+	if (step != PGO_STEP_ITEM)
+		return step == PGO_STEP_END ? 0 : ARCHIVE_FATAL;
+	*ret = bytes.data;
+	return (la_ssize_t)bytes.size;
+}
+
+static struct archive *new_entry_reader(enum unpack_format format)
+{
+	static int (*const enable[])(struct archive *) = {
+		[UNPACK_COMPRESSED] = archive_read_support_format_raw,
+		[UNPACK_AR] = archive_read_support_format_ar,
+		[UNPACK_TAR] = archive_read_support_format_tar,
+		[UNPACK_CPIO] = archive_read_support_format_cpio,
+	};
+	struct archive *archive =
+		format == UNPACK_COMPRESSED ? new_reader() : must_have(archive_read_new());
+
+	if (format == UNPACK_COMPRESSED) {
+		archive_read_support_filter_lzma(archive);
+		archive_read_support_filter_rpm(archive);
+	}
+	enable[format](archive);
+	return archive;
+}
+
+struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_format format,
+				   struct pgo_error *err)
+{
+	struct unpack *unpack = new_array(1, sizeof(*unpack));
+
+	*unpack = (struct unpack){
+		.archive = new_entry_reader(format), .fd = -1, .source = source, .format = format
+	};
+	if (archive_read_open(unpack->archive, unpack, NULL, read_source, NULL) == ARCHIVE_OK)
+		return unpack;
+	fail_archive(unpack, err);
+	unpack_close(unpack);
+	return NULL;
+}
+
+/* libarchive accepts a tar file that stops between two entries, without the closing blocks. */
+static bool is_complete(struct unpack *unpack, struct pgo_error *err)
+{
+	if (unpack->source_error.fault)
+		return fail_archive(unpack, err);
+	return unpack->format != UNPACK_TAR ||
+	       archive_filter_bytes(unpack->archive, 0) >
+		       archive_read_header_position(unpack->archive) ||
+	       pgo_fail(err, PGO_E_TRUNCATED, "truncated: the tar file has no end marker");
+}
+
+enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struct pgo_error *err)
+{
+	struct archive_entry *entry;
+	int result = archive_read_next_header(unpack->archive, &entry);
+
+	if (result == ARCHIVE_EOF)
+		return is_complete(unpack, err) ? PGO_STEP_END : PGO_STEP_ERROR;
+	/* A name that the locale cannot show draws a warning, and is kept as it is stored. */
+	if ((result != ARCHIVE_OK && (result != ARCHIVE_WARN || unpack->format != UNPACK_TAR)) ||
+	    !archive_entry_pathname(entry)) {
+		fail_archive(unpack, err);
+		return PGO_STEP_ERROR;
+	}
+	*ret = (struct unpack_entry){
+		.name = archive_entry_pathname(entry),
+		.same_as = archive_entry_hardlink(entry),
+		.size = { (uint64_t)archive_entry_size(entry), archive_entry_size_is_set(entry) },
+		.is_file = archive_entry_filetype(entry) == AE_IFREG || unpack->format == UNPACK_AR,
+		.is_sparse = archive_entry_sparse_count(entry) != 0,
+	};
+	unpack->position = unpack->data_position = unpack->data.size = 0;
+	unpack->ended = false;
+	return PGO_STEP_ITEM;
+}
+
+static bool fetch(struct unpack *unpack, struct pgo_error *err)
+{
+	const void *data = NULL;
+	la_int64_t offset = 0;
+	size_t size = 0;
+	int result = archive_read_data_block(unpack->archive, &data, &size, &offset);
+
+	if (result != ARCHIVE_OK && result != ARCHIVE_EOF)
+		return fail_archive(unpack, err);
+	unpack->ended = result == ARCHIVE_EOF;
+	unpack->data = (struct pgo_bytes){ data, unpack->ended ? 0 : size };
+	if (unpack->format == UNPACK_TAR && offset > 0)
+		unpack->data_position = (uint64_t)offset;
+	return true;
+}
+
 enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct pgo_error *err)
 {
-	while (!unpack->empty) {
-		const void *data;
-		la_int64_t offset;
-		int result = archive_read_data_block(unpack->archive, &data, &ret->size, &offset);
+	static uint8_t zeros[BLOCK_SIZE];
 
-		if (result == ARCHIVE_EOF)
-			break;
-		if (result != ARCHIVE_OK) {
-			fail_archive(unpack, err);
+	while (unpack->position >= unpack->data_position && !unpack->data.size) {
+		if (unpack->empty || unpack->ended)
+			return PGO_STEP_END;
+		if (!fetch(unpack, err))
 			return PGO_STEP_ERROR;
-		}
-		ret->data = data;
-		if (ret->size)
-			return PGO_STEP_ITEM;
 	}
-	return PGO_STEP_END;
+	if (unpack->position < unpack->data_position) {
+		ret->data = zeros;
+		ret->size = PGO_MIN(sizeof(zeros), unpack->data_position - unpack->position);
+	} else {
+		*ret = unpack->data;
+		unpack->data.size = 0;
+	}
+	unpack->position += ret->size;
+	return PGO_STEP_ITEM;
 }
 
 void unpack_close(struct unpack *unpack)
@@ -101,6 +218,7 @@ void unpack_close(struct unpack *unpack)
 	if (!unpack)
 		return;
 	archive_read_free(unpack->archive);
-	close(unpack->fd);
+	if (unpack->fd >= 0)
+		close(unpack->fd);
 	free(unpack);
 }

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Fills a shipment from the paths that were given to "check". */
+#ifndef PGODUMP_INPUT_COLLECT_H
+#define PGODUMP_INPUT_COLLECT_H
+
+#include "input/debug_file.h"
+#include "input/walk.h"
+#include "model/shipment.h"
+#include "rules/policy.h"
+
+/* Set the first five members and zero the rest. */
+struct collector {
+	struct shipment *shipment;
+	const struct pgo_policy *policy; /* for what it excludes */
+	struct debug_directories debug_directories;
+	uint64_t max_member_size;
+	void (*progress)(const char *shown, size_t files_so_far); /* or NULL */
+
+	struct walker walker;
+	bool debug_only;
+	bool wants_crc; /* some file can find its debug file only by the debug link */
+};
+
+/* What cannot be read is listed in the shipment. */
+void collect_path(struct collector *collector, const char *path);
+void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents);
+/* For debug files alone. Call it after the others. */
+void collect_debug_package(struct collector *collector, const char *path);
+
+#endif
