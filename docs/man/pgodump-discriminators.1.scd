@@ -25,7 +25,7 @@ discriminator) several blocks share after each pass, and lists the worst.
 	is the last.
 
 *--top*=_N_
-	List _N_ keys, or all for 0. The default is 10.
+	List _N_ keys, or all for 0. The default is 10, and in CSV all.
 
 *--keys*
 	Show the list of keys alone. Without it, CSV holds the passes alone.

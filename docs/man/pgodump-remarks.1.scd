@@ -36,8 +36,8 @@ inferred where possible, and then marked with "~".
 	May be repeated.
 
 *--system-headers*
-	Keep the calls made in system headers, and those to functions that they
-	only declare.
+	Keep the calls made in system headers, those to functions that they only
+	declare, and those to the C++ runtime.
 
 *--top*=_N_
 	Show _N_ misses, or all for 0. The default is 20 in text, and otherwise all.

@@ -106,12 +106,28 @@ static void print_parts(struct doc *doc, const struct settings *settings,
 	doc_end(doc);
 }
 
+/* An empty report would look like good news. */
+static void warn_if_nothing_is_selected(struct remark_index *index)
+{
+	const struct remark_log *log = index->log;
+
+	for (size_t i = 0; i < log->remarks.count; i++)
+		if (remark_is_selected(index, &log->remarks.items[i]))
+			return;
+	if (log->remarks.count)
+		console_warning("no remark passes the filters");
+	else if (log->other_remarks)
+		console_warning("no remark is an inliner's; -foptimization-record-passes must "
+				"match \"inline\"");
+}
+
 static bool report(struct doc *doc, const struct settings *settings, struct remark_log *log)
 {
 	struct remark_index index = { log, settings->filter };
 	struct remark_misses misses = { 0 };
 
 	remarks_find_origins(log);
+	warn_if_nothing_is_selected(&index);
 	if (settings->misses)
 		misses = remarks_find_misses(&index, settings->system_headers);
 

@@ -2,14 +2,34 @@
 #include "input/debuggable.h"
 
 #include "base/fail.h"
+#include "base/mapping.h"
+#include "elf/archive.h"
 #include "input/disassembler.h"
+#include "input/identify.h"
+
+/* Says what the file is, if it is not ELF. */
+static struct pgo_object *open_object(const char *path, struct pgo_error *err)
+{
+	struct pgo_object *obj = pgo_object_open(path, err);
+	struct pgo_bytes file;
+
+	if (obj || !pgo_mapping_open(path, &file, err))
+		return obj;
+	if (!pgo_is_elf(file))
+		pgo_error_set(err, PGO_E_FORMAT, "%s",
+			      pgo_is_archive(file)
+				      ? "is an archive; give its members, or the linked program"
+				      : identify_other_file(file));
+	pgo_mapping_close(&file);
+	return NULL;
+}
 
 bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
 		     struct pgo_error *err)
 {
 	static const struct selection everything;
 
-	*ret = (struct debuggable){ { path, NULL, pgo_object_open(path, err), &everything } };
+	*ret = (struct debuggable){ { path, NULL, open_object(path, err), &everything } };
 	if (!ret->subject.obj || !(ret->debug = debug_info_open(path, directories, err)) ||
 	    !subject_load(&ret->subject, 0, err) || !pgo_symbols_index(ret->subject.obj, err))
 		return false;

@@ -9,6 +9,7 @@
 
 #include "base/map.h"
 #include "base/mapping.h"
+#include "elf/object.h"
 #include "input/remark_yaml.h"
 #include "support/memory.h"
 #include "support/shell.h"
@@ -112,22 +113,32 @@ static bool has_magic(struct pgo_bytes bytes, const char *magic)
 	return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
 }
 
-/* x.opt.yaml lies beside x.o, which is bitcode before a link-time optimisation. */
+/* An object is bitcode before a link-time optimisation, or holds some beside its code. */
+static enum phase phase_of_image(struct pgo_bytes image)
+{
+	struct pgo_error ignored;
+
+	if (has_magic(image, "BC\xc0\xde"))
+		return PHASE_PRELINK;
+
+	struct pgo_object *obj = pgo_object_create(image.data, image.size, &ignored);
+	enum phase phase = obj && !pgo_section_named(obj, ".llvm.lto") ? PHASE_MAIN : PHASE_UNKNOWN;
+
+	pgo_object_destroy(obj);
+	return phase;
+}
+
+/* x.opt.yaml lies beside x.o. */
 static enum phase phase_of_object(const char *path, const char *suffix)
 {
-	static const char fat_section[] = ".llvm.lto";
 	char *object = new_text("%.*s.o", (int)(suffix - path), path);
 	enum phase phase = PHASE_UNKNOWN;
 	struct pgo_error ignored;
-	struct pgo_bytes bytes;
+	struct pgo_bytes image;
 
-	if (pgo_mapping_open(object, &bytes, &ignored)) {
-		if (has_magic(bytes, "BC\xc0\xde"))
-			phase = PHASE_PRELINK;
-		else if (has_magic(bytes, "\177ELF") &&
-			 !memmem(bytes.data, bytes.size, fat_section, sizeof(fat_section)))
-			phase = PHASE_MAIN;
-		pgo_mapping_close(&bytes);
+	if (pgo_mapping_open(object, &image, &ignored)) {
+		phase = phase_of_image(image);
+		pgo_mapping_close(&image);
 	}
 	free(object);
 	return phase;

@@ -138,9 +138,6 @@ static void advise(struct doc *doc, const struct discriminator_report *report)
 	if (encoding == PGO_ENCODING_PROBE)
 		doc_line(doc, "A profile made with probes is keyed by them, so shared lines cost "
 			      "it nothing.");
-	if (!has_blocks(report))
-		doc_line(doc, "There is no block map. To see which blocks share a key, build with "
-			      "-fbasic-block-address-map.");
 }
 
 void print_discriminator_passes(struct doc *doc, const char *path,
@@ -265,7 +262,12 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 	bool counted = shown && audit->shared.items[0].max_count.known;
 	struct table table;
 
-	if (shown)
+	if (!has_blocks(report))
+		doc_line(doc, "There is no block map. To see which blocks share a key, build with "
+			      "-fbasic-block-address-map; 'pgodump flags' adds what LTO needs.");
+	else if (!shown)
+		doc_line(doc, "No key is shared after %s.", pgo_fs_pass_name(audit->listed_pass));
+	else
 		doc_heading(doc, "Worst keys after %s, by %s", pgo_fs_pass_name(audit->listed_pass),
 			    counted ? "how much their blocks' counts differ"
 				    : "their number of blocks");

@@ -289,7 +289,14 @@ def test_without_a_block_map_the_flag_is_named():
     path = unrolled(*IMPROVED) / "unrolled.o"
     row = passes(audit(path))["pass1"]
     assert row["instructions"] > 0 and row["keys"] is None and row["shared_keys"] is None
-    assert MAP in pgodump("discriminators", path).stdout
+    assert all(MAP in pgodump("discriminators", part, path).stdout for part in [[], "--keys"])
+
+
+def test_other_files_are_named(tmp_path):
+    run(CLANG, "-flto", "-c", PROGRAMS / "words/hash.c", cwd=tmp_path)
+    assert "is LLVM bitcode" in pgodump("discriminators", tmp_path / "hash.o", status=2).stderr
+    archive = words_objects(*FS, MAP) / "libwords.a"
+    assert "give its members" in pgodump("discriminators", archive, status=2).stderr
 
 
 def test_several_files_and_a_bad_one():

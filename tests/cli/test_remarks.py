@@ -112,6 +112,13 @@ def test_files_tell_the_phase_of_unannotated_remarks(lto, phases, tmp_path):
     assert "-annotate-inline-phase" in pgodump("remarks", tmp_path).stdout
 
 
+def test_a_fat_object_does_not_tell_the_phase(tmp_path):
+    """Its record holds both the steps before the link and those that made its own code."""
+    run(CLANG, "-O2", "-flto", "-ffat-lto-objects", "-fsave-optimization-record", "-c",
+        PROGRAMS / "inlining/main.c", cwd=tmp_path)
+    assert {phase for phase, _ in totals(tmp_path)} == {"unknown"}
+
+
 @pytest.mark.parametrize("before, after, expected", [
     ("main-cgscc", None, ("main", "cgscc")),
     (None, "prelink-early", ("prelink", "early")),
@@ -216,6 +223,12 @@ def test_filters():
     assert {miss["callee"] for miss in remarks(build, "--function=h*")["misses"]} == {"huge"}
     # A filter hides what it does not select, but that a later phase inlined a call still counts.
     assert remarks(build, "--phase=prelink", "--function=elsewhere")["misses"] == []
+
+
+def test_an_empty_report_says_why(record):
+    assert "passes the filters" in pgodump("remarks", record(remark()), "--inliner=csgcc").stderr
+    assert "-record-passes" in pgodump("remarks", record(remark(step="licm"))).stderr
+    assert not pgodump("remarks", record()).stderr
 
 
 def test_functions_match_by_their_source_names(record):
