@@ -32,7 +32,11 @@ bool pgo_identity_of(struct pgo_object *obj, bool with_hashes, struct pgo_identi
 static const char *difference(const struct pgo_identity *then, const struct pgo_identity *now,
 			      bool hashed)
 {
-	if (*now->build_id && *then->build_id && strcmp(now->build_id, then->build_id) != 0)
+	/* rpm's debugedit gives a file a new build ID, so the hashes have the last word. */
+	bool hashes_decide = hashed && (now->code_size || now->map_size);
+
+	if (!hashes_decide && *now->build_id && *then->build_id &&
+	    strcmp(now->build_id, then->build_id) != 0)
 		return "the build ID";
 	if (now->code_size &&
 	    (now->code_size != then->code_size || (hashed && now->code_hash != then->code_hash)))

@@ -19,7 +19,7 @@ enum pgo_stored {
 };
 
 /*
- * Compares the build ID and the sizes, and if `thorough` the checksum and the hashes too. What
+ * Compares the sizes and the build ID, or if `thorough` the sizes, checksum and hashes. What
  * stripping took away, be it the map or a debug file's code, is not missed.
  */
 enum pgo_stored pgo_stored_open(struct pgo_object *obj, bool thorough, struct pgo_meta *ret,
