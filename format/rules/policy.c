@@ -237,7 +237,8 @@ enum pgo_verdict pgo_policy_weigh(enum pgo_fail_on fail_on, const struct pgo_fin
 	    (fail_on == PGO_FAIL_ON_WARNING ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR))
 		return PGO_VERDICT_PASS;
 	if (pgo_finding_is(finding, PGO_TAG_CANNOT_JUDGE) ||
-	    pgo_finding_is(finding, PGO_TAG_NO_METADATA))
+	    (pgo_finding_is(finding, PGO_TAG_NO_METADATA) &&
+	     finding->severity == PGO_SEVERITY_ERROR))
 		return PGO_VERDICT_UNKNOWN;
 	return PGO_VERDICT_FAIL;
 }

@@ -33,6 +33,9 @@ enum pgo_fail_on {
 	PGO_FAIL_ON_NEVER
 };
 
+/* PGO_FAIL_ON_UNSET unless `name` is "error", "warning" or "never". */
+enum pgo_fail_on pgo_fail_on_named(const char *name);
+
 /* A zeroed policy demands nothing. Of two settings for one value, the later wins. */
 struct pgo_policy {
 	PGO_VEC(struct pgo_rule) rules;

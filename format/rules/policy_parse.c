@@ -51,19 +51,6 @@ static bool take_key(struct parser *p, const char *what, const char **ret)
 	return true;
 }
 
-/* `choices` ends with NULL. */
-static bool take_choice(struct parser *p, const char *what, const char *const *choices, int *ret)
-{
-	const char *word;
-
-	if (!take_word(p, what, BLANKS, &word))
-		return false;
-	for (*ret = 0; choices[*ret]; ++*ret)
-		if (strcasecmp(choices[*ret], word) == 0)
-			return true;
-	return mistake(p, "%s takes %s, not '%s'", p->rule.setting, what, word);
-}
-
 static bool take_tag(struct parser *p, const struct pgo_tag_info **ret)
 {
 	const char *word;
@@ -150,14 +137,10 @@ static bool parse_override(struct parser *p)
 
 static bool parse_severity(struct parser *p)
 {
-	static const char *const levels[] = { [PGO_SEVERITY_NOTE] = "note",
-					      [PGO_SEVERITY_WARNING] = "warning",
-					      [PGO_SEVERITY_ERROR] = "error",
-					      NULL };
 	const struct pgo_tag_info *tag;
-	int level;
+	const char *word;
 
-	if (!take_tag(p, &tag) || !take_choice(p, "error, warning or note", levels, &level))
+	if (!take_tag(p, &tag) || !take_word(p, "error, warning or note", BLANKS, &word))
 		return false;
 
 	ptrdiff_t index = tag - pgo_tag_at(0);
@@ -165,20 +148,36 @@ static bool parse_severity(struct parser *p)
 	if (index == PGO_TAG_CANNOT_JUDGE)
 		return mistake(p, "%s never passes; override it for the files in question",
 			       tag->tag);
-	p->policy->severities[index].value = (enum pgo_severity)level;
-	p->policy->severities[index].given = true;
-	return true;
+	for (enum pgo_severity level = PGO_SEVERITY_NOTE; level <= PGO_SEVERITY_ERROR; level++) {
+		if (strcasecmp(word, pgo_severity_name(level)) == 0) {
+			p->policy->severities[index].value = level;
+			p->policy->severities[index].given = true;
+			return true;
+		}
+	}
+	return mistake(p, "'%s' is not error, warning or note", word);
+}
+
+enum pgo_fail_on pgo_fail_on_named(const char *name)
+{
+	static const char *const names[] = { [PGO_FAIL_ON_ERROR] = "error",
+					     [PGO_FAIL_ON_WARNING] = "warning",
+					     [PGO_FAIL_ON_NEVER] = "never" };
+
+	for (enum pgo_fail_on level = PGO_FAIL_ON_ERROR; level <= PGO_FAIL_ON_NEVER; level++)
+		if (strcasecmp(name, names[level]) == 0)
+			return level;
+	return PGO_FAIL_ON_UNSET;
 }
 
 static bool parse_fail_on(struct parser *p)
 {
-	static const char *const levels[] = { "error", "warning", "never", NULL };
-	int level;
+	const char *word;
 
-	if (!take_choice(p, "error, warning or never", levels, &level))
+	if (!take_word(p, "error, warning or never", BLANKS, &word))
 		return false;
-	p->policy->fail_on = (enum pgo_fail_on)(PGO_FAIL_ON_ERROR + level);
-	return true;
+	p->policy->fail_on = pgo_fail_on_named(word);
+	return p->policy->fail_on || mistake(p, "'%s' is not error, warning or never", word);
 }
 
 static const struct setting {

@@ -5,17 +5,9 @@
 
 static bool set_fail_on(struct merge_options *options, const char *value, struct pgo_error *err)
 {
-	static const char *const names[] = { [MERGE_FAIL_ON_ERROR] = "error",
-					     [MERGE_FAIL_ON_WARNING] = "warning",
-					     [MERGE_FAIL_NEVER] = "never" };
-
-	for (size_t i = 0; i < PGO_LENGTH(names); i++) {
-		if (strcasecmp(value, names[i]) == 0) {
-			options->fail_on = (enum merge_threshold)i;
-			return true;
-		}
-	}
-	return pgo_fail(err, PGO_E_MALFORMED, "'%s' is not error, warning or never", value);
+	options->fail_on = pgo_fail_on_named(value);
+	return options->fail_on ||
+	       pgo_fail(err, PGO_E_MALFORMED, "'%s' is not error, warning or never", value);
 }
 
 static bool set_ignore(struct merge_options *options, const char *value, struct pgo_error *err)
@@ -25,6 +17,15 @@ static bool set_ignore(struct merge_options *options, const char *value, struct 
 	if (!tag)
 		return pgo_fail(err, PGO_E_MALFORMED, "there is no tag '%s'", value);
 	options->ignored[tag - pgo_tag_at(0)] = true;
+	return true;
+}
+
+static bool set_policy(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	if (options->policy && strcmp(options->policy, value) != 0)
+		return pgo_fail(err, PGO_E_MALFORMED, "a link takes one policy, and has '%s'",
+				options->policy);
+	options->policy = value;
 	return true;
 }
 
@@ -46,6 +47,7 @@ static const struct merge_option table[] = {
 	{ "fail-on", "LEVEL", "fail the link on an error (the default), a warning or never",
 	  set_fail_on },
 	{ "ignore", "TAG", "drop the findings with that tag", set_ignore },
+	{ "policy", "FILE", "apply a policy file, as \"pgodump check\" does", set_policy },
 	{ "report", "FILE", "write the verdict and the findings there as JSON", set_report },
 	{ "verbose", NULL, "print the notes, each input's status and the totals", set_verbose },
 };

@@ -3,19 +3,13 @@
 #ifndef PGOMETA_MERGE_OPTIONS_H
 #define PGOMETA_MERGE_OPTIONS_H
 
-#include "rules/findings.h"
-
-enum merge_threshold {
-	MERGE_FAIL_ON_ERROR,
-	MERGE_FAIL_ON_WARNING,
-	MERGE_FAIL_NEVER
-};
+#include "rules/policy.h"
 
 /* Zeroed options are the defaults. */
 struct merge_options {
-	enum merge_threshold fail_on;
+	enum pgo_fail_on fail_on;
 	bool ignored[PGO_TAG_COUNT];
-	const char *report; /* or NULL */
+	const char *policy, *report; /* or NULL */
 	bool verbose;
 };
 
