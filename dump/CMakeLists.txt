@@ -37,3 +37,9 @@ foreach(program pgodump pgometa-link)
   install(FILES packaging/pgodump.bash RENAME ${program}
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()
+
+# perl and rpm look in these places whatever the architecture's library directory is.
+install(PROGRAMS packaging/dh_pgometa packaging/pgometa-strip TYPE BIN)
+install(FILES packaging/pgometa.pm
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/perl5/Debian/Debhelper/Sequence)
+install(FILES packaging/macros.pgometa DESTINATION lib/rpm/macros.d)

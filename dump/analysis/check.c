@@ -29,6 +29,14 @@ static bool is_intact(const struct shipment *shipment, const struct shipped_file
 	return true;
 }
 
+/* Beside the same map, a debug file has the functions' names. */
+static bool tells_more(const struct shipped_file *debug, const struct shipped_file *file)
+{
+	return debug->evidence > file->evidence ||
+	       (debug->evidence == file->evidence && file->evidence != EVIDENCE_STORED &&
+		file->debug_link && !file->instrumentation);
+}
+
 static bool was_rewritten(const struct check_case *item)
 {
 	return item->debug && item->debug->code_hash.known && item->file->code_hash.known &&
@@ -41,10 +49,10 @@ static struct check_case open_case(const struct shipment *shipment, const struct
 	struct check_case item = { file->name.shown, file, .totals = file->totals };
 
 	if (debug && is_intact(shipment, file) &&
-	    (debug->evidence > file->evidence || !is_intact(shipment, debug))) {
+	    (tells_more(debug, file) || !is_intact(shipment, debug))) {
 		item.debug = debug;
-		if (debug->evidence > file->evidence &&
-		    (debug->evidence == EVIDENCE_STORED || file->evidence == EVIDENCE_NONE))
+		/* Otherwise the file's own totals are as good, and may have the link's verdict. */
+		if (debug->evidence == EVIDENCE_STORED || file->evidence == EVIDENCE_NONE)
 			item.totals = debug->totals;
 	}
 	if (was_rewritten(&item))
@@ -70,7 +78,7 @@ static void explain_status(struct pgo_inventory *inventory, const struct check_c
 		    "its link recorded that every entry count is 0");
 	if (status == PGO_STATUS_COLD && (file->is_linked || file->is_archive))
 		add(inventory, PGO_TAG_NEVER_RAN, "none of its code ran in training");
-	if (status == PGO_STATUS_NO_METADATA)
+	if (status == PGO_STATUS_NO_METADATA && !pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
 		add(inventory, PGO_TAG_NO_METADATA,
 		    "no entry counts%s; GCC writes none, and clang needs " PGO_MAP_FLAGS,
 		    file->debug_link && !item->debug

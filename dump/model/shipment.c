@@ -88,8 +88,10 @@ void shipment_examine(struct shipment *shipment, struct pgo_object *obj, struct 
 	    !pgo_find_instrumentation(obj, &file->instrumentation, &err))
 		must(pgo_finding_add_damage(inventory, NULL, &err));
 	file->first_finding = shipment->findings.count;
+	/* That a file has no metadata is known only once its debug file has been looked for. */
 	for (size_t i = 0; i < inventory->findings.count; i++)
-		if (!pgo_finding_is(&inventory->findings.items[i], PGO_TAG_NO_METADATA))
+		if (file->evidence == EVIDENCE_STORED ||
+		    !pgo_finding_is(&inventory->findings.items[i], PGO_TAG_NO_METADATA))
 			shipment_keep_finding(shipment, &inventory->findings.items[i]);
 	file->finding_count = shipment->findings.count - file->first_finding;
 	pgo_inventory_destroy(inventory);

@@ -8,7 +8,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang, graphviz, valgrind")
+set(CPACK_DEBIAN_PACKAGE_PROVIDES dh-sequence-pgometa)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, clang, debhelper, graphviz, valgrind")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A linker plugin and a link wrapper check the profile metadata that clang and
 rustc write. pgodump shows it, gates packages on it and scores it against
