@@ -40,6 +40,12 @@ static bool needs_inventory(const struct dump_settings *settings)
 	       settings->inputs || settings->code;
 }
 
+static bool needs_names(const struct dump_settings *settings)
+{
+	return settings->overview || settings->call_graph || settings->functions ||
+	       settings->blocks || settings->code || settings->selection.pattern_count;
+}
+
 static bool load(const struct dump_settings *settings, struct subject *subject)
 {
 	unsigned flags = needs_whole_inventory(settings) ? 0 : SUBJECT_SELECTION_ONLY;
@@ -47,6 +53,8 @@ static bool load(const struct dump_settings *settings, struct subject *subject)
 
 	if (settings->overview || settings->all)
 		flags |= SUBJECT_CHECK;
+	if (!needs_names(settings))
+		flags |= SUBJECT_NO_NAMES;
 	if (subject_load(subject, flags, &err))
 		return true;
 	dump_error(subject->path, subject->member, err.message);

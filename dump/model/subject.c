@@ -147,7 +147,10 @@ bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err
 
 	if (!looked_up)
 		subject->inventory = pgo_inventory_load(
-			subject->obj, flags & SUBJECT_CHECK ? PGO_LOAD_CHECK : 0, err);
+			subject->obj,
+			(flags & SUBJECT_CHECK ? PGO_LOAD_CHECK : 0) |
+				(flags & SUBJECT_NO_NAMES ? PGO_LOAD_NO_NAMES : 0),
+			err);
 	if (!subject->inventory)
 		return false;
 	subject->reader = must_have(pgo_reader_create_nameless(subject->obj, err));

@@ -47,7 +47,8 @@ enum subject_flag {
 	 * Only the selected functions are needed, and neither calls nor findings. The inventory may
 	 * then hold just those, found through the indexes of .pgometa.
 	 */
-	SUBJECT_SELECTION_ONLY = 1 << 1
+	SUBJECT_SELECTION_ONLY = 1 << 1,
+	SUBJECT_NO_NAMES = 1 << 2 /* no function will be shown or selected by name */
 };
 
 bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err);

@@ -1,27 +1,85 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A large program gives gigabytes of this text, so each block is written straight to the buffer. */
+#include <endian.h>
+#include <stdio.h>
+
 #include "codec/record.h"
 #include "elf/reader.h"
 #include "elf/stored.h"
 #include "render/escape.h"
 #include "render/llvm.h"
 
-/* More than the text of any block or edge, short of its lists. */
 enum {
-	ITEM_ROOM = 512
+	ITEM_ROOM = 512, /* more than the text of any block or edge, short of its lists */
+	PREPARED_IDS = 4096,
+	FLAG_COUNT = 5 /* the decoder refuses any other bit */
 };
 
 #define PUT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
-#define PUT_FLAG(to, label, set) \
-	((set) ? PUT(to, "\n            " label ": Yes") : PUT(to, "\n            " label ": No"))
 
-static char *put_hex(char *to, uint64_t value)
+/* Text that most blocks repeat, formatted once and then copied whole, with its slack. */
+static struct {
+	struct {
+		char text[7];
+		uint8_t length;
+	} ids[PREPARED_IDS];
+	struct {
+		char text[175];
+		uint8_t length;
+	} endings[1 << FLAG_COUNT];
+} prepared;
+
+#define PUT_PREPARED(to, item) ((char *)memcpy(to, &(item), sizeof(item)) + (item).length)
+
+static void prepare(void)
 {
-	unsigned digits = (unsigned)(67 - __builtin_clzll(value | 1)) / 4;
+	static const char *const labels[FLAG_COUNT] = { "HasReturn", "HasTailCall", "IsEHPad",
+							"CanFallThrough", "HasIndirectBranch" };
 
-	for (unsigned i = digits; i-- > 0; value >>= 4)
-		to[i] = "0123456789ABCDEF"[value & 15];
-	return to + digits;
+	if (prepared.ids[0].length)
+		return;
+	for (size_t id = 0; id < PREPARED_IDS; id++)
+		prepared.ids[id].length = (uint8_t)sprintf(prepared.ids[id].text, "%zu", id);
+	for (size_t flags = 0; flags < PGO_LENGTH(prepared.endings); flags++) {
+		char *text = prepared.endings[flags].text, *to = text;
+
+		for (size_t i = 0; i < FLAG_COUNT; i++) {
+			to = stpcpy(PUT(to, "\n            "), labels[i]);
+			to = stpcpy(to, flags >> i & 1 ? ": Yes" : ": No");
+		}
+		prepared.endings[flags].length = (uint8_t)(PUT(to, "\n          }\n") - text);
+	}
+}
+
+PGO_INLINE char *put_id(char *to, uint32_t id)
+{
+	return id < PREPARED_IDS ? PUT_PREPARED(to, prepared.ids[id]) : pgo_put_decimal(to, id);
+}
+
+/* Stores a whole word, of which the last `count` digits of `value` come first. */
+PGO_INLINE char *put_hex_digits(char *to, uint32_t value, unsigned count)
+{
+	uint64_t word = (uint32_t)(value << (32 - 4 * count));
+
+	word = (word | word << 16) & 0x0000ffff0000ffff;
+	word = (word | word << 8) & 0x00ff00ff00ff00ff;
+	word = (word | word << 4) & 0x0f0f0f0f0f0f0f0f;
+
+	uint64_t letters = (word + 0x0606060606060606) >> 4 & 0x0101010101010101;
+
+	word = htobe64(word + 0x3030303030303030 + letters * ('A' - '9' - 1));
+	memcpy(to, &word, sizeof(word));
+	return to + count;
+}
+
+PGO_INLINE char *put_hex(char *to, uint64_t value)
+{
+	unsigned count = (unsigned)(67 - __builtin_clzll(value | 1)) / 4;
+
+	if (value > UINT32_MAX)
+		return put_hex_digits(put_hex_digits(to, (uint32_t)(value >> 32), count - 8),
+				      (uint32_t)value, 8);
+	return put_hex_digits(to, (uint32_t)value, count);
 }
 
 static void print_hex_line(struct pgo_out *out, const char *label, uint64_t value)
@@ -46,7 +104,7 @@ static void print_block(struct pgo_out *out, const struct pgo_record *record,
 {
 	char *to = pgo_out_room(out, ITEM_ROOM);
 
-	to = pgo_put_decimal(PUT(to, "          {\n            ID: "), block->id);
+	to = put_id(PUT(to, "          {\n            ID: "), block->id);
 	to = put_hex(PUT(to, "\n            Offset: 0x"), block->offset);
 	if (block->call_count) {
 		out->at = to;
@@ -56,12 +114,7 @@ static void print_block(struct pgo_out *out, const struct pgo_record *record,
 	if (pgo_record_has(record, PGO_FEATURE_BLOCK_HASH))
 		to = put_hex(PUT(to, "\n            Hash: 0x"), block->hash);
 	to = put_hex(PUT(to, "\n            Size: 0x"), block->size);
-	to = PUT_FLAG(to, "HasReturn", block->flags & PGO_BLOCK_RETURN);
-	to = PUT_FLAG(to, "HasTailCall", block->flags & PGO_BLOCK_TAIL_CALL);
-	to = PUT_FLAG(to, "IsEHPad", block->flags & PGO_BLOCK_EH_PAD);
-	to = PUT_FLAG(to, "CanFallThrough", block->flags & PGO_BLOCK_FALLS_THROUGH);
-	to = PUT_FLAG(to, "HasIndirectBranch", block->flags & PGO_BLOCK_INDIRECT_BRANCH);
-	out->at = PUT(to, "\n          }\n");
+	out->at = PUT_PREPARED(to, prepared.endings[block->flags]);
 }
 
 static void print_ranges(struct pgo_out *out, const struct pgo_record *record)
@@ -83,7 +136,7 @@ static void print_edge(struct pgo_out *out, const struct pgo_edge *edge, bool po
 {
 	char *to = pgo_out_room(out, ITEM_ROOM);
 
-	to = pgo_put_decimal(PUT(to, "\n            {\n              ID: "), edge->id);
+	to = put_id(PUT(to, "\n            {\n              ID: "), edge->id);
 	to = put_hex(PUT(to, "\n              Probability: 0x"), edge->probability);
 	if (post_link)
 		to = pgo_put_decimal(PUT(to, "\n              PostLink Probability: "),
@@ -208,6 +261,7 @@ void print_llvm_blocks(struct doc *doc, struct subject *subject)
 	struct pgo_error err;
 	struct pgo_reader *reader = pgo_reader_create(subject->obj, &err);
 
+	prepare();
 	if (reader)
 		print_records(doc, subject, reader);
 	else

@@ -19,7 +19,7 @@ static size_t display_width(const char *text)
 	size_t width = 0;
 
 	while (*text) {
-		size_t length = pgo_printable_length(text);
+		size_t length = *text >= ' ' && *text <= '~' ? 1 : pgo_printable_length(text);
 
 		width += length ? 1 : strlen("\\xNN");
 		text += length ? length : 1;

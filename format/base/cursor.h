@@ -6,6 +6,8 @@
 #ifndef PGOMETA_BASE_CURSOR_H
 #define PGOMETA_BASE_CURSOR_H
 
+#include <endian.h>
+
 #include "base/fail.h"
 
 struct pgo_cursor {
@@ -92,35 +94,58 @@ PGO_INLINE bool pgo_read_uleb(struct pgo_cursor *c, const char *field, uint64_t 
 	return leb.length != 0;
 }
 
-/* As pgo_read_uleb, and faster for a field that usually takes 2 to 8 bytes. */
-PGO_INLINE bool pgo_read_uleb_wide(struct pgo_cursor *c, const char *field, uint64_t *ret)
+/* The next eight bytes, taken as ULEB128 numbers. */
+struct pgo_leb_word {
+	uint64_t groups; /* the low seven bits of each byte, with the gaps closed */
+	uint64_t
+		stops; /* the top bit of each byte that ends a number; 0 near the end of the data */
+};
+
+PGO_INLINE struct pgo_leb_word pgo_peek_leb_word(const struct pgo_cursor *c)
 {
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-	uint64_t word;
+	uint64_t bytes = UINT64_MAX;
 
-	if (PGO_LIKELY(pgo_cursor_left(c) >= sizeof(word))) {
-		memcpy(&word, c->data + c->at, sizeof(word));
+	if (PGO_LIKELY(pgo_cursor_left(c) >= sizeof(bytes)))
+		memcpy(&bytes, c->data + c->at, sizeof(bytes));
+	bytes = le64toh(bytes);
 
-		uint64_t stops = ~word & 0x8080808080808080;
+	uint64_t pairs = (bytes & 0x007f007f007f007f) | (bytes >> 1 & 0x3f803f803f803f80);
+	uint64_t fours = (pairs & 0x00003fff00003fff) | (pairs & ~0x00003fff00003fffULL) >> 2;
 
-		if (PGO_LIKELY(stops)) {
-			/* Drop what follows the last byte, then close the gaps in three steps. */
-			word &= (stops ^ (stops - 1)) & 0x7f7f7f7f7f7f7f7f;
-			word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
-			word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
-			*ret = (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
-			c->at += (size_t)__builtin_ctzll(stops) / 8 + 1;
-			return true;
-		}
-	}
-#endif
-	return pgo_read_uleb(c, field, ret);
+	return (struct pgo_leb_word){ (uint32_t)fours | fours >> 32 << 28,
+				      ~bytes & 0x8080808080808080 };
 }
 
-/* Completes the read of a 32-bit field that began at `start`. */
-PGO_INLINE bool pgo_narrow(struct pgo_cursor *c, const char *field, size_t start, uint64_t value,
-			   uint32_t *ret)
+/* The number of bytes up to and including the first stop. */
+PGO_INLINE unsigned pgo_leb_length(uint64_t stops)
 {
+	return (unsigned)__builtin_ctzll(stops) / 8 + 1;
+}
+
+PGO_INLINE uint64_t pgo_low_groups(uint64_t groups, unsigned count)
+{
+	return groups & ~(UINT64_MAX << 7 * count);
+}
+
+/* As pgo_read_uleb, and faster for a field that usually takes 3 to 8 bytes. */
+PGO_INLINE bool pgo_read_uleb_wide(struct pgo_cursor *c, const char *field, uint64_t *ret)
+{
+	struct pgo_leb_word word = pgo_peek_leb_word(c);
+
+	if (PGO_UNLIKELY(!word.stops))
+		return pgo_read_uleb(c, field, ret);
+	*ret = pgo_low_groups(word.groups, pgo_leb_length(word.stops));
+	c->at += pgo_leb_length(word.stops);
+	return true;
+}
+
+PGO_INLINE bool pgo_read_uleb32(struct pgo_cursor *c, const char *field, uint32_t *ret)
+{
+	size_t start = c->at;
+	uint64_t value;
+
+	if (!pgo_read_uleb(c, field, &value))
+		return false;
 	if (PGO_UNLIKELY(value > UINT32_MAX)) {
 		c->at = start;
 		pgo_error_set_overflow(c->err, start, field);
@@ -130,20 +155,41 @@ PGO_INLINE bool pgo_narrow(struct pgo_cursor *c, const char *field, size_t start
 	return true;
 }
 
-PGO_INLINE bool pgo_read_uleb32(struct pgo_cursor *c, const char *field, uint32_t *ret)
+/* As pgo_read_uleb32, without a branch on whether the field takes one byte or two. */
+PGO_INLINE bool pgo_read_uleb32_short(struct pgo_cursor *c, const char *field, uint32_t *ret)
 {
-	size_t start = c->at;
-	uint64_t value;
+	if (PGO_LIKELY(pgo_cursor_left(c) >= 2)) {
+		uint32_t low = c->data[c->at], more = low >> 7, high = c->data[c->at + 1] & -more;
 
-	return pgo_read_uleb(c, field, &value) && pgo_narrow(c, field, start, value, ret);
+		if (PGO_LIKELY(high < 0x80)) {
+			*ret = (low & 0x7f) | high << 7;
+			c->at += 1 + more;
+			return true;
+		}
+	}
+	return pgo_read_uleb32(c, field, ret);
 }
 
-PGO_INLINE bool pgo_read_uleb32_wide(struct pgo_cursor *c, const char *field, uint32_t *ret)
+/* As pgo_read_uleb32 twice, and faster for fields that usually share eight bytes. */
+PGO_INLINE bool pgo_read_uleb32_pair(struct pgo_cursor *c, const char *field, uint32_t *ret,
+				     const char *second_field, uint32_t *second_ret)
 {
-	size_t start = c->at;
-	uint64_t value;
+	struct pgo_leb_word word = pgo_peek_leb_word(c);
+	uint64_t later_stops = word.stops & (word.stops - 1);
 
-	return pgo_read_uleb_wide(c, field, &value) && pgo_narrow(c, field, start, value, ret);
+	if (PGO_LIKELY(later_stops)) {
+		unsigned middle = pgo_leb_length(word.stops), end = pgo_leb_length(later_stops);
+		uint64_t first = pgo_low_groups(word.groups, middle);
+		uint64_t second = pgo_low_groups(word.groups, end) >> 7 * middle;
+
+		if (PGO_LIKELY((first | second) <= UINT32_MAX)) {
+			*ret = (uint32_t)first;
+			*second_ret = (uint32_t)second;
+			c->at += end;
+			return true;
+		}
+	}
+	return pgo_read_uleb32(c, field, ret) && pgo_read_uleb32(c, second_field, second_ret);
 }
 
 /* A ULEB128 count of items, refused unless that many could follow, so it is safe to allocate. */

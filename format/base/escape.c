@@ -38,8 +38,8 @@ static const char *copy_plain(struct pgo_out *out, const char *text, const char 
 	for (;;) {
 		uint8_t c = (uint8_t)*end;
 
-		/* Names are mostly letters, which no format treats specially. */
-		if ((uint8_t)((c | 0x20) - 'a') < 26) {
+		/* Most text is letters and digits, which no format treats specially. */
+		if ((uint8_t)((c | 0x20) - 'a') < 26 || (uint8_t)(c - '0') < 10) {
 			end++;
 			continue;
 		}

@@ -14,7 +14,7 @@ uint64_t pgo_map_seed(void)
 }
 
 /* The key's slot, or the free one where it belongs. */
-static struct pgo_map_slot *probe(const struct pgo_map *map, uint64_t a, uint64_t b)
+PGO_INLINE struct pgo_map_slot *probe(const struct pgo_map *map, uint64_t a, uint64_t b)
 {
 	for (size_t i = (size_t)pgo_mix(pgo_mix(a ^ pgo_map_seed()) ^ b);; i++) {
 		struct pgo_map_slot *slot = &map->slots[i & (map->capacity - 1)];

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/out.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,26 +58,48 @@ void pgo_out_spaces(struct pgo_out *out, size_t count)
 	}
 }
 
+/* The eight digits of a number below 10^8, one in each byte and the first in the lowest. */
+PGO_INLINE uint64_t spread_digits(uint64_t value)
+{
+	/* Each product and shift divides every lane at once: by 100, and then by 10. */
+	uint64_t fours = (uint32_t)value / 10000 | (uint64_t)((uint32_t)value % 10000) << 32;
+	uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+	uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+	uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+
+	return tens | (twos - tens * 10) << 8;
+}
+
+/* Stores a whole word, whose bytes after the digits are 0. */
+PGO_INLINE char *put_digits(char *to, uint64_t digits, unsigned skipped)
+{
+	uint64_t text = htole64((digits | 0x3030303030303030) >> 8 * skipped);
+
+	memcpy(to, &text, sizeof(text));
+	return to + sizeof(text) - skipped;
+}
+
+PGO_INLINE char *put_leading_digits(char *to, uint64_t value)
+{
+	uint64_t digits = spread_digits(value);
+
+	return put_digits(to, digits, (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8);
+}
+
 char *pgo_put_decimal(char *to, uint64_t value)
 {
-	static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-				    "25262728293031323334353637383940414243444546474849"
-				    "50515253545556575859606162636465666768697071727374"
-				    "75767778798081828384858687888990919293949596979899";
-	size_t digits = 1;
+	const uint64_t word = 100000000;
 
-	for (uint64_t limit = 10; digits < MAX_DIGITS && value >= limit; limit *= 10)
-		digits++;
+	if (value < word)
+		return put_leading_digits(to, value);
 
-	char *at = to + digits;
+	uint64_t high = value / word;
 
-	for (; value >= 10; value /= 100) {
-		at -= 2;
-		memcpy(at, pairs + value % 100 * 2, 2);
-	}
-	if (at > to)
-		*to = (char)('0' + value);
-	return to + digits;
+	if (high < word)
+		to = put_leading_digits(to, high);
+	else
+		to = put_digits(put_leading_digits(to, high / word), spread_digits(high % word), 0);
+	return put_digits(to, spread_digits(value % word), 0);
 }
 
 char *pgo_put_hex(char *to, uint64_t value, unsigned width)

@@ -53,8 +53,13 @@ static inline bool pgo_ends_with(const char *text, const char *suffix)
 static inline void pgo_sort(void *items, size_t count, size_t size,
 			    int (*compare)(const void *, const void *))
 {
-	if (count > 1)
-		qsort(items, count, size, compare);
+	/* Much of what we sort is in order already. */
+	for (size_t i = 1; i < count; i++) {
+		if (compare((char *)items + (i - 1) * size, (char *)items + i * size) > 0) {
+			qsort(items, count, size, compare);
+			return;
+		}
+	}
 }
 
 /* In sorted items, the number that come before `key`. `compare` is given an item, then the key. */

@@ -11,7 +11,9 @@ enum {
 	FIRST_VERSION_WITH_WIDE_FEATURES = 5, /* clang 22, when the eighth feature arrived */
 	KNOWN_BLOCK_FLAGS = 0x1f,
 	MIN_BLOCK_BYTES = 3,
-	MIN_EDGE_BYTES = 2
+	MIN_EDGE_BYTES = 2,
+	USUAL_FEATURES = PGO_FEATURE_ENTRY_COUNT | PGO_FEATURE_FREQUENCIES |
+			 PGO_FEATURE_PROBABILITIES | PGO_FEATURE_CALL_SITES
 };
 
 static const uint16_t legal_features[PGO_NEWEST_MAP_VERSION + 1] = {
@@ -48,18 +50,20 @@ PGO_INLINE bool read_header(struct pgo_cursor *c, struct pgo_record *record)
 PGO_INLINE bool read_calls(struct pgo_cursor *c, struct pgo_record_buffer *buffer,
 			   struct pgo_block *block, uint64_t *ret)
 {
-	if (!pgo_read_count(c, "call count", 1, &block->call_count))
+	uint32_t count;
+
+	if (!pgo_read_count(c, "call count", 1, &count))
 		return false;
-	if (!pgo_vec_reserve(&buffer->call_ends, block->call_count))
-		return pgo_fail_nomem(c->err);
 	block->first_call = (uint32_t)buffer->call_ends.count;
-	for (uint32_t i = 0; i < block->call_count; i++) {
+	block->call_count = count;
+	for (; count; count--) {
 		uint32_t delta;
 
 		if (!pgo_read_uleb32(c, "call offset", &delta))
 			return false;
 		*ret += delta;
-		buffer->call_ends.items[buffer->call_ends.count++] = (uint32_t)*ret;
+		if (!pgo_vec_push(&buffer->call_ends, (uint32_t)*ret))
+			return pgo_fail_nomem(c->err);
 	}
 	return true;
 }
@@ -70,7 +74,7 @@ PGO_INLINE bool read_block(struct pgo_cursor *c, struct pgo_record_buffer *buffe
 	uint64_t last_call_end = 0;
 	uint32_t offset, rest;
 
-	if (version >= FIRST_VERSION_WITH_IDS && !pgo_read_uleb32_wide(c, "block ID", &block->id))
+	if (version >= FIRST_VERSION_WITH_IDS && !pgo_read_uleb32_short(c, "block ID", &block->id))
 		return false;
 	if (!pgo_read_uleb32(c, "block offset", &offset))
 		return false;
@@ -101,10 +105,9 @@ PGO_INLINE bool read_block(struct pgo_cursor *c, struct pgo_record_buffer *buffe
 	       pgo_read_uint(c, "block hash", 8, &block->hash);
 }
 
-PGO_INLINE bool read_range(struct pgo_cursor *c, struct pgo_record_buffer *buffer,
-			   size_t address_size)
+PGO_INLINE bool read_range(struct pgo_cursor *c, struct pgo_record_buffer *buffer, unsigned version,
+			   unsigned features, size_t address_size)
 {
-	unsigned version = buffer->record.version, features = buffer->record.features;
 	bool listed = !(features & PGO_FEATURE_NO_BLOCKS);
 	struct pgo_range head = { .address_field = c->at,
 				  .first_block = (uint32_t)buffer->blocks.count };
@@ -124,8 +127,11 @@ PGO_INLINE bool read_range(struct pgo_cursor *c, struct pgo_record_buffer *buffe
 		return true;
 	if (!pgo_vec_reserve(&buffer->blocks, count))
 		return pgo_fail_nomem(c->err);
+
+	struct pgo_block *blocks = buffer->blocks.items;
+
 	for (uint32_t i = 0; i < count; i++) {
-		struct pgo_block *block = &buffer->blocks.items[head.first_block + i];
+		struct pgo_block *block = &blocks[(size_t)head.first_block + i];
 
 		*block = (struct pgo_block){ .id = i, .range = index };
 		if (!read_block(c, buffer, version, features, end, block))
@@ -149,28 +155,30 @@ PGO_INLINE bool read_edges(struct pgo_cursor *c, struct pgo_record_buffer *buffe
 	if (!pgo_vec_reserve(&buffer->edges, count))
 		return pgo_fail_nomem(c->err);
 
+	struct pgo_edge *edges = buffer->edges.items;
 	size_t first = buffer->edges.count;
 
-	for (uint32_t i = 0; i < count; i++) {
-		struct pgo_edge *edge = &buffer->edges.items[first + i];
+	block->first_edge = (uint32_t)first;
+	block->edge_count = count;
+	buffer->edges.count += count;
+	for (size_t i = first; i < first + count; i++) {
+		struct pgo_edge *edge = &edges[i];
 
 		edge->post_link_count = 0;
-		if (!pgo_read_uleb32_wide(c, "successor ID", &edge->id) ||
-		    !pgo_read_uleb32_wide(c, "probability", &edge->probability) ||
+		if (!pgo_read_uleb32_pair(c, "successor ID", &edge->id, "probability",
+					  &edge->probability) ||
 		    (post_link &&
 		     !pgo_read_uleb(c, "post-link edge count", &edge->post_link_count)))
 			return false;
 	}
-	block->first_edge = (uint32_t)first;
-	block->edge_count = count;
-	buffer->edges.count += count;
 	return true;
 }
 
-PGO_INLINE bool read_profile(struct pgo_cursor *c, struct pgo_record_buffer *buffer)
+PGO_INLINE bool read_profile(struct pgo_cursor *c, struct pgo_record_buffer *buffer,
+			     unsigned features)
 {
 	struct pgo_record *record = &buffer->record;
-	unsigned features = record->features;
+	struct pgo_block *blocks = buffer->blocks.items;
 	bool post_link = features & PGO_FEATURE_POST_LINK;
 
 	record->entry_count.known = features & PGO_FEATURE_ENTRY_COUNT;
@@ -178,7 +186,7 @@ PGO_INLINE bool read_profile(struct pgo_cursor *c, struct pgo_record_buffer *buf
 	    !pgo_read_uleb(c, "entry count", &record->entry_count.value))
 		return false;
 	for (size_t i = 0, count = buffer->blocks.count; i < count; i++) {
-		struct pgo_block *block = &buffer->blocks.items[i];
+		struct pgo_block *block = &blocks[i];
 
 		/* clang writes a post-link block count only beside a frequency. */
 		if ((features & PGO_FEATURE_FREQUENCIES) &&
@@ -193,26 +201,35 @@ PGO_INLINE bool read_profile(struct pgo_cursor *c, struct pgo_record_buffer *buf
 	return true;
 }
 
-PGO_INLINE bool read_record(struct pgo_cursor *c, struct pgo_record_buffer *buffer,
-			    size_t address_size)
+PGO_INLINE bool read_body(struct pgo_cursor *c, struct pgo_record_buffer *buffer, unsigned version,
+			  unsigned features, size_t address_size)
 {
 	uint32_t range_count = 1;
-
-	if (buffer->record.versioned && !read_header(c, &buffer->record))
-		return false;
-
 	size_t at = c->at;
 
-	if ((buffer->record.features & PGO_FEATURE_RANGES) &&
+	if ((features & PGO_FEATURE_RANGES) &&
 	    !pgo_read_count(c, "range count", address_size + 1, &range_count))
 		return false;
 	if (!range_count)
 		return pgo_fail_field(c->err, PGO_E_MALFORMED, at, "range count",
 				      "a function needs at least one range");
 	for (uint32_t i = 0; i < range_count; i++)
-		if (!read_range(c, buffer, address_size))
+		if (!read_range(c, buffer, version, features, address_size))
 			return false;
-	return read_profile(c, buffer);
+	return read_profile(c, buffer, features);
+}
+
+PGO_INLINE bool read_record(struct pgo_cursor *c, struct pgo_record_buffer *buffer,
+			    size_t address_size)
+{
+	const struct pgo_record *record = &buffer->record;
+
+	if (record->versioned && !read_header(c, &buffer->record))
+		return false;
+	/* Most of any large map is of one kind, which gets a copy of the code without the tests. */
+	if (record->features == USUAL_FEATURES)
+		return read_body(c, buffer, PGO_NEWEST_MAP_VERSION, USUAL_FEATURES, address_size);
+	return read_body(c, buffer, record->version, record->features, address_size);
 }
 
 bool pgo_record_decode(struct pgo_cursor *c, bool versioned, size_t address_size,

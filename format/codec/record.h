@@ -45,8 +45,10 @@ static inline bool pgo_record_has_counts(const struct pgo_record *record)
 static inline uint64_t pgo_frequency_to_count(const struct pgo_record *record, uint64_t frequency)
 {
 	uint64_t entry = record->blocks[0].frequency;
+	pgo_u128 product = (pgo_u128)record->entry_count.value * frequency + entry / 2;
 
-	return pgo_clamp_u64(((pgo_u128)record->entry_count.value * frequency + entry / 2) / entry);
+	/* Most blocks never ran, and the division is a call. */
+	return product < entry ? 0 : pgo_clamp_u64(product / entry);
 }
 
 #endif

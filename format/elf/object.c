@@ -194,7 +194,7 @@ void pgo_object_destroy(struct pgo_object *obj)
 	pgo_vec_free(&obj->code);
 	pgo_vec_free(&obj->loaded);
 	pgo_vec_free(&obj->symbols);
-	pgo_map_free(&obj->symbols_by_place);
+	pgo_vec_free(&obj->symbols_by_place);
 	pgo_arena_free(&obj->arena);
 	elf_end(obj->elf);
 	if (obj->owns_image)

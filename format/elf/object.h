@@ -52,7 +52,7 @@ struct pgo_object {
 	uint32_t symbol_table; /* .symtab, else .dynsym, else 0 */
 	PGO_VEC(struct pgo_symbol) symbols;
 	bool symbols_indexed;
-	struct pgo_map symbols_by_place;
+	PGO_VEC(struct pgo_symbol_place) symbols_by_place;
 
 	struct Elf *elf; /* libelf's handle */
 	bool owns_image;

@@ -170,6 +170,18 @@ static const char *guess_culprit(const struct pgo_reader *reader)
 	return NULL;
 }
 
+/* Even a nameless reader names the function whose record is damaged. */
+static const char *find_culprit(const struct pgo_reader *reader)
+{
+	struct pgo_error unused;
+
+	if (!pgo_symbols_index(reader->obj, &unused))
+		return NULL;
+	if (!reader->buffer.ranges.count)
+		return guess_culprit(reader);
+	return name_of(reader, symbol_of(reader, &reader->buffer.ranges.items[0]));
+}
+
 /* In an object, a range whose address no relocation covers shows that decoding lost its step. */
 static bool check_relocated(const struct pgo_reader *reader, struct pgo_error *err)
 {
@@ -203,7 +215,7 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 	if (ok && check_relocated(reader, err))
 		return record;
 
-	reader->culprit = buffer->ranges.count ? record->name : guess_culprit(reader);
+	reader->culprit = find_culprit(reader);
 	reader->cursor.at = reader->cursor.size;
 	pgo_error_prefix(err, "%s", section->name);
 	return NULL;

@@ -5,10 +5,14 @@
 #include "rules/findings.h"
 #include "rules/survey.h"
 
-static bool load_map(struct pgo_object *obj, bool check, struct pgo_inventory *inventory,
+static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventory *inventory,
 		     struct pgo_error *err)
 {
-	struct pgo_survey survey = { .check = check };
+	bool check = flags & PGO_LOAD_CHECK;
+	/* The rules need names, and so does the status of an object. */
+	struct pgo_survey survey = { .check = check,
+				     .skip_names = (flags & PGO_LOAD_NO_NAMES) && !check &&
+						   !pgo_object_is_relocatable(obj) };
 
 	return pgo_survey(obj, &survey, inventory, err) &&
 	       (!check || pgo_judge_status(inventory, &survey.evidence) || pgo_fail_nomem(err));
@@ -63,7 +67,7 @@ struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
 	if (ok && !(flags & PGO_LOAD_IGNORE_STORED))
 		ok = load_stored(obj, inventory, err);
 	if (ok && inventory->source == PGO_SOURCE_MAP)
-		ok = load_map(obj, flags & PGO_LOAD_CHECK, inventory, err);
+		ok = load_map(obj, flags, inventory, err);
 	if (ok)
 		return inventory;
 	pgo_inventory_destroy(inventory);

@@ -17,7 +17,10 @@ struct surveyor {
 	struct pgo_checker checker;
 	struct pgo_loop_suspects suspects;
 	struct pgo_histogram histogram;
-	struct pgo_map entries; /* (address, section) -> the live function that starts there */
+	/* (address, section) -> the live function that starts there; empty while `ascending`. */
+	struct pgo_map entries;
+	bool ascending; /* each entry so far lies after the one before, as in most linked files */
+	uint64_t last_entry;
 };
 
 /* Here and below, a function without an error parameter fails only for lack of memory. */
@@ -42,6 +45,20 @@ static bool count_blocks(struct surveyor *s, const struct pgo_record *record,
 	return true;
 }
 
+static bool index_entries(struct surveyor *s)
+{
+	for (size_t i = 0; s->ascending && i < s->inventory->functions.count; i++) {
+		const struct pgo_function *function = &s->inventory->functions.items[i];
+
+		if (pgo_function_is_live(function) && (function->size || !function->block_count) &&
+		    !pgo_map_insert(&s->entries, function->address,
+				    pgo_code_section_at(s->obj, function->address), i))
+			return false;
+	}
+	s->ascending = false;
+	return true;
+}
+
 /* gold and mold keep the records of functions that they drop or fold into another. */
 static bool settle_fate(struct surveyor *s, const struct pgo_record *record,
 			struct pgo_function *function)
@@ -56,6 +73,12 @@ static bool settle_fate(struct surveyor *s, const struct pgo_record *record,
 	/* An empty function shares its address with the next, and is no copy of it. */
 	if (!entry->size && record->block_count)
 		return true;
+	if (s->ascending && entry->address > s->last_entry) {
+		s->last_entry = entry->address;
+		return true;
+	}
+	if (!index_entries(s))
+		return false;
 
 	uint64_t *first = pgo_map_insert(&s->entries, entry->address, entry->section, index);
 
@@ -158,6 +181,8 @@ static bool read_calls(struct surveyor *s, struct pgo_error *err)
 		if (pgo_section_is_call_graph(&s->obj->sections[i]))
 			ok = pgo_call_graph_read(s->obj, i, &calls, err) ||
 			     pgo_finding_add_damage(s->inventory, NULL, err);
+	if (ok && calls.count)
+		ok = index_entries(s) || pgo_fail_nomem(err);
 	for (size_t i = 0; ok && i < calls.count; i++) {
 		struct pgo_call call = { .weight = calls.items[i].weight };
 
@@ -181,14 +206,15 @@ static int by_address(const void *left, const void *right)
 static bool read_symbols(struct surveyor *s, struct pgo_error *err)
 {
 	return (pgo_find_instrumentation(s->obj, &s->survey->evidence.instrumentation, err) &&
-		(!s->obj->maps.count || pgo_symbols_index(s->obj, err))) ||
+		(!s->obj->maps.count || s->survey->skip_names || pgo_symbols_index(s->obj, err))) ||
 	       pgo_finding_add_damage(s->inventory, NULL, err);
 }
 
 bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_inventory *inventory,
 		struct pgo_error *err)
 {
-	struct surveyor s = { obj, survey, inventory, .checker = { obj, inventory } };
+	struct surveyor s = { obj, survey, inventory, .checker = { obj, inventory },
+			      .ascending = !pgo_object_is_relocatable(obj) };
 
 	survey->evidence = (struct pgo_evidence){ 0 };
 	inventory->source = PGO_SOURCE_MAP;

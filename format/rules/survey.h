@@ -8,6 +8,7 @@
 struct pgo_survey {
 	bool check;	   /* apply the rules for records */
 	bool skip_summary; /* an input's is of no use to a link */
+	bool skip_names;
 	/*
 	 * If not NULL, sees each record once its function is the last in the inventory. It may
 	 * change *check for that record. False means that memory ran out.

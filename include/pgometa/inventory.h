@@ -69,7 +69,9 @@ enum pgo_source {
 enum pgo_load_flag {
 	/* Apply the rules to what is read from the map. Stored findings are always loaded. */
 	PGO_LOAD_CHECK = 1 << 0,
-	PGO_LOAD_IGNORE_STORED = 1 << 1
+	PGO_LOAD_IGNORE_STORED = 1 << 1,
+	/* Functions may be left without names, which is faster when only the totals matter. */
+	PGO_LOAD_NO_NAMES = 1 << 2
 };
 
 struct pgo_inventory;

@@ -32,7 +32,8 @@ def theirs(path):
     found, pending = collections.Counter(), []
     for line in text.splitlines():
         if match := re.match(r" \[Probe\]:\s+FUNC: (\S+) Index: (\d+)\s+"
-                             r"(?:Discriminator: (\d+)\s+)?Type: (\w+)\s*(?:Inlined: @ (.*))?", line):
+                             r"(?:Discriminator: (\d+)\s+)?Type: (\w+)\s*"
+                             r"(?:Inlined: @ (.*))?", line):
             pending.append((match[1], int(match[2]), int(match[3] or 0), match[4], match[5] or ""))
         elif match := re.match(r" *([0-9a-f]+):", line):
             found.update((int(match[1], 16), *probe) for probe in pending)

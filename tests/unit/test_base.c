@@ -32,6 +32,54 @@ TEST(both_uleb_readers_agree_with_the_writer)
 	}
 }
 
+TEST(the_fast_32_bit_readers_agree_with_the_plain_one)
+{
+	for (uint64_t seed = 0; seed < 20000; seed++) {
+		uint64_t random = seed;
+		uint32_t plain[3] = { 0 }, fast[3] = { 0 };
+		struct pgo_writer w = { 0 };
+		struct pgo_error err;
+
+		for (size_t i = 0; i < PGO_LENGTH(plain); i++)
+			pgo_write_uleb(&w, random_bits(&random, 34));
+		pgo_write_uint(&w, random_next(&random), seed % 9);
+
+		struct pgo_cursor a = pgo_cursor_over(pgo_writer_bytes(&w), false, &err), b = a;
+
+		assert_int_equal(pgo_read_uleb32(&a, "n", &plain[0]) &&
+					 pgo_read_uleb32(&a, "n", &plain[1]) &&
+					 pgo_read_uleb32(&a, "n", &plain[2]),
+				 pgo_read_uleb32_short(&b, "n", &fast[0]) &&
+					 pgo_read_uleb32_pair(&b, "n", &fast[1], "n", &fast[2]));
+		assert_memory_equal(plain, fast, sizeof(plain));
+		assert_int_equal(a.at, b.at);
+		pgo_writer_free(&w);
+	}
+}
+
+static void assert_written_as_by_printf(uint64_t value)
+{
+	char ours[21], theirs[21];
+
+	*pgo_put_decimal(ours, value) = '\0';
+	snprintf(theirs, sizeof(theirs), "%llu", (unsigned long long)value);
+	assert_string_equal(ours, theirs);
+}
+
+TEST(decimals_equal_printf)
+{
+	for (uint64_t i = 0, random = 1; i < 20000; i++) {
+		assert_written_as_by_printf(i);
+		assert_written_as_by_printf(i * 10001);
+		assert_written_as_by_printf(random_bits(&random, 64));
+	}
+	for (uint64_t power = 1, i = 0; i < 20; i++, power *= 10) {
+		assert_written_as_by_printf(power - 1);
+		assert_written_as_by_printf(power);
+	}
+	assert_written_as_by_printf(UINT64_MAX);
+}
+
 #define OVER(text) { (const uint8_t *)(text), sizeof(text) - 1, .err = &err }
 
 TEST(leb_limits)
@@ -112,6 +160,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(both_uleb_readers_agree_with_the_writer),
+		cmocka_unit_test(the_fast_32_bit_readers_agree_with_the_plain_one),
+		cmocka_unit_test(decimals_equal_printf),
 		cmocka_unit_test(leb_limits),
 		cmocka_unit_test(long_context_leaves_the_cause),
 		cmocka_unit_test(numbers_print_as_printf_does),
