@@ -34,14 +34,9 @@ double keep_hot_part(weighted_list *items, struct pgo_count top)
 	return kept / total;
 }
 
-/* The compiler gives a branch that was never taken a probability below this, if not 0. */
-enum {
-	LEAST_LIKELY = PGO_PROBABILITY_ONE >> 16
-};
-
 typedef PGO_VEC(uint32_t) block_queue;
 
-static void search_breadth_first(const struct pgo_graph *graph, uint32_t least_probability,
+static void search_breadth_first(const struct pgo_graph *graph, uint64_t least_flow,
 				 block_queue *queue, uint32_t *parents)
 {
 	const struct pgo_record *record = graph->record;
@@ -54,7 +49,9 @@ static void search_breadth_first(const struct pgo_graph *graph, uint32_t least_p
 			uint32_t target = graph->targets.items[i];
 
 			if (target != PGO_NO_INDEX && parents[target] == PGO_NO_INDEX &&
-			    record->edges[i].probability >= least_probability) {
+			    (pgo_u128)block->frequency * record->edges[i].probability /
+					    PGO_PROBABILITY_ONE >=
+				    least_flow) {
 				parents[target] = queue->items[next];
 				vec_push(queue, target);
 			}
@@ -71,7 +68,9 @@ static uint32_t *find_parents(const struct pgo_graph *graph)
 	for (uint32_t i = 1; i < graph->record->block_count; i++)
 		parents[i] = PGO_NO_INDEX;
 	vec_push(&queue, 0);
-	search_breadth_first(graph, LEAST_LIKELY, &queue, parents);
+	/* Busy edges get the first turn, or a rare short cut would be drawn for the usual way. */
+	for (uint64_t flow = (uint64_t)1 << 56; flow; flow /= 2)
+		search_breadth_first(graph, flow, &queue, parents);
 	search_breadth_first(graph, 0, &queue, parents);
 	pgo_vec_free(&queue);
 	return parents;

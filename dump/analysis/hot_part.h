@@ -20,7 +20,7 @@ typedef PGO_VEC(struct weighted) weighted_list;
 double keep_hot_part(weighted_list *items, struct pgo_count top);
 
 /*
- * For each block, whether it is hot, or on the shortest likely path from the entry to one that is.
+ * For each block, whether it is hot, or on the busiest path from the entry to one that is.
  * To be freed. The record must have blocks.
  */
 bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top);

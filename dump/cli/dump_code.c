@@ -52,7 +52,8 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 
 	if (print_listing(writer, subject, &options))
 		subject->matched = true;
-	else if (selection_is_all(subject->selection) && !options.sections.count)
+	else if ((selection_is_all(subject->selection) || subject->selected.count) &&
+		 !options.sections.count)
 		doc_line(writer->doc, "No code to disassemble.");
 	if (info && source.map->error.fault)
 		subject_fail(subject, &source.map->error);

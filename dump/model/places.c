@@ -28,7 +28,7 @@ static uint32_t rank_of(const struct pgo_symbol *symbol)
 bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error *err)
 {
 	*places = (struct places){ obj };
-	places->stripped = obj->sections[obj->symbol_table].type != SHT_SYMTAB;
+	places->stripped = pgo_object_is_stripped(obj);
 	places->has_meta = places->stripped &&
 			   pgo_stored_open(obj, false, &places->meta, err) == PGO_STORED_CURRENT;
 	if (!pgo_symbols_load(obj, err))

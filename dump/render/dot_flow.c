@@ -8,7 +8,7 @@
 #include "support/memory.h"
 
 enum {
-	UNSELECTED_FUNCTIONS = 10
+	UNSELECTED_FUNCTIONS = 3
 };
 
 struct printer {
@@ -209,7 +209,10 @@ void print_flow_graph(struct doc *doc, struct subject *subject, struct pgo_count
 	for (size_t i = 0; i < functions.count; i++)
 		print_function(&p, functions.items[i]);
 	if (!p.number)
-		pgo_out_text(doc->out, "\tlabel=\"No blocks to draw\"\n");
+		pgo_out_printf(doc->out, "\tlabel=\"No blocks to draw%s\"\n",
+			       subject->inventory->source == PGO_SOURCE_NOTE
+				       ? ": they are in the debug file"
+				       : "");
 	pgo_out_text(doc->out, "}\n");
 	pgo_vec_free(&functions);
 	pgo_graph_free(&p.graph);

@@ -125,6 +125,8 @@ void print_call_graph(struct doc *doc, const struct subject *subject)
 	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(subject->obj))
 		doc_line(doc,
 			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps it");
+	else if (inventory->source == PGO_SOURCE_NOTE)
+		doc_line(doc, "  unknown: it is in the debug file");
 	else if (!calls.count)
 		doc_line(doc, "  no calls");
 	TABLE_BEGIN(&table, doc, "call_graph", columns);

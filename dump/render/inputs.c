@@ -39,6 +39,8 @@ void print_inputs(struct doc *doc, const struct subject *subject)
 	if (inventory->source == PGO_SOURCE_MAP)
 		doc_line(doc,
 			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps them");
+	else if (inventory->source == PGO_SOURCE_NOTE)
+		doc_line(doc, "  unknown: they are in the debug file");
 	TABLE_BEGIN(&table, doc, "inputs", columns);
 	for (size_t i = 0; i < inventory->inputs.count; i++)
 		add_row(&table, &inventory->inputs.items[i]);

@@ -46,7 +46,10 @@ void print_missing_metadata(struct doc *doc, const struct subject *subject)
 
 	if (inventory->damaged)
 		return;
-	if (!mapped)
+	if (!mapped && inventory->source == PGO_SOURCE_MAP && pgo_object_is_stripped(subject->obj))
+		doc_line(doc, "No block map: if it was stripped, dump the debug file; else compile "
+			      "with clang and " PGO_MAP_FLAGS);
+	else if (!mapped)
 		doc_line(doc, "No block map: compile with clang and " PGO_MAP_FLAGS);
 	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
 		doc_line(doc, "No counts in the block map: compile with a recent clang "

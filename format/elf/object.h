@@ -70,6 +70,11 @@ static inline bool pgo_object_is_relocatable(const struct pgo_object *obj)
 	return obj->type == ET_REL;
 }
 
+static inline bool pgo_object_is_stripped(const struct pgo_object *obj)
+{
+	return obj->sections[obj->symbol_table].type != SHT_SYMTAB;
+}
+
 static inline bool pgo_section_is_code(const struct pgo_section *section)
 {
 	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR);

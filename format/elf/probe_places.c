@@ -112,7 +112,7 @@ static bool load_origins(struct pgo_object *obj, struct origins *origins, struct
 {
 	struct pgo_error unused;
 	struct pgo_meta meta;
-	bool from_stored = obj->sections[obj->symbol_table].type != SHT_SYMTAB &&
+	bool from_stored = pgo_object_is_stripped(obj) &&
 			   pgo_stored_open(obj, false, &meta, &unused) == PGO_STORED_CURRENT;
 
 	if (!(from_stored ? add_stored(&meta, origins, err) : add_symbols(obj, origins, err)))

@@ -19,14 +19,23 @@ static bool digest(struct pgo_object *obj, const uint32_t *sections, size_t coun
 	return true;
 }
 
+/* eu-strip's debug file keeps the one code section that the block map is linked to. */
+static bool has_all_code(const struct pgo_object *obj)
+{
+	for (size_t i = 0; i < obj->code.count; i++)
+		if (obj->sections[obj->code.items[i]].type == SHT_NOBITS)
+			return false;
+	return true;
+}
+
 bool pgo_identity_of(struct pgo_object *obj, bool with_hashes, struct pgo_identity *ret,
 		     struct pgo_error *err)
 {
 	*ret = (struct pgo_identity){ .target = obj->target, .build_id = obj->build_id };
 	return digest(obj, obj->maps.items, obj->maps.count, &ret->map_size,
 		      with_hashes ? &ret->map_hash : NULL, err) &&
-	       digest(obj, obj->code.items, obj->code.count, &ret->code_size,
-		      with_hashes ? &ret->code_hash : NULL, err);
+	       digest(obj, obj->code.items, has_all_code(obj) ? obj->code.count : 0,
+		      &ret->code_size, with_hashes ? &ret->code_hash : NULL, err);
 }
 
 static const char *difference(const struct pgo_identity *then, const struct pgo_identity *now,

@@ -33,7 +33,7 @@ static bool index_symbols(struct merge *merge)
 {
 	const struct pgo_object *obj = merge->output;
 
-	merge->stripped = obj->sections[obj->symbol_table].type != SHT_SYMTAB;
+	merge->stripped = pgo_object_is_stripped(obj);
 	for (size_t i = obj->symbols.count; i-- > 1;) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 

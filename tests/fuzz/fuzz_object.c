@@ -3,9 +3,12 @@
  */
 #include "fuzz.h"
 #include "render/blocks.h"
+#include "render/dot.h"
 #include "render/functions.h"
 #include "render/inputs.h"
+#include "render/llvm.h"
 #include "render/overview.h"
+#include "render/probes.h"
 
 static void print_all(struct subject *subject, enum format format)
 {
@@ -18,7 +21,13 @@ static void print_all(struct subject *subject, enum format format)
 	print_hottest_functions(&doc, subject, SIZE_MAX);
 	print_call_graph(&doc, subject);
 	print_blocks(&doc, subject);
+	print_probes(&doc, subject);
 	doc_end(&doc);
+	print_llvm_header(&doc, subject);
+	print_llvm_call_graph(&doc, subject);
+	print_llvm_blocks(&doc, subject);
+	print_call_graph_dot(&doc, subject, (struct pgo_count){ 0 });
+	print_flow_graph(&doc, subject, (struct pgo_count){ 0 }, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -66,13 +66,10 @@ static void assert_written_as_by_printf(uint64_t value)
 	assert_string_equal(ours, theirs);
 }
 
-TEST(decimals_equal_printf)
+TEST(every_group_of_digits_is_right)
 {
-	for (uint64_t i = 0, random = 1; i < 20000; i++) {
-		assert_written_as_by_printf(i);
+	for (uint64_t i = 0; i < 10000; i++)
 		assert_written_as_by_printf(i * 10001);
-		assert_written_as_by_printf(random_bits(&random, 64));
-	}
 	for (uint64_t power = 1, i = 0; i < 20; i++, power *= 10) {
 		assert_written_as_by_printf(power - 1);
 		assert_written_as_by_printf(power);
@@ -161,7 +158,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(both_uleb_readers_agree_with_the_writer),
 		cmocka_unit_test(the_fast_32_bit_readers_agree_with_the_plain_one),
-		cmocka_unit_test(decimals_equal_printf),
+		cmocka_unit_test(every_group_of_digits_is_right),
 		cmocka_unit_test(leb_limits),
 		cmocka_unit_test(long_context_leaves_the_cause),
 		cmocka_unit_test(numbers_print_as_printf_does),

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* An ar archive. The members of a thin one are listed but not opened, as they name any file. */
+#include "base/hash.h"
+#include "elf/archive.h"
+#include "fuzz.h"
+#include "input/identify.h"
+
+static void use_member(struct pgo_archive *archive, struct pgo_member *member)
+{
+	struct pgo_out *out = discarded_output();
+	struct pgo_bytes contents;
+	struct pgo_error err;
+
+	pgo_out_text(out, member->name);
+	if (member->path) {
+		pgo_out_text(out, member->path);
+	} else if (pgo_archive_read(archive, member, &contents, &err)) {
+		pgo_out_decimal(out, pgo_hash(contents.data, contents.size, 0));
+		pgo_out_text(out, identify_other_file(contents));
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct pgo_bytes bytes = { data, size };
+	struct pgo_member member;
+	struct pgo_error err;
+
+	if (!pgo_is_archive(bytes))
+		return 0;
+
+	struct pgo_archive archive = pgo_archive_begin("lib/fuzz.a", bytes);
+
+	while (pgo_archive_next(&archive, &member, &err) == PGO_STEP_ITEM)
+		use_member(&archive, &member);
+	pgo_archive_end(&archive);
+	return 0;
+}
