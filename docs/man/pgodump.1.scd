@@ -43,11 +43,20 @@ the metadata. An unknown count is shown as *?*, never as 0.
 *--call-graph*
 	The calls and how often each was made.
 
+*--probes*
+	The pseudo probes, each with the calls that it was inlined through, and their
+	functions' descriptors.
+
 *-x*, *--all-headers*
 	All of the above, and every warning and error that the rules find.
 
 *-s*, *--full-contents*
 	The bytes of the PGO sections.
+
+*-d*, *--disassemble*[=_SYMBOL_]
+	The code, or only _SYMBOL_'s, as *objdump*(1) lists it. Each block is headed by
+	its count, its share of the function and its successors, and a jump names its
+	block. _SYMBOL_ may be a glob, and the option may be repeated.
 
 # OPTIONS
 
@@ -59,6 +68,23 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	Only the block at _ADDRESS_, which is hexadecimal if it starts with 0 or
 	holds a letter. Without a view, implies *--blocks*.
 
+*-l*, *--line-numbers*
+	Add functions, source positions and discriminators to the code. Implies *-d*.
+
+*-S*, *--source*
+	Add source lines to the code. Implies *-d*.
+
+*--trace*=_TRACE_
+	Add the true counts in _TRACE_ to the code; see *pgodump-accuracy*(1). May be
+	repeated. Implies *-d*.
+
+*-M*, *--disassembler-options*=_OPTIONS_
+	As in *objdump*(1), such as *intel*. May be repeated.
+
+*--debug-dir*=_DIR_
+	With *-l* or *-S*, look for a separate debug file in _DIR_ before
+	_/usr/lib/debug_. May be repeated.
+
 *--encoding*=plain|fs|probe
 	With *-l*, decode discriminators in this way, whatever the file suggests. See
 	*pgodump-discriminators*(1).
@@ -67,7 +93,22 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	Only that section, which need not hold PGO data. May be repeated.
 
 *--top*=_N_
-	Show the _N_ hottest functions instead of 10.
+	Show the _N_ hottest functions instead of 10. In a graph, keep the _N_
+	hottest blocks or calls.
+
+# FORMATS
+
+*text*, *json*, *csv*
+	Any view, but code is only shown as text.
+
+*dot*
+	For Graphviz: the control flow of the selected functions or of the three
+	hottest, with instructions if *-d* is given, or *--call-graph*. Graphs are
+	coloured by heat and pruned to their hot part.
+
+*llvm*
+	*--blocks* and *--call-graph* as *llvm-readobj --bb-addr-map* and
+	*--cg-profile* print them in LLVM 22.
 
 # COMMON OPTIONS
 

@@ -6,7 +6,7 @@ from large import large_binary, large_inputs
 from measure import measure, target
 from support.cache import cached
 from support.elf import MAP, section_span
-from support.tools import CLANG, LAUNCHER, MAP_FLAGS, PGODUMP, pgodump_json, run
+from support.tools import CLANG, MAP_FLAGS, PGODUMP, PLUGIN, pgodump_json, run
 
 SMALL_FUNCTION = "duk_push_int_copy60"
 
@@ -35,7 +35,7 @@ def all_code(app):
 def one_function():
     with tempfile.TemporaryDirectory() as directory:
         app = Path(directory) / "app"
-        run(LAUNCHER, CLANG, "-fuse-ld=lld", large_inputs(), "-o", app)
+        run(CLANG, f"-Wl,-plugin,{PLUGIN}", large_inputs(), "-o", app)
         command = [f"--disassemble={SMALL_FUNCTION}", app]
         assert "<BB0>" in run(PGODUMP, command).stdout
         peer = measure("llvm-objdump-22 --disassemble-symbols", "llvm-objdump-22",

@@ -191,10 +191,10 @@ def test_other_files_are_named(app, tmp_path):
     run(CLANG, "--target=x86_64-apple-darwin", "-c", FLOW, "-o", tmp_path / "macho")
     (tmp_path / "text").write_text("main:1:1\n 1: 1\n")
     (tmp_path / "empty").touch()
-    run("llvm-profdata-22", "merge", "--sample", "text", "-o", "samples", cwd=tmp_path)
+    run("llvm-profdata-22", "merge", "--sample", "text", "-o", "sampled", cwd=tmp_path)
     run("tar", "czf", "packed", "text", cwd=tmp_path)
     for path, words in [("bitcode", "LLVM bitcode"), ("macho", "Mach-O"), ("empty", "is empty"),
-                        ("samples", "sample profile"), ("packed", "gzip"),
+                        ("sampled", "sample profile"), ("packed", "gzip"),
                         (words_profile(), "indexed LLVM profile"),
                         (words_profile().with_suffix(".profraw"), "raw LLVM profile")]:
         assert words in pgodump(path, cwd=tmp_path, status=1).stderr

@@ -11,7 +11,7 @@ from support.elf import patched_copy
 from support.oracle import dumped
 from support.programs import WORDS_SOURCES, words_objects
 from support.targets import FLOW
-from support.tools import CLANG, pgodump, run
+from support.tools import CLANG, MAP_FLAGS, pgodump, run
 
 PROBES = "-fpseudo-probe-for-profiling"
 PLAIN_NAMES = "-fno-unique-internal-linkage-names"
@@ -60,6 +60,12 @@ def test_equals_llvm_profgen(compiler, flags, tmp_path):
     assert any(probe[-1] for probe in probes) != ("-g0" in flags)
     assert (collections.Counter(probe[1:] for probe in ours(tmp_path / "inlined.o").elements())
             == collections.Counter(probe[1:] for probe in probes.elements()))
+
+
+def test_calls_equal_llvm_profgen():
+    app = words_objects("-g", PROBES, *MAP_FLAGS) / "app"
+    assert ours(app) == theirs(app)
+    assert "DirectCall" in {probe[4] for probe in ours(app)}
 
 
 def test_static_functions_of_one_name_keep_their_own_probes():
