@@ -12,9 +12,12 @@
 #include "elf/symbols.h"
 #include "rules/findings.h"
 
-/* Less than one in this many is an exception, not the rule. */
 enum {
-	RARE = 10
+	/* Less than one in this many is an exception, not the rule. */
+	RARE = 10,
+	/* How hard a function is searched for a path that never ran. */
+	MAX_TRIES = 4,
+	MAX_STEPS = 8
 };
 
 enum placement {
@@ -57,12 +60,43 @@ static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_recor
 	       pgo_starts_with(record->name, "OUTLINED_FUNCTION_");
 }
 
-/* Heuristics and samples never rule out an edge to a return, so only counters give it 0. */
-static bool never_returns_by(const struct pgo_record *record, const struct pgo_edge *edge)
+static const struct pgo_block *block_with_id(const struct pgo_record *record, uint32_t id)
 {
-	const struct pgo_block *last = &record->blocks[record->block_count - 1];
+	for (uint32_t i = 0; i < record->block_count; i++)
+		if (record->blocks[i].id == id)
+			return &record->blocks[i];
+	return NULL;
+}
 
-	return !edge->probability && edge->id == last->id && (last->flags & PGO_BLOCK_RETURN);
+static bool soon_returns(const struct pgo_record *record, uint32_t id)
+{
+	for (unsigned step = 0; step < MAX_STEPS; step++) {
+		const struct pgo_block *block = block_with_id(record, id);
+
+		if (!block || (block->flags & PGO_BLOCK_EH_PAD))
+			return false;
+		if (block->flags & PGO_BLOCK_RETURN)
+			return true;
+		if (!block->edge_count)
+			return false;
+		id = record->edges[block->first_edge].id;
+	}
+	return false;
+}
+
+/* Heuristics rule out only paths that cannot return, and samples none: it takes a counter. */
+static bool rules_out_a_return(const struct pgo_record *record)
+{
+	unsigned tried = 0;
+
+	for (uint32_t i = 0; i < record->edge_count && tried < MAX_TRIES; i++) {
+		if (record->edges[i].probability)
+			continue;
+		if (soon_returns(record, record->edges[i].id))
+			return true;
+		tried++;
+	}
+	return false;
 }
 
 static void observe_branches(struct pgo_evidence *evidence, const struct pgo_record *record)
@@ -75,10 +109,8 @@ static void observe_branches(struct pgo_evidence *evidence, const struct pgo_rec
 
 		evidence->branches++;
 		evidence->uneven_branches += edges[0].probability != edges[1].probability;
-		evidence->has_exact_count |=
-			record->entry_count.value && (never_returns_by(record, &edges[0]) ||
-						      never_returns_by(record, &edges[1]));
 	}
+	evidence->exact += record->entry_count.value && rules_out_a_return(record);
 }
 
 void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
@@ -120,20 +152,21 @@ void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
 	sum->doubtful += part->doubtful;
 	sum->branches += part->branches;
 	sum->uneven_branches += part->uneven_branches;
-	sum->has_exact_count |= part->has_exact_count;
+	sum->exact += part->exact;
 	sum->has_probes |= part->has_probes;
 	sum->has_lines |= part->has_lines;
 }
 
 /*
  * Nothing in an object names the kind of its profile. But clang writes no probes with an
- * instrumented profile; and a sampled build has line tables, and moves to .text.unlikely only
- * the few functions that are declared cold.
+ * instrumented profile; and a sampled build has line tables, few functions in .text.unlikely,
+ * and hardly a path that is known never to run.
  */
 bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence)
 {
-	return evidence->has_probes || (evidence->has_lines && !evidence->has_exact_count &&
-					evidence->cold * RARE <= evidence->missing);
+	return evidence->has_probes ||
+	       (evidence->has_lines && evidence->cold <= evidence->missing &&
+		evidence->exact * RARE < PGO_MAX(evidence->ran, 1));
 }
 
 bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence)

@@ -23,7 +23,7 @@ struct pgo_evidence {
 
 	/* What kind of build it is. */
 	uint64_t branches, uneven_branches; /* blocks with two successors; not half and half */
-	bool has_exact_count;		    /* a function that ran never took its way out */
+	uint64_t exact; /* functions that ran, but never by some path to their return */
 	bool has_probes, has_lines;
 };
 

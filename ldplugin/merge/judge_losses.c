@@ -83,12 +83,20 @@ static void count_losses(const struct merge *merge, const struct pgo_map *orphan
 /* A stripped program does not show which functions live, but "main" does. */
 static void count_lost_main(const struct merge *merge, struct loss *losses)
 {
-	uint32_t owner = recorded_in(merge, "main");
+	struct merge_input *input;
+	const struct merge_definition *start = merge_winner(merge, merge_label("main"), &input);
+	bool program =
+		merge->output->type == ET_EXEC || pgo_section_named(merge->output, ".interp");
 
-	if (merge->stripped && !merge->functions.count && owner != PGO_NO_INDEX &&
-	    !losses[owner].functions && merge->output->entry &&
-	    pgo_section_named(merge->output, ".interp"))
-		losses[owner] = (struct loss){ 1, "main" };
+	if (!merge->stripped || !program || !start || start->function == PGO_NO_INDEX)
+		return;
+
+	const struct merge_copy *copy = &input->copies.items[start->function];
+
+	if (copy->twin == PGO_NO_INDEX &&
+	    !pgo_map_find(&merge->unexplained, copy->fingerprint, 0) &&
+	    !losses[input->number].functions)
+		losses[input->number] = (struct loss){ 1, "main" };
 }
 
 bool merge_judge_losses(struct merge *merge)

@@ -6,6 +6,7 @@
  */
 #include "plugin/hooks.h"
 
+#include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -29,7 +30,19 @@ static struct {
 	char *output;
 	pid_t linker;
 	bool gold;
+	int spare; /* a descriptor: gold uses up all the others, and frees one only for itself */
 } plugin;
+
+static void hold_spare(void)
+{
+	plugin.spare = open("/", O_PATH | O_CLOEXEC);
+}
+
+static void release_spare(void)
+{
+	if (plugin.spare >= 0)
+		close(plugin.spare);
+}
 
 static void offer(const struct ld_plugin_input_file *file, enum merge_role role, bool generated)
 {
@@ -38,8 +51,10 @@ static void offer(const struct ld_plugin_input_file *file, enum merge_role role,
 				       .role = role,
 				       .generated = generated };
 
+	release_spare();
 	if (plugin.merge)
 		merge_offer(plugin.merge, &source);
+	hold_spare();
 }
 
 static enum ld_plugin_status claim_file(const struct ld_plugin_input_file *file, int *claimed)
@@ -77,6 +92,7 @@ static void conclude(int status, void *unused)
 	/* A child of the linker that exits runs this too. */
 	if (getpid() != plugin.linker)
 		return;
+	release_spare();
 
 	bool ok = status != 0 || merge_conclude(plugin.merge, &plugin.options, plugin.output);
 
@@ -157,6 +173,7 @@ static bool attach(const struct linker *linker, struct pgo_error *err)
 	plugin.linker = getpid();
 	if (!plugin.output || on_exit(conclude, NULL) != 0)
 		return pgo_fail_nomem(err);
+	hold_spare();
 	plugin.merge = merge_create(true);
 	if (plugin.merge && dl_iterate_phdr(is_llvm_plugin, NULL))
 		merge_expect_lto(plugin.merge, MERGE_LTO_FLAGS_GOLD ", before pgometa's -plugin");
