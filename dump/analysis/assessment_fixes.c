@@ -17,6 +17,10 @@ enum {
 	URGENCY_ERROR = 8
 };
 
+enum {
+	EXAMINED_MISSES = 20
+};
+
 #define SAY(assessment, ...) must_have(pgo_arena_printf(&(assessment)->arena, __VA_ARGS__))
 
 /* The findings of one tag. */
@@ -75,6 +79,9 @@ static void add_group(struct assessment *a, const struct group *group, uint64_t 
 	const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
 	const char *problem = finding->message;
 
+	/* These messages end in a shorter form of the cure. */
+	if (means_no_profile(finding))
+		problem = SAY(a, "%.*s", (int)strcspn(problem, ";"), problem);
 	if (finding->input)
 		problem = SAY(a, "%s: %s", finding->input, problem);
 	if (group->count > 1)
@@ -195,18 +202,66 @@ static void collect_explanation(const struct accuracy *accuracy, const struct pg
 
 static void collect_layout(const struct code_map *map, struct assessment *a)
 {
-	if (code_map_locality(map) == LOCALITY_SCATTERED)
-		vec_push(&a->fixes,
-			 (struct fix){ "scattered-hot-code",
-				       SAY(a,
-					   "hot code is spread over %" PRIu64 " pages, though its "
-					   "functions would fit in %" PRIu64,
-					   map->hot_pages, map->packed_function_pages),
-				       "Compile with -ffunction-sections, and link with GNU ld, or "
-				       "add -Wl,-z,keep-text-section-prefix for lld.",
-				       .urgency = URGENCY_TUNING + 1 -
-						  (double)map->packed_function_pages /
-							  (double)map->hot_pages });
+	uint64_t pages = PGO_MAX(map->hot_pages, map->stretch_pages);
+
+	if (code_map_locality(map) != LOCALITY_SCATTERED)
+		return;
+
+	struct fix fix = {
+		.tag = "scattered-hot-code",
+		.problem = SAY(a,
+			       "hot code is spread over %" PRIu64
+			       " pages, though its functions would fit in %" PRIu64,
+			       pages, map->packed_function_pages),
+		.cure = "With lld or gold, link with -Wl,-z,keep-text-section-prefix.",
+		.urgency = URGENCY_TUNING + 1 - (double)map->packed_function_pages / (double)pages,
+	};
+
+	vec_push(&a->fixes, fix);
+}
+
+static bool defines(const struct pgo_inventory *inventory, const char *name)
+{
+	for (size_t i = 0; name && i < inventory->functions.count; i++)
+		if (inventory->functions.items[i].name &&
+		    strcmp(inventory->functions.items[i].name, name) == 0)
+			return true;
+	return false;
+}
+
+/* An inliner that saw the callee had its reasons. One that could not see it had no choice. */
+static void collect_miss(const struct dossier *dossier, struct assessment *a)
+{
+	const struct pgo_inventory *inventory = dossier->subject->inventory;
+	const struct inlining *inlining = &dossier->inlining;
+
+	for (size_t i = 0; i < inlining->misses.list.count && i < EXAMINED_MISSES; i++) {
+		const struct remark_miss *miss = &inlining->misses.list.items[i];
+		const char *caller = remark_log_text(inlining->log, miss->remark->caller);
+		const char *callee = remark_log_text(inlining->log, miss->remark->callee);
+
+		if (miss->remark->phase != PHASE_MAIN || !caller ||
+		    heat_of(&inventory->summary, miss->hotness) < HEAT_HOT ||
+		    !remark_text_is(inlining->log, miss->remark->name, "NoDefinition") ||
+		    !defines(inventory, callee))
+			continue;
+
+		struct fix fix = {
+			.tag = "hot-call-across-files",
+			.problem = SAY(a,
+				       "%s calls %s %" PRIu64
+				       " times, and cannot inline it from another file",
+				       caller, callee, miss->hotness.value),
+			.cure = "Build with -flto=thin, or define the callee in a header.",
+			.function = caller,
+			.urgency =
+				URGENCY_TUNING + fmin(1, (double)miss->hotness.value /
+								 (double)inventory->summary.total),
+		};
+
+		vec_push(&a->fixes, fix);
+		return;
+	}
 }
 
 void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
@@ -219,6 +274,7 @@ void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
 		return;
 	for (size_t i = 0; accuracy && i < accuracy->findings.count; i++)
 		collect_explanation(accuracy, &accuracy->findings.items[i], assessment);
+	collect_miss(dossier, assessment);
 	if (!pgo_object_is_relocatable(dossier->subject->obj))
 		collect_layout(&dossier->map, assessment);
 }

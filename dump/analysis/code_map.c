@@ -6,8 +6,7 @@
 enum {
 	LEAST_CELL_SIZE = 4,
 	/* Fewer pages than this fit any instruction TLB. */
-	FEW_PAGES = 64,
-	SCATTER_FACTOR = 2
+	FEW_PAGES = 64
 };
 
 struct page_span {
@@ -137,19 +136,50 @@ static int by_first_page(const void *left, const void *right)
 	return PGO_COMPARE(a->first, b->first);
 }
 
-static void count_pages(struct mapper *m)
+/* Sorts the spans, and joins those that overlap. */
+static void merge_spans(struct mapper *m)
 {
-	uint64_t next = 0; /* the pages before this one are counted */
+	struct page_span *spans = m->hot_spans.items;
+	size_t kept = 0;
 
 	pgo_vec_sort(&m->hot_spans, by_first_page);
 	for (size_t i = 0; i < m->hot_spans.count; i++) {
-		const struct page_span *span = &m->hot_spans.items[i];
+		if (kept && spans[i].first <= spans[kept - 1].last)
+			spans[kept - 1].last = PGO_MAX(spans[kept - 1].last, spans[i].last);
+		else
+			spans[kept++] = spans[i];
+	}
+	m->hot_spans.count = kept;
+}
 
-		if (span->last >= next) {
-			m->map.hot_pages += span->last + 1 - PGO_MAX(span->first, next);
-			next = span->last + 1;
+static uint64_t pages_in(const struct page_span *span)
+{
+	return span->last + 1 - span->first;
+}
+
+/* A few strays, such as main in .text.startup, should not count against the rest. */
+static uint64_t shortest_stretch(const struct mapper *m)
+{
+	const struct page_span *spans = m->hot_spans.items;
+	uint64_t needed = m->map.hot_pages - m->map.hot_pages / 10, held = 0, shortest = 0;
+
+	for (size_t first = 0, last = 0; last < m->hot_spans.count; last++) {
+		for (held += pages_in(&spans[last]); first <= last && held >= needed; first++) {
+			uint64_t length = spans[last].last + 1 - spans[first].first;
+
+			shortest = shortest ? PGO_MIN(shortest, length) : length;
+			held -= pages_in(&spans[first]);
 		}
 	}
+	return shortest;
+}
+
+static void count_pages(struct mapper *m)
+{
+	merge_spans(m);
+	for (size_t i = 0; i < m->hot_spans.count; i++)
+		m->map.hot_pages += pages_in(&m->hot_spans.items[i]);
+	m->map.stretch_pages = shortest_stretch(m);
 	m->map.packed_block_pages = divide_up(m->map.hot_bytes, CODE_PAGE_SIZE);
 	m->map.packed_function_pages = divide_up(m->hot_range_bytes, CODE_PAGE_SIZE);
 }
@@ -188,12 +218,14 @@ static bool is_about(uint64_t pages, uint64_t least)
 
 enum locality code_map_locality(const struct code_map *map)
 {
-	if (is_about(map->hot_pages, map->packed_block_pages))
+	uint64_t pages = PGO_MAX(map->hot_pages, map->stretch_pages);
+
+	if (is_about(pages, map->packed_block_pages))
 		return LOCALITY_PACKED;
-	if (is_about(map->hot_pages, map->packed_function_pages))
+	if (is_about(pages, map->packed_function_pages))
 		return LOCALITY_GROUPED;
 	if (map->hot_pages < FEW_PAGES ||
-	    map->hot_pages <= SCATTER_FACTOR * map->packed_function_pages)
+	    pages <= map->packed_function_pages + map->packed_function_pages / 2)
 		return LOCALITY_LOOSE;
 	return LOCALITY_SCATTERED;
 }

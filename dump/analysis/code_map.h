@@ -27,7 +27,8 @@ struct code_map {
 	uint64_t cell_size;
 	uint64_t code_bytes;
 	uint64_t hot_bytes;
-	uint64_t hot_pages; /* that hold some hot block */
+	uint64_t hot_pages;	/* that hold some hot block */
+	uint64_t stretch_pages; /* the shortest run of pages that has nine in ten of those */
 	/* What the hot blocks would fill side by side, and what the ranges that hold them would. */
 	uint64_t packed_block_pages, packed_function_pages;
 };
@@ -39,7 +40,7 @@ enum locality {
 	LOCALITY_PACKED,  /* the hot blocks lie together */
 	LOCALITY_GROUPED, /* their functions do */
 	LOCALITY_LOOSE,
-	LOCALITY_SCATTERED /* another order of the functions would save many pages */
+	LOCALITY_SCATTERED /* another order of the functions would bring them much closer */
 };
 
 enum locality code_map_locality(const struct code_map *map);

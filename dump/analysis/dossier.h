@@ -7,6 +7,7 @@
 #include "analysis/code_map.h"
 #include "analysis/remark_misses.h"
 #include "analysis/remark_totals.h"
+#include "model/sample_profile.h"
 
 struct inlining {
 	const struct remark_log *log;
@@ -20,6 +21,7 @@ struct dossier {
 	struct code_map map;
 	struct source_map *source;
 	const struct accuracy *accuracy;
+	const struct sample_profile *samples;
 	struct inlining inlining;
 };
 

@@ -9,6 +9,8 @@
 
 /* From these factors on, a count is off, and far off. */
 static const double off_factor = 1.5, far_off_factor = 4;
+/* Less likely edges are not followed through the blocks that are left out. */
+static const double likely_detour = 0.05;
 /* The integer weight of a block that is all of its function. */
 static const double whole_weight = 1e15;
 
@@ -108,22 +110,23 @@ static void judge(const struct sketcher *s, uint32_t index, struct sketch_block 
 {
 	const struct accuracy *accuracy = s->dossier->accuracy;
 
-	block->ratio = NAN;
+	block->expected = NAN;
 	if (!block->true_count.known)
 		return;
 
 	double estimate = accuracy->program->blocks.items[s->first_block + index].estimate;
 	double actual = (double)block->true_count.value;
 	double expected = isnan(accuracy->usual_ratio) ? 0 : estimate / accuracy->usual_ratio;
+	double ratio = expected / actual;
 
-	block->ratio = expected / actual;
+	block->expected = expected;
 	block->misfit = MISFIT_NONE;
 	if (fabs(expected - actual) < 1)
 		return;
-	if (block->ratio > off_factor)
-		block->misfit = block->ratio < far_off_factor ? MISFIT_OVER : MISFIT_FAR_OVER;
-	else if (block->ratio < 1 / off_factor)
-		block->misfit = block->ratio > 1 / far_off_factor ? MISFIT_UNDER : MISFIT_FAR_UNDER;
+	if (ratio > off_factor)
+		block->misfit = ratio < far_off_factor ? MISFIT_OVER : MISFIT_FAR_OVER;
+	else if (ratio < 1 / off_factor)
+		block->misfit = ratio > 1 / far_off_factor ? MISFIT_UNDER : MISFIT_FAR_UNDER;
 }
 
 static double true_probability(const struct sketcher *s, uint32_t source, uint32_t target)
@@ -182,6 +185,36 @@ static void add_edges(struct sketcher *s, uint32_t index, struct sketch_block *s
 	s->sketch.edges.count += shown->edge_count;
 }
 
+/* The row nearest to the block by likely edges through hidden blocks, or PGO_NO_INDEX. */
+static uint32_t find_detour(const struct sketcher *s, uint32_t index)
+{
+	bool *seen = new_array(s->record->block_count, sizeof(*seen));
+	PGO_VEC(uint32_t) queue = { 0 };
+	uint32_t found = PGO_NO_INDEX;
+
+	vec_push(&queue, index);
+	for (size_t next = 0; next < queue.count && found == PGO_NO_INDEX; next++) {
+		const struct pgo_block *block = &s->record->blocks[queue.items[next]];
+
+		for (uint32_t i = block->first_edge; i < block->first_edge + block->edge_count;
+		     i++) {
+			uint32_t target = s->graph.targets.items[i];
+
+			if (target == PGO_NO_INDEX || seen[target] ||
+			    s->record->edges[i].probability < likely_detour * PGO_PROBABILITY_ONE)
+				continue;
+			seen[target] = true;
+			if (s->rows[target] == PGO_NO_INDEX)
+				vec_push(&queue, target);
+			else if (next)
+				found = s->rows[target];
+		}
+	}
+	pgo_vec_free(&queue);
+	free(seen);
+	return found;
+}
+
 static void add_block(struct sketcher *s, uint32_t index)
 {
 	const struct pgo_block *block = &s->record->blocks[index];
@@ -197,6 +230,12 @@ static void add_block(struct sketcher *s, uint32_t index)
 	shown.heat = heat_of(&s->dossier->subject->inventory->summary, shown.count);
 	judge(s, index, &shown);
 	add_edges(s, index, &shown);
+
+	uint32_t detour = find_detour(s, index);
+
+	if (detour != PGO_NO_INDEX)
+		vec_push(&s->sketch.edges,
+			 (struct sketch_edge){ s->rows[index], detour, NAN, NAN, .detour = true });
 	vec_push(&s->sketch.blocks, shown);
 }
 

@@ -25,8 +25,8 @@ struct sketch_block {
 	struct pgo_count count, true_count;
 	enum heat heat;
 	enum misfit misfit;
-	double ratio;			 /* behind `misfit`: 0, infinite or NaN if a count is 0 */
-	uint32_t first_edge, edge_count; /* the likeliest first */
+	double expected;		 /* the estimate at that scale, or NaN without a trace */
+	uint32_t first_edge, edge_count; /* the likeliest first; any detour follows them */
 	uint32_t hidden_edges;		 /* to blocks that are left out */
 	double hidden_probability;
 	const struct source_row *source; /* of its branch, or else of its start; or NULL */
@@ -36,6 +36,7 @@ struct sketch_edge {
 	uint32_t source, target;	      /* in the sketch's blocks */
 	double probability, true_probability; /* NaN if unknown */
 	double weight;			      /* 1 for all the flow of the heaviest block */
+	bool detour;			      /* it leads through blocks that are left out */
 };
 
 struct sketch {

@@ -19,7 +19,7 @@ enum {
 
 struct settings {
 	const char *output;
-	string_list remarks, debug_directories;
+	string_list samples, remarks, debug_directories;
 	struct pgo_count top;
 	bool no_source;
 };
@@ -29,6 +29,8 @@ struct settings {
 static const struct cli_option options[] = {
 	{ "output", 'o', OPTION_TEXT, AT(output), "FILE",
 	  "write the page to FILE, or - (default: " DEFAULT_PAGE "; none with JSON)" },
+	{ "samples", 0, OPTION_LIST, AT(samples), "PROFILE",
+	  "show this sample profile, and the hot calls that were not inlined" },
 	{ "remarks", 0, OPTION_LIST, AT(remarks), "PATH",
 	  "show inlining, from these optimisation records or this directory of them" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
@@ -60,6 +62,7 @@ static bool is_an_input(const struct report_request *request, const char *path)
 {
 	return is_same_file(path, request->binary) ||
 	       is_among(path, request->traces, request->trace_count) ||
+	       is_among(path, request->samples.items, request->samples.count) ||
 	       is_among(path, request->remarks.items, request->remarks.count);
 }
 
@@ -72,11 +75,16 @@ static void print(struct pgo_out *out, const struct cli *cli, const struct setti
 		  const struct dossier *dossier, const struct assessment *assessment)
 {
 	struct source_files files = { 0 };
-	struct page_options page = { DEFAULT_FUNCTIONS, cli->doc.wide,
-				     settings->no_source ? NULL : read_line, &files };
+	struct page_options page = {
+		.samples = { settings->samples.items, settings->samples.count },
+		.remarks = { settings->remarks.items, settings->remarks.count },
+		.max_functions =
+			settings->top.known ? rows_to_show(settings->top) : DEFAULT_FUNCTIONS,
+		.whole_names = cli->doc.wide,
+		.read_line = settings->no_source ? NULL : read_line,
+		.user = &files,
+	};
 
-	if (settings->top.known)
-		page.max_functions = rows_to_show(settings->top);
 	print_page(out, dossier, assessment, &page);
 	source_files_free(&files);
 }
@@ -131,6 +139,7 @@ static int run(struct cli *cli, const void *data)
 		.binary = cli->operands[0],
 		.traces = (const char *const *)cli->operands + 1,
 		.trace_count = cli->operand_count - 1,
+		.samples = settings->samples,
 		.remarks = settings->remarks,
 		.debug_directories = { settings->debug_directories.items,
 				       settings->debug_directories.count },

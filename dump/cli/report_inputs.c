@@ -3,8 +3,10 @@
 
 #include "analysis/remark_origin.h"
 #include "base/fail.h"
+#include "cli/sample_names.h"
 #include "codec/record.h"
 #include "input/remark_file.h"
+#include "input/sample_file.h"
 
 /* Loading every block is dear, so one function speaks for the file. */
 static bool has_post_link_counts(struct subject *subject)
@@ -36,6 +38,17 @@ static bool load_accuracy(const struct report_request *request, struct report_in
 		in->dossier.accuracy = &in->accuracy;
 	}
 	return true;
+}
+
+static bool load_samples(const string_list *paths, struct report_inputs *in, struct pgo_error *err)
+{
+	if (!paths->count)
+		return true;
+	in->dossier.samples = &in->samples;
+	if (!sample_profile_load(paths->items, paths->count, &in->samples, err))
+		return false;
+	return sample_names_recover(&in->samples, in->subject.obj, in->debug_info, err) ||
+	       pgo_fail_within(err, "%s", in->subject.path);
 }
 
 static bool load_remarks(const string_list *paths, struct report_inputs *in, struct pgo_error *err)
@@ -70,7 +83,8 @@ bool report_inputs_load(const struct report_request *request, struct report_inpu
 	ret->debug_info = debug_info_open(request->binary, request->debug_directories, &no_source);
 	ret->dossier.source = debug_info_map(ret->debug_info);
 	ret->dossier.map = map_code(&ret->subject);
-	return load_accuracy(request, ret, err) && load_remarks(&request->remarks, ret, err);
+	return load_accuracy(request, ret, err) && load_samples(&request->samples, ret, err) &&
+	       load_remarks(&request->remarks, ret, err);
 }
 
 void report_inputs_free(struct report_inputs *inputs)
@@ -78,6 +92,8 @@ void report_inputs_free(struct report_inputs *inputs)
 	pgo_vec_free(&inputs->dossier.inlining.totals);
 	pgo_vec_free(&inputs->dossier.inlining.misses.list);
 	remark_log_free(&inputs->remarks);
+	if (inputs->dossier.samples)
+		sample_profile_free(&inputs->samples);
 	accuracy_free(&inputs->accuracy);
 	truth_free(&inputs->truth);
 	program_free(&inputs->program);

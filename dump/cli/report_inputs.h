@@ -10,7 +10,7 @@ struct report_request {
 	const char *binary;
 	const char *const *traces;
 	size_t trace_count;
-	string_list remarks;
+	string_list samples, remarks;
 	struct debug_directories debug_directories;
 };
 
@@ -22,6 +22,7 @@ struct report_inputs {
 	struct program program;
 	struct truth truth;
 	struct accuracy accuracy;
+	struct sample_profile samples;
 	struct remark_log remarks;
 };
 

@@ -60,6 +60,7 @@ static bool holds(void *user, const char *name)
 		{ "source", dossier->source },
 		{ "trace", dossier->accuracy },
 		{ "worst", page->worst.count },
+		{ "samples", dossier->samples },
 		{ "remarks", dossier->inlining.totals.count },
 		{ "misses", dossier->inlining.misses.list.count },
 	};

@@ -6,8 +6,14 @@
 #include "analysis/assessment.h"
 #include "base/out.h"
 
+struct path_list {
+	const char *const *items;
+	size_t count;
+};
+
 struct page_options {
-	size_t max_functions; /* in the table */
+	struct path_list samples, remarks; /* to be named at the foot */
+	size_t max_functions;		   /* in the table */
 	bool whole_names;
 	/* The text of a source line, or NULL. If this is NULL, the page has only positions. */
 	const char *(*read_line)(void *user, const char *path, uint32_t number);

@@ -27,6 +27,10 @@ void page_sources(const struct page *page)
 
 		print_source(page, "Trace", path ? path : "the post-link counts in the binary");
 	}
+	for (size_t i = 0; i < page->options->samples.count; i++)
+		print_source(page, "Samples", page->options->samples.items[i]);
+	for (size_t i = 0; i < page->options->remarks.count; i++)
+		print_source(page, "Remarks", page->options->remarks.items[i]);
 }
 
 void page_verdict(const struct page *page)

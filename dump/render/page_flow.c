@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The page's control-flow graphs: a column of blocks, with a row of a table beside each. */
+#include <stdio.h>
+
 #include "analysis/sketch_layout.h"
+#include "render/accuracy_report.h"
 #include "render/page_parts.h"
 
 /* In pixels. The style sheet gives the table's rows the same height. */
@@ -25,6 +28,8 @@ enum {
 static const double notable_difference = 0.05;
 /* Less than this is not worth a word. */
 static const double least_probability = 0.0005;
+/* A lighter edge is drawn faintly. */
+static const double rare_weight = 0.01;
 
 struct drawing {
 	const struct page *page;
@@ -47,15 +52,33 @@ static void print_share(const struct page *page, const char *before, double shar
 	html(page, "%s", after);
 }
 
+/* How many times larger or smaller. */
+static const char *display_factor(double ratio, struct cell_buffer *buffer)
+{
+	double factor = fmax(ratio, 1 / ratio);
+
+	if (factor < 10)
+		snprintf(buffer->text, sizeof(buffer->text), "%.1f&times;", factor);
+	else
+		snprintf(buffer->text, sizeof(buffer->text), "%.30s&times;",
+			 SHOW_CELL(cell_rounded(factor)));
+	return buffer->text;
+}
+
+#define SHOW_FACTOR(ratio) display_factor(ratio, &(struct cell_buffer){ { 0 } })
+
 static void draw_edge(const struct drawing *d, size_t index)
 {
 	const struct page *page = d->page;
 	const struct sketch_edge *edge = &d->sketch.edges.items[index];
 	unsigned from = edge->source * ROW_HEIGHT + ROW_HEIGHT / 2;
 	unsigned to = edge->target * ROW_HEIGHT + ROW_HEIGHT / 2;
+	const char *style = edge->weight < rare_weight ? " rare" : "";
 
-	html(page, "<g class=\"edge%s\"><path stroke-width=\"%.1f\" d=\"",
-	     edge->weight < 0.01 ? " rare" : "", 1 + MAX_EXTRA_STROKE * sqrt(edge->weight));
+	if (edge->detour)
+		style = " detour";
+	html(page, "<g class=\"edge%s\"><path stroke-width=\"%.1f\" d=\"", style,
+	     1 + MAX_EXTRA_STROKE * sqrt(edge->weight));
 	if (route_of(edge) == ROUTE_STRAIGHT) {
 		unsigned x = d->left + BOX_WIDTH / 2, tip = to - BOX_HEIGHT / 2;
 
@@ -72,7 +95,10 @@ static void draw_edge(const struct drawing *d, size_t index)
 	}
 	html(page, "<title>BB%u to BB%u: ", d->sketch.blocks.items[edge->source].id,
 	     d->sketch.blocks.items[edge->target].id);
-	print_share(page, "", edge->probability, "");
+	if (edge->detour)
+		html(page, "through blocks that are left out");
+	else
+		print_share(page, "", edge->probability, "");
 	if (!isnan(edge->true_probability))
 		print_share(page, ", really ", edge->true_probability, "");
 	html(page, "</title></g>");
@@ -107,7 +133,7 @@ static void draw_graph(const struct drawing *d)
 
 static void print_misfit(const struct page *page, const struct sketch_block *block)
 {
-	double factor = fmax(block->ratio, 1 / block->ratio);
+	double ratio = block->expected / (double)block->true_count.value;
 
 	if (block->misfit == MISFIT_NONE || block->misfit == MISFIT_UNKNOWN)
 		html(page, "<td></td>");
@@ -117,8 +143,7 @@ static void print_misfit(const struct page *page, const struct sketch_block *blo
 	else if (!block->count.value)
 		html(page, "<td>unforeseen</td>");
 	else
-		html(page, "<td>%.*f&times; too %s</td>", factor < 10, factor,
-		     block->ratio > 1 ? "high" : "low");
+		html(page, "<td>%s too %s</td>", SHOW_FACTOR(ratio), ratio > 1 ? "high" : "low");
 }
 
 static void print_successors(const struct drawing *d, const struct sketch_block *block)
@@ -179,20 +204,28 @@ static void print_source(const struct page *page, const struct source_row *row)
 	html(page, "</td>");
 }
 
+/* Whether the run's length differs so much from the training's that errors need explaining. */
+static bool needs_scaling(const struct page *page)
+{
+	return fabs(log(page->dossier->accuracy->usual_ratio)) > log(1 + notable_difference);
+}
+
 static void print_rows(const struct drawing *d)
 {
 	const struct page *page = d->page;
-	bool traced = page->dossier->accuracy;
+	bool traced = page->dossier->accuracy, scaled = d->by_error && needs_scaling(page);
 	double most = 1, most_true = 1;
 
 	for (size_t i = 0; i < d->sketch.blocks.count; i++) {
 		most = fmax(most, (double)d->sketch.blocks.items[i].count.value);
 		most_true = fmax(most_true, (double)d->sketch.blocks.items[i].true_count.value);
 	}
-	html(page,
-	     "<table><thead><tr><th class=\"number\">Count</th>%s%s<th>Goes to</th>%s</tr>"
-	     "</thead><tbody>\n",
-	     traced ? "<th class=\"number\">In the trace</th>" : "",
+	html(page, "<table><thead><tr><th class=\"number\">In the profile</th>");
+	if (scaled)
+		html(page, "<th class=\"number\">Scaled</th>");
+	if (traced)
+		html(page, "<th class=\"number\">In the trace</th>");
+	html(page, "%s<th>Goes to</th>%s</tr></thead><tbody>\n",
 	     d->by_error ? "<th>Error</th>" : "",
 	     page->dossier->source ? "<th class=\"name\">Source</th>" : "");
 	for (size_t i = 0; i < d->sketch.blocks.count; i++) {
@@ -200,6 +233,8 @@ static void print_rows(const struct drawing *d)
 
 		html(page, "<tr>");
 		html_bar_cell(page, cell_count(block->count), (double)block->count.value / most);
+		if (scaled)
+			html_number_cell(page, cell_rounded(block->expected));
 		if (traced)
 			html_bar_cell(page, cell_count(block->true_count),
 				      (double)block->true_count.value / most_true);
@@ -220,11 +255,11 @@ static void print_cause(const struct page *page, const struct function_score *sc
 	else if (score->cause == CAUSE_NEVER_RAN)
 		html(page, "has counts, but never ran");
 	if (score->cause == CAUSE_SCALE || score->cause == CAUSE_SCALE_AND_SHAPE)
-		html(page, "counts %.1f&times; too %s%s", fmax(score->scale, 1 / score->scale),
+		html(page, "counts %s too %s%s", SHOW_FACTOR(score->scale),
 		     score->scale > 1 ? "high" : "low", score->cause == CAUSE_SCALE ? "" : ", ");
 	if (score->cause == CAUSE_SHAPE || score->cause == CAUSE_SCALE_AND_SHAPE)
 		print_share(page, "", 1 - score->local_overlap, " on the wrong blocks");
-	print_share(page, " &middot; loss ", score->loss, "");
+	print_share(page, " &middot; ", score->loss, " of overlap lost");
 }
 
 static void print_flow(const struct page *page, const struct standing *standing, bool by_error,
@@ -261,6 +296,17 @@ void page_hottest_flows(const struct page *page)
 {
 	for (size_t i = 0; i < page->hottest.count; i++)
 		print_flow(page, &page->hottest.items[i], false, i == 0);
+}
+
+void page_scaling(const struct page *page)
+{
+	double ratio = page->dossier->accuracy->usual_ratio;
+
+	if (needs_scaling(page))
+		html(page,
+		     "In a typical function, the profile's counts are %s %s than the trace's, as "
+		     "when runs differ in length. They are scaled by that before they are judged.",
+		     SHOW_FACTOR(ratio), ratio > 1 ? "higher" : "lower");
 }
 
 void page_worst_flows(const struct page *page)

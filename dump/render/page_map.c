@@ -23,7 +23,10 @@ void page_locality(const struct page *page)
 		html(page, ", and would fill %s without the colder blocks of their functions.",
 		     SHOW_NUMBER(map->packed_block_pages));
 	else
-		html(page, ", where their functions side by side would fill %s.",
+		html(page,
+		     " in a stretch of about %s, though their functions side by side would fill "
+		     "%s.",
+		     SHOW_NUMBER(PGO_MAX(map->hot_pages, map->stretch_pages)),
 		     SHOW_NUMBER(map->packed_function_pages));
 }
 

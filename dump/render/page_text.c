@@ -33,10 +33,25 @@ static void write_cut(const struct page *page, const char *text, size_t limit)
 	free(shown);
 }
 
+/* The hashes that make a static function's name unique mean nothing to a reader. */
+static void drop_hashes(char *name)
+{
+	static const char *const starts[] = { " [clone .__uniq.", " [clone .llvm." };
+
+	for (size_t i = 0; i < PGO_LENGTH(starts); i++) {
+		char *start = strstr(name, starts[i]), *end = start ? strchr(start, ']') : NULL;
+
+		if (end)
+			memmove(start, end + 1, strlen(end + 1) + 1);
+	}
+}
+
 static void write_symbol(const struct page *page, const char *symbol, size_t limit)
 {
 	char *demangled = symbol ? demangle(symbol) : NULL;
 
+	if (demangled)
+		drop_hashes(demangled);
 	if (symbol)
 		write_cut(page, demangled ? demangled : symbol, limit);
 	else

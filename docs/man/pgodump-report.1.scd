@@ -1,0 +1,58 @@
+pgodump-report(1)
+
+# NAME
+
+pgodump-report - write one HTML page that shows whether PGO worked
+
+# SYNOPSIS
+
+*pgodump report* [_OPTION_]... _BINARY_ [_TRACE_]...
+
+# DESCRIPTION
+
+Writes a page that needs no other file and no network, and prints the answer at
+its top: the verdict, how much of the code has a profile, and up to three things
+to fix. The page also has the inputs, the findings, a map of the hot code, a
+table of functions and the control flow of the hottest.
+
+A _TRACE_ is any that *pgodump-accuracy*(1) reads. It adds the accuracy, plots
+of the estimates against the truth, and the control flow of the worst functions.
+
+# OPTIONS
+
+*-o*, *--output*=_FILE_
+	Write the page to _FILE_, or for *-* to standard output in place of the
+	answer. The default is _pgodump.html_; with *--format=json*, no page.
+
+*--samples*=_PROFILE_
+	Add a flame graph of this sample profile, and the hot calls that were not
+	inlined. Several profiles add up.
+
+*--remarks*=_PATH_
+	Add inlining by phase and inliner, from an optimisation record or a
+	directory of them. May be repeated.
+
+*--top*=_N_
+	List the _N_ hottest functions in the table, or all for 0. The default is
+	2000.
+
+*--no-source*
+	Keep the text of source lines out of the page. File names and line numbers
+	stay.
+
+*--debug-dir*=_DIR_
+	Look for a separate debug file in _DIR_ too. May be repeated.
+
+*--format*=text|json, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
+	As in *pgodump*(1). The format is that of the printed answer. The page
+	always demangles names, and with *--wide* cuts none short.
+
+# EXIT STATUS
+
+0 whatever the verdict, or 2 if an input could not be read or the page could not
+be written. To fail a build, use *pgodump-check*(1) or *pgodump-accuracy*(1).
+
+# SEE ALSO
+
+*pgodump*(1), *pgodump-record*(1), *pgodump-samples*(1), *pgodump-callsites*(1),
+*pgodump-remarks*(1)

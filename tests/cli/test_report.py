@@ -1,0 +1,102 @@
+"""pgodump report as a command: its answer, its files and its refusals."""
+import shutil
+
+import pytest
+
+from support.elf import MAP, patched_copy
+from support.programs import words_objects, words_optimized, words_trained
+from support.report_builds import linked_with_a_gap, recorded
+from support.tools import MAP_FLAGS, pgodump, pgodump_json, run
+
+
+@pytest.fixture(scope="module")
+def app():
+    return words_optimized("-g") / "app"
+
+
+def tags(answer):
+    return [fix["tag"] for fix in answer["fixes"]]
+
+
+def test_a_sound_build_has_nothing_to_fix(app, tmp_path):
+    answer = pgodump_json("report", app, recorded(tmp_path, app), cwd=tmp_path)
+    summary = pgodump_json("-f", app)["files"][0]["summary"]
+    assert (answer["verdict"], answer["fixes"], answer["page"]) == ("pass", [], None)
+    assert answer["headline"].startswith("PGO worked:")
+    assert answer["profiled_share"] == summary["profiled_share"]
+    assert answer["metrics"] == pgodump_json("accuracy", app, tmp_path / "run.trace")["metrics"]
+    assert not list(tmp_path.glob("*.html"))
+
+
+@pytest.mark.parametrize("build, verdict, tag", [
+    (lambda: words_objects(*MAP_FLAGS), "fail", "profile-not-applied"),
+    (lambda: words_trained("-fprofile-generate"), "fail", "instrumented-code"),
+    (words_objects, "unknown", "no-metadata"),
+], ids=["unprofiled", "instrumented", "plain"])
+def test_a_bad_build_gets_a_page_that_says_so(tmp_path, build, verdict, tag):
+    page = tmp_path / "page.html"
+    answer = pgodump_json("report", "-o", page, build() / "app")
+    assert (answer["verdict"], tags(answer), answer["metrics"]) == (verdict, [tag], None)
+    assert (answer["profiled_share"] is None) == (tag != "profile-not-applied")
+    assert f'<h1 class="{verdict}">{answer["headline"]}</h1>' in page.read_text()
+
+
+def test_the_largest_unprofiled_input_is_the_first_fix(tmp_path):
+    answer = pgodump_json("report", linked_with_a_gap(tmp_path))
+    first = answer["fixes"][0]
+    assert "in part" in answer["headline"]
+    assert (first["tag"], first["input"]) == ("unprofiled-input", "source.o")
+    assert "1 more like it" in first["message"]
+
+
+def test_the_function_that_is_furthest_off_is_the_first_fix(app, tmp_path):
+    answer = pgodump_json("report", app, recorded(tmp_path, app, "1", "print"))
+    assert answer["metrics"]["block_overlap"] < 0.8
+    assert "off in this run" in answer["headline"]
+    assert (tags(answer)[0], answer["fixes"][0]["function"]) == ("wrong-scale", "rank")
+
+
+def test_damaged_metadata_is_the_answer(app, tmp_path):
+    damaged = patched_copy(app, tmp_path / "app", MAP, -12, b"\xff" * 12)
+    answer = pgodump_json("report", "-o", tmp_path / "page.html", damaged)
+    assert (answer["verdict"], tags(answer)[0]) == ("fail", "malformed-metadata")
+
+
+def test_the_page_is_the_same_wherever_it_goes(app, tmp_path):
+    assert "Wrote pgodump.html" in pgodump("report", app, cwd=tmp_path).stdout
+    page = (tmp_path / "pgodump.html").read_text()
+    assert page == pgodump("report", "-o", "-", app).stdout
+    assert "{{" not in page and page.endswith("</html>\n")
+
+
+def test_source_text_can_be_kept_out(app):
+    line = "if (!entry-&gt;count)"
+    assert line in pgodump("report", "-o", "-", app).stdout
+    page = pgodump("report", "-o", "-", "--no-source", app).stdout
+    assert line not in page and "table.c" in page
+
+
+def test_objects_and_stripped_files_get_pages(app, tmp_path):
+    assert "count_word" in pgodump("report", "-o", "-", app.parent / "table.o").stdout
+    run("strip", "-o", tmp_path / "stripped", app)
+    page = pgodump("report", "-o", "-", tmp_path / "stripped").stdout
+    assert 'id="hottest"' in page and "count_word" not in page
+
+
+@pytest.mark.parametrize("arguments, complaint", [
+    (["missing"], "missing"),
+    (["app", "missing.trace"], "missing.trace"),
+    (["app", "--remarks=missing.yaml"], "missing.yaml"),
+    (["app", "--samples=missing.prof"], "missing.prof"),
+    (["app", "-o", "./app"], "would overwrite an input"),
+    (["app", "-o", "/dev/full"], "No space left"),
+    (["app", "-o", "no/page.html"], "no/page.html: cannot write"),
+    (["app", "-o", "-", "--format=json"], "cannot both"),
+])
+def test_trouble_is_named_and_spoils_nothing(app, tmp_path, arguments, complaint):
+    shutil.copy(app, tmp_path)
+    (tmp_path / "pgodump.html").write_text("earlier")
+    result = pgodump("report", arguments, cwd=tmp_path, status=2)
+    assert complaint in result.stderr and not result.stdout
+    assert (tmp_path / "pgodump.html").read_text() == "earlier"
+    assert (tmp_path / "app").read_bytes() == app.read_bytes()
