@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/scratch.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/gate_options.h"
@@ -232,7 +233,7 @@ static int run(struct cli *cli, const void *data)
 	if (!check_settings(cli->command, settings, &bisection.trial.metric))
 		return EXIT_TROUBLE;
 
-	char *directory = scratch_create(&err);
+	char *directory = pgo_scratch_create("pgodump", &err);
 
 	if (!directory) {
 		console_error("%s", err.message);
@@ -242,7 +243,7 @@ static int run(struct cli *cli, const void *data)
 
 	int status = bisect(&cli->doc, &bisection, settings);
 
-	scratch_remove(directory);
+	pgo_scratch_remove(directory);
 	pass_log_free(&bisection.trial.log);
 	pass_log_free(&bisection.culprit_log);
 	pgo_vec_free(&bisection.points);

@@ -2,18 +2,16 @@
 #include "cli/process.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "support/memory.h"
 
 enum {
-	SIGNAL_STATUS_BASE = 128,
-	OPEN_DIRECTORIES = 8
+	SIGNAL_STATUS_BASE = 128
 };
 
 /* Returns 0 or an errno value. */
@@ -79,30 +77,4 @@ char *process_find(const char *program)
 		entry = entry[length] ? entry + length + 1 : NULL;
 	}
 	return NULL;
-}
-
-char *scratch_create(struct pgo_error *err)
-{
-	const char *parent = getenv("TMPDIR");
-	char *name = new_text("%s/pgodump-XXXXXX", parent && *parent ? parent : P_tmpdir);
-	/* Absolute, as the programs that write there may change directory. */
-	char *directory = mkdtemp(name) ? realpath(name, NULL) : NULL;
-
-	if (!directory)
-		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));
-	free(name);
-	return directory;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-	(void)status, (void)type, (void)walk;
-	return remove(path);
-}
-
-void scratch_remove(char *directory)
-{
-	if (directory)
-		nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
-	free(directory);
 }

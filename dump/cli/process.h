@@ -20,9 +20,4 @@ bool process_run(const char *const *arguments, struct process_output output, int
 /* The file that process_run would run, as an absolute path to be freed. NULL if there is none. */
 char *process_find(const char *program);
 
-/* A new private directory in TMPDIR, or NULL. */
-char *scratch_create(struct pgo_error *err);
-/* Removes it with its files, and frees the name. Accepts NULL. */
-void scratch_remove(char *directory);
-
 #endif

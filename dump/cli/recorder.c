@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/scratch.h"
 #include "cli/recorder_files.h"
 #include "support/memory.h"
 
@@ -65,7 +66,7 @@ static bool run_callgrind(struct recording *recording, const char *program, cons
 static bool attempt(struct recording *recording, struct stand_in stand_in,
 		    struct debug_info_failure *failure, struct pgo_error *err)
 {
-	char *directory = scratch_create(err);
+	char *directory = pgo_scratch_create("pgodump", err);
 	const char *program = stand_in.copy ? stand_in.copy : recording->command[0];
 	bool ok = directory && run_callgrind(recording, program, directory, err);
 
@@ -79,7 +80,7 @@ static bool attempt(struct recording *recording, struct stand_in stand_in,
 			      "trace serves for the original",
 			      failure->path);
 	ok = ok && recorder_merge_parts(directory, stand_in, recording, err);
-	scratch_remove(directory);
+	pgo_scratch_remove(directory);
 	return ok;
 }
 

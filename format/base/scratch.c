@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/scratch.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/fail.h"
+
+enum {
+	OPEN_DIRECTORIES = 8
+};
+
+char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
+{
+	const char *parent = getenv("TMPDIR");
+	char *name;
+
+	/* Compilers too pass over a TMPDIR that they cannot use. */
+	if (!parent || access(parent, W_OK | X_OK) != 0)
+		parent = P_tmpdir;
+	if (asprintf(&name, "%s/%s-XXXXXX", parent, prefix) < 0) {
+		pgo_fail_nomem(err);
+		return NULL;
+	}
+
+	/* Absolute, as the programs that write there may change directory. */
+	char *directory = mkdtemp(name) ? realpath(name, NULL) : NULL;
+
+	if (!directory)
+		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));
+	free(name);
+	return directory;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+	(void)status, (void)type, (void)walk;
+	return remove(path);
+}
+
+void pgo_scratch_remove(char *directory)
+{
+	if (directory)
+		nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+	free(directory);
+}

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "launcher/invocation.h"
+
+#include <stdio.h>
+
+#include "launcher/command.h"
+
+enum {
+	OPTION_WIDTH = 18
+};
+
+static bool is_long_option(const char *word)
+{
+	return pgo_starts_with(word, "--") && word[2];
+}
+
+static bool is_known(const char *option)
+{
+	size_t length = strcspn(option, "=");
+	const struct merge_option *known;
+
+	for (size_t i = 0; (known = merge_option_at(i)); i++)
+		if (strncmp(known->name, option, length) == 0 && !known->name[length])
+			return true;
+	return false;
+}
+
+static bool read_environment(struct invocation *invocation, struct pgo_error *err)
+{
+	const char *text = getenv("PGOMETA_OPTIONS");
+	word_list words = { 0 };
+
+	if (!text)
+		return true;
+
+	bool ok = words_split((struct pgo_bytes){ (const uint8_t *)text, strlen(text) },
+			      &invocation->arena, &words) ||
+		  pgo_fail_nomem(err);
+
+	for (size_t i = 0; ok && i < words.count; i++)
+		ok = merge_options_set(&invocation->settings,
+				       words.items[i] + strspn(words.items[i], "-"), err) ||
+		     pgo_fail_within(err, "PGOMETA_OPTIONS");
+	pgo_vec_free(&words);
+	return ok;
+}
+
+bool invocation_add_options(struct invocation *invocation, const word_list *options,
+			    struct pgo_error *err)
+{
+	for (size_t i = 0; i < options->count; i++) {
+		const char *option = options->items[i];
+
+		if (pgo_starts_with(option, OWN_LINKER))
+			continue;
+		if (!merge_options_set(&invocation->settings, option, err))
+			return false;
+	}
+	return true;
+}
+
+/* A driver moves a long command line into a response file, our word included. */
+static bool supply_linker(struct invocation *invocation, char **arguments, struct pgo_error *err)
+{
+	struct expansion expansion = { &invocation->arena };
+	const char *linker = getenv("PGOMETA_LINKER"), *named = NULL;
+	word_list words = { 0 };
+	bool ok = true;
+
+	for (; ok && *arguments; arguments++)
+		ok = words_expand(&expansion, *arguments, &words, err);
+	for (size_t i = 0; i < words.count; i++)
+		if (pgo_starts_with(words.items[i], OWN_PREFIX OWN_LINKER))
+			named = words.items[i] + strlen(OWN_PREFIX OWN_LINKER);
+	pgo_vec_free(&words);
+	linker = named ? named : linker && *linker ? linker : "cc";
+	if (ok && strcmp(basename(linker), PROGRAM) == 0)
+		return pgo_fail(err, PGO_E_MALFORMED, "the linker cannot be %s itself", linker);
+	invocation->is_the_linker = true;
+	return ok && (pgo_vec_push(&invocation->command, linker) || pgo_fail_nomem(err));
+}
+
+/* Whether the long options at the start lead up to a command, and so must all be ours. */
+static bool has_command(char **arguments)
+{
+	while (*arguments && is_long_option(*arguments))
+		arguments++;
+	return !*arguments || strcmp(*arguments, "--") == 0 || tool_is_command(*arguments);
+}
+
+bool invocation_parse(int argc, char **argv, struct invocation *ret, struct pgo_error *err)
+{
+	char **at = argv + (argc > 0);
+	bool commanded = has_command(at);
+
+	*ret = (struct invocation){ 0 };
+	for (; *at && is_long_option(*at) && (commanded || is_known(*at + 2)); at++) {
+		ret->help = strcmp(*at, "--help") == 0;
+		ret->version = strcmp(*at, "--version") == 0;
+		if (ret->help || ret->version)
+			return true;
+		if (!pgo_vec_push(&ret->options, *at + 2))
+			return pgo_fail_nomem(err);
+	}
+	if (!read_environment(ret, err) || !invocation_add_options(ret, &ret->options, err))
+		return false;
+	if (*at && strcmp(*at, "--") == 0)
+		at++;
+	if (!*at)
+		return pgo_fail(err, PGO_E_MALFORMED, "expected a link command");
+	if (!commanded && !supply_linker(ret, at, err))
+		return false;
+	for (; *at; at++)
+		if (!pgo_vec_push(&ret->command, *at))
+			return pgo_fail_nomem(err);
+	return true;
+}
+
+void invocation_free(struct invocation *invocation)
+{
+	pgo_vec_free(&invocation->options);
+	pgo_vec_free(&invocation->command);
+	pgo_arena_free(&invocation->arena);
+}
+
+static void print_option(const char *name, const char *argument, const char *help)
+{
+	int width = printf("  --%s%s%s", name, argument ? "=" : "", argument ? argument : "");
+
+	printf("%*s %s\n", PGO_MAX(OPTION_WIDTH - width, 0), "", help);
+}
+
+void invocation_print_help(void)
+{
+	const struct merge_option *option;
+
+	puts("Usage: " PROGRAM " [--OPTION]... [--] LINK-COMMAND...\n"
+	     "   or: " PROGRAM " LINKER-ARGUMENT...\n"
+	     "Run a link, check the profile of what it linked, and add .pgometa to the output.\n"
+	     "The second form runs $PGOMETA_LINKER (default: cc).\n\n"
+	     "Options, which may also be in $PGOMETA_OPTIONS:");
+	for (size_t i = 0; (option = merge_option_at(i)); i++)
+		print_option(option->name, option->argument, option->help);
+	print_option("help", NULL, "show this help");
+	print_option("version", NULL, "show the version");
+}

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "launcher/link.h"
+
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/mapping.h"
+#include "base/scratch.h"
+#include "launcher/child.h"
+#include "launcher/feed.h"
+#include "launcher/rewrite.h"
+#include "launcher/user_map.h"
+#include "merge/conclude.h"
+#include "merge/tell.h"
+
+struct link {
+	struct link_command *command;
+	const struct merge_options *options;
+	struct additions additions;
+	struct merge *merge;
+	int status;
+};
+
+static bool plan(struct link *link, const char *scratch, word_list *ret, struct pgo_error *err)
+{
+	struct link_command *command = link->command;
+	struct additions *additions = &link->additions;
+
+	additions->map = pgo_arena_printf(&command->arena, "%s/map", scratch);
+	additions->lto_path = pgo_arena_printf(&command->arena, "%s/lto.o", scratch);
+	additions->response_file = pgo_arena_printf(&command->arena, "%s/arguments", scratch);
+	if (!additions->map || !additions->lto_path || !additions->response_file)
+		return pgo_fail_nomem(err);
+	if (!command->llvm_lto || command->keeps_lto_objects)
+		additions->lto_path = NULL;
+	return rewrite_command(command, additions, ret, err);
+}
+
+static bool is_ordinary(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err)
+{
+	const struct link_command *command = link->command;
+	const char *lto_path = command->lto_path ? command->lto_path : link->additions.lto_path;
+
+	if (!feed_map(link->merge, command, map, lto_path))
+		return pgo_fail_nomem(err);
+	if (!merge_conclude(link->merge, link->options, command->output))
+		link->status = W_EXITCODE(EXIT_FAILURE, 0);
+	return true;
+}
+
+/* A linker that fails may still have written a map, which the user then wants all the more. */
+static bool follow_up(struct link *link, struct pgo_error *err)
+{
+	const char *output = link->command->output;
+	bool succeeded = link->status == 0, ok = true;
+	struct pgo_bytes map = { 0 };
+
+	if (access(link->additions.map, F_OK) == 0)
+		ok = pgo_mapping_open(link->additions.map, &map, err) ||
+		     pgo_fail_within(err, "the linker's map");
+	if (map.size)
+		ok = user_map_deliver(link->command, map, err) &&
+		     (!succeeded || check(link, map, err));
+	else if (ok && succeeded && !link->command->partial && is_ordinary(output))
+		merge_tell(PGO_SEVERITY_WARNING, output, "not checked: the linker wrote no map");
+	pgo_mapping_close(&map);
+	if (!ok && succeeded && is_ordinary(output))
+		unlink(output);
+	return ok;
+}
+
+static bool run(struct link *link, const word_list *words, struct pgo_error *err)
+{
+	link->merge = merge_create(true);
+	if (!link->merge)
+		return pgo_fail_nomem(err);
+	feed_foresee(link->merge, link->command);
+	return child_run(words->items, STDERR_FILENO, &link->status, err) && follow_up(link, err);
+}
+
+bool link_checked(struct link_command *command, const struct merge_options *options, int *status,
+		  struct pgo_error *err)
+{
+	struct link link = { command, options };
+	word_list words = { 0 };
+
+	/* The merge's thread inherits this. */
+	child_hold_signals();
+
+	char *scratch = pgo_scratch_create(PROGRAM, err);
+	bool ok = scratch && plan(&link, scratch, &words, err) && run(&link, &words, err);
+
+	merge_destroy(link.merge);
+	pgo_vec_free(&words);
+	pgo_scratch_remove(scratch);
+	*status = ok || link.status ? link.status : W_EXITCODE(EXIT_FAILURE, 0);
+	return ok;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Tells programs apart by name. Running an unknown one to ask it could do harm. */
+#ifndef PGOMETA_LAUNCHER_TOOL_H
+#define PGOMETA_LAUNCHER_TOOL_H
+
+#include "base/util.h"
+
+enum tool {
+	TOOL_UNKNOWN,
+	TOOL_DRIVER, /* of an unknown make, such as cc */
+	TOOL_CLANG,
+	TOOL_LINKER,
+	TOOL_LLD,
+	TOOL_WRAPPER, /* runs the command that follows, such as ccache */
+	TOOL_OTHER    /* takes objects or sources and -o, but never links */
+};
+
+/* Directories, target prefixes and version suffixes are ignored. */
+enum tool tool_named(const char *program);
+
+/* Whether `word` starts a command, rather than being an argument for a linker. */
+bool tool_is_command(const char *word);
+
+bool is_object_name(const char *path);
+bool is_source_name(const char *path);
+/* Whether a driver would put the object before the user's. */
+bool is_startup_name(const char *path);
+
+#endif

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "launcher/words.h"
+
+#include <sys/stat.h>
+
+#include "base/mapping.h"
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+static bool is_blank(uint8_t c)
+{
+	return c == ' ' || (c >= '\t' && c <= '\r') || c == '\0';
+}
+
+/* Copies the word at *at, and returns the end of the copy. */
+static char *copy_word(struct pgo_bytes text, size_t *at, char *to)
+{
+	for (uint8_t quote = 0; *at < text.size && (quote || !is_blank(text.data[*at]));) {
+		uint8_t c = text.data[(*at)++];
+
+		if (c == '\\' && *at < text.size)
+			*to++ = (char)text.data[(*at)++];
+		else if (quote ? c == quote : c == '"' || c == '\'')
+			quote = quote ? 0 : c;
+		else
+			*to++ = (char)c;
+	}
+	return to;
+}
+
+bool words_split(struct pgo_bytes text, struct pgo_arena *arena, word_list *words)
+{
+	size_t mark = strlen(byte_order_mark);
+	size_t at = text.size >= mark && memcmp(text.data, byte_order_mark, mark) == 0 ? mark : 0;
+	char *to = pgo_arena_alloc(arena, text.size + 1, 1);
+
+	while (to && at < text.size) {
+		if (is_blank(text.data[at]))
+			at++;
+		else if (pgo_vec_push(words, to))
+			to = copy_word(text, &at, to) + 1;
+		else
+			return false;
+	}
+	return to;
+}
+
+void words_write(struct pgo_out *out, const char *word)
+{
+	pgo_out_char(out, '"');
+	for (; *word; word++) {
+		if (*word == '"' || *word == '\\')
+			pgo_out_char(out, '\\');
+		pgo_out_char(out, *word);
+	}
+	pgo_out_text(out, "\"\n");
+}
+
+/* A pipe is not even opened: its words are for the linker, and can be read only once. */
+static bool open_response_file(const char *word, struct pgo_bytes *ret)
+{
+	struct pgo_error ignored;
+	struct stat status;
+
+	return word[0] == '@' && stat(word + 1, &status) == 0 && S_ISREG(status.st_mode) &&
+	       pgo_mapping_open(word + 1, ret, &ignored);
+}
+
+bool words_expand(struct expansion *expansion, const char *word, word_list *words,
+		  struct pgo_error *err)
+{
+	struct pgo_bytes text;
+	word_list inner = { 0 };
+
+	if (!open_response_file(word, &text))
+		return pgo_vec_push(words, word) || pgo_fail_nomem(err);
+
+	bool ok = words_split(text, expansion->arena, &inner) || pgo_fail_nomem(err);
+
+	pgo_mapping_close(&text);
+	if (++expansion->files > MAX_RESPONSE_FILES)
+		ok = pgo_fail(err, PGO_E_LIMIT,
+			      "%s: more than %d response files; does one name itself?", word + 1,
+			      MAX_RESPONSE_FILES);
+	for (size_t i = 0; ok && i < inner.count; i++)
+		ok = words_expand(expansion, inner.items[i], words, err);
+	pgo_vec_free(&inner);
+	return ok;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Command lines as lists of words, and the response files that hold them. */
+#ifndef PGOMETA_LAUNCHER_WORDS_H
+#define PGOMETA_LAUNCHER_WORDS_H
+
+#include "base/arena.h"
+#include "base/fail.h"
+#include "base/out.h"
+#include "base/vec.h"
+
+/* GNU's tools stop at the same number, so no link that works is refused. */
+#define MAX_RESPONSE_FILES 2000
+
+typedef PGO_VEC(const char *) word_list;
+
+/*
+ * Appends the words of `text`, which are parted by white space. Quotes of either kind group, and a
+ * backslash protects the next character. False if memory ran out.
+ */
+bool words_split(struct pgo_bytes text, struct pgo_arena *arena, word_list *words);
+/* Writes one word, so that words_split, GNU's tools and LLVM's all read it back. */
+void words_write(struct pgo_out *out, const char *word);
+
+struct expansion {
+	struct pgo_arena *arena;
+	unsigned files; /* read so far */
+};
+
+/* Appends `word`, or if it is @FILE and that is a readable ordinary file, its words, likewise. */
+bool words_expand(struct expansion *expansion, const char *word, word_list *words,
+		  struct pgo_error *err);
+
+#endif
