@@ -82,8 +82,9 @@ static bool match_file(struct remark_index *index, remark_text file, const char 
 
 	while (!matches(glob, tail)) {
 		tail = strchr(tail, '/');
-		if (!tail++)
+		if (!tail)
 			return false;
+		tail++;
 	}
 	return true;
 }
