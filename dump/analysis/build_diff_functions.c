@@ -94,13 +94,20 @@ static double error_of(const struct card_function *function, const struct scorec
 	return function ? function->misplaced / card->branch_executions : 0;
 }
 
+/* An entry count of 0 is also right for a function that is now inlined wherever it was called. */
+static bool is_rightly_cold(const struct card_function *function)
+{
+	return function->profile == PGO_PROFILE_COLD ||
+	       (function->profile != PGO_PROFILE_NONE && function->actual == 0);
+}
+
 /* CHANGE_KIND_COUNT if the profile says the same of both. */
 static enum change_kind profile_change(const struct card_function *old,
 				       const struct card_function *new)
 {
 	if (!old || !new)
 		return old ? CHANGE_REMOVED : CHANGE_ADDED;
-	if (old->entry_count && !new->entry_count)
+	if (old->entry_count && !new->entry_count && !is_rightly_cold(new))
 		return CHANGE_LOST_PROFILE;
 	if (new->heat == HEAT_HOT && old->heat != HEAT_HOT)
 		return CHANGE_TURNED_HOT;

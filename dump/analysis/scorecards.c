@@ -39,6 +39,7 @@ struct card_function describe_function(const struct program *program, uint32_t i
 		.entry_count = function->entry_count,
 		.max_count = function->max_count,
 		.heat = heat_of(program, function->max_count),
+		.profile = function->profile,
 		.actual = scored ? score->actual : NAN,
 		.loss = scored ? score->loss : NAN,
 		.local_overlap = scored ? score->local_overlap : NAN,

@@ -21,6 +21,7 @@ struct balance {
 	uint64_t checked;    /* blocks that ran */
 	uint64_t unbalanced; /* by any amount */
 	uint64_t far_off;
+	uint64_t executions, missing; /* of all the blocks, and of those that are far off */
 };
 
 static uint64_t distance(struct pgo_count a, uint64_t b)
@@ -50,17 +51,19 @@ static struct balance weigh(const struct program *program, const struct evidence
 
 		balance.checked += count.value || in || out;
 		balance.unbalanced += in || out;
-		balance.far_off += PGO_MAX(in, out) > STRANDED_EXECUTIONS;
+		balance.executions = pgo_add_sat(balance.executions, count.value);
+		if (PGO_MAX(in, out) > STRANDED_EXECUTIONS) {
+			balance.far_off++;
+			balance.missing = pgo_add_sat(balance.missing, PGO_MAX(in, out));
+		}
 	}
 	free(inflows);
 	return balance;
 }
 
-static void assess(const struct program *program, const struct trace *trace,
-		   const struct evidence *evidence, struct truth_source *source)
+static void assess(const struct trace *trace, const struct evidence *evidence,
+		   struct balance balance, struct truth_source *source)
 {
-	struct balance balance = weigh(program, evidence);
-
 	source->checked = evidence->checked;
 	source->contradicted = evidence->contradicted;
 	source->sampled = trace->precision == TRACE_UNSTATED
@@ -84,7 +87,7 @@ static bool accept(const struct truth_source *source, const struct placed_trace 
 		    ? source->contradicted > source->checked / tolerance
 		    : source->contradicted > source->checked / SAMPLED_TOLERANCE)
 		return pgo_fail(err, PGO_E_FORMAT,
-				"the trace is of another build, or incomplete: %" PRIu64
+				"the trace is truncated or of another build: %" PRIu64
 				" of its %" PRIu64 " jumps and counts do not fit the blocks of %s",
 				source->contradicted, source->checked, basename(binary_path));
 	if (ran)
@@ -99,6 +102,17 @@ static bool accept(const struct truth_source *source, const struct placed_trace 
 			placed->identified ? "the trace is of no use"
 					   : "the trace is of another build or program",
 			basename(binary_path));
+}
+
+/* A trace that was cut between two lines contradicts few blocks, but by much. */
+static bool accept_balance(const struct trace *trace, struct balance balance, struct pgo_error *err)
+{
+	return trace->precision != TRACE_EXACT ||
+	       balance.missing <= balance.executions / EXACT_TOLERANCE ||
+	       pgo_fail(err, PGO_E_TRUNCATED,
+			"the trace is truncated or of another build: %" PRIu64 " of its %" PRIu64
+			" block executions come from nowhere or lead nowhere",
+			balance.missing, balance.executions);
 }
 
 static void merge_counts(struct pgo_count *sums, const struct pgo_count *counts, size_t first,
@@ -151,8 +165,12 @@ bool truth_add_trace(struct truth *truth, const struct program *program, const c
 
 		flow_solve(&evidence.flow, program, evidence.exits);
 		flow_count_empty_blocks(&evidence.flow, program);
-		assess(program, trace, &evidence, &source);
-		ok = accept(&source, &placed, evidence.ran, binary_path, err);
+
+		struct balance balance = weigh(program, &evidence);
+
+		assess(trace, &evidence, balance, &source);
+		ok = accept(&source, &placed, evidence.ran, binary_path, err) &&
+		     accept_balance(trace, balance, err);
 		if (ok)
 			merge(truth, program, &evidence.flow, evidence.covered, source);
 		evidence_free(&evidence);

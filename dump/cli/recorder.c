@@ -24,6 +24,8 @@ static const char *const callgrind[] = {
 	"--dump-before=vfork",
 	"--dump-before=fork@*",
 	"--dump-before=posix_spawn@*",
+	/* Counts do not outlive the process's image. */
+	"--dump-before=execve",
 };
 
 bool strip_debug_sections(const char *from, const char *to, struct pgo_error *err)

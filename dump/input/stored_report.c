@@ -45,7 +45,7 @@ static size_t length_of(json_object *array)
 
 static void read_function(struct scorecard *card, json_object *row)
 {
-	const char *heat = text_of(row, "heat");
+	const char *heat = text_of(row, "heat"), *profile = text_of(row, "profile");
 	struct card_function function = {
 		.name = text_of(row, "name"),
 		.file = text_of(row, "file"),
@@ -61,6 +61,9 @@ static void read_function(struct scorecard *card, json_object *row)
 	for (enum heat i = 0; heat && i < HEAT_COUNT; i++)
 		if (strcmp(heat, heat_names[i]) == 0)
 			function.heat = i;
+	for (enum pgo_profile i = 0; profile && i < PGO_PROFILE_COUNT; i++)
+		if (strcmp(profile, pgo_profile_name(i)) == 0)
+			function.profile = i;
 	if (function.name)
 		scorecard_add_function(card, function);
 }
@@ -128,6 +131,10 @@ static json_object *parse(struct lines *lines, struct pgo_error *err)
 	}
 
 	json_tokener *tokener = must_have(json_tokener_new());
+
+	/* Refuses what follows the report too, such as a second one. */
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+
 	json_object *document =
 		json_tokener_parse_ex(tokener, (const char *)text.data, (int)text.size);
 	enum json_tokener_error error = json_tokener_get_error(tokener);

@@ -28,7 +28,8 @@ struct reader {
 	bool unplaced, callee_unplaced;
 
 	size_t position_count; /* 0 unless the first position is the instruction's address */
-	uint64_t address;      /* what relative positions count from */
+	uint64_t address;      /* of the last cost line, or source of a transfer */
+	uint64_t base;	       /* what relative positions count from */
 	enum transfer_kind pending, previous;
 	struct trace_place target;
 	uint64_t transfer_count;
@@ -62,12 +63,12 @@ static bool scan_position(const struct reader *reader, char **at, uint64_t *ret)
 	*at = skip_blanks(*at);
 	if (scan_char(at, '+')) {
 		ok = scan_number(at, &distance);
-		*ret = reader->address + distance;
+		*ret = reader->base + distance;
 	} else if (scan_char(at, '-')) {
 		ok = scan_number(at, &distance);
-		*ret = reader->address - distance;
+		*ret = reader->base - distance;
 	} else {
-		*ret = reader->address;
+		*ret = reader->base;
 		ok = scan_char(at, '*') || scan_number(at, ret);
 	}
 	if (!ok || (**at && !is_blank(**at)))
@@ -131,10 +132,13 @@ static bool read_cost_line(struct reader *reader, char *at)
 	bool same_address = address == reader->address;
 
 	reader->address = address;
-	if (reader->pending)
+	/* A source leaves the base alone, which shows when a call began in an earlier part. */
+	if (reader->pending) {
 		finish_transfer(reader, same_address);
-	else
+	} else {
 		add_cost(reader, cost, same_address);
+		reader->base = address;
+	}
 	reader->previous = reader->pending;
 	reader->pending = NO_TRANSFER;
 	return true;

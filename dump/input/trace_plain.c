@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Our own text format, for any tracer that can print a line; docs/traces.md specifies it. */
+#include <inttypes.h>
+
 #include "input/scan.h"
 #include "input/trace.h"
 
@@ -15,6 +17,7 @@ struct reader {
 	uint32_t program;
 	bool has_objects;
 	uint32_t counts; /* the object that takes them, once there are any */
+	uint64_t records, promised_records;
 };
 
 #define fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
@@ -131,6 +134,16 @@ static bool read_block(struct reader *reader, char *at)
 	return add(reader, TRACE_EXECUTIONS, address, 0, count);
 }
 
+static bool read_promise(struct reader *reader, char *at)
+{
+	uint64_t records;
+
+	if (!scan_decimal_word(&at, &records) || !at_end(at))
+		return fail(reader, "expected 'records COUNT'");
+	reader->promised_records = pgo_add_sat(reader->promised_records, records);
+	return true;
+}
+
 static bool read_line(void *user, char *line)
 {
 	struct reader *reader = user;
@@ -141,16 +154,19 @@ static bool read_line(void *user, char *line)
 
 	const char *keyword = scan_word(&at);
 
+	if (strcasecmp(keyword, "object") == 0)
+		return read_object(reader, at);
+	if (strcasecmp(keyword, "records") == 0)
+		return read_promise(reader, at);
+	if (read_precision(reader, keyword) && at_end(at))
+		return true;
+	reader->records++;
 	if (strcasecmp(keyword, "edge") == 0)
 		return read_edge(reader, at);
 	if (strcasecmp(keyword, "cond") == 0)
 		return read_condition(reader, at);
 	if (strcasecmp(keyword, "block") == 0)
 		return read_block(reader, at);
-	if (strcasecmp(keyword, "object") == 0)
-		return read_object(reader, at);
-	if (read_precision(reader, keyword) && at_end(at))
-		return true;
 	return fail(reader, "expected object, edge, cond or block, not '%.40s'", keyword);
 }
 
@@ -158,5 +174,10 @@ bool trace_read_plain(struct lines *lines, struct trace *trace, struct pgo_error
 {
 	struct reader reader = { lines, trace, err, .counts = PGO_NO_INDEX };
 
-	return trace_each_line(lines, read_line, &reader, err);
+	if (!trace_each_line(lines, read_line, &reader, err))
+		return false;
+	return reader.records >= reader.promised_records ||
+	       pgo_fail(err, PGO_E_TRUNCATED,
+			"the trace is truncated: it has %" PRIu64 " of its %" PRIu64 " records",
+			reader.records, reader.promised_records);
 }

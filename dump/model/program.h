@@ -41,6 +41,7 @@ struct program_function {
 	uint32_t start_block; /* the first with code */
 	bool lists_calls;     /* older maps do not say where the calls are */
 	bool has_post_link_counts;
+	enum pgo_profile profile; /* only .pgometa tells "cold" from "none" */
 };
 
 /* Holds the live functions whose records have counts and probabilities, in the map's order. */

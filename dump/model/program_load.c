@@ -211,6 +211,29 @@ static void find_fall_edges(struct program *program)
 	}
 }
 
+static void note_profiles(struct loader *loader)
+{
+	struct program *program = loader->program;
+	struct pgo_error ignored;
+	struct pgo_inventory *stored = pgo_section_named(program->obj, PGO_META_SECTION)
+					       ? pgo_inventory_load(program->obj, 0, &ignored)
+					       : NULL;
+	const struct pgo_inventory *best = stored ? stored : &program->inventory;
+
+	for (size_t i = 0; i < best->functions.count; i++) {
+		const struct pgo_function *known = &best->functions.items[i];
+		const uint64_t *index = pgo_map_find(&loader->functions, known->address, 0);
+
+		if (!index || !pgo_function_is_live(known))
+			continue;
+
+		struct program_function *function = &program->functions.items[*index];
+
+		function->profile = function->entry_count ? PGO_PROFILE_RAN : known->profile;
+	}
+	pgo_inventory_destroy(stored);
+}
+
 static bool check_usable(const struct program *program, struct pgo_error *err)
 {
 	for (size_t i = 0; i < program->inventory.findings.count; i++) {
@@ -238,6 +261,8 @@ bool program_load(struct pgo_object *obj, struct program *ret, struct pgo_error 
 
 	bool ok = pgo_survey(obj, &survey, &ret->inventory, err) && check_usable(ret, err);
 
+	if (ok)
+		note_profiles(&loader);
 	pgo_graph_free(&loader.graph);
 	pgo_vec_free(&loader.landings);
 	pgo_map_free(&loader.functions);

@@ -6,6 +6,8 @@
 #ifndef PGOMETA_MODEL_SCORECARD_H
 #define PGOMETA_MODEL_SCORECARD_H
 
+#include <pgometa/inventory.h>
+
 #include "base/arena.h"
 #include "model/metrics.h"
 #include "model/source.h"
@@ -25,6 +27,7 @@ struct card_function {
 	const char *file; /* or NULL */
 	uint64_t entry_count, max_count;
 	enum heat heat;
+	enum pgo_profile profile;
 	double actual, loss, local_overlap, branch_executions, misplaced; /* see function_score */
 };
 

@@ -71,9 +71,12 @@ const source_rows *source_unit_at(struct source_map *map, uint64_t address)
 
 void source_stack_of(const struct source_row *row, source_stack *stack)
 {
+	stack->count = 0;
+	if (!row)
+		return;
+
 	struct source_position position = row->position;
 
-	stack->count = 0;
 	if (!row->scope)
 		vec_push(stack, (struct source_frame){ .position = position });
 	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
@@ -87,9 +90,7 @@ bool source_stack_at(struct source_map *map, uint64_t address, source_stack *sta
 {
 	const struct source_row *row = source_row_at(map, address);
 
-	stack->count = 0;
-	if (row)
-		source_stack_of(row, stack);
+	source_stack_of(row, stack);
 	return row;
 }
 

@@ -98,6 +98,7 @@ const source_rows *source_unit_at(struct source_map *map, uint64_t address);
 
 /* Replaces *stack with the frames at `address`. False, and no frames, if nothing is known. */
 bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack);
+/* Likewise for a row, which may be NULL. */
 void source_stack_of(const struct source_row *row, source_stack *stack);
 
 /* The line as sample profiles count it: from the start of its function, in 16 bits. */

@@ -21,6 +21,7 @@ static const struct column function_columns[] = {
 	{ "true_entry_count" },
 	{ "max_count" },
 	{ "heat" },
+	{ "profile" },
 	{ "estimate" },
 	{ "loss" },
 	{ "branch_executions" },
@@ -76,7 +77,8 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 		  cell_text(function.file), cell_line(line), cell_hex(address),
 		  cell_number(function.entry_count),
 		  cell_count(accuracy->truth->flow.entries[index]), cell_number(function.max_count),
-		  cell_text(heat_names[function.heat]), cell_real(estimate),
+		  cell_text(heat_names[function.heat]),
+		  cell_text(pgo_profile_name(function.profile)), cell_real(estimate),
 		  cell_real(function.loss), cell_rounded(function.branch_executions),
 		  cell_real(function.misplaced));
 	free(position);
