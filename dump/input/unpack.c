@@ -133,9 +133,12 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 	*unpack = (struct unpack){
 		.archive = new_entry_reader(format), .fd = -1, .source = source, .format = format
 	};
-	if (archive_read_open(unpack->archive, unpack, NULL, read_source, NULL) == ARCHIVE_OK)
+	if (archive_read_open(unpack->archive, unpack, NULL, read_source, NULL) != ARCHIVE_OK)
+		fail_archive(unpack, err);
+	else if (format == UNPACK_COMPRESSED && archive_filter_count(unpack->archive) == 1)
+		pgo_error_set(err, PGO_E_FORMAT, "cannot read: no valid header of compressed data");
+	else
 		return unpack;
-	fail_archive(unpack, err);
 	unpack_close(unpack);
 	return NULL;
 }
