@@ -4,6 +4,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("support")
+pytest_plugins = ["support.shipping"]
 
 
 @pytest.hookimpl(hookwrapper=True)
