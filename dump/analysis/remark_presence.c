@@ -83,12 +83,8 @@ static struct remark_miss *wanted_by_name(struct search *s, struct place place, 
 static const char *function_in_dwarf(struct search *s, const struct instruction *call)
 {
 	uint64_t target = source_address(s->map, call->reference.section, call->reference.address);
-	const struct source_row *row = source_row_at(s->map, target);
-	const struct source_scope *scope = row ? row->scope : NULL;
 
-	while (scope && scope->caller)
-		scope = scope->caller;
-	return scope ? scope->function : NULL;
+	return source_function_at(s->map, target);
 }
 
 /* The callee can go by several names, if it has aliases or the linker folded it. */

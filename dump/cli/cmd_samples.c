@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/sample_names.h"
+#include "input/debuggable.h"
 #include "input/sample_file.h"
 #include "render/sample_llvm.h"
 #include "render/sample_report.h"
@@ -80,14 +81,12 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 
 	struct debug_directories directories = { settings->debug_directories.items,
 						 settings->debug_directories.count };
-	struct pgo_object *obj = pgo_object_open(settings->binary, err);
-	struct debug_info *debug = obj ? debug_info_open(settings->binary, directories, err) : NULL;
+	struct debuggable file;
 	/* Without debug information, the symbols still name what was not inlined. */
-	bool ok = obj && (debug || err->fault == PGO_E_FORMAT) &&
-		  sample_names_recover(profile, obj, debug, err);
+	bool ok = debuggable_open_any(&file, settings->binary, directories, err) &&
+		  sample_names_recover(profile, file.subject.obj, file.debug, err);
 
-	debug_info_close(debug);
-	pgo_object_destroy(obj);
+	debuggable_close(&file);
 	return ok || pgo_fail_within(err, "%s", settings->binary);
 }
 

@@ -24,18 +24,34 @@ static struct pgo_object *open_object(const char *path, struct pgo_error *err)
 	return NULL;
 }
 
-bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
-		     struct pgo_error *err)
+static bool open_parts(struct debuggable *ret, const char *path,
+		       struct debug_directories directories, bool needs_debug_info,
+		       struct pgo_error *err)
 {
 	static const struct selection everything;
 
 	*ret = (struct debuggable){ { path, NULL, open_object(path, err), &everything } };
-	if (!ret->subject.obj || !(ret->debug = debug_info_open(path, directories, err)) ||
+	if (!ret->subject.obj)
+		return false;
+	ret->debug = debug_info_open(path, directories, err);
+	if ((!ret->debug && (needs_debug_info || err->fault != PGO_E_FORMAT)) ||
 	    !subject_load(&ret->subject, 0, err) || !pgo_symbols_index(ret->subject.obj, err))
 		return false;
 	ret->map = debug_info_map(ret->debug);
 	ret->decoder = disassembler_open(ret->subject.obj, NULL, err);
 	return ret->decoder || err->fault == PGO_E_FORMAT;
+}
+
+bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
+		     struct pgo_error *err)
+{
+	return open_parts(ret, path, directories, true, err);
+}
+
+bool debuggable_open_any(struct debuggable *ret, const char *path,
+			 struct debug_directories directories, struct pgo_error *err)
+{
+	return open_parts(ret, path, directories, false, err);
 }
 
 static bool is_clear(const struct pgo_error *met, struct pgo_error *err)
@@ -52,7 +68,8 @@ bool debuggable_is_intact(const struct debuggable *file, struct pgo_error *err)
 	if (inventory->damaged)
 		return pgo_fail(err, PGO_E_MALFORMED,
 				"its metadata is damaged; pgodump check tells how");
-	return is_clear(&file->subject.failure, err) && is_clear(&file->map->error, err) &&
+	return is_clear(&file->subject.failure, err) &&
+	       (!file->map || is_clear(&file->map->error, err)) &&
 	       (!file->decoder || is_clear(&file->decoder->error, err));
 }
 

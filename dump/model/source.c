@@ -69,6 +69,22 @@ const source_rows *source_unit_at(struct source_map *map, uint64_t address)
 			      map->units.items[FIRST_ENDING_AFTER(&map->units, address)].owner);
 }
 
+const struct source_scope *source_outermost(const struct source_row *row)
+{
+	const struct source_scope *scope = row ? row->scope : NULL;
+
+	while (scope && scope->caller)
+		scope = scope->caller;
+	return scope;
+}
+
+const char *source_function_at(struct source_map *map, uint64_t address)
+{
+	const struct source_scope *scope = source_outermost(source_row_at(map, address));
+
+	return scope ? scope->function : NULL;
+}
+
 void source_stack_of(const struct source_row *row, source_stack *stack)
 {
 	stack->count = 0;

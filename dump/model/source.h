@@ -96,6 +96,11 @@ const source_rows *source_unit_at(struct source_map *map, uint64_t address);
 	for (const struct source_row *row = source_first_row(map, start, limit); row; \
 	     row = source_first_row(map, row->end, limit))
 
+/* The scope of the function whose code the row is, or NULL. Accepts NULL. */
+const struct source_scope *source_outermost(const struct source_row *row);
+/* The name of that function at `address`, or NULL. */
+const char *source_function_at(struct source_map *map, uint64_t address);
+
 /* Replaces *stack with the frames at `address`. False, and no frames, if nothing is known. */
 bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack);
 /* Likewise for a row, which may be NULL. */

@@ -5,7 +5,7 @@
 
 #include "analysis/accuracy.h"
 #include "analysis/gates.h"
-#include "render/doc.h"
+#include "render/table.h"
 
 struct accuracy_view {
 	const char *path;
@@ -26,14 +26,6 @@ void print_true_counts(struct doc *doc, const struct accuracy *accuracy, const b
 
 /* Nothing for people if there are no gates. */
 void print_gates(struct doc *doc, const gate_list *gates);
-
-/* The value of --top. */
-static inline size_t rows_to_show(struct pgo_count top)
-{
-	if (!top.known)
-		return 10;
-	return top.value ? (size_t)top.value : SIZE_MAX;
-}
 
 /* A count that was summed or estimated in floating point; unknown if it is NaN. */
 static inline struct cell cell_rounded(double count)

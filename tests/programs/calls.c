@@ -1,5 +1,7 @@
 /* Calls of every kind and temperature, with counts that can be read off the source. */
+#ifndef KEEP
 #define KEEP __attribute__((noinline))
+#endif
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
