@@ -8,7 +8,9 @@
 /* bfd.h insists on being part of a configured package. */
 #define PACKAGE "pgometa"
 #include <dis-asm.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/out.h"
@@ -90,12 +92,28 @@ static int stat_image(bfd *file, void *stream, struct stat *ret)
 	return 0;
 }
 
+/* Here binutils 2.40 ignores the error handler, and prints a damaged file's names unescaped. */
+static bool check_format_quietly(bfd *file)
+{
+	int saved = dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	bool muted = saved >= 0 && null >= 0 && dup2(null, STDERR_FILENO) >= 0;
+	bool known = bfd_check_format(file, bfd_object);
+
+	if (muted)
+		dup2(saved, STDERR_FILENO);
+	if (saved >= 0)
+		close(saved);
+	if (null >= 0)
+		close(null);
+	return known;
+}
+
 static bool choose_disassembler(struct disassembler *d, struct pgo_bytes image)
 {
 	d->image = image;
 	d->bfd = must_have(
 		bfd_openr_iovec("", NULL, open_image, &d->image, read_image, NULL, stat_image));
-	if (bfd_check_format(d->bfd, bfd_object))
+	if (check_format_quietly(d->bfd))
 		d->print_instruction = disassembler(bfd_get_arch(d->bfd), bfd_big_endian(d->bfd),
 						    bfd_get_mach(d->bfd), d->bfd);
 	if (d->print_instruction)
@@ -116,6 +134,15 @@ static struct pgo_bytes header_without_sections(struct disassembler *d)
 	/* Only an executable may lack sections. */
 	d->bare_header[offsetof(Elf64_Ehdr, e_type) + d->obj->target.big_endian] = ET_EXEC;
 	return (struct pgo_bytes){ d->bare_header, sizeof(d->bare_header) };
+}
+
+/* Elsewhere, the sections hold PLT entries, or attributes that choose the instruction set. */
+static bool header_is_enough(const struct pgo_object *obj)
+{
+	uint16_t machine = obj->target.machine;
+
+	return pgo_object_is_relocatable(obj) &&
+	       (machine == EM_X86_64 || machine == EM_386 || machine == EM_AARCH64);
 }
 
 static int append(struct disassembler *d, const char *text, size_t length)
@@ -282,6 +309,9 @@ static void enter_section(struct disassembler *d, uint32_t section)
 	d->info.buffer = (bfd_byte *)code.data;
 	d->info.buffer_length = code.size;
 	d->info.buffer_vma = relocatable ? 0 : d->obj->sections[section].address;
+	/* RISC-V measures data by the section's end, and aborts if it is not there. */
+	d->info.section->vma = d->info.buffer_vma;
+	d->info.section->size = code.size;
 }
 
 static bool find_code(struct disassembler *d, uint32_t section, uint64_t address)
@@ -303,7 +333,7 @@ static void show_modes(struct disassembler *d, uint64_t address)
 
 	for (size_t i = 0; i < count; i++) {
 		d->mode_symbols[i]->name = first[i].name;
-		d->mode_symbols[i]->value = first[i].address;
+		d->mode_symbols[i]->value = first[i].address - d->info.buffer_vma;
 	}
 	d->info.symtab_size = (int)count;
 	d->info.symtab_pos = 0;
@@ -422,7 +452,7 @@ struct decoder *disassembler_open(struct pgo_object *obj, const char *options,
 	d->obj = obj;
 	bfd_init();
 	bfd_set_error_handler(note_complaint);
-	if (!choose_disassembler(d, obj->image) &&
+	if ((header_is_enough(obj) || !choose_disassembler(d, obj->image)) &&
 	    !choose_disassembler(d, header_without_sections(d))) {
 		pgo_error_set(err, PGO_E_FORMAT,
 			      "cannot disassemble: this libopcodes lacks ELF machine %u; build "

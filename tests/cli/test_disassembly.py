@@ -78,6 +78,25 @@ def test_machine_without_a_block_map(tmp_path):
     assert "No block map" in pgodump("-d", tmp_path / "flow.o").stdout
 
 
+@pytest.mark.parametrize("triple", ["riscv64-linux-gnu", "aarch64-linux-gnu", "armv7-linux"])
+def test_data_among_code(triple, tmp_path):
+    (tmp_path / "a.s").write_text('.word 7\nnop\n.word 8\n.section .b, "ax"\n.word 9\n')
+    run(CLANG, f"--target={triple}", "-c", "a.s", cwd=tmp_path)
+    run("ld.lld-22", "a.o", cwd=tmp_path)
+    for name in ["a.o", "a.out"]:
+        ours, theirs = both_listings(tmp_path / name)
+        assert texts(ours) == texts(theirs) != {}
+
+
+def test_libbfd_prints_nothing_itself(app, tmp_path):
+    image = bytearray(app.read_bytes())
+    first_section = int.from_bytes(image[40:48], "little") + 64
+    image[first_section + 9] |= 2  # SHF_GROUP, with no group
+    (tmp_path / "app").write_bytes(image)
+    assert "group" in run("objdump", "-d", tmp_path / "app", status=None).stderr
+    assert pgodump("-d", tmp_path / "app").stderr == ""
+
+
 def test_unknown_machine_and_option_are_reported(app, tmp_path):
     image = bytearray(app.read_bytes())
     image[18:20] = b"\xfe\x7f"
