@@ -17,6 +17,12 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_executable(fail_allocations faults/fail_allocations.c faults/allocator.c)
+target_link_libraries(fail_allocations PRIVATE pgo_merge)
+target_compile_definitions(fail_allocations PRIVATE $<$<BOOL:${PGOMETA_SANITIZE}>:PGOMETA_SANITIZE>)
+set_target_properties(fail_allocations PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 # Every build compiles the fuzz targets, so that they cannot rot; only clang can link them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 add_custom_target(fuzzers)

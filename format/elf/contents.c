@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/cursor.h"
 #include "elf/object.h"
@@ -11,13 +12,22 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-static bool decompress(uint64_t method, struct pgo_bytes from, uint8_t *to, size_t size)
+static enum pgo_fault decompress(uint64_t method, struct pgo_bytes from, uint8_t *to, size_t size)
 {
-	uLongf written = size;
+	if (method == ELFCOMPRESS_ZSTD) {
+		size_t result = ZSTD_decompress(to, size, from.data, from.size);
 
-	if (method == ELFCOMPRESS_ZSTD)
-		return ZSTD_decompress(to, size, from.data, from.size) == size;
-	return uncompress(to, &written, from.data, from.size) == Z_OK && written == size;
+		if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+			return PGO_E_NOMEM;
+		return result == size ? PGO_OK : PGO_E_MALFORMED;
+	}
+
+	uLongf written = size;
+	int result = uncompress(to, &written, from.data, from.size);
+
+	if (result == Z_MEM_ERROR)
+		return PGO_E_NOMEM;
+	return result == Z_OK && written == size ? PGO_OK : PGO_E_MALFORMED;
 }
 
 static bool inflate_section(struct pgo_object *obj, struct pgo_section *section,
@@ -51,8 +61,13 @@ static bool inflate_section(struct pgo_object *obj, struct pgo_section *section,
 	if (!data)
 		return pgo_fail_nomem(err);
 	obj->inflated_bytes += size;
-	if (!decompress(method, stream, data, (size_t)size)) {
+
+	enum pgo_fault fault = decompress(method, stream, data, (size_t)size);
+
+	if (fault) {
 		free(data);
+		if (fault == PGO_E_NOMEM)
+			return pgo_fail_nomem(err);
 		return pgo_fail_field(err, PGO_E_MALFORMED, stored.size - stream.size,
 				      "compressed data", "it is damaged");
 	}

@@ -118,6 +118,29 @@ static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struc
 	return index_sections(obj) || pgo_fail_nomem(err);
 }
 
+/* Short of memory to convert or align a section, libelf can give it as empty. */
+Elf_Data *pgo_section_converted(const struct pgo_object *obj, uint32_t index, struct pgo_error *err)
+{
+	errno = 0;
+
+	Elf_Data *data = elf_getdata(elf_getscn(obj->elf, index), NULL);
+
+	if (data && (data->d_buf || errno != ENOMEM))
+		return data;
+	pgo_error_set_libelf(err, obj->sections[index].name);
+	return NULL;
+}
+
+/* libelf keeps what it converts, so pgo_object_note cannot run out of memory after this. */
+static bool convert_notes(const struct pgo_object *obj, struct pgo_error *err)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++)
+		if (obj->sections[i].type == SHT_NOTE && !pgo_section_converted(obj, i, err) &&
+		    err->fault == PGO_E_NOMEM)
+			return false;
+	return true;
+}
+
 static bool read_build_id(struct pgo_object *obj, struct pgo_error *err)
 {
 	struct pgo_bytes id = pgo_object_note(obj, ELF_NOTE_GNU, NT_GNU_BUILD_ID);
@@ -148,7 +171,8 @@ static bool read_object(struct pgo_object *obj, struct pgo_error *err)
 					   header.e_ident[EI_DATA] == ELFDATA2MSB };
 	obj->type = header.e_type;
 	obj->entry = header.e_entry;
-	return read_sections(obj, &header, err) && read_build_id(obj, err);
+	return read_sections(obj, &header, err) && convert_notes(obj, err) &&
+	       read_build_id(obj, err);
 }
 
 struct pgo_object *pgo_object_create(const void *image, size_t size, struct pgo_error *err)

@@ -4,6 +4,7 @@
 #define PGOMETA_ELF_OBJECT_H
 
 #include <elf.h>
+#include <libelf.h>
 
 #include <pgometa/object.h>
 
@@ -94,6 +95,10 @@ bool pgo_section_data(struct pgo_object *obj, uint32_t index, struct pgo_bytes *
 /* The same, as they lie in the file. */
 bool pgo_section_stored_data(const struct pgo_object *obj, uint32_t index, struct pgo_bytes *ret,
 			     struct pgo_error *err);
+
+/* A table of ELF structures, for libelf's accessors. */
+Elf_Data *pgo_section_converted(const struct pgo_object *obj, uint32_t index,
+				struct pgo_error *err);
 
 /* The descriptor of the first note of that owner and type; its data is NULL if there is none. */
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type);

@@ -1,20 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "elf/symbols.h"
 
-#include <errno.h>
 #include <gelf.h>
 
 #include "base/fail.h"
 #include "elf/opd.h"
 
 /* With 65,280 sections or more, a symbol's section number is in a table of its own. */
-static Elf_Data *extended_indexes(const struct pgo_object *obj)
+static uint32_t extended_indexes(const struct pgo_object *obj)
 {
 	for (uint32_t i = 1; i < obj->section_count; i++)
 		if (obj->sections[i].type == SHT_SYMTAB_SHNDX &&
 		    obj->sections[i].link == obj->symbol_table)
-			return elf_getdata(elf_getscn(obj->elf, i), NULL);
-	return NULL;
+			return i;
+	return 0;
 }
 
 static struct pgo_symbol convert(const struct pgo_object *obj, const GElf_Sym *raw,
@@ -40,15 +39,13 @@ static struct pgo_symbol convert(const struct pgo_object *obj, const GElf_Sym *r
 static bool read_symbols(struct pgo_object *obj, struct pgo_error *err)
 {
 	const struct pgo_section *table = &obj->sections[obj->symbol_table];
+	uint32_t indexes = extended_indexes(obj);
+	Elf_Data *data = pgo_section_converted(obj, obj->symbol_table, err);
+	Elf_Data *extended = data && indexes ? pgo_section_converted(obj, indexes, err) : NULL;
 
-	errno = 0;
+	if (!data || (indexes && !extended))
+		return false;
 
-	Elf_Data *data = elf_getdata(elf_getscn(obj->elf, obj->symbol_table), NULL);
-
-	if (!data)
-		return pgo_fail_libelf(err, table->name);
-
-	Elf_Data *extended = extended_indexes(obj);
 	size_t count = data->d_size / gelf_fsize(obj->elf, ELF_T_SYM, 1, EV_CURRENT);
 	uint32_t file = 0;
 

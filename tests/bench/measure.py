@@ -35,6 +35,16 @@ def measure(label, *command, runs=3, **options):
     return cost
 
 
+def measure_in_turn(commands, runs=3, **options):
+    """As measure, for a dictionary of commands that are to be subtracted: drift hits all alike."""
+    rounds = [[measure_once(command, **options) for command in commands.values()]
+              for _ in range(runs)]
+    costs = [min(column, key=lambda c: c.seconds) for column in zip(*rounds)]
+    for label, cost in zip(commands, costs):
+        print(f"{cost}  {label}", flush=True)
+    return costs
+
+
 def target(label, value, at_least=None, at_most=None):
     """Prints a ratio beside its goal."""
     met = value >= at_least if at_most is None else value <= at_most

@@ -7,9 +7,9 @@ import os
 import shutil
 from pathlib import Path
 
-from support.tools import BUILD, PROGRAMS
+from support.tools import PROGRAMS, ROOT
 
-DIRECTORY = Path(os.environ.get("PGOMETA_FIXTURES", BUILD / "fixtures"))
+DIRECTORY = Path(os.environ.get("PGOMETA_FIXTURES", ROOT / "build/fixtures"))
 
 
 def cached(*programs):
