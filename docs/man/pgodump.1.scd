@@ -82,8 +82,12 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	As in *objdump*(1), such as *intel*. May be repeated.
 
 *--debug-dir*=_DIR_
-	With *-l* or *-S*, look for a separate debug file in _DIR_ before
-	_/usr/lib/debug_. May be repeated.
+	Look for a stripped file's debug file in _DIR_ before _/usr/lib/debug_. It
+	supplies the names, blocks and source lines that the file lacks. May be
+	repeated.
+
+*--no-show-raw-insn*
+	Leave the instructions' bytes out of the code.
 
 *--encoding*=plain|fs|probe
 	With *-l*, decode discriminators in this way, whatever the file suggests. See

@@ -7,7 +7,7 @@
 #include "base/mapping.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/dump_views.h"
+#include "cli/dump_debug.h"
 #include "elf/archive.h"
 #include "input/identify.h"
 #include "render/overview.h"
@@ -33,6 +33,8 @@ static const struct cli_option options[] = {
 	{ "source", 'S', OPTION_FLAG, SETTING(source), NULL, "add source lines to the code" },
 	{ "trace", 0, OPTION_LIST, SETTING(traces), "TRACE",
 	  "add the true counts in TRACE to the code" },
+	{ "no-show-raw-insn", 0, OPTION_FLAG, SETTING(hide_bytes), NULL,
+	  "leave the instructions' bytes out" },
 	{ "disassembler-options", 'M', OPTION_LIST, SETTING(disassembler_options), "OPTIONS",
 	  "as in objdump, such as intel" },
 	{ "debug-dir", 0, OPTION_LIST, SETTING(debug_directories), "DIR",
@@ -85,7 +87,8 @@ static void note_matches(struct dump *dump, const struct subject *subject)
 	dump->any_opened = true;
 	dump->any_selected |= subject->matched || subject->selected.count;
 	for (size_t i = 0; i < names->count; i++)
-		dump->sections_seen[i] |= pgo_section_named(subject->obj, names->items[i]) != 0;
+		dump->sections_seen[i] |=
+			pgo_section_named(subject_file(subject), names->items[i]) != 0;
 }
 
 static void dump_image(struct dump *dump, const char *path, const char *member,
@@ -100,17 +103,24 @@ static void dump_image(struct dump *dump, const char *path, const char *member,
 		     pgo_is_elf(image) ? err.message : identify_other_file(image));
 		return;
 	}
+	if (subject.obj->type == ET_CORE) {
+		fail(dump, path, member, "is a core dump; dump the program that it came from");
+		pgo_object_destroy(subject.obj);
+		return;
+	}
 
 	char *label = member ? new_text("%s(%s)", path, member) : NULL;
 
 	dump->doc->csv_file = label ? label : path;
 	doc_begin_object(dump->doc, NULL);
 	print_file_header(dump->doc, &subject);
+	follow_debug_link(dump->doc, &dump->settings, &subject);
 	dump->failed |= !dump_views(dump->doc, &dump->settings, &subject);
 	doc_end_object(dump->doc);
 	note_matches(dump, &subject);
 	subject_unload(&subject);
 	pgo_object_destroy(subject.obj);
+	pgo_object_destroy(subject.stripped);
 	dump->doc->csv_file = NULL;
 	free(label);
 }

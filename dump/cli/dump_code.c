@@ -48,12 +48,12 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 		.sections = { settings->section_names.items, settings->section_names.count },
 		.source = info ? &source : NULL,
 		.truth = truth,
+		.hide_bytes = settings->hide_bytes,
 	};
 
 	if (print_listing(writer, subject, &options))
 		subject->matched = true;
-	else if ((selection_is_all(subject->selection) || subject->selected.count) &&
-		 !options.sections.count)
+	else if (selection_is_all(subject->selection) || subject->selected.count)
 		doc_line(writer->doc, "No code to disassemble.");
 	if (info && source.map->error.fault)
 		subject_fail(subject, &source.map->error);
@@ -101,7 +101,7 @@ void dump_code(struct doc *doc, const struct dump_settings *settings, struct sub
 	char *options = join_options(&settings->disassembler_options);
 	struct places places = { 0 };
 	struct pgo_error err;
-	struct code_writer writer = { doc, disassembler_open(subject->obj, options, &err),
+	struct code_writer writer = { doc, disassembler_open(subject_file(subject), options, &err),
 				      &places };
 
 	if (!writer.decoder || !places_load(&places, subject->obj, &err))

@@ -9,7 +9,7 @@
 struct dump_settings {
 	bool summary, sections, functions, all, contents;
 	bool blocks, inputs, call_graph, probes;
-	bool line_numbers, source;
+	bool line_numbers, source, hide_bytes;
 	int encoding;
 	string_list symbols; /* one for each -d: its argument, or "" */
 	string_list disassembler_options, debug_directories, traces;

@@ -15,6 +15,7 @@ struct signature {
 
 #define BITCODE "is LLVM bitcode, which has no block map yet; dump the linked program"
 #define RAW_PROFILE "is a raw LLVM profile; merge it with llvm-profdata, and dump the program"
+#define TEXT_PROFILE "is an LLVM profile in text form; dump the program that was built with it"
 #define SAMPLE_PROFILE "is an LLVM sample profile; read it with 'pgodump samples'"
 #define REMARKS "holds optimisation remarks; read them with 'pgodump remarks'"
 #define TRACE "; give it to 'pgodump accuracy' after the program"
@@ -35,6 +36,8 @@ static const struct signature signatures[] = {
 	   "is an indexed LLVM profile; dump the program that was built with it, or use "
 	   "'llvm-profdata show'"),
 	AT(2, "\xd0\xb1\xf4\xc9\x94\xa8\x53", SAMPLE_PROFILE),
+	AT(0, "# IR level Instrumentation", TEXT_PROFILE),
+	AT(0, "# CSIR level Instrumentation", TEXT_PROFILE),
 	AT(0, "adcg", "is a GCC profile; GCC writes no block map"),
 	AT(0, "oncg", "is a GCC coverage notes file; GCC writes no block map"),
 	AT(0, "RMRK", REMARKS),

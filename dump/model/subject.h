@@ -31,6 +31,7 @@ struct subject {
 	struct pgo_object *obj;
 	const struct selection *selection;
 
+	struct pgo_object *stripped; /* if not NULL, the file at `path`; `obj` is its debug file */
 	struct pgo_inventory *inventory;
 	PGO_VEC(uint32_t) selected; /* in the inventory's functions, in their order */
 	struct pgo_reader *reader;
@@ -58,6 +59,12 @@ void subject_unload(struct subject *subject);
 static inline const struct pgo_function *subject_function(const struct subject *subject, size_t i)
 {
 	return &subject->inventory->functions.items[subject->selected.items[i]];
+}
+
+/* The file that the user named, which has the code. */
+static inline struct pgo_object *subject_file(const struct subject *subject)
+{
+	return subject->stripped ? subject->stripped : subject->obj;
 }
 
 void subject_fail(struct subject *subject, const struct pgo_error *err);

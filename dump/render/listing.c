@@ -52,7 +52,7 @@ static void print_instruction(struct printer *p, const struct instruction *instr
 {
 	if (p->options->source)
 		print_source(p->writer->doc, p->options->source, p->section, instruction->address);
-	print_instruction_line(p->writer, instruction, p->width, color);
+	print_instruction_line(p->writer, instruction, p->width, !p->options->hide_bytes, color);
 }
 
 static void print_instructions(struct printer *p, uint64_t at, uint64_t end, const char *color)
@@ -170,7 +170,7 @@ static size_t count_zeros(const struct printer *p, const struct instruction *ins
 	size_t zeros = 0;
 
 	if (instruction->bytes.data[0] ||
-	    !pgo_section_data(p->subject->obj, p->section, &code, &unused))
+	    !pgo_section_data(subject_file(p->subject), p->section, &code, &unused))
 		return 0;
 
 	size_t limit = PGO_MIN((size_t)(code.data + code.size - instruction->bytes.data),
@@ -242,7 +242,7 @@ bool print_listing(struct code_writer *writer, struct subject *subject,
 	for (size_t i = 0; i < stretches.count; i++) {
 		const struct stretch *stretch = &stretches.items[i];
 
-		if (!is_listed(&p, &subject->obj->sections[stretch->section]))
+		if (!is_listed(&p, &subject_file(subject)->sections[stretch->section]))
 			continue;
 		if (stretch->section != p.section)
 			enter_section(&p, stretch->section);

@@ -12,6 +12,7 @@ struct listing_options {
 	struct section_names sections; /* none means all */
 	struct source_listing *source; /* or NULL */
 	struct truth_listing *truth;   /* or NULL */
+	bool hide_bytes;
 };
 
 /* Returns whether there was anything to list. */

@@ -39,18 +39,20 @@ static void print_bytes(struct pgo_out *out, const struct instruction *instructi
 }
 
 void print_instruction_line(struct code_writer *writer, const struct instruction *instruction,
-			    unsigned width, const char *color)
+			    unsigned width, bool with_bytes, const char *color)
 {
 	struct pgo_out *out = writer->doc->out;
-	size_t size = instruction->bytes.size, chunk = instruction->bytes_per_chunk;
+	size_t size = with_bytes ? instruction->bytes.size : 0,
+	       chunk = instruction->bytes_per_chunk;
 	size_t per_line = instruction->bytes_per_line;
 	size_t first = writer->doc->wide ? size : PGO_MIN(size, per_line);
 
 	print_address(out, instruction->address, width, color);
 	print_bytes(out, instruction, 0, first);
-	if (first < per_line)
+	if (with_bytes && first < per_line)
 		pgo_out_spaces(out, (per_line - first + chunk - 1) / chunk * (chunk * 2 + 1));
-	pgo_out_char(out, '\t');
+	if (with_bytes)
+		pgo_out_char(out, '\t');
 	write_instruction(writer, out, instruction);
 	pgo_out_char(out, '\n');
 	for (size_t at = first; at < size; at += per_line) {

@@ -10,7 +10,7 @@ unsigned address_width(uint64_t end, struct pgo_target target);
 
 /* `color` is a terminal's escape sequence for the address, or NULL. */
 void print_instruction_line(struct code_writer *writer, const struct instruction *instruction,
-			    unsigned width, const char *color);
+			    unsigned width, bool with_bytes, const char *color);
 
 #define COLOR_RESET "\033[0m"
 

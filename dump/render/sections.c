@@ -68,8 +68,8 @@ void print_section_headers(struct doc *doc, const struct subject *subject,
 
 	doc_heading(doc, "Sections:");
 	TABLE_BEGIN(&table, doc, "sections", columns);
-	for (uint32_t i = 1; i < subject->obj->section_count; i++) {
-		const struct pgo_section *section = &subject->obj->sections[i];
+	for (uint32_t i = 1; i < subject_file(subject)->section_count; i++) {
+		const struct pgo_section *section = &subject_file(subject)->sections[i];
 
 		if (is_wanted(section, names))
 			TABLE_ROW(&table, cell_id(i), cell_text(section->name),
@@ -137,13 +137,13 @@ bool print_section_contents(struct doc *doc, const struct subject *subject,
 	if (doc->started)
 		doc_blank_line(doc);
 	TABLE_BEGIN(&table, doc, "contents", columns);
-	for (uint32_t i = 1; i < subject->obj->section_count; i++) {
-		const struct pgo_section *section = &subject->obj->sections[i];
+	for (uint32_t i = 1; i < subject_file(subject)->section_count; i++) {
+		const struct pgo_section *section = &subject_file(subject)->sections[i];
 		struct pgo_bytes bytes;
 
 		if (!is_wanted(section, names))
 			continue;
-		if (!pgo_section_stored_data(subject->obj, i, &bytes, err))
+		if (!pgo_section_stored_data(subject_file(subject), i, &bytes, err))
 			ok = false;
 		else if (!doc_is_for_people(doc))
 			add_contents_row(&table, i, section->name, bytes);

@@ -67,7 +67,7 @@ void pgo_out_decimal(struct pgo_out *out, uint64_t value);
 void pgo_out_hex(struct pgo_out *out, uint64_t value, unsigned width);
 void pgo_out_printf(struct pgo_out *out, const char *format, ...) PGO_PRINTF(2, 3);
 
-/* Need room for 20 bytes, even for a short number. They add no NUL, and return the end. */
+/* These add no NUL, and return the end. A decimal needs room for 20 bytes, however short it is. */
 char *pgo_put_decimal(char *to, uint64_t value);
 char *pgo_put_hex(char *to, uint64_t value, unsigned width);
 

@@ -53,7 +53,7 @@ def test_jumps_name_successors_and_calls_name_functions(triple, name):
 
 
 @pytest.mark.parametrize("options", [[], ["-w"], ["-M", "intel"], ["-Mintel", "-Maddr64,suffix"],
-                                     ["-j", ".plt", "-j", ".init"]])
+                                     ["-j", ".plt", "-j", ".init"], ["--no-show-raw-insn"]])
 def test_options_equal_objdump(app, options):
     ours, theirs = both_listings(app, options)
     assert texts(ours) == texts(theirs) != {}

@@ -193,7 +193,10 @@ def test_other_files_are_named(app, tmp_path):
     (tmp_path / "empty").touch()
     run("llvm-profdata-22", "merge", "--sample", "text", "-o", "sampled", cwd=tmp_path)
     run("tar", "czf", "packed", "text", cwd=tmp_path)
-    for path, words in [("bitcode", "LLVM bitcode"), ("macho", "Mach-O"), ("empty", "is empty"),
+    run("llvm-profdata-22", "merge", "--text", words_profile(), "-o", "counts", cwd=tmp_path)
+    (tmp_path / "core").write_bytes(app.read_bytes()[:16] + b"\4\0" + app.read_bytes()[18:])
+    for path, words in [("counts", "profile in text form"), ("core", "core dump"),
+                        ("bitcode", "LLVM bitcode"), ("macho", "Mach-O"), ("empty", "is empty"),
                         ("sampled", "sample profile"), ("packed", "gzip"),
                         (words_profile(), "indexed LLVM profile"),
                         (words_profile().with_suffix(".profraw"), "raw LLVM profile")]:

@@ -103,7 +103,7 @@ def test_nothing_is_left(app, tmp_path):
 
 
 def test_only_the_note_is_left(app, tmp_path):
-    stripped = changed(app, tmp_path, "eu-strip", "-f", "debug")
+    stripped = changed(app, tmp_path, "eu-strip")
     whole, left = (dumped(path, "-f")["summary"] for path in [app, stripped])
     assert (whole["source"], left["source"]) == ("pgometa", "note")
     for key in ["status", "verdict", "inputs", "functions", "blocks", "profiled_share"]:
@@ -124,6 +124,22 @@ def test_debug_file_has_all_but_the_code(app, command, tmp_path):
         assert shown(debug, options) == shown(app, options)
     if "--only-keep-debug" in command:
         assert "No code" in shown(debug, "--disassemble=rank")
+
+
+@pytest.mark.parametrize("through_plugin, strip", [(True, "llvm-strip-22"), (True, "eu-strip"),
+                                                   (False, "strip")])
+def test_debug_file_makes_up_for_stripping(app, through_plugin, strip, tmp_path):
+    whole = app if through_plugin else words_optimized("-g") / "app"
+    (tmp_path / "debug").mkdir()
+    run("objcopy", "--only-keep-debug", whole, tmp_path / "debug/app.debug")
+    stripped = changed(whole, tmp_path, strip)
+    run("objcopy", "--add-gnu-debuglink=debug/app.debug", "app", cwd=tmp_path)
+    for options in [[], ["-dl"], ["--blocks", "--inputs"], ["--format=dot", "--disassemble=rank"]]:
+        text = shown(stripped, options, "--debug-dir=debug")
+        assert re.sub(r"Using the debug file .*\n\n", "", text) == shown(whole, options)
+    file = dumped(stripped, "-t", "-h", f"--debug-dir={tmp_path}/debug")
+    assert file["debug_file"].endswith("debug/app.debug")
+    assert file["sections"] == dumped(stripped, "-h")["sections"]
 
 
 def test_without_the_map_functions_remain(app, tmp_path):
