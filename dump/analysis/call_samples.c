@@ -11,6 +11,7 @@ struct sampler {
 	/* By record: its body with the back end's copies summed. Made on first use. */
 	struct sample_body *base_bodies;
 	PGO_VEC(const struct source_scope *) stack;
+	double share; /* of the record at hand, that belongs to the inlined copy at hand */
 };
 
 static uint32_t name_of(const struct sampler *s, const char *symbol)
@@ -37,11 +38,22 @@ static const struct sample_body *base_body(struct sampler *s, uint32_t node)
 	return &s->base_bodies[index];
 }
 
+/* The inliner divides a callee's counts among its copies, by how often each is entered. */
+static void take_share(struct sampler *s, struct call_site *site, const struct sample_entry *call,
+		       uint64_t entries)
+{
+	if (call->count >= entries)
+		return;
+	s->share *= (double)call->count / (double)entries;
+	site->entry = pgo_mix(site->entry ^ (uintptr_t)call);
+}
+
 /* The record for an inlined scope, given its caller's; PGO_NO_INDEX if that call never ran. */
 static uint32_t descend(struct sampler *s, uint32_t node, const struct source_scope *scope,
 			struct call_site *site)
 {
 	struct context_frame frame = { .name = name_of(s, scope->function), .inlined = true };
+	uint32_t own = own_record(s, frame.name);
 
 	if (sample_keys_locate(s->keys, scope->caller, scope->call, &frame.call)) {
 		frame.call = sample_keys_base(s->keys, frame.call);
@@ -50,22 +62,29 @@ static uint32_t descend(struct sampler *s, uint32_t node, const struct source_sc
 		const struct sample_entry *line =
 			sample_body_find(base_body(s, node), (struct sample_entry){ frame.call });
 
-		if (child != PGO_NO_INDEX || !line || !line->count)
+		if (child != PGO_NO_INDEX || !line || !line->count || own == PGO_NO_INDEX)
 			return child;
+		take_share(s, site, line, sample_tree_record(&s->tree, own)->head);
 	}
 	site->from_own_record = true;
-	return own_record(s, frame.name);
+	return own;
 }
 
 static uint32_t innermost_record(struct sampler *s, uint32_t node, struct call_site *site)
 {
 	s->stack.count = 0;
+	s->share = 1;
 	for (const struct source_scope *scope = site->row->scope; scope->caller;
 	     scope = scope->caller)
 		vec_push(&s->stack, scope);
 	while (s->stack.count && node != PGO_NO_INDEX)
 		node = descend(s, node, s->stack.items[--s->stack.count], site);
 	return node;
+}
+
+static bool has_no_line(const struct sampler *s, const struct call_site *site)
+{
+	return !site->row->position.line && !s->keys->profile->traits.probe_based;
 }
 
 /* Without the targets that the compiler has made direct calls of. */
@@ -92,13 +111,22 @@ static void read_entry(const struct sampler *s, const struct sample_body *body,
 				 : 0;
 	struct sample_entry key = { line->location, ENTRY_TARGET,
 				    sample_keys_callee(s->keys, site) };
-	/* One of several targets is an indirect call's, which the compiler has made direct. */
-	const struct sample_entry *own = targets > 1 ? sample_body_find(body, key) : NULL;
+	/*
+	 * One of several targets is an indirect call's, which the compiler has made direct. Line 0
+	 * lumps together all code that lost its line, so there only a target says anything.
+	 */
+	bool lumped = has_no_line(s, site);
+	const struct sample_entry *own = targets > 1 || lumped ? sample_body_find(body, key) : NULL;
 
-	site->entry = (uintptr_t)line;
+	if (lumped && !own)
+		return;
+
+	uint64_t count = site->kind == CALL_INDIRECT ? sum_targets(s, site, first, targets)
+						     : (own ? own : line)->count;
+
+	site->entry ^= (uintptr_t)line;
 	site->basis = own || site->kind == CALL_INDIRECT ? BASIS_TARGETS : BASIS_LINE;
-	site->count.value = site->kind == CALL_INDIRECT ? sum_targets(s, site, first, targets)
-							: (own ? own : line)->count;
+	site->count.value = s->share < 1 ? (uint64_t)((double)count * s->share + 0.5) : count;
 }
 
 /* A rebuilt binary need not have the copies that were profiled; then they count as one. */
@@ -115,6 +143,21 @@ static void look_up(struct sampler *s, uint32_t node, struct call_site *site)
 	}
 	if (line)
 		read_entry(s, body, line, site);
+}
+
+static void sample_located(struct sampler *s, uint32_t node, struct call_site *site)
+{
+	site->basis = BASIS_NO_ENTRY;
+	node = innermost_record(s, node, site);
+	if (node != PGO_NO_INDEX)
+		look_up(s, node, site);
+	if (site->basis == BASIS_NO_ENTRY) {
+		site->entry = 0;
+		site->from_own_record = false;
+		if (node != PGO_NO_INDEX && has_no_line(s, site))
+			site->basis = BASIS_NO_LINE;
+	}
+	site->count.known = site->basis != BASIS_NO_LINE;
 }
 
 static enum call_basis basis_without_record(const struct sampler *s, const char *function)
@@ -157,12 +200,7 @@ static void sample_site(struct sampler *s, struct call_site *site)
 		site->basis = outermost && s->keys->profile->traits.probe_based ? BASIS_NO_PROBE
 										: BASIS_NO_SOURCE;
 	} else {
-		site->basis = BASIS_NO_ENTRY;
-		site->count.known = true;
-		node = innermost_record(s, node, site);
-		if (node != PGO_NO_INDEX)
-			look_up(s, node, site);
-		site->from_own_record &= site->entry != 0;
+		sample_located(s, node, site);
 	}
 }
 

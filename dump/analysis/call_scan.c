@@ -137,7 +137,10 @@ static void add_site(struct scanner *s, const struct source_range *function,
 			return;
 	}
 	site.row = source_row_at(s->map, site.address);
-	/* An indirect jump is as likely to be a switch's, so it needs a witness. */
+	/*
+	 * An indirect jump is as likely to be a switch's, so it has no copies until a probe
+	 * or its block says that it is a call.
+	 */
 	if (site.kind == CALL_INDIRECT && site.tail) {
 		struct pgo_probe_discriminator probe;
 

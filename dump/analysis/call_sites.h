@@ -35,6 +35,7 @@ enum call_basis {
 	BASIS_NO_PROFILE,
 	BASIS_STALE,
 	BASIS_NO_PROBE,
+	BASIS_NO_LINE,
 	BASIS_NO_SOURCE
 };
 
@@ -57,10 +58,10 @@ struct call_site {
 	/* The rest needs a sample profile. */
 	bool located;
 	struct sample_location location;
-	/* The profile has no record for this inlined copy, so the function's own one serves. */
+	/* The profile has no record for this inlined copy, so it has a share of the callee's. */
 	bool from_own_record;
 	/* Copies of a call share one entry, which counts them all. 0 if there is no entry. */
-	uintptr_t entry;
+	uint64_t entry;
 	uint32_t copies;
 	struct pgo_count copies_block_count; /* the sum over them */
 	bool disagrees;			     /* with that sum, in class and by more than half */

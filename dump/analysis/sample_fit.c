@@ -30,6 +30,15 @@ static void add_call(struct sample_record *caller, const struct sample_record *o
 		caller->total = pgo_add_sat(caller->total, entries);
 }
 
+static void add_record(struct sample_tree *fitted, uint32_t home, const struct sample_record *old,
+		       uint64_t entries)
+{
+	struct sample_record record = old ? *old : (struct sample_record){ 0 };
+
+	record.head = entries;
+	sample_tree_add(fitted, home, &record);
+}
+
 static uint32_t find_home(const struct sample_keys *keys, struct sample_tree *fitted,
 			  const struct context_node *node, uint32_t parent_home)
 {
@@ -66,8 +75,7 @@ struct sample_tree sample_tree_fit(const struct sample_keys *keys)
 		    sample_tree_node(&fitted, home)->parent == CONTEXT_ROOT)
 			context_walk_skip(&walk);
 		else
-			sample_tree_add(&fitted, home,
-					record ? record : &(struct sample_record){ 0 });
+			add_record(&fitted, home, record, entries[walk.node]);
 	}
 	sample_tree_settle(&fitted, &keys->profile->names);
 	free(homes);

@@ -29,6 +29,7 @@ static const struct {
 	[BASIS_NO_PROFILE] = { "no-profile", "the function has no profile" },
 	[BASIS_STALE] = { "stale-checksum", "the function's probe checksum has changed" },
 	[BASIS_NO_PROBE] = { "no-probe", "the call has no probe" },
+	[BASIS_NO_LINE] = { "no-line", "the call has lost its source line" },
 	[BASIS_NO_SOURCE] = { "no-debug-info",
 			      "no debug information gives its function's first line" },
 };
@@ -49,7 +50,7 @@ bool call_filter_fits(const struct call_filter *filter, const struct call_site *
 char *call_reason(const struct call_sites *sites, const struct call_site *site)
 {
 	const char *basis = bases[site->basis].words;
-	const char *record = site->from_own_record ? ", over all contexts" : "";
+	const char *record = site->from_own_record ? ", as a share of all contexts" : "";
 	struct cell hot = cell_count(sites->hot_threshold),
 		    cold = cell_count(sites->cold_threshold);
 

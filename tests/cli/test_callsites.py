@@ -148,8 +148,8 @@ def test_contexts_follow_the_binarys_inlining(tmp_path):
         "odd:50:50\n 2: 50 leaf:50\nouter:80:40\n 3: 40 inner:40\ninner:70:70\n 3: 70 leaf:70\n")
     sites = by_names(survey(calls_traced("plain") / "app", tmp_path / "profile"))
     assert [sites[call]["count"] for call in [("main", None), ("odd", "leaf"), ("main", "leaf")]] \
-        == [300, 350, 70]
-    assert sites["main", "leaf"]["reason"].endswith("over all contexts")
+        == [300, 350, 40]
+    assert sites["main", "leaf"]["reason"].endswith("as a share of all contexts")
 
 
 def test_line_based_contexts(tmp_path):
@@ -232,6 +232,19 @@ def test_tail_calls_are_calls_and_other_jumps_are_not(tmp_path):
             for site in survey(tmp_path / "tail.so")["call_sites"]} == {
         ("direct", "near", "direct", True), ("pointer", None, "indirect", True),
         ("external", "puts", "external", True)}
+
+
+def test_a_call_that_lost_its_line_does_not_take_the_heat_of_line_0(tmp_path):
+    (tmp_path / "merged.c").write_text(
+        "volatile int a, b;\n"
+        "__attribute__((noinline)) void f(void) { a++; }\n"
+        "int main(void) {\n if (a) {\n  b = 1;\n  f();\n"
+        " } else {\n  a = b + 2;\n  f();\n }\n return 0;\n}\n")
+    run(CLANG, FLAGS, KIND_FLAGS["plain"], "-no-pie", "merged.c", "-o", "app", cwd=tmp_path)
+    for targets, expected in [("", (None, "unknown", "no-line")), (" f:1", (1, "cold", "targets"))]:
+        (tmp_path / "profile").write_text(f"main:901:1\n 1: 1\n 65533: 900{targets}\n")
+        site = by_names(survey(tmp_path / "app", tmp_path / "profile"))["main", "f"]
+        assert verdict(site) == expected
 
 
 def test_a_stripped_binary_with_a_debug_file(tmp_path):

@@ -5,6 +5,8 @@ import re
 REMARK_FLAGS = ["-mllvm", "-inline-cost-full", "-Rpass=^inline$", "-Rpass-missed=^inline$",
                 "-fno-caret-diagnostics"]
 REMARK = re.compile(r":(\d+):(\d+): remark: '(\S+)' (?:not )?inlined into '(\S+)'.*threshold=(\d+)")
+# After a #line directive, a remark's true position comes in a note.
+MISPLACED = re.compile(r"^\S+(: remark: .*)\n.* original source location for (\S+)$", re.M)
 HOT_THRESHOLD, COLD_THRESHOLD = 3000, 45
 
 
@@ -21,6 +23,7 @@ def compare(sites, remarks):
     of one class. So are calls before `unreachable`, whose threshold is 0 however hot they are.
     """
     theirs, ours = collections.defaultdict(set), collections.defaultdict(list)
+    remarks = MISPLACED.sub(r"\2\1", remarks)
     for line, column, callee, caller, threshold in REMARK.findall(remarks):
         if int(threshold):
             theirs[caller, callee, int(line), int(column)].add(class_of(int(threshold)))
