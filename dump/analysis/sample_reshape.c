@@ -184,10 +184,12 @@ static void outline_all(struct sample_profile *profile)
 
 void sample_profile_flatten(struct sample_profile *profile)
 {
-	if (profile->traits.context_sensitive)
-		replace_tree(profile, sample_tree_by_function(profile));
-	else
+	if (!profile->traits.context_sensitive)
 		outline_all(profile);
+	else if (!profile->without_callers)
+		replace_tree(profile, sample_tree_by_function(profile));
+	for (size_t i = 0; i < profile->tree.records.count; i++)
+		profile->tree.records.items[i].attributes = 0;
 	profile->traits.context_sensitive = profile->traits.preinlined = false;
 	profile->has_stored_summary = false;
 }

@@ -93,7 +93,7 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 static bool promote(struct sample_profile *profile, const char *context, struct pgo_error *err)
 {
 	context_path path = { 0 };
-	bool ok = sample_context_parse(context, strlen(context), &profile->names, &path, err);
+	bool ok = sample_context_parse(context, &profile->names, &path, err);
 
 	if (ok) {
 		uint32_t node = sample_tree_find(&profile->tree, &path);
@@ -138,10 +138,7 @@ static bool reshape(struct sample_profile *profile, const struct settings *setti
 		cut_cold(profile, settings);
 	if (settings->flatten)
 		sample_profile_flatten(profile);
-	if (profile->tree.conflict != PGO_NO_INDEX)
-		console_warning("merged records of %s that have different probe checksums",
-				pgo_names_text(&profile->names, profile->tree.conflict));
-	return true;
+	return sample_profile_is_of_one_build(profile, err);
 }
 
 static void warn_of_losses(const struct sample_profile *profile, const struct settings *settings,
@@ -228,9 +225,12 @@ static int run(struct cli *cli, const void *data)
 		console_usage_error(cli->command, "%s", misuse);
 		return EXIT_TROUBLE;
 	}
+	sample_profile_init(&profile);
+	profile.without_callers = settings->flatten && !settings->promotions.count &&
+				  !settings->merge_cold && !settings->trim_cold;
 
-	bool ok = sample_profile_load((const char *const *)cli->operands, cli->operand_count,
-				      &profile, &err) &&
+	bool ok = sample_profile_add_files(&profile, (const char *const *)cli->operands,
+					   cli->operand_count, &err) &&
 		  recover_names(&profile, settings, &err) && reshape(&profile, settings, &err) &&
 		  show(&cli->doc, &profile, settings, &err);
 

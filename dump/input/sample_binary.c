@@ -206,6 +206,10 @@ static bool read_path(struct reader *r)
 		if (!read_location(r, &frame.call))
 			return false;
 	}
+	if (r->profile->without_callers) {
+		r->path.items[0].name = frame.name;
+		r->path.count = 1;
+	}
 	return true;
 }
 

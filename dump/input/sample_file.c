@@ -83,12 +83,8 @@ bool sample_profile_read(struct sample_profile *profile, struct lines *file, str
 		profile->traits = traits;
 	else
 		profile->has_stored_summary = false;
-	if (!add_traits(&profile->traits, traits, err))
-		return false;
-	return profile->tree.conflict == PGO_NO_INDEX ||
-	       pgo_fail(err, PGO_E_MALFORMED,
-			"%s has two probe checksums: the samples are from different builds",
-			pgo_names_text(&profile->names, profile->tree.conflict));
+	return add_traits(&profile->traits, traits, err) &&
+	       sample_profile_is_of_one_build(profile, err);
 }
 
 static bool add_file(struct sample_profile *profile, const char *path, struct pgo_error *err)
@@ -104,13 +100,19 @@ static bool add_file(struct sample_profile *profile, const char *path, struct pg
 	return ok;
 }
 
+bool sample_profile_add_files(struct sample_profile *profile, const char *const *paths,
+			      size_t count, struct pgo_error *err)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!add_file(profile, paths[i], err))
+			return pgo_fail_within(err, "%s", paths[i]);
+	sample_tree_settle(&profile->tree, &profile->names);
+	return true;
+}
+
 bool sample_profile_load(const char *const *paths, size_t count, struct sample_profile *ret,
 			 struct pgo_error *err)
 {
 	sample_profile_init(ret);
-	for (size_t i = 0; i < count; i++)
-		if (!add_file(ret, paths[i], err))
-			return pgo_fail_within(err, "%s", paths[i]);
-	sample_tree_settle(&ret->tree, &ret->names);
-	return true;
+	return sample_profile_add_files(ret, paths, count, err);
 }

@@ -13,6 +13,9 @@
 /* Reads the files' sum into *ret, settled. The message names the file. Free *ret either way. */
 bool sample_profile_load(const char *const *paths, size_t count, struct sample_profile *ret,
 			 struct pgo_error *err);
+/* The same, into a profile that has been initialised. */
+bool sample_profile_add_files(struct sample_profile *profile, const char *const *paths,
+			      size_t count, struct pgo_error *err);
 
 /*
  * Adds a file's counts to the profile; settle its tree after the last file. After a failure the
@@ -27,8 +30,8 @@ bool sample_binary_read(struct sample_profile *profile, struct pgo_bytes file,
 			struct sample_traits *traits, struct pgo_error *err);
 
 /* Parses "main:3 @ f:2.1 @ g", with or without its brackets, and adds its names to `names`. */
-bool sample_context_parse(const char *text, size_t length, struct pgo_names *names,
-			  context_path *ret, struct pgo_error *err);
+bool sample_context_parse(const char *text, struct pgo_names *names, context_path *ret,
+			  struct pgo_error *err);
 
 static inline bool sample_fail_too_deep(struct pgo_error *err)
 {

@@ -138,10 +138,9 @@ static const char *find_frame_end(struct text text)
 	return text.end;
 }
 
-bool sample_context_parse(const char *text, size_t length, struct pgo_names *names,
+static bool parse_context(struct text rest, bool without_callers, struct pgo_names *names,
 			  context_path *ret, struct pgo_error *err)
 {
-	struct text rest = trim((struct text){ text, text + length });
 	struct sample_location call = { 0 };
 
 	ret->count = 0;
@@ -150,21 +149,30 @@ bool sample_context_parse(const char *text, size_t length, struct pgo_names *nam
 			return pgo_fail(err, PGO_E_MALFORMED, "the context lacks its closing ']'");
 		rest.end--;
 	}
-	while (ret->count < MAX_CONTEXT_DEPTH) {
+	for (size_t depth = 0; depth < MAX_CONTEXT_DEPTH; depth++) {
 		const char *end = find_frame_end(rest);
 		struct text name = trim((struct text){ rest.at, end });
-		struct context_frame frame = { call };
+		struct sample_location called_at = call;
 
 		if ((!cut_call(&name, &call) && end != rest.end) || !length_of(name))
 			return pgo_fail(err, PGO_E_MALFORMED,
 					"expected a context such as main:3 @ caller:2.1 @ callee");
-		frame.name = intern(names, name);
-		vec_push(ret, frame);
+		if (!without_callers)
+			vec_push(ret, (struct context_frame){ called_at, intern(names, name) });
+		else if (end == rest.end)
+			vec_push(ret, (struct context_frame){ .name = intern(names, name) });
 		if (end == rest.end)
 			return true;
 		rest.at = end + 1;
 	}
 	return sample_fail_too_deep(err);
+}
+
+bool sample_context_parse(const char *text, struct pgo_names *names, context_path *ret,
+			  struct pgo_error *err)
+{
+	return parse_context(trim((struct text){ text, text + strlen(text) }), false, names, ret,
+			     err);
 }
 
 static bool fail_expecting(struct reader *r, const char *what)
@@ -197,7 +205,8 @@ static bool read_header(struct reader *r, struct text text)
 		return fail_expecting(r, "a sample profile's NAME:TOTAL:HEAD, with 64-bit counts");
 	if (*text.at == '[') {
 		r->traits->context_sensitive = true;
-		if (!sample_context_parse(text.at, length_of(text), names, &r->path, r->err))
+		if (!parse_context(trim(text), r->profile->without_callers, names, &r->path,
+				   r->err))
 			return false;
 	} else {
 		r->path.count = 0;
@@ -258,6 +267,10 @@ static bool read_pairs(struct reader *r, struct text text, struct sample_entry e
 		if (!take_pair(r, &text, &entry))
 			return fail_expecting(r, "NAME:COUNT, with a 64-bit count");
 		vec_push(&r->pairs, entry);
+	}
+	if (r->pairs.count == 1) {
+		sample_body_add(&r->pending.body, entry);
+		return true;
 	}
 	while (r->last_line.count < r->profile->names.list.count)
 		vec_push(&r->last_line, 0);

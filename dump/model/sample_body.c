@@ -3,9 +3,11 @@
 
 #include "support/memory.h"
 
-/* An entry goes straight to its place if no more than this many must move. */
+/* Numbers of entries. */
 enum {
-	MAX_SHIFT = 32
+	SMALL_BODY = 256, /* is not sorted until it is read */
+	MAX_UNDEALT = 32,
+	MAX_INSERTION_SORT = 128
 };
 
 PGO_INLINE pgo_u128 key_of(const struct sample_entry *entry)
@@ -19,20 +21,11 @@ static int compare_entries(const void *left, const void *right)
 	return PGO_COMPARE(key_of(left), key_of(right));
 }
 
-/* The first settled entry that is not before `key`. */
-static uint32_t place_of(const struct sample_body *body, pgo_u128 key)
+/* Settling only when the body has doubled bounds its size, and keeps any order of arrival cheap. */
+void sample_body_reserve(struct sample_body *body, uint32_t extra)
 {
-	uint32_t first = 0, count = body->settled;
-
-	if (!count || key_of(&body->entries[count - 1]) < key)
-		return count;
-	for (; count > 1; count -= count / 2)
-		first += key_of(&body->entries[first + count / 2 - 1]) < key ? count / 2 : 0;
-	return first;
-}
-
-static void reserve(struct sample_body *body, uint32_t extra)
-{
+	if (body->count > SMALL_BODY && body->count / 2 >= body->settled)
+		sample_body_settle(body);
 	if (body->entries && body->capacity - body->count >= extra)
 		return;
 
@@ -43,59 +36,76 @@ static void reserve(struct sample_body *body, uint32_t extra)
 	body->capacity = (uint32_t)capacity;
 }
 
-static void insert(struct sample_body *body, uint32_t at, struct sample_entry entry)
-{
-	reserve(body, 1);
-	if (body->settled == body->count && body->count - at <= MAX_SHIFT) {
-		for (uint32_t i = body->count; i > at; i--)
-			body->entries[i] = body->entries[i - 1];
-		body->entries[at] = entry;
-		body->settled = ++body->count;
-		return;
-	}
-	body->entries[body->count++] = entry;
-	/* Sorting only when the body has doubled keeps any order of arrival cheap. */
-	if (body->count / 2 >= body->settled)
-		sample_body_settle(body);
-}
-
-void sample_body_add(struct sample_body *body, struct sample_entry entry)
-{
-	uint32_t at = place_of(body, key_of(&entry));
-
-	if (at < body->settled && key_of(&body->entries[at]) == key_of(&entry))
-		body->entries[at].count = pgo_add_sat(body->entries[at].count, entry.count);
-	else
-		insert(body, at, entry);
-}
-
 void sample_body_merge(struct sample_body *body, const struct sample_body *other)
 {
-	if (!body->count && other->count) {
-		reserve(body, other->count);
-		memcpy(body->entries, other->entries, other->count * sizeof(*other->entries));
-		body->count = other->count;
-		body->settled = other->settled;
+	if (!other->count)
 		return;
+	sample_body_reserve(body, other->count);
+	memcpy(body->entries + body->count, other->entries, other->count * sizeof(*other->entries));
+	body->count += other->count;
+}
+
+/* Sorts `count` entries into `to`, which may be `from`, adding up equal ones. Returns how many. */
+static uint32_t sort_into(struct sample_entry *to, struct sample_entry *from, uint32_t count)
+{
+	uint32_t kept = 0;
+
+	if (count > MAX_INSERTION_SORT)
+		qsort(from, count, sizeof(*from), compare_entries);
+	for (uint32_t i = 0; i < count; i++) {
+		struct sample_entry entry = from[i];
+		uint32_t at = kept;
+
+		while (at && key_of(&entry) < key_of(&to[at - 1]))
+			at--;
+		if (at && key_of(&entry) == key_of(&to[at - 1])) {
+			to[at - 1].count = pgo_add_sat(to[at - 1].count, entry.count);
+			continue;
+		}
+		if (at < kept)
+			memmove(to + at + 1, to + at, (kept - at) * sizeof(*to));
+		to[at] = entry;
+		kept++;
 	}
-	for (uint32_t i = 0; i < other->count; i++)
-		sample_body_add(body, other->entries[i]);
+	return kept;
+}
+
+/* Two for each offset: the plain line, which most records repeat, and then all else. */
+PGO_INLINE size_t bucket_of(const struct sample_entry *entry, size_t buckets)
+{
+	size_t bucket = (size_t)entry->location.offset * 2 +
+			((entry->location.discriminator | entry->kind) != 0);
+
+	return PGO_MIN(bucket, buckets - 1);
+}
+
+/* Offsets are small numbers, so dealing entries out by them leaves little to compare. */
+static uint32_t sort_by_buckets(struct sample_entry *entries, uint32_t count)
+{
+	struct sample_entry *dealt = must_have(reallocarray(NULL, count, sizeof(*dealt)));
+	uint32_t *ends = new_array((size_t)count + 1, sizeof(*ends)), kept = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		ends[bucket_of(&entries[i], count) + 1]++;
+	for (uint32_t i = 1; i < count; i++)
+		ends[i] += ends[i - 1];
+	for (uint32_t i = 0; i < count; i++)
+		dealt[ends[bucket_of(&entries[i], count)]++] = entries[i];
+	for (uint32_t i = 0, start = 0; start < count; start = ends[i++])
+		kept += sort_into(entries + kept, dealt + start, ends[i] - start);
+	free(ends);
+	free(dealt);
+	return kept;
 }
 
 void sample_body_settle(struct sample_body *body)
 {
-	struct sample_entry *last = body->entries;
-
 	if (body->settled == body->count)
 		return;
-	pgo_sort(body->entries, body->count, sizeof(*body->entries), compare_entries);
-	for (uint32_t i = 1; i < body->count; i++) {
-		if (key_of(last) == key_of(&body->entries[i]))
-			last->count = pgo_add_sat(last->count, body->entries[i].count);
-		else
-			*++last = body->entries[i];
-	}
-	body->settled = body->count = (uint32_t)(last - body->entries) + 1;
+	body->count = body->count <= MAX_UNDEALT
+			      ? sort_into(body->entries, body->entries, body->count)
+			      : sort_by_buckets(body->entries, body->count);
+	body->settled = body->count;
 }
 
 struct sample_body sample_body_rekeyed(const struct sample_body *body, const uint32_t *new_names,
@@ -128,10 +138,8 @@ void sample_body_free(struct sample_body *body)
 
 const struct sample_entry *sample_body_find(const struct sample_body *body, struct sample_entry key)
 {
-	uint32_t at = place_of(body, key_of(&key));
-
-	return at < body->settled && key_of(&body->entries[at]) == key_of(&key) ? &body->entries[at]
-										: NULL;
+	return body->count ? bsearch(&key, body->entries, body->count, sizeof(key), compare_entries)
+			   : NULL;
 }
 
 size_t sample_body_run(const struct sample_body *body, const struct sample_entry *first)

@@ -25,8 +25,16 @@ struct sample_body {
 	uint32_t settled; /* those after this many are in no order yet */
 };
 
+void sample_body_reserve(struct sample_body *body, uint32_t extra);
+
 /* Counts for the same location, kind and name add up. */
-void sample_body_add(struct sample_body *body, struct sample_entry entry);
+PGO_INLINE void sample_body_add(struct sample_body *body, struct sample_entry entry)
+{
+	if (PGO_UNLIKELY(!body->entries || body->count == body->capacity))
+		sample_body_reserve(body, 1);
+	body->entries[body->count++] = entry;
+}
+
 void sample_body_merge(struct sample_body *body, const struct sample_body *other);
 void sample_body_settle(struct sample_body *body);
 /* A settled copy with its discriminators masked and, unless that is NULL, names from `new_names`.

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/fail.h"
 #include "support/memory.h"
 
 void sample_tree_init(struct sample_tree *tree)
@@ -82,6 +83,14 @@ void sample_profile_free(struct sample_profile *profile)
 	sample_tree_free(&profile->tree);
 	pgo_names_free(&profile->names);
 	pgo_names_free(&profile->symbol_list);
+}
+
+bool sample_profile_is_of_one_build(const struct sample_profile *profile, struct pgo_error *err)
+{
+	return profile->tree.conflict == PGO_NO_INDEX ||
+	       pgo_fail(err, PGO_E_MALFORMED,
+			"%s has two probe checksums: the samples are from different builds",
+			pgo_names_text(&profile->names, profile->tree.conflict));
 }
 
 static size_t strip_suffix(const char *symbol, size_t length, const char *suffix)

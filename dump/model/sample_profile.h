@@ -3,6 +3,7 @@
 #ifndef PGOMETA_MODEL_SAMPLE_PROFILE_H
 #define PGOMETA_MODEL_SAMPLE_PROFILE_H
 
+#include <pgometa/error.h>
 #include <pgometa/summary.h>
 
 #include "model/sample_body.h"
@@ -46,6 +47,9 @@ struct sample_profile {
 	struct sample_traits traits;
 	struct pgo_names symbol_list; /* the functions of the binary that was profiled */
 	size_t file_count;
+	/* Set before reading what is only to be flattened: contexts then keep just their last
+	 * frame. */
+	bool without_callers;
 	/* What the compiler would use: kept while the profile is one binary file, unchanged. */
 	bool has_stored_summary;
 	struct sample_summary stored_summary;
@@ -81,6 +85,9 @@ uint32_t sample_tree_find(const struct sample_tree *tree, const context_path *pa
 
 void sample_profile_init(struct sample_profile *profile);
 void sample_profile_free(struct sample_profile *profile);
+
+/* Fails if records that have different probe checksums were merged. */
+bool sample_profile_is_of_one_build(const struct sample_profile *profile, struct pgo_error *err);
 
 /* The name of the node's function. */
 static inline const char *sample_profile_function(const struct sample_profile *profile,

@@ -141,6 +141,14 @@ def test_profgens_own_binary(kind, layout, traits):
     assert {"name": "never"} in document["symbol_list"]
 
 
+def test_a_large_record_in_no_order(write):
+    pick = random.Random(1).randrange
+    text = write("f:1:1\n" + "".join(
+        f" {pick(3) or pick(60000)}.{pick(3)}: {pick(99)} g{pick(400)}:{pick(99)}\n"
+        for _ in range(5000)))
+    assert text_of(text) == profdata(text)
+
+
 def test_virtual_tables(write, tmp_path):
     text = write("f:30:1\n 1: 10 g:10\n 1: vtables _ZTV1A:7 _ZTV1B:3 \n 2: h:20\n  1: 20\n"
                  " 2: vtables _ZTV1C:20 \n")
