@@ -1,0 +1,93 @@
+pgodump-samples(1)
+
+# NAME
+
+pgodump-samples - show, reshape and write LLVM sample profiles
+
+# SYNOPSIS
+
+*pgodump samples* [_OPTION_]... _PROFILE_...
+
+# DESCRIPTION
+
+Reads sample profiles in LLVM's text, raw binary or extensible binary format,
+adds them up, applies the operations, and shows the result.
+
+# VIEWS
+
+*--tree*
+	Show the tree of calling contexts, with self and inclusive counts. This is
+	the default.
+
+*--function*=_GLOB_
+	List the contexts of these functions instead. In folded stacks, keep the
+	stacks that pass through them; in LLVM's format, keep their top-level
+	records. May be repeated.
+
+*--depth*=_N_
+	Leave out contexts of more than _N_ frames; 0 sets no limit. In folded
+	stacks their samples go to the nearest caller that is shown.
+
+*--min-share*=_X_
+	Likewise leave out contexts whose inclusive count is a smaller share of all
+	samples, such as 0.01 or 1%.
+
+*--summary*
+	Show the cutoffs and the hot and cold thresholds. If the file stores a
+	summary that its records do not give, show both; CSV has the stored one.
+
+*--symbol-list*
+	List the functions of the profiled binary, if the profile names them.
+
+# OPERATIONS
+
+They apply in this order.
+
+*--fs-pass*=base|pass1|pass2|pass3|last
+	Mask flow-sensitive discriminators to what that pass sees, and add up the
+	counts that then coincide.
+
+*--promote*=_CONTEXT_
+	Move a context such as 'main:3 @ f', and all below it, to the root, as if
+	that call were not inlined. May be repeated.
+
+*--merge-cold*
+	Cut each cold context to its last frames, and merge those that coincide.
+
+*--trim-cold*
+	Delete the cold contexts.
+
+*--flatten*
+	Leave one record for each function.
+
+# OTHER OPTIONS
+
+*--cold-count*=_N_
+	A context is cold if its total is below _N_. The default is the cold
+	threshold that the records give.
+
+*--cold-frames*=_N_
+	The number of frames that *--merge-cold* keeps. The default is 1.
+
+*--binary*=_FILE_
+	Recover the names that are stored as MD5s from the symbols, probes and
+	debug information of _FILE_.
+
+*--debug-dir*=_DIR_
+	Look for that file's debug file in _DIR_, before /usr/lib/debug. May be
+	repeated.
+
+*--format*=text|json|csv|llvm|folded
+	*llvm* writes a text profile for clang and llvm-profdata. *folded* writes
+	stacks for flame-graph tools.
+
+*--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
+	As in *pgodump*(1).
+
+# EXIT STATUS
+
+0 on success. 2 if a profile cannot be read, or has no such context or function.
+
+# SEE ALSO
+
+*pgodump*(1), *pgodump-callsites*(1), *llvm-profdata*(1)
