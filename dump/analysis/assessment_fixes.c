@@ -80,7 +80,8 @@ static void add_group(struct assessment *a, const struct group *group, uint64_t 
 	const char *problem = finding->message;
 
 	/* These messages end in a shorter form of the cure. */
-	if (means_no_profile(finding))
+	if (means_no_profile(finding) || pgo_finding_is(finding, PGO_TAG_UNPROFILED_INPUT) ||
+	    pgo_finding_is(finding, PGO_TAG_STALE_PROFILE))
 		problem = SAY(a, "%.*s", (int)strcspn(problem, ";"), problem);
 	if (finding->input)
 		problem = SAY(a, "%s: %s", finding->input, problem);
@@ -123,15 +124,15 @@ static void collect_findings(const struct dossier *dossier, struct assessment *a
 	free(sizes.bytes);
 }
 
-/* The cure for a rule's finding that the trace upheld in this function, or NULL. */
-static const char *known_cure(const struct accuracy *accuracy, const char *function)
+/* The rule's finding of a leak in this function, if the trace upheld it. */
+static const struct pgo_finding *find_leak(const struct accuracy *accuracy, const char *function)
 {
 	for (size_t i = 0; function && i < accuracy->findings.count; i++) {
 		const struct pgo_finding *finding = &accuracy->findings.items[i];
 
 		if (pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) && finding->function &&
 		    strcmp(finding->function, function) == 0)
-			return pgo_tag_find(finding->tag)->cure;
+			return finding;
 	}
 	return NULL;
 }
@@ -169,6 +170,23 @@ static struct fix split_explanation(struct assessment *a, const struct pgo_findi
 	return fix;
 }
 
+static struct fix fix_function(const struct accuracy *accuracy, const struct pgo_finding *finding,
+			       struct assessment *a)
+{
+	const struct pgo_finding *leak = find_leak(accuracy, finding->function);
+	const char *how = leak ? strchr(leak->message + strlen(leak->function), ' ') : NULL;
+	struct fix fix = { finding->tag, finding->message,
+			   "See that training uses it as this run does. If so, \"pgodump bisect\" "
+			   "names the pass that bent its counts.",
+			   NULL, finding->function };
+
+	if (how) {
+		fix.problem = SAY(a, "%s. Its flow leaks:%s", fix.problem, how);
+		fix.cure = pgo_tag_find(leak->tag)->cure;
+	}
+	return fix;
+}
+
 static void collect_explanation(const struct accuracy *accuracy, const struct pgo_finding *finding,
 				struct assessment *a)
 {
@@ -183,15 +201,7 @@ static void collect_explanation(const struct accuracy *accuracy, const struct pg
 		fix = split_explanation(a, finding);
 		share = accuracy->metrics[METRIC_PROBABILITY_ERROR];
 	} else if (pgo_starts_with(finding->tag, "wrong-") && !has_fix_for(a, finding->function)) {
-		const char *cure = known_cure(accuracy, finding->function);
-
-		fix = (struct fix){
-			finding->tag, finding->message,
-			cure ? cure
-			     : "See that training uses it as this run does. If so, "
-			       "\"pgodump bisect\" names the pass that bent its counts.",
-			NULL, finding->function
-		};
+		fix = fix_function(accuracy, finding, a);
 		share = loss_of(accuracy, finding->function);
 	} else {
 		return;
@@ -202,7 +212,7 @@ static void collect_explanation(const struct accuracy *accuracy, const struct pg
 
 static void collect_layout(const struct code_map *map, struct assessment *a)
 {
-	uint64_t pages = PGO_MAX(map->hot_pages, map->stretch_pages);
+	uint64_t pages = map->stretch_pages;
 
 	if (code_map_locality(map) != LOCALITY_SCATTERED)
 		return;
@@ -213,7 +223,7 @@ static void collect_layout(const struct code_map *map, struct assessment *a)
 			       "hot code is spread over %" PRIu64
 			       " pages, though its functions would fit in %" PRIu64,
 			       pages, map->packed_function_pages),
-		.cure = "With lld or gold, link with -Wl,-z,keep-text-section-prefix.",
+		.cure = "Add -Wl,-z,keep-text-section-prefix, so that lld gathers hot functions.",
 		.urgency = URGENCY_TUNING + 1 - (double)map->packed_function_pages / (double)pages,
 	};
 

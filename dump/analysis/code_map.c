@@ -9,8 +9,12 @@ enum {
 	FEW_PAGES = 64
 };
 
+/* The compiler leaves a few warm blocks among colder functions, where no link can gather them. */
+static const double stretch_share = 0.95;
+
 struct page_span {
 	uint64_t first, last;
+	double executions;
 };
 
 struct mapper {
@@ -19,6 +23,7 @@ struct mapper {
 	PGO_VEC(uint64_t) section_starts; /* in the code laid end to end */
 	PGO_VEC(struct page_span) hot_spans;
 	uint64_t hot_range_bytes;
+	double hot_executions;
 };
 
 static uint64_t divide_up(uint64_t amount, uint64_t unit)
@@ -87,14 +92,18 @@ static void paint(struct mapper *m, const struct pgo_function *function, uint64_
 	}
 }
 
-static void add_hot_block(struct mapper *m, uint64_t address, uint32_t size)
+static void add_hot_block(struct mapper *m, uint64_t address, uint32_t size, uint64_t count)
 {
 	struct page_span span = { address / CODE_PAGE_SIZE,
-				  pgo_add_sat(address, size - 1) / CODE_PAGE_SIZE };
+				  pgo_add_sat(address, size - 1) / CODE_PAGE_SIZE, (double)count };
+	struct page_span *previous =
+		m->hot_spans.count ? &m->hot_spans.items[m->hot_spans.count - 1] : NULL;
 
 	m->map.hot_bytes += size;
-	if (!m->hot_spans.count ||
-	    memcmp(&m->hot_spans.items[m->hot_spans.count - 1], &span, sizeof(span)) != 0)
+	m->hot_executions += span.executions;
+	if (previous && previous->first == span.first && previous->last == span.last)
+		previous->executions += span.executions;
+	else
 		vec_push(&m->hot_spans, span);
 }
 
@@ -122,7 +131,7 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 		paint(m, function, place + block->offset, block->size, count);
 		if (count.value && count.value >= threshold.value) {
 			add_hot_block(m, (is_object ? place : range->address) + block->offset,
-				      block->size);
+				      block->size, count.value);
 			hot = true;
 		}
 	}
@@ -144,31 +153,28 @@ static void merge_spans(struct mapper *m)
 
 	pgo_vec_sort(&m->hot_spans, by_first_page);
 	for (size_t i = 0; i < m->hot_spans.count; i++) {
-		if (kept && spans[i].first <= spans[kept - 1].last)
+		if (kept && spans[i].first <= spans[kept - 1].last) {
 			spans[kept - 1].last = PGO_MAX(spans[kept - 1].last, spans[i].last);
-		else
+			spans[kept - 1].executions += spans[i].executions;
+		} else {
 			spans[kept++] = spans[i];
+		}
 	}
 	m->hot_spans.count = kept;
 }
 
-static uint64_t pages_in(const struct page_span *span)
-{
-	return span->last + 1 - span->first;
-}
-
-/* A few strays, such as main in .text.startup, should not count against the rest. */
 static uint64_t shortest_stretch(const struct mapper *m)
 {
 	const struct page_span *spans = m->hot_spans.items;
-	uint64_t needed = m->map.hot_pages - m->map.hot_pages / 10, held = 0, shortest = 0;
+	double needed = stretch_share * m->hot_executions, held = 0;
+	uint64_t shortest = 0;
 
 	for (size_t first = 0, last = 0; last < m->hot_spans.count; last++) {
-		for (held += pages_in(&spans[last]); first <= last && held >= needed; first++) {
+		for (held += spans[last].executions; first <= last && held >= needed; first++) {
 			uint64_t length = spans[last].last + 1 - spans[first].first;
 
 			shortest = shortest ? PGO_MIN(shortest, length) : length;
-			held -= pages_in(&spans[first]);
+			held -= spans[first].executions;
 		}
 	}
 	return shortest;
@@ -178,8 +184,8 @@ static void count_pages(struct mapper *m)
 {
 	merge_spans(m);
 	for (size_t i = 0; i < m->hot_spans.count; i++)
-		m->map.hot_pages += pages_in(&m->hot_spans.items[i]);
-	m->map.stretch_pages = shortest_stretch(m);
+		m->map.hot_pages += m->hot_spans.items[i].last + 1 - m->hot_spans.items[i].first;
+	m->map.stretch_pages = PGO_MAX(shortest_stretch(m), m->map.hot_pages);
 	m->map.packed_block_pages = divide_up(m->map.hot_bytes, CODE_PAGE_SIZE);
 	m->map.packed_function_pages = divide_up(m->hot_range_bytes, CODE_PAGE_SIZE);
 }
@@ -218,7 +224,7 @@ static bool is_about(uint64_t pages, uint64_t least)
 
 enum locality code_map_locality(const struct code_map *map)
 {
-	uint64_t pages = PGO_MAX(map->hot_pages, map->stretch_pages);
+	uint64_t pages = map->stretch_pages;
 
 	if (is_about(pages, map->packed_block_pages))
 		return LOCALITY_PACKED;

@@ -27,8 +27,9 @@ struct code_map {
 	uint64_t cell_size;
 	uint64_t code_bytes;
 	uint64_t hot_bytes;
-	uint64_t hot_pages;	/* that hold some hot block */
-	uint64_t stretch_pages; /* the shortest run of pages that has nine in ten of those */
+	uint64_t hot_pages; /* that hold some hot block */
+	/* The shortest run of pages that has most of their executions; at least `hot_pages`. */
+	uint64_t stretch_pages;
 	/* What the hot blocks would fill side by side, and what the ranges that hold them would. */
 	uint64_t packed_block_pages, packed_function_pages;
 };

@@ -7,7 +7,7 @@
 void page_locality(const struct page *page)
 {
 	static const char *const answers[] = { [LOCALITY_PACKED] = "Yes.",
-					       [LOCALITY_GROUPED] = "Yes.",
+					       [LOCALITY_GROUPED] = "The hot functions do.",
 					       [LOCALITY_LOOSE] = "Roughly.",
 					       [LOCALITY_SCATTERED] = "No." };
 	const struct code_map *map = &page->dossier->map;
@@ -26,8 +26,7 @@ void page_locality(const struct page *page)
 		html(page,
 		     " in a stretch of about %s, though their functions side by side would fill "
 		     "%s.",
-		     SHOW_NUMBER(PGO_MAX(map->hot_pages, map->stretch_pages)),
-		     SHOW_NUMBER(map->packed_function_pages));
+		     SHOW_NUMBER(map->stretch_pages), SHOW_NUMBER(map->packed_function_pages));
 }
 
 void page_cell_size(const struct page *page)

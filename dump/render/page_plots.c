@@ -17,7 +17,7 @@ enum {
 	MAX_TICKS = 10
 };
 
-static const double least_radius = 2.2, most_radius = 8;
+static const double plain_radius = 2.2, least_radius = 1.2, most_radius = 8;
 
 static double plot_x(double place)
 {
@@ -110,6 +110,12 @@ static void describe_mark(const struct page *page, const struct mark *mark)
 					      &program->blocks.items[mark->block]))));
 }
 
+/* Weights span many decades, so areas in proportion would leave only a few marks to see. */
+static double weighted_radius(double weight)
+{
+	return fmax(most_radius * cbrt(weight), least_radius);
+}
+
 static void draw_marks(const struct page *page, const struct scatter *scatter, bool by_weight)
 {
 	const struct program *program = page->dossier->accuracy->program;
@@ -117,10 +123,10 @@ static void draw_marks(const struct page *page, const struct scatter *scatter, b
 	html(page, "<g class=\"marks\">");
 	for (size_t i = 0; i < scatter->marks.count; i++) {
 		const struct mark *mark = &scatter->marks.items[i];
-		double size =
-			by_weight ? most_radius * sqrt(mark->weight / scatter->top_weight) : 0;
-		const char *element = begin_shape(page, mark->series, plot_x(mark->x),
-						  plot_y(mark->y), fmax(size, least_radius));
+		double radius = by_weight ? weighted_radius(mark->weight / scatter->top_weight)
+					  : plain_radius;
+		const char *element =
+			begin_shape(page, mark->series, plot_x(mark->x), plot_y(mark->y), radius);
 
 		html(page, " data-function=\"%u\"><title>",
 		     program->blocks.items[mark->block].function);

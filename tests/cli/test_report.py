@@ -1,12 +1,14 @@
 """pgodump report as a command: its answer, its files and its refusals."""
+import re
 import shutil
 
 import pytest
 
 from support.elf import MAP, patched_copy
 from support.programs import words_objects, words_optimized, words_trained
-from support.report_builds import linked_with_a_gap, recorded
-from support.tools import MAP_FLAGS, pgodump, pgodump_json, run
+from support.remark_builds import inlining_optimized
+from support.report_builds import alternating_built, linked_with_a_gap, recorded
+from support.tools import CLANG, MAP_FLAGS, pgodump, pgodump_json, run
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +56,22 @@ def test_the_function_that_is_furthest_off_is_the_first_fix(app, tmp_path):
     assert answer["metrics"]["block_overlap"] < 0.8
     assert "off in this run" in answer["headline"]
     assert (tags(answer)[0], answer["fixes"][0]["function"]) == ("wrong-scale", "rank")
+
+
+def test_scattered_hot_code_is_cured_as_advised(tmp_path):
+    link = [CLANG, "-fuse-ld=lld", "-Wl,--no-call-graph-profile-sort",
+            alternating_built() / "app.o", "-o", tmp_path / "app"]
+    run(link)
+    [fix] = pgodump_json("report", tmp_path / "app")["fixes"]
+    assert fix["tag"] == "scattered-hot-code"
+    run(link, re.search(r"-Wl,\S+\w", fix["cure"])[0])
+    assert pgodump_json("report", tmp_path / "app")["fixes"] == []
+
+
+def test_a_hot_call_across_files_is_cured_by_lto():
+    for flags, expected in [([], ["hot-call-across-files"]), (["-flto=thin"], [])]:
+        build = inlining_optimized(*flags)
+        assert tags(pgodump_json("report", f"--remarks={build}", build / "app")) == expected
 
 
 def test_damaged_metadata_is_the_answer(app, tmp_path):

@@ -32,6 +32,21 @@ def hostile_built(directory):
         "-fsave-optimization-record", "-c", source, cwd=directory)
 
 
+@cached()
+def alternating_built(directory):
+    """Holds app.o, whose 80 hot functions are each followed by two pages that never run."""
+    lines = ["volatile int sink;"]
+    for n in range(80):
+        lines.append(f"__attribute__((noinline)) void hot{n}(void) {{ sink += {n}; }}")
+        lines.append(f'void cold{n}(void) {{ __asm__(".skip 8192"); }}')
+    calls = "".join(f"hot{n}();" for n in range(80))
+    lines.append(f"int main(void) {{ for (int i = 0; i < 1000; i++) {{ {calls} }} }}")
+    (directory / "app.c").write_text("\n".join(lines))
+    run(CLANG, "-O2", "-fprofile-generate", "app.c", "-o", "app", cwd=directory)
+    run(CLANG, "-O2", f"-fprofile-use={train(directory, './app')}", MAP_FLAGS,
+        "-ffunction-sections", "-c", "app.c", cwd=directory)
+
+
 def recorded(directory, program, *arguments):
     require("valgrind")
     pgodump("record", "-o", directory / "run.trace", "--", program, arguments)
