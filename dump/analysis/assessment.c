@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "rules/status.h"
 #include "support/memory.h"
 
 /* Below this block overlap, beyond sampling noise, the headline says that the counts are off. */
@@ -21,6 +22,13 @@ static bool fits_poorly(const struct accuracy *accuracy)
 	return accuracy &&
 	       accuracy->metrics[METRIC_BLOCK_OVERLAP] <
 		       fair_overlap * fmin(accuracy->noise_floor[METRIC_BLOCK_OVERLAP], 1);
+}
+
+bool sample_match_is_poor(const struct sample_match *match)
+{
+	return match && match->stale.count && match->samples.total &&
+	       (double)(match->samples.total - match->samples.matched) >=
+		       (double)match->samples.total * PGO_STALE_PERCENT / 100;
 }
 
 static void conclude(struct assessment *assessment, enum pgo_verdict verdict, bool flawed,
@@ -53,6 +61,9 @@ static void judge(const struct dossier *dossier, struct assessment *a)
 	else if (totals->lacking_inputs || totals->status == PGO_STATUS_STALE)
 		conclude(a, PGO_VERDICT_PASS, true,
 			 "PGO worked in part: some code missed the profile");
+	else if (sample_match_is_poor(dossier->sampling.match))
+		conclude(a, PGO_VERDICT_PASS, true,
+			 "A profile was applied, but the samples do not match this build");
 	else if (fits_poorly(dossier->accuracy))
 		conclude(a, PGO_VERDICT_PASS, true,
 			 "The profile was applied, but many counts are off in this run");

@@ -29,6 +29,9 @@ struct assessment {
 struct assessment assess(const struct dossier *dossier);
 void assessment_free(struct assessment *assessment);
 
+/* Whether so much of the profile fits no code that it counts as stale. Accepts NULL. */
+bool sample_match_is_poor(const struct sample_match *match);
+
 /* The part of assess that finds every fix, in no order. */
 void collect_fixes(const struct dossier *dossier, struct assessment *assessment);
 

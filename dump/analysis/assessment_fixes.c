@@ -274,12 +274,34 @@ static void collect_miss(const struct dossier *dossier, struct assessment *a)
 	}
 }
 
+static void collect_match(const struct sample_match *match, struct assessment *a)
+{
+	if (!sample_match_is_poor(match))
+		return;
+
+	double lost = 1 - (double)match->samples.matched / (double)match->samples.total;
+	struct fix fix = {
+		.tag = "stale-samples",
+		.problem = SAY(a,
+			       "%.1f%% of the samples are in functions that the binary lacks or "
+			       "that have changed, chiefly %s",
+			       100 * lost, match->stale.items[0].name),
+		.cure = "Sample a build of the current source; \"pgodump callsites\" lists the "
+			"functions.",
+		.function = match->stale.items[0].name,
+		.urgency = URGENCY_WARNING + lost,
+	};
+
+	vec_push(&a->fixes, fix);
+}
+
 void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
 {
 	const struct accuracy *accuracy = dossier->accuracy;
 
 	collect_findings(dossier, assessment);
-	/* Without a profile, there is only one thing to fix. */
+	collect_match(dossier->sampling.match, assessment);
+	/* The rest would only repeat that there is no profile. */
 	if (!dossier->subject->inventory->summary.total)
 		return;
 	for (size_t i = 0; accuracy && i < accuracy->findings.count; i++)

@@ -7,7 +7,16 @@
 #include "analysis/code_map.h"
 #include "analysis/remark_misses.h"
 #include "analysis/remark_totals.h"
-#include "model/sample_profile.h"
+#include "analysis/sample_match.h"
+
+struct sampling {
+	const struct sample_profile *profile;
+	/* If the profile could not be laid on the binary, these are NULL, and `failure` says why.
+	 */
+	const struct call_sites *calls;
+	const struct sample_match *match;
+	const char *failure;
+};
 
 struct inlining {
 	const struct remark_log *log;
@@ -21,7 +30,7 @@ struct dossier {
 	struct code_map map;
 	struct source_map *source;
 	const struct accuracy *accuracy;
-	const struct sample_profile *samples;
+	struct sampling sampling;
 	struct inlining inlining;
 };
 

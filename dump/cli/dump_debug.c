@@ -3,8 +3,6 @@
 
 #include <pgometa/layout.h>
 
-#include "input/debug_file.h"
-
 static bool lacks_something(const struct dump_settings *s, const struct pgo_object *obj)
 {
 	bool needs_functions = s->overview || s->functions || s->blocks || s->inputs ||
@@ -32,6 +30,23 @@ static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object
 		!pgo_section_named(obj, PGO_META_SECTION));
 }
 
+char *adopt_debug_file(struct subject *subject, struct debug_directories directories)
+{
+	struct debug_reference reference = debug_reference_of(subject->obj->image);
+	char *path = debug_file_find(subject->path, &reference, directories);
+	struct pgo_error unused;
+	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
+
+	if (debug && can_stand_in(debug, subject->obj)) {
+		subject->stripped = subject->obj;
+		subject->obj = debug;
+		return path;
+	}
+	pgo_object_destroy(debug);
+	free(path);
+	return NULL;
+}
+
 void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 		       struct subject *subject)
 {
@@ -40,22 +55,15 @@ void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 	    !lacks_something(settings, subject->obj))
 		return;
 
-	struct debug_reference reference = debug_reference_of(subject->obj->image);
 	struct debug_directories directories = { settings->debug_directories.items,
 						 settings->debug_directories.count };
-	char *path = debug_file_find(subject->path, &reference, directories);
-	struct pgo_error unused;
-	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
+	char *path = adopt_debug_file(subject, directories);
 
-	if (debug && can_stand_in(debug, subject->obj)) {
-		subject->stripped = subject->obj;
-		subject->obj = debug;
+	if (path) {
 		doc_field(doc, "debug_file", NULL, cell_text(path));
 		doc_line(doc, "Using the debug file %s", path);
 		doc_blank_line(doc);
 		doc->started = false;
-	} else {
-		pgo_object_destroy(debug);
 	}
 	free(path);
 }

@@ -4,11 +4,15 @@
 #define PGODUMP_CLI_DUMP_DEBUG_H
 
 #include "cli/dump_views.h"
+#include "input/debug_file.h"
 
 /*
- * If the views need it and it is found, makes it the subject's object, and says so. The caller then
+ * If it is found, makes it the subject's object, and returns its path, to be freed. The caller then
  * destroys subject->stripped too.
  */
+char *adopt_debug_file(struct subject *subject, struct debug_directories directories);
+
+/* Does that if the views need it, and says so. */
 void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 		       struct subject *subject);
 

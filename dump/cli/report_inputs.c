@@ -3,6 +3,7 @@
 
 #include "analysis/remark_origin.h"
 #include "base/fail.h"
+#include "cli/dump_debug.h"
 #include "cli/sample_names.h"
 #include "codec/record.h"
 #include "input/remark_file.h"
@@ -40,15 +41,29 @@ static bool load_accuracy(const struct report_request *request, struct report_in
 	return true;
 }
 
-static bool load_samples(const string_list *paths, struct report_inputs *in, struct pgo_error *err)
+/* A binary whose calls cannot be found does not stand in the way of the flame graph. */
+static bool load_samples(const struct report_request *request, struct report_inputs *in,
+			 struct pgo_error *err)
 {
-	if (!paths->count)
+	struct call_survey_request survey = { request->binary, request->samples.items,
+					      request->samples.count,
+					      .debug_directories = request->debug_directories };
+	struct sampling *sampling = &in->dossier.sampling;
+
+	if (!survey.profile_count)
 		return true;
-	in->dossier.samples = &in->samples;
-	if (!sample_profile_load(paths->items, paths->count, &in->samples, err))
+	sampling->profile = &in->survey.profile;
+	if (call_survey_load(&survey, &in->survey, &in->survey_failure)) {
+		sampling->calls = &in->survey.sites;
+		sampling->match = &in->survey.match;
+		return true;
+	}
+	sampling->failure = in->survey_failure.message;
+	sample_profile_free(&in->survey.profile);
+	if (!sample_profile_load(survey.profiles, survey.profile_count, &in->survey.profile, err))
 		return false;
-	return sample_names_recover(&in->samples, in->subject.obj, in->debug_info, err) ||
-	       pgo_fail_within(err, "%s", in->subject.path);
+	return sample_names_recover(&in->survey.profile, in->subject.obj, in->debug_info, err) ||
+	       pgo_fail_within(err, "%s", request->binary);
 }
 
 static bool load_remarks(const string_list *paths, struct report_inputs *in, struct pgo_error *err)
@@ -67,6 +82,19 @@ static bool load_remarks(const string_list *paths, struct report_inputs *in, str
 	return true;
 }
 
+static bool load_subject(const struct report_request *request, struct subject *subject,
+			 struct pgo_error *err)
+{
+	if (subject->obj->type == ET_CORE)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"is a core dump; name the program that it came from");
+	/* A trace is checked against the code, which a debug file lacks. */
+	if (!request->trace_count && !pgo_object_is_relocatable(subject->obj) &&
+	    pgo_object_is_stripped(subject->obj))
+		free(adopt_debug_file(subject, request->debug_directories));
+	return subject_load(subject, SUBJECT_CHECK, err);
+}
+
 bool report_inputs_load(const struct report_request *request, struct report_inputs *ret,
 			struct pgo_error *err)
 {
@@ -78,12 +106,12 @@ bool report_inputs_load(const struct report_request *request, struct report_inpu
 		.subject = { request->binary, NULL, pgo_object_open(request->binary, err),
 			     &everything },
 	};
-	if (!ret->subject.obj || !subject_load(&ret->subject, SUBJECT_CHECK, err))
+	if (!ret->subject.obj || !load_subject(request, &ret->subject, err))
 		return pgo_fail_within(err, "%s", request->binary);
 	ret->debug_info = debug_info_open(request->binary, request->debug_directories, &no_source);
 	ret->dossier.source = debug_info_map(ret->debug_info);
 	ret->dossier.map = map_code(&ret->subject);
-	return load_accuracy(request, ret, err) && load_samples(&request->samples, ret, err) &&
+	return load_accuracy(request, ret, err) && load_samples(request, ret, err) &&
 	       load_remarks(&request->remarks, ret, err);
 }
 
@@ -92,8 +120,8 @@ void report_inputs_free(struct report_inputs *inputs)
 	pgo_vec_free(&inputs->dossier.inlining.totals);
 	pgo_vec_free(&inputs->dossier.inlining.misses.list);
 	remark_log_free(&inputs->remarks);
-	if (inputs->dossier.samples)
-		sample_profile_free(&inputs->samples);
+	if (inputs->dossier.sampling.profile)
+		call_survey_free(&inputs->survey);
 	accuracy_free(&inputs->accuracy);
 	truth_free(&inputs->truth);
 	program_free(&inputs->program);
@@ -101,4 +129,5 @@ void report_inputs_free(struct report_inputs *inputs)
 	debug_info_close(inputs->debug_info);
 	subject_unload(&inputs->subject);
 	pgo_object_destroy(inputs->subject.obj);
+	pgo_object_destroy(inputs->subject.stripped);
 }

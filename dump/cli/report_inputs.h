@@ -4,6 +4,7 @@
 #define PGODUMP_CLI_REPORT_INPUTS_H
 
 #include "analysis/dossier.h"
+#include "cli/call_survey.h"
 #include "cli/measurement.h"
 
 struct report_request {
@@ -22,7 +23,8 @@ struct report_inputs {
 	struct program program;
 	struct truth truth;
 	struct accuracy accuracy;
-	struct sample_profile samples;
+	struct call_survey survey;
+	struct pgo_error survey_failure;
 	struct remark_log remarks;
 };
 

@@ -60,7 +60,9 @@ static bool holds(void *user, const char *name)
 		{ "source", dossier->source },
 		{ "trace", dossier->accuracy },
 		{ "worst", page->worst.count },
-		{ "samples", dossier->samples },
+		{ "samples", dossier->sampling.profile },
+		{ "calls", dossier->sampling.calls },
+		{ "hot_calls", page->hot_calls.count },
 		{ "remarks", dossier->inlining.totals.count },
 		{ "misses", dossier->inlining.misses.list.count },
 	};
@@ -79,8 +81,10 @@ void print_page(struct pgo_out *out, const struct dossier *dossier,
 
 	page.hottest = hottest_standings(&page.functions, DRAWN_FUNCTIONS);
 	page.worst = worst_standings(&page.functions, DRAWN_FUNCTIONS);
+	page.hot_calls = hot_calls_left(dossier->sampling.calls);
 	template_write(out, page_html, &(struct template_data){ fill, holds, &page });
 	pgo_vec_free(&page.functions);
 	pgo_vec_free(&page.hottest);
 	pgo_vec_free(&page.worst);
+	pgo_vec_free(&page.hot_calls);
 }

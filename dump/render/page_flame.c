@@ -5,7 +5,7 @@
 
 static void print_frame(const struct page *page, const struct flame *flame, size_t index)
 {
-	const struct sample_profile *profile = page->dossier->samples;
+	const struct sample_profile *profile = page->dossier->sampling.profile;
 	const struct context_row *row = &flame->rows.list.items[index];
 	const struct context_node *node = sample_tree_node(&profile->tree, row->node);
 	const char *name = sample_profile_function(profile, row->node);
@@ -24,7 +24,7 @@ static void print_frame(const struct page *page, const struct flame *flame, size
 
 void page_flame(const struct page *page)
 {
-	struct flame flame = lay_out_flame(page->dossier->samples);
+	struct flame flame = lay_out_flame(page->dossier->sampling.profile);
 
 	html(page, "<div class=\"flame\" style=\"--levels:%u\">", flame.levels + 1);
 	html(page,

@@ -17,6 +17,7 @@ struct page {
 	const struct assessment *assessment;
 	const struct page_options *options;
 	standing_list functions, hottest, worst;
+	call_list hot_calls;
 };
 
 #define SLOT(name) void page_##name(const struct page *page);

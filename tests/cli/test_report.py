@@ -101,6 +101,20 @@ def test_objects_and_stripped_files_get_pages(app, tmp_path):
     assert 'id="hottest"' in page and "count_word" not in page
 
 
+def test_a_debug_file_supplies_what_was_stripped(tmp_path):
+    (tmp_path / "debug").mkdir()
+    run("eu-strip", "-f", "debug/app.debug", "-o", "app", linked_with_a_gap(tmp_path), cwd=tmp_path)
+    assert 'id="map"' not in pgodump("report", "-o", "-", "app", cwd=tmp_path).stdout
+    page = pgodump("report", "-o", "-", "--debug-dir=debug", "app", cwd=tmp_path).stdout
+    assert all(part in page for part in ['id="map"', "source.o", "count_word", "table.c"])
+
+
+def test_another_programs_samples_are_stale(app, tmp_path):
+    (tmp_path / "profile.txt").write_text("gone:900:1\n 1: 900\nrank:100:1\n 1: 100\n")
+    [fix] = pgodump_json("report", f"--samples={tmp_path / 'profile.txt'}", app)["fixes"]
+    assert (fix["tag"], fix["function"], fix["message"][:5]) == ("stale-samples", "gone", "90.0%")
+
+
 @pytest.mark.parametrize("arguments, complaint", [
     (["missing"], "missing"),
     (["app", "missing.trace"], "missing.trace"),

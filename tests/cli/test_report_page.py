@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.browser import Browser
+from support.profgen import calls_traced
 from support.programs import words_objects, words_optimized
 from support.remark_builds import inlining_optimized
 from support.report_builds import MARKUP, MARKUP_FILE, hostile_built, linked_with_a_gap, recorded
@@ -229,18 +230,39 @@ def test_the_flame_graph_nests_and_zooms(browser, app, tmp_path):
     assert frames(browser) == whole
 
 
+def test_hot_calls_from_a_real_sample_profile(browser, tmp_path):
+    build = calls_traced("cs")
+    arguments = [f"--samples={build / 'app.prof'}", build / "app"]
+    sites = pgodump_json("callsites", "-C", arguments)["call_sites"]
+    browser.open(report(tmp_path, arguments))
+    assert frames(browser)[0][0] == "main"
+    shown = [(number(row[0]), row[1], row[3]) for row in rows(browser, "#hot-calls")]
+    assert shown and shown == [
+        (site["count"], site["caller"].split(" [clone")[0], f"calls.c:{site['line']}")
+        for site in sites if site["hot_not_inlined"]]
+    assert "stale-samples" not in browser.texts("#fixes .tag")
+
+
+def test_without_debug_information_the_flame_graph_stays(browser, tmp_path):
+    build = calls_traced("cs")
+    run("strip", "-g", "-o", tmp_path / "app", build / "app")
+    browser.open(report(tmp_path, f"--samples={build / 'app.prof'}", tmp_path / "app"))
+    assert frames(browser) and not rows(browser, "#hot-calls")
+    assert any("Hot calls" in line and "-g" in line for line in browser.texts("#missing li"))
+
+
 def test_hostile_names_stay_text(browser, tmp_path):
     build = hostile_built()
     binary = tmp_path / f"{MARKUP_FILE}.exe"
     run(CLANG, build / f"{MARKUP_FILE}.o", f"-Wl,-plugin,{PLUGIN}", "-o", binary)
     (tmp_path / "profile.txt").write_text(
-        f"main:9:1\n 1: 9 {MARKUP}:9\n{MARKUP}:9:9\n 1: 9\n")
+        f"main:9:1\n 2: 9 {MARKUP}:9\n{MARKUP}:9:9\n 1: 9\n")
     browser.open(report(tmp_path, binary, recorded(tmp_path, binary, "untrained"),
                         f"--remarks={build}", f"--samples={tmp_path / 'profile.txt'}"))
     assert browser.each("img, script, body style", "e.tagName") == ["SCRIPT"]
     assert browser.evaluate("document.title").startswith(MARKUP_FILE)
     for place in ["#fixes", "#functions", ".series", "#counts", "#hottest summary", "#hottest td",
-                  "#worst summary", ".flame", "#misses"]:
+                  "#worst summary", ".flame", "#hot-calls", "#misses"]:
         assert MARKUP in "".join(browser.each(place, "e.textContent")), place
     for place in ["nav", "#inputs", ".position", "footer"]:
         assert MARKUP_FILE in "".join(browser.each(place, "e.textContent")), place
