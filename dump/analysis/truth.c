@@ -67,7 +67,7 @@ static void assess(const struct trace *trace, const struct evidence *evidence,
 	source->checked = evidence->checked;
 	source->contradicted = evidence->contradicted;
 	source->sampled = trace->precision == TRACE_UNSTATED
-				  ? balance.unbalanced > balance.checked / SAMPLED_TOLERANCE
+				  ? balance.unbalanced > balance.checked / EXACT_TOLERANCE
 				  : trace->precision == TRACE_SAMPLED;
 	if (source->sampled)
 		return;

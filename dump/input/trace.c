@@ -54,6 +54,11 @@ static bool has_signature(const char *head, const struct trace_format *format)
 	return found;
 }
 
+static bool lacks_line_feeds(const char *head)
+{
+	return !strchr(head, '\n') && strchr(head, '\r');
+}
+
 static const char *why_unknown(const char *head, size_t size)
 {
 	if (!size)
@@ -65,6 +70,8 @@ static const char *why_unknown(const char *head, size_t size)
 		return "this is an ELF file, not a trace";
 	if (strlen(head) < size)
 		return "not a trace: this is binary data or UTF-16, not UTF-8";
+	if (lacks_line_feeds(head))
+		return "its lines end in a carriage return alone; save it with LF or CRLF";
 	return "not a trace: expected callgrind's output, branch stacks from 'perf script', "
 	       "BOLT's .fdata, or text that begins with '# pgometa-trace 1'";
 }
@@ -75,7 +82,7 @@ static const struct trace_format *recognise(struct pgo_bytes bytes, struct pgo_e
 	char *head = memcpy(new_array(size + 1, 1), bytes.data, size);
 	const struct trace_format *format = NULL;
 
-	for (size_t i = 0; i < PGO_LENGTH(formats) && !format; i++)
+	for (size_t i = 0; i < PGO_LENGTH(formats) && !format && !lacks_line_feeds(head); i++)
 		if (has_signature(head, &formats[i]))
 			format = &formats[i];
 	if (!format)

@@ -1,4 +1,5 @@
 """Whatever tracer saw a run, its counts land on the right blocks; a bad trace is refused."""
+import collections
 import gzip
 import random
 import re
@@ -37,6 +38,10 @@ class Subject:
 
     def plain(self, **kinds):
         return plain_trace(self.app, self.steps, **kinds)
+
+    def pairs(self):
+        """Each branch with the one before it: the smallest samples."""
+        return [pair for stack in branch_stacks(self.steps) for pair in zip(stack, stack[1:])]
 
     def perf(self, **options):
         return perf_trace(self.app, self.steps.bias, branch_stacks(self.steps), **options)
@@ -123,6 +128,15 @@ def test_other_versions_of_perf(subject, saved, tail):
     assert changes and true_blocks(score(subject.app, saved(text))) == subject.blocks
 
 
+def test_call_chains_kernel_branches_and_a_header(subject, saved):
+    kernel = "0xffffffff81000010/0xffffffff81000200/P/-/-/0  "
+    text = re.sub(r"(?m)^( 4242) +(\w+ \S+) (?=0x)", rf"\1\n\t  \2\n\t  1000\n {kernel}",
+                  subject.perf())
+    assert text.count(kernel) > 100
+    report = score(subject.app, saved("# ========\n# cmdline : perf record -b\n" + text))
+    assert true_blocks(report) == subject.blocks
+
+
 def test_a_forked_process_inherits_its_mappings(subject, saved):
     text = subject.perf()
     start = text.index("\n", text.index("PERF_RECORD_MMAP2")) + 1
@@ -134,9 +148,7 @@ def test_a_forked_process_inherits_its_mappings(subject, saved):
 
 
 def test_the_noise_floor_is_what_a_perfect_profile_scores(subject, saved):
-    pairs = [stack[i:i + 2] for stack in branch_stacks(subject.steps)
-             for i in range(len(stack) - 1)]
-    samples = random.Random(1).choices(pairs, k=600)
+    samples = random.Random(1).choices(subject.pairs(), k=600)
     text = perf_trace(subject.app, subject.steps.bias, samples)
     report = score(subject.app, saved(text))
     sampled, total = true_blocks(report), sum(subject.blocks.values())
@@ -158,6 +170,23 @@ def test_bolt(subject, callgrind, tmp_path):
     report = score(subject.app, tmp_path / "part")
     assert entries(report)["dispatch"] is None and ("partial-trace", None) in tags(report)
     assert report["metrics"]["estimate_never_ran"] < 0.01
+
+
+def test_perf2bolt(subject, saved, tmp_path):
+    def converted(samples):
+        def show(address):
+            return f"{address - subject.steps.bias:x}" if address in own else "X:0"
+
+        own = subject.steps.mnemonics
+        runs = collections.Counter((*older, newer[0]) for newer, older in samples)
+        text = "".join(f"T {' '.join(map(show, ends))} {count}\n" for ends, count in runs.items())
+        run("perf2bolt-22", "--pa", "-p", saved(text), "-o", tmp_path / "fdata", subject.app)
+        return score(subject.app, tmp_path / "fdata")
+
+    subject.assert_exact(converted(subject.pairs()))
+    report = converted(random.Random(1).choices(subject.pairs(), k=3000))
+    assert report["sampled"] and report["metrics"]["block_overlap"] == pytest.approx(
+        expected_metrics(subject.functions)["block_overlap"], abs=0.06)
 
 
 def test_post_link_counts(tmp_path):
@@ -256,6 +285,7 @@ def test_text_as_it_may_be_saved(subject, callgrind, saved):
         for content in [windows, gzip.compress(text.encode())]:
             assert true_blocks(score(subject.app, saved(content))) == subject.blocks
         assert "UTF-16" in refusal(subject.app, saved(text.encode("utf-16")))
+        assert "carriage return" in refusal(subject.app, saved(text.replace("\n", "\r")))
     piped = score(subject.app, "/dev/stdin", input=subject.plain().upper())
     assert true_blocks(piped) == subject.blocks
 

@@ -14,9 +14,10 @@ PIE_BIAS = 0x108000
 
 
 @cached()
-def stepped(directory, text, *command):
+def stepped(directory, text, program, *arguments):
+    run("objcopy", "--strip-debug", program, "app", cwd=directory)
     run("valgrind", "--tool=lackey", "--trace-mem=yes", "--basic-counts=no", "--log-file=log",
-        "--vex-guest-chase=no", command, cwd=directory, input=text)
+        "--vex-guest-chase=no", "./app", arguments, cwd=directory, input=text)
 
 
 @dataclasses.dataclass
