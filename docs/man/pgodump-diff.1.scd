@@ -1,0 +1,48 @@
+pgodump-diff(1)
+
+# NAME
+
+pgodump-diff - compare the profiles of two builds
+
+# SYNOPSIS
+
+*pgodump diff* [_OPTION_]... _OLD_ _NEW_
+
+# DESCRIPTION
+
+_OLD_ and _NEW_ are each a binary, or a JSON report that *pgodump-accuracy*(1)
+wrote. Lists the functions that lost or gained a profile, turned
+hot or colder, came or went. If both builds are scored, it also shows how each
+metric changed, and the functions and source lines that changed it.
+
+Functions are matched by name and source file, and branches by inline stack or
+source position; never by address or block ID.
+
+# OPTIONS
+
+*--old-trace*=_TRACE_, *--new-trace*=_TRACE_
+	Score that binary against _TRACE_. May be repeated.
+
+*--max-drop*=[_METRIC_=]_X_
+	Fail if that metric, or any, became worse by more than _X_ or is undefined.
+	May be repeated.
+
+*--top*=_N_
+	Show _N_ rows of each list instead of 10, or all for 0. JSON has all.
+
+*--format*=_FORMAT_
+	*text*, *markdown* or *json*.
+
+*--debug-dir*=_DIR_
+	Look for separate debug files in _DIR_. May be repeated.
+
+The common options of *pgodump*(1) apply too.
+
+# EXIT STATUS
+
+0 on a pass, 1 if a hot function lost its profile or a gate failed, and 2 if a
+file could not be used.
+
+# SEE ALSO
+
+*pgodump*(1), *pgodump-accuracy*(1), *pgodump-bisect*(1)
