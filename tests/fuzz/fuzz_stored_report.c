@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A stored accuracy report, compared with an empty one and with itself. */
+#include "fuzz.h"
+#include "input/stored_report.h"
+#include "render/build_diff_report.h"
+
+static void compare(const struct scorecard *old, const struct scorecard *new, enum format format)
+{
+	struct build_diff diff = build_diff_compare(old, new);
+	struct doc doc = { discarded_output(), format };
+
+	doc_begin(&doc);
+	print_build_diff(&doc, &diff, 3);
+	doc_end(&doc);
+	build_diff_free(&diff);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct scorecard card = scorecard_create("report"), empty = scorecard_create("empty");
+	struct pgo_error err;
+	struct lines lines;
+
+	empty.scored = true;
+	lines_open_memory(&lines, (struct pgo_bytes){ data, size });
+	if (stored_report_read(&lines, &card, &err)) {
+		compare(&card, &card, FORMAT_JSON);
+		compare(&empty, &card, FORMAT_MARKDOWN);
+		compare(&card, &empty, FORMAT_TEXT);
+	}
+	lines_close(&lines);
+	scorecard_free(&card);
+	return 0;
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the targets for the trace readers share. */
+#ifndef PGOMETA_FUZZ_TRACE_TARGET_H
+#define PGOMETA_FUZZ_TRACE_TARGET_H
+
+#include <stdlib.h>
+
+#include "analysis/accuracy.h"
+#include "fuzz.h"
+#include "input/trace.h"
+#include "render/accuracy_report.h"
+#include "support/memory.h"
+
+/* The program that the seeds are traces of, which trace_seeds.py leaves beside the target. */
+static inline const struct program *traced_program(void)
+{
+	static struct program program;
+	struct pgo_error err;
+
+	if (!program.obj) {
+		char *self = must_have(realpath("/proc/self/exe", NULL));
+		char *path = new_text("%s.program", self);
+
+		must(program_load(must_have(pgo_object_open(path, &err)), &program, &err));
+		free(path);
+		free(self);
+	}
+	return &program;
+}
+
+static inline void score_trace(const struct trace *trace)
+{
+	const struct program *program = traced_program();
+	struct doc doc = { discarded_output(), FORMAT_TEXT };
+	struct truth truth = { 0 };
+	struct accuracy accuracy;
+	struct pgo_error err;
+
+	if (truth_add_trace(&truth, program, "app", trace, "trace", &err)) {
+		accuracy_measure(&accuracy, program, &truth, NULL, NULL);
+		doc_begin(&doc);
+		print_accuracy(&doc, &accuracy, &(struct accuracy_view){ "app", .top = 3 });
+		doc_end(&doc);
+		accuracy_free(&accuracy);
+	}
+	truth_free(&truth);
+}
+
+static inline int fuzz_trace(const uint8_t *data, size_t size,
+			     bool (*read)(struct lines *, struct trace *, struct pgo_error *))
+{
+	struct trace trace = { .format = "fuzzed" };
+	struct pgo_error err;
+	struct lines lines;
+
+	lines_open_memory(&lines, (struct pgo_bytes){ data, size });
+	if (read(&lines, &trace, &err))
+		score_trace(&trace);
+	trace_free(&trace);
+	lines_close(&lines);
+	return 0;
+}
+
+#endif
