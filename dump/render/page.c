@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "render/page_parts.h"
 #include "render/template.h"
+#include "rules/findings.h"
 
 enum {
 	DRAWN_FUNCTIONS = 5
@@ -37,6 +38,14 @@ static void fill(void *page, const char *name)
 			slots[i].print(page);
 }
 
+static bool has_finding(const struct pgo_inventory *inventory, enum pgo_tag tag)
+{
+	for (size_t i = 0; i < inventory->findings.count; i++)
+		if (pgo_finding_is(&inventory->findings.items[i], tag))
+			return true;
+	return false;
+}
+
 static bool holds(void *user, const char *name)
 {
 	const struct page *page = user;
@@ -55,6 +64,7 @@ static bool holds(void *user, const char *name)
 		{ "fixes", page->assessment->fixes.count },
 		{ "inputs", page->inventory->inputs.count },
 		{ "findings", page->inventory->findings.count },
+		{ "runaway", has_finding(page->inventory, PGO_TAG_RUNAWAY_COUNT) },
 		{ "functions", page->functions.count },
 		{ "map", dossier->map.cells.count },
 		{ "source", dossier->source },

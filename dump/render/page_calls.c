@@ -35,7 +35,7 @@ void page_call_rows(const struct page *page)
 				site->row ? &site->row->position : NULL);
 		html(page, "<td>%s%s", call_kind_name(site->kind), site->tail ? " tail call" : "");
 		if (site->copies > 1)
-			html(page, ", one of %u copies that share the count", site->copies);
+			html(page, ", count shared by %u", site->copies);
 		html(page, "</td></tr>\n");
 	}
 }
