@@ -6,7 +6,7 @@
 #include "launcher/command.h"
 
 enum {
-	OPTION_WIDTH = 18
+	OPTION_WIDTH = 32
 };
 
 static bool is_long_option(const char *word)

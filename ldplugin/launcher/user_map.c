@@ -47,8 +47,6 @@ static struct pgo_bytes cross_references(struct pgo_bytes map)
 
 	if (!start)
 		return (struct pgo_bytes){ map.data, 0 };
-	/* lld leaves no blank line before it. */
-	start += linker_map_over(map).layout == MAP_LLD;
 	return (struct pgo_bytes){ start, map.size - (size_t)(start - map.data) };
 }
 

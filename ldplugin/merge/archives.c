@@ -47,9 +47,14 @@ static bool read_members(struct merge_archive *archive, const char *path, struct
 	if (!pgo_is_archive(archive->image))
 		return pgo_fail(err, PGO_E_FORMAT, "it is not an archive");
 	archive->reader = pgo_archive_begin(path, archive->image);
-	while ((step = pgo_archive_next(&archive->reader, &entry.member, err)) == PGO_STEP_ITEM)
+	while ((step = pgo_archive_next(&archive->reader, &entry.member, err)) == PGO_STEP_ITEM) {
+		/* gold's map calls a nested archive's member by the name that reading it gives. */
+		if (entry.member.nested_header && !pgo_archive_read(&archive->reader, &entry.member,
+								    &(struct pgo_bytes){ 0 }, err))
+			continue;
 		if (!pgo_vec_push(&archive->members, entry))
 			return pgo_fail_nomem(err);
+	}
 	/* A linker goes by the symbol index, and may never meet damage between the members. */
 	if (step == PGO_STEP_ERROR && err->fault == PGO_E_NOMEM)
 		return false;

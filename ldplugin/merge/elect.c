@@ -85,8 +85,33 @@ static bool propose_all(struct merge *merge, bool generated)
 	return true;
 }
 
+/* A map does not give the order of loading, but it shows which copy of a group was kept. */
+static bool propose_placed(struct merge *merge)
+{
+	struct pgo_map placed = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < merge->placements.count; i++)
+		ok = pgo_map_insert(&placed, merge->placements.items[i].input->number,
+				    merge->placements.items[i].section_label, 0);
+	for (size_t i = 0; ok && placed.count && i < merge->inputs.count; i++) {
+		struct merge_input *input = merge->inputs.items[i];
+
+		for (uint32_t d = 0; ok && d < input->definitions.count; d++) {
+			const struct merge_definition *definition = &input->definitions.items[d];
+
+			if (definition->grouped && definition->function != PGO_NO_INDEX &&
+			    pgo_map_find(&placed, input->number,
+					 input->copies.items[definition->function].section_label))
+				ok = propose(merge, input, d);
+		}
+	}
+	pgo_map_free(&placed);
+	return ok;
+}
+
 /* LTO's objects come last, but hold only those definitions that have already won. */
 bool merge_elect(struct merge *merge)
 {
-	return propose_all(merge, true) && propose_all(merge, false);
+	return propose_all(merge, true) && propose_placed(merge) && propose_all(merge, false);
 }

@@ -28,13 +28,17 @@ static bool find_orphans(const struct merge *merge, struct pgo_map *orphans)
 	return true;
 }
 
-/* The input that had a record for a global name, or PGO_NO_INDEX. */
+/*
+ * The input that had a record for a global name, or PGO_NO_INDEX. A weak name may have gone to a
+ * copy that we never saw, such as one from GCC's LTO.
+ */
 static uint32_t recorded_in(const struct merge *merge, const char *name)
 {
 	struct merge_input *input;
 	const struct merge_definition *winner = merge_winner(merge, merge_label(name), &input);
 
-	return winner && winner->function != PGO_NO_INDEX ? input->number : PGO_NO_INDEX;
+	return winner && !winner->weak && winner->function != PGO_NO_INDEX ? input->number
+									   : PGO_NO_INDEX;
 }
 
 /* ICF can fold a function into one that never had a record, so all its names must have had one. */

@@ -89,13 +89,16 @@ static uint32_t offer_object(struct merge *merge, const struct merge_source *sou
 static uint32_t offer_member(struct merge *merge, struct merge_archive *archive,
 			     struct pgo_member member, enum merge_role role)
 {
-	struct merge_source source = { .path = archive->reader.path, .role = role };
+	struct merge_source source = { .path = member.path, .role = role };
 
 	/* A plugin never learns the name of a thin archive, so its members go by their own. */
-	if (member.path) {
-		source.path = member.path;
-		return offer_object(merge, &source);
+	if (member.nested_header) {
+		source.member = member.name;
+		return merge_offer(merge, &source);
 	}
+	if (member.path)
+		return offer_object(merge, &source);
+	source.path = archive->reader.path;
 	if (!pgo_archive_read(&archive->reader, &member, &source.image, &merge->err))
 		return fail(merge, source.path);
 	source.member = member.name;

@@ -44,8 +44,8 @@ static bool set_verbose(struct merge_options *options, const char *value, struct
 }
 
 static const struct merge_option table[] = {
-	{ "fail-on", "LEVEL", "fail the link on an error (the default), a warning or never",
-	  set_fail_on },
+	{ "fail-on", "error|warning|never",
+	  "the least severity that fails the link (default: error)", set_fail_on },
 	{ "ignore", "TAG", "drop the findings with that tag", set_ignore },
 	{ "policy", "FILE", "apply a policy file, as \"pgodump check\" does", set_policy },
 	{ "report", "FILE", "write the verdict and the findings there as JSON", set_report },

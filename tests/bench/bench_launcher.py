@@ -1,0 +1,23 @@
+"""What pgometa-link adds to lld, beside what the plugin adds to ld.bfd."""
+import tempfile
+from pathlib import Path
+
+from large import large_inputs
+from measure import measure, target
+from support.tools import CLANG, LAUNCHER, PLUGIN
+
+with tempfile.TemporaryDirectory() as name:
+    directory = Path(name)
+    link = [CLANG, large_inputs(), "-o", directory / "app"]
+    bfd = measure("ld.bfd", link, "-fuse-ld=bfd", runs=5)
+    plugin = measure("ld.bfd, plugin", link, "-fuse-ld=bfd", f"-Wl,-plugin,{PLUGIN}", runs=5)
+    measure("lld", link, "-fuse-ld=lld", runs=5)
+    lld = measure("lld with a map", link, "-fuse-ld=lld", f"-Wl,-Map={directory}/map", runs=5)
+    launcher = measure("pgometa-link on lld", LAUNCHER, link, "-fuse-ld=lld", runs=5)
+
+for unit in ["seconds", "cpu_seconds"]:
+    ours = getattr(launcher, unit) - getattr(lld, unit)
+    theirs = getattr(plugin, unit) - getattr(bfd, unit)
+    print(f"{unit}: pgometa-link adds {ours:.3f}, the plugin {theirs:.3f}")
+    if theirs > 0:
+        target(f"pgometa-link's added {unit} over the plugin's", ours / theirs, at_most=1.5)

@@ -1,0 +1,142 @@
+"""pgometa as it is installed: from the Debian package, and from a clone."""
+import re
+import shlex
+
+import pytest
+
+from support.installed import (assert_main_job_runs, environment, install, is_sanitized,
+                               library_directory)
+from support.programs import words_optimized
+from support.tools import BUILD, LAUNCHER, PGODUMP, ROOT, pgodump, pgodump_json, require, run
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    require("dpkg-shlibdeps", "file")
+    directory = tmp_path_factory.mktemp("package")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", directory, cwd=directory)
+    return next(directory.glob("pgometa_*.deb"))
+
+
+@pytest.fixture(scope="module")
+def prefix(package):
+    run("dpkg-deb", "--extract", package, package.parent / "root")
+    return package.parent / "root/usr"
+
+
+def commands():
+    return re.findall(r"^  (\w+) ", pgodump("--help").stdout.split("\nCommands")[1], re.M)
+
+
+def options(*command):
+    return set(re.findall(r"^ {2,6}(?:-\w, )?(--[\w-]+)", run(command, "--help").stdout, re.M))
+
+
+def test_package_runs_the_main_job(prefix, tmp_path):
+    assert_main_job_runs(prefix, tmp_path)
+
+
+def test_clone_runs_the_main_job(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    run("git", "clone", "--depth=1", f"file://{ROOT}", "clone", cwd=tmp_path)
+    # Unoptimised, for speed; static libbfd and another library directory, for variety.
+    run("cmake", "-Sclone", "-Bclone/build", "-GNinja", "-DCMAKE_BUILD_TYPE=None",
+        "-DBUILD_TESTING=OFF", "-DPGOMETA_STATIC_BFD=ON", "-DCMAKE_INSTALL_LIBDIR=lib/arch",
+        cwd=tmp_path)
+    run("cmake", "--build", "clone/build", cwd=tmp_path)
+    prefix = install(tmp_path / "prefix", tmp_path / "clone/build")
+    run("rm", "-r", tmp_path / "clone")
+    assert_main_job_runs(prefix, tmp_path)
+
+
+def test_package_depends_on_every_library_that_it_needs(package, prefix):
+    depends = run("dpkg-deb", "--field", package, "Depends").stdout
+    names = set(re.findall(r"(?:^|[,|] )([\w.+-]+)", depends))
+    files = [prefix / "bin/pgodump", prefix / "bin/pgometa-link", *prefix.glob("lib*/**/*.so")]
+    needed = set(re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "-d", files).stdout))
+    assert len(files) == 4 and "libelf.so.1" in needed
+    for library in needed:
+        owners = re.findall(r"^([\w.+-]+)", run("dpkg", "--search", f"*/{library}").stdout, re.M)
+        assert names & set(owners), library
+    assert "PATH" not in run("readelf", "-d", files).stdout
+
+
+def test_library_exports_its_headers_and_no_more(prefix):
+    declared = {name for header in (prefix / "include/pgometa").glob("*.h")
+                for name in re.findall(r"^PGO_API [^(]*?(\w+)\(", header.read_text(), re.M)}
+    library = library_directory(prefix) / "libpgometa.so.0"
+    exported = run("nm", "-D", "--defined-only", "--format=just-symbols", library).stdout.split()
+    assert set(exported) == {"PGOMETA_0", *(f"{name}@@PGOMETA_0" for name in declared)}
+    assert "soname: [libpgometa.so.0]" in run("readelf", "-d", library).stdout
+
+
+def test_each_header_stands_alone_in_c_and_cxx(prefix):
+    for compiler, language in [("gcc", "c"), ("g++", "c++")]:
+        run(compiler, "-fsyntax-only", "-Wall", "-Wpedantic", "-Werror", f"-I{prefix}/include",
+            f"-x{language}", list((prefix / "include/pgometa").glob("*.h")))
+
+
+def test_example_of_the_library(prefix, tmp_path):
+    (tmp_path / "docs").symlink_to(prefix / "share/doc/pgometa")
+    (tmp_path / "app").symlink_to(words_optimized() / "app")
+    script = "\n".join(re.findall(r"^    (.*)", (ROOT / "docs/library.md").read_text(), re.M))
+    if is_sanitized():
+        script = script.replace("cc ", "cc -fsanitize=address,undefined ", 1)
+    result = run("sh", "-ec", script, cwd=tmp_path, env=environment(prefix))
+    hottest = pgodump_json(tmp_path / "app")["files"][0]["hottest_functions"][0]
+    assert result.stdout == f"{hottest['name']} {hottest['total_count']}\n"
+
+
+@pytest.mark.parametrize("variable, path", [
+    ("plugin", "lib*/**/pgometa/pgometa-ld.so"), ("launcher", "bin/pgometa-link")])
+def test_pkg_config_names_the_checkers(prefix, variable, path):
+    named = run("pkg-config", f"--variable={variable}", "pgometa", env=environment(prefix)).stdout
+    assert next(prefix.glob(path)).samefile(named.strip())
+
+
+def test_every_option_is_in_its_man_page(prefix):
+    def missing(page, wanted):
+        path = prefix / "share/man" / f"man{page[-1]}" / page
+        text = path.read_text().replace("\\-", "-") if path.exists() else ""
+        return [f"{page}: {option}" for option in sorted(wanted)
+                if not re.search(rf"\\fB{option}(?![\w-])", text)]
+
+    common = options(PGODUMP, "flags") & options(PGODUMP)
+    gaps = missing("pgodump.1", options(PGODUMP) | {f"pgodump-{name}" for name in commands()})
+    for name in commands():
+        gaps += missing(f"pgodump-{name}.1", options(PGODUMP, name) - common)
+    gaps += missing("pgometa-link.1", options(LAUNCHER))
+    gaps += missing("pgometa-ld.7", {option[2:] for option in options(LAUNCHER) - common})
+    assert gaps == [] and "--fail-on" in options(LAUNCHER)
+
+
+def complete(prefix, line):
+    words = re.split(r" |(=)", line)
+    words = [word for word in words[:-1] if word] + ([] if line.endswith("=") else [words[-1]])
+    script = f"""
+        source {prefix}/share/bash-completion/completions/{words[0]}
+        COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
+        $(complete -p {words[0]} | grep -o '_pgo[a-z_]*') {words[0]} "${{COMP_WORDS[-1]}}"
+        echo "${{COMPREPLY[@]}}" """
+    result = run("bash", "-c", script, cwd=prefix, env=environment(prefix))
+    assert result.stderr == ""
+    return set(result.stdout.split())
+
+
+def test_completion_knows_every_command_and_option(prefix):
+    assert complete(prefix, "pgodump ") >= {*commands(), "share"}
+    for words in [["pgometa-link"], ["pgodump"], *(["pgodump", name] for name in commands())]:
+        offered = {word.rstrip("=") for word in complete(prefix, " ".join(words) + " --")}
+        assert offered == options(prefix / "bin" / words[0], *words[1:])
+
+
+@pytest.mark.parametrize("line, expected", [
+    ("pgodump fl", "flags"), ("pgodump flags --lto=", "none thin full"),
+    ("pgodump flags --linker=m", "mold"), ("pgodump flags --linker g", "gold"),
+    ("pgodump flags --format=", "text json"), ("pgodump --color=n", "never"),
+    ("pgodump flags --compiler=", ""), ("pgodump check sh", ""),
+    ("pgometa-link --fail-on=", "error warning never"),
+    ("pgometa-link --verbose pgodu", "pgodump"), ("pgometa-link cc --", "")])
+def test_completion_of_values(prefix, line, expected):
+    assert complete(prefix, line) == set(expected.split())

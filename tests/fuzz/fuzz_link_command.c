@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A response file, and the link command that it holds. */
+#include "base/writer.h"
+#include "fuzz.h"
+#include "launcher/rewrite.h"
+
+static void check_round_trip(const word_list *words, struct pgo_arena *arena)
+{
+	struct pgo_writer text = { 0 };
+	char buffer[PGO_OUT_MIN_BUFFER];
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_writer, &text);
+	word_list again = { 0 };
+
+	for (size_t i = 0; i < words->count; i++)
+		words_write(&out, words->items[i]);
+	if (!pgo_out_flush(&out) || !words_split(pgo_writer_bytes(&text), arena, &again) ||
+	    again.count != words->count)
+		abort();
+	for (size_t i = 0; i < again.count; i++)
+		if (strcmp(again.items[i], words->items[i]) != 0)
+			abort();
+	pgo_vec_free(&again);
+	pgo_writer_free(&text);
+}
+
+static void check_command(const word_list *words, bool known_to_link)
+{
+	struct link_command command;
+	struct pgo_error err;
+	word_list rewritten = { 0 };
+
+	if (!command_parse(words->items, words->count, known_to_link, &command, &err) ||
+	    !rewrite_command(&command, &(struct additions){ "map", "lto.o" }, &rewritten, &err))
+		abort();
+	for (size_t i = 0; i + 1 < rewritten.count; i++)
+		if (!rewritten.items[i])
+			abort();
+	pgo_vec_free(&rewritten);
+	command_free(&command);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct pgo_arena arena = { 0 };
+	word_list words = { 0 };
+
+	if (!words_split((struct pgo_bytes){ data, size }, &arena, &words))
+		abort();
+	check_round_trip(&words, &arena);
+	/* An at sign would have the parser read this machine's files. */
+	if (words.count && !memchr(data, '@', size))
+		check_command(&words, size % 2);
+	pgo_vec_free(&words);
+	pgo_arena_free(&arena);
+	return 0;
+}

@@ -1,0 +1,10 @@
+from support.tangle import LINKERS, OBJECTS, copy_objects
+from support.tools import CLANG, run
+
+
+def seeds(directory):
+    copy_objects(directory, "-ffunction-sections")
+    for linker in LINKERS:
+        run(CLANG, f"-fuse-ld={linker}", "-shared", "-nostdlib", OBJECTS, f"-Wl,-Map={linker}",
+            cwd=directory)
+    return [(directory / linker).read_bytes() for linker in LINKERS]

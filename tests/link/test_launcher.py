@@ -1,0 +1,212 @@
+"""pgometa-link as a wrapper: what it passes on, and the commands that it understands."""
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from support.tangle import (LINKERS, OBJECTS, SOURCES, copy_objects, launch, origins,
+                            profile_flags, stored)
+from support.tools import CLANG, LAUNCHER, MAP_FLAGS, PLUGIN, pgodump_json, run
+
+LINK = [CLANG, *OBJECTS, "-o", "app"]
+BARE = {"bfd": "ld.bfd", "gold": "ld.gold", "lld": "ld.lld-22", "mold": "mold"}
+
+
+@pytest.fixture
+def work(tmp_path):
+    copy_objects(tmp_path)
+    return tmp_path
+
+
+def script(path, text):
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+    return path
+
+
+def assert_checked(path, main="main.o"):
+    assert ("main", main) in origins(stored(path))
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_bare_linker(work, linker):
+    assert launch(work, BARE[linker], "-shared", OBJECTS, "--output=lib.so").stderr == ""
+    assert_checked(work / "lib.so")
+
+
+@pytest.mark.parametrize("output, name", [
+    ([], "a.out"), (["-oapp"], "app"), (["--output", "app"], "app"), (["-o", "-c"], "-c"),
+    (["-Wl,-o,app", "-o", "other"], "app"), (["-Xlinker", "-E", "-Wl,-S"], "a.out")])
+def test_spellings_of_the_output(work, output, name):
+    launch(work, CLANG, OBJECTS, output)
+    assert_checked(work / name)
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_response_files_and_awkward_names(work, linker):
+    (work / "a (b)").mkdir()
+    (work / "main.o").rename(work / "a (b)/ma:(in).o")
+    (work / "left.o").rename(work / "le(f)t.o")
+    run("ar", "rc", "a (b)/x, y.a", "le(f)t.o", cwd=work)
+    (work / "outer").write_bytes(b"'a (b)/ma:(in).o'\r\n\r\n@inner -Wl,@linker\r\n")
+    (work / "inner").write_text('right.o a\\ \\(b\\)/x,\\ y.a -o "my app"')
+    (work / "linker").write_text("-M")
+    result = launch(work, CLANG, f"-fuse-ld={linker}", "@outer")
+    assert result.stderr == "" and "le(f)t.o" in result.stdout
+    assert {input for _, input in origins(stored(work / "my app"))} == {
+        "a (b)/ma:(in).o", "a (b)/x, y.a(le(f)t.o)", "right.o"}
+
+
+def test_response_file_that_names_itself(work):
+    (work / "loop").write_text("@loop @loop")
+    assert "loop: more than 2000 response files" in launch(work, CLANG, "@loop", status=1).stderr
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_users_map_is_what_it_would_have_been(work, linker):
+    link = [*LINK, f"-fuse-ld={linker}"]
+    run(link, "-Wl,-Map,plain.map", cwd=work)
+    plain = (work / "plain.map").read_text()
+    assert launch(work, link, "-Wl,--Map=user.map").stdout == ""
+    assert (work / "user.map").read_text() == plain
+    printed = run(link, "-Wl,-O1,--print-map", cwd=work).stdout
+    assert launch(work, link, "-Wl,-O1,--print-map").stdout == printed
+    assert_checked(work / "app")
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
+def test_cross_references_are_still_printed(work, linker):
+    link = [*LINK, f"-fuse-ld={linker}", "-Wl,--cref"]
+    assert launch(work, link).stdout == run(link, cwd=work).stdout != ""
+
+
+@pytest.mark.parametrize("value, name", [("maps", "maps/app.map"), ("%.txt", "app.txt")])
+def test_map_names_of_ld_bfd(work, value, name):
+    (work / "maps").mkdir()
+    launch(work, LINK, f"-Wl,-Map={value}")
+    assert "left.o" in (work / name).read_text()
+
+
+def test_map_that_cannot_be_written_fails_the_link(work):
+    assert "no/map: cannot write" in launch(work, LINK, "-Wl,-Map=no/map", status=1).stderr
+    assert not (work / "app").exists()
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_failed_link_reads_the_same(work, linker):
+    link = [CLANG, f"-fuse-ld={linker}", "-Wl,--no-threads" * (linker == "mold"), "main.o"]
+    assert launch(work, link, status=1).stderr == run(link, cwd=work, status=1).stderr
+
+
+def test_streams_and_status_pass_through(work):
+    linker = script(work / "ld", "cat; echo trouble >&2; exit 42")
+    result = launch(work, linker, OBJECTS, input="words", status=42)
+    assert (result.stdout, result.stderr) == ("words", "trouble\n")
+
+
+def test_dies_of_the_linkers_signal(work):
+    launch(work, script(work / "ld", "kill -USR1 $$"), OBJECTS, status=-signal.SIGUSR1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_signal_reaches_the_linker(work, number):
+    linker = script(work / "ld", "echo $$; exec sleep 600")
+    (work / "tmp").mkdir()
+    with subprocess.Popen([LAUNCHER, linker, *OBJECTS], cwd=work, stdout=subprocess.PIPE,
+                          env={**os.environ, "TMPDIR": work / "tmp"}) as process:
+        child = int(process.stdout.readline())
+        assert list((work / "tmp").iterdir())
+        process.send_signal(number)
+    assert process.returncode == -number
+    assert not os.path.exists(f"/proc/{child}") and not list((work / "tmp").iterdir())
+
+
+@pytest.mark.parametrize("name, arguments", [
+    ("clang-22", "-c a.c -o a.o"), ("cc", "-E -Wl,-M a.c"), ("g++", "-MM a.cc"), ("cc", "-v"),
+    ("cc", "-Wl,--version a.o"), ("cc", "-print-file-name=libc.a"), ("ld", "--version"),
+    ("ar", "rcs x.a a.o"), ("gcc-ar-12", "rcs x.a a.o"), ("llvm-strip-22", "-o b.o a.o"),
+    ("ccache", "cc -c a.c"), ("cmake", "-E copy a.o b.o"), ("as", "-o a.o a.s")])
+def test_other_commands_are_untouched(tmp_path, name, arguments):
+    program = script(tmp_path / name, 'echo "$@"; exit 3')
+    result = launch(tmp_path, program, arguments.split(), status=3)
+    assert (result.stdout, result.stderr) == (arguments + "\n", "")
+
+
+def test_wrappers_and_unknown_names(work):
+    launch(work, "env", "A=cc", "nice", LINK)
+    assert_checked(work / "app")
+    launch(work, script(work / "build-it", f'exec {CLANG} "$@"'), OBJECTS, "-o", "other")
+    assert_checked(work / "other")
+
+
+def test_link_that_escapes_the_check_is_reported(work):
+    result = launch(work, script(work / "cc", f"exec {' '.join(LINK)}"), LINK[1:])
+    assert "app: not checked" in result.stderr
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_compiling_and_linking_at_once(tmp_path, linker):
+    result = launch(tmp_path, "--report=a b.json", CLANG, f"-fuse-ld={linker}", profile_flags(),
+                    MAP_FLAGS, SOURCES, "-o", "app")
+    assert result.stderr == ""
+    assert_checked(tmp_path / "app", "main.cc")
+    assert json.loads((tmp_path / "a b.json").read_text())["verdict"] == "pass"
+
+
+def test_gcc_compiling_and_linking_at_once(work):
+    result = launch(work, "--verbose", "gcc", "-fuse-ld=mold", SOURCES[0], OBJECTS[1:], "-o", "app")
+    assert "warning" not in result.stderr.replace("warnings", "") and "left.o" in result.stderr
+    assert "main.cc" in [input["name"] for input in stored(work / "app")["inputs"]]
+
+
+def test_as_the_linker(work):
+    launch(work, "-m64", OBJECTS, "-o", "app")
+    assert_checked(work / "app")
+    launch(work, "--hash-style=gnu", "-shared", OBJECTS, "-o", "lib.so", env={
+        "PGOMETA_LINKER": "ld.lld-22", "PGOMETA_OPTIONS": "--fail-on=warning 'report=a b'"})
+    assert_checked(work / "lib.so")
+    assert json.loads((work / "a b").read_text())["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_findings_fail_the_link(work, linker):
+    run(CLANG, "-fprofile-generate", "-xc", "-", "-c", "-o", "spy.o", cwd=work,
+        input="int spy(void) { return 1; }")
+    link = [*LINK, "spy.o", "-fprofile-generate", f"-fuse-ld={linker}"]
+    assert "instrumented-code" in launch(work, link, status=1).stderr
+    assert not (work / "app").exists()
+    assert "spy.o" in launch(work, "--fail-on=never", "--", link).stderr
+    assert stored(work / "app")["summary"]["verdict"] == "fail"
+
+
+@pytest.mark.parametrize("inner", [
+    [f"-Wl,-plugin,{PLUGIN}"],
+    ["-fuse-ld=lld", f"--ld-path={LAUNCHER}", "-Wl,--pgometa-linker=ld.lld-22"]])
+def test_link_that_is_already_checked(work, inner):
+    assert launch(work, "--report=report", LINK, inner).stderr == ""
+    assert_checked(work / "app")
+    sections = pgodump_json("-h", work / "app")["files"][0]["sections"]
+    assert [section["name"] for section in sections].count(".pgometa") == 1
+    assert (work / "report").exists()
+
+
+@pytest.mark.parametrize("arguments, env, status, message", [
+    ([], {}, 2, "expected a link command"),
+    (["--fail-onn=never", *LINK], {}, 2, "unknown option 'fail-onn=never'"),
+    (["--fail-on=always", *LINK], {}, 2, "'always' is not"),
+    (LINK, {"PGOMETA_OPTIONS": "quiet"}, 2, "PGOMETA_OPTIONS: unknown option"),
+    (OBJECTS, {"PGOMETA_LINKER": LAUNCHER}, 2, "itself"),
+    (["clagn", *LINK[1:]], {}, 127, "cannot run clagn"),
+    (["--", "./main.o"], {}, 126, "cannot run ./main.o")])
+def test_mistakes(work, arguments, env, status, message):
+    assert message in launch(work, arguments, env=env, status=status).stderr
+    assert not (work / "app").exists()
+
+
+@pytest.mark.parametrize("linker", ["bfd", "lld", "mold"])
+def test_outputs_that_are_left_alone(work, linker):
+    assert launch(work, BARE[linker], "-r", OBJECTS, "-o", "all.o").stderr == ""
+    assert b".pgometa" not in (work / "all.o").read_bytes()
+    assert launch(work, CLANG, f"-fuse-ld={linker}", OBJECTS, "-o", "/dev/null").stderr == ""
