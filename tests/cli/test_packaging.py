@@ -37,9 +37,12 @@ def test_package_runs_the_main_job(prefix, tmp_path):
 
 
 def test_clone_runs_the_main_job(tmp_path):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is not a git checkout")
-    run("git", "clone", "--depth=1", f"file://{ROOT}", "clone", cwd=tmp_path)
+    # The origin holds the source tree as it stands, committed or not.
+    git = ["git", f"--git-dir={tmp_path}/origin", f"--work-tree={ROOT}"]
+    run(git, "init")
+    run(git, "add", "--all")
+    run(git, "-c", "user.name=test", "-c", "user.email=test", "commit", "--message=test")
+    run("git", "clone", f"file://{tmp_path}/origin", "clone", cwd=tmp_path)
     # Unoptimised, for speed; static libbfd and another library directory, for variety.
     run("cmake", "-Sclone", "-Bclone/build", "-GNinja", "-DCMAKE_BUILD_TYPE=None",
         "-DBUILD_TESTING=OFF", "-DPGOMETA_STATIC_BFD=ON", "-DCMAKE_INSTALL_LIBDIR=lib/arch",

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.programs import WORDS_SOURCES, words_profile
+from support import remark_builds
 from support.tangle import LINKERS, OBJECTS, SOURCES, origins, profile_flags, stored, tangle_objects
 from support.tools import CLANG, LAUNCHER, PGODUMP, PLUGIN, pgodump, pgodump_json, run
 
@@ -57,7 +57,8 @@ def test_target_whose_driver_lacks_the_flag(tmp_path):
 @pytest.mark.parametrize("options", [[], ["--lto=thin", "--linker=lld"], ["--lto=full"]])
 def test_discriminators_and_remarks(tmp_path, options):
     chosen = flags("--improved-discriminators", "--remarks", *options)
-    run(CLANG, "-O2", "-Werror", f"-fprofile-use={words_profile()}", chosen, WORDS_SOURCES,
+    profile = remark_builds.inlining_trained() / "train.profdata"
+    run(CLANG, "-O2", "-Werror", f"-fprofile-use={profile}", chosen, remark_builds.SOURCES,
         "-o", "app", cwd=tmp_path)
     assert "__llvm_fs_discriminator__" in run("nm", tmp_path / "app").stdout
     phases = {row["phase"] for row in pgodump_json("remarks", tmp_path)["totals"]}
