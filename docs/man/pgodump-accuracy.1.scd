@@ -27,7 +27,7 @@ What it does not cover is unknown, and takes no part in the scores.
 	repeated.
 
 *--top*=_N_
-	List the _N_ worst functions and branches instead of 10, or all for 0.
+	Show the _N_ worst functions and branches instead of 10, or all for 0.
 
 *--format*=_FORMAT_
 	*text*, *markdown*, *json*, or *csv* for a row for each block and edge.
@@ -48,7 +48,8 @@ What it does not cover is unknown, and takes no part in the scores.
 	May be repeated.
 
 *--debug-dir*=_DIR_
-	Look for a separate debug file in _DIR_. May be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
 The common options of *pgodump*(1) apply too.
 

@@ -49,11 +49,13 @@ from the samples, so a class is an estimate of its view.
 	Show _N_ rows of each short list in text, or all for 0. The default is 10.
 
 *--debug-dir*=_DIR_
-	Look for a stripped file's debug file in _DIR_, before /usr/lib/debug. May
-	be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
-*--format*=text|json|csv, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1). CSV holds the list of calls alone.
+*--format*=_FORMAT_
+	*text*, *json*, or *csv* for the list of calls alone.
+
+The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 

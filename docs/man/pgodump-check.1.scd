@@ -35,8 +35,8 @@ the dashes and with a blank for the first *=*; there *#* begins a comment.
 *--require-link-check*[=_GLOB_]
 	These linked files, or all, must have passed the link-time check.
 
-*--min-profiled-share*='_SHARE_ [_GLOB_]'
-	At least _SHARE_, such as 90% or 0.9, of the code of each of these files, or
+*--min-profiled-share*='_X_ [_GLOB_]'
+	At least _X_, such as 90% or 0.9, of the code of each of these files, or
 	of all, must have a profile.
 
 *--severity*=_TAG_=error|warning|note
@@ -80,8 +80,10 @@ the evidence, gives the verdict *unknown*.
 *--list-tags*
 	List the tags, and with *--verbose* explain them all.
 
-*--format*=text|json|junit, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1). *junit* is JUnit XML with a test case for each file.
+*--format*=_FORMAT_
+	*text*, *json*, or *junit* for JUnit XML with a test case for each file.
+
+The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 

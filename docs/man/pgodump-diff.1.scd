@@ -2,7 +2,7 @@ pgodump-diff(1)
 
 # NAME
 
-pgodump-diff - compare the profiles of two builds
+pgodump-diff - compare the profiles of two binaries, or two stored accuracy reports
 
 # SYNOPSIS
 
@@ -34,7 +34,8 @@ source position; never by address or block ID.
 	*text*, *markdown* or *json*.
 
 *--debug-dir*=_DIR_
-	Look for separate debug files in _DIR_. May be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
 The common options of *pgodump*(1) apply too.
 

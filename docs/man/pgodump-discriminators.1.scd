@@ -20,22 +20,25 @@ discriminator) several blocks share after each pass, and lists the worst.
 *--encoding*=plain|fs|probe
 	Decode the values in this way, whatever the file suggests.
 
-*--pass*=base|pass1|pass2|pass3|last
+*--fs-pass*=base|pass1|pass2|pass3|last
 	List the keys that are shared after this flow-sensitive pass. The default
 	is the last.
 
 *--top*=_N_
-	List _N_ keys, or all for 0. The default is 10, and in CSV all.
+	Show _N_ keys, or all for 0. The default is 10, and in CSV all.
 
 *--keys*
 	Show the list of keys alone. Without it, CSV holds the passes alone.
 
 *--debug-dir*=_DIR_
-	Look for a stripped file's debug file in _DIR_, before /usr/lib/debug. May
-	be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
-*--format*=text|json|csv, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1). *--wide* shows every address of a key.
+*--format*=_FORMAT_
+	*text*, *json* or *csv*.
+
+The common options of *pgodump*(1) apply too. *--wide* shows every address of
+a key.
 
 # EXIT STATUS
 

@@ -35,18 +35,18 @@ with GCC and lld; counts before LLVM 19.
 *--compiler*=_COMMAND_
 	The clang, rustc or GCC to ask. The default is *$CC*, or *clang*.
 
-*--linker*=*bfd*|*gold*|*lld*|*mold*
+*--linker*=bfd|gold|lld|mold
 	Select this linker. The default is the one that the compiler runs, so name
 	the linker here if the build chooses another.
 
-*--lto*=*none*|*thin*|*full*
+*--lto*=none|thin|full
 	Turn on link-time optimisation, and repeat the map's flags for the linker,
 	which then generates the code.
 
 *--gc-sections*
 	Drop unused functions.
 
-*--checker*=*plugin*|*launcher*|*none*
+*--checker*=plugin|launcher|none
 	What checks the link. Use *none* if you put *pgometa-link* before the
 	command yourself.
 

@@ -2,7 +2,7 @@ pgodump-remarks(1)
 
 # NAME
 
-pgodump-remarks - show inlining by phase and inliner
+pgodump-remarks - show inlining by phase and inliner, from optimisation records
 
 # SYNOPSIS
 
@@ -27,20 +27,20 @@ inferred where possible, and then marked with "~".
 *--history*=_CALLEE_|_FILE_:_LINE_[:_COLUMN_]
 	Show every remark on those calls, phase by phase.
 
-*--binary*=_FILE_
-	Keep only the misses that are still calls in _FILE_, which needs debug
+*--binary*=_BINARY_
+	Keep only the misses that are still calls in _BINARY_, which needs debug
 	information, and rank them by the counts in its block map.
 
 *--debug-dir*=_DIR_
-	Look for a stripped binary's debug file in _DIR_, before /usr/lib/debug.
-	May be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
 *--system-headers*
 	Keep the calls made in system headers, those to functions that they only
 	declare, and those to the C++ runtime.
 
 *--top*=_N_
-	Show _N_ misses, or all for 0. The default is 20 in text, and otherwise all.
+	Show _N_ misses, or all for 0. The default is 10 in text, and otherwise all.
 
 *--phase*=main|prelink|postlink|unknown
 	Only the remarks of that phase.
@@ -51,12 +51,16 @@ inferred where possible, and then marked with "~".
 
 *--function*=_GLOB_
 	Only calls from or to a function whose symbol or demangled name matches.
+	May be repeated.
 
 *--file*=_GLOB_
-	Only calls in a source file whose path, or a tail of it, matches.
+	Only calls in a source file whose path, or a tail of it, matches. May be
+	repeated.
 
-*--format*=text|json|csv, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1). *--wide* shows whole paths.
+*--format*=_FORMAT_
+	*text*, *json* or *csv*.
+
+The common options of *pgodump*(1) apply too. *--wide* shows whole paths.
 
 # EXIT STATUS
 

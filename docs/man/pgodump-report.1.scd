@@ -33,7 +33,7 @@ of the estimates against the truth, and the control flow of the worst functions.
 	directory of them. May be repeated.
 
 *--top*=_N_
-	List the _N_ hottest functions in the table, or all for 0. The default is
+	Show the _N_ hottest functions in the table, or all for 0. The default is
 	2000.
 
 *--no-source*
@@ -41,11 +41,14 @@ of the estimates against the truth, and the control flow of the worst functions.
 	stay.
 
 *--debug-dir*=_DIR_
-	Look for a separate debug file in _DIR_ too. May be repeated.
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
+	repeated.
 
-*--format*=text|json, *--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1). The format is that of the printed answer. The page
-	always demangles names, and with *--wide* cuts none short.
+*--format*=_FORMAT_
+	*text* or *json*, for the printed answer.
+
+The common options of *pgodump*(1) apply too. The page always demangles names,
+and with *--wide* cuts none short.
 
 # EXIT STATUS
 

@@ -69,20 +69,19 @@ They apply in this order.
 *--cold-frames*=_N_
 	The number of frames that *--merge-cold* keeps. The default is 1.
 
-*--binary*=_FILE_
+*--binary*=_BINARY_
 	Recover the names that are stored as MD5s from the symbols, probes and
-	debug information of _FILE_.
+	debug information of _BINARY_.
 
 *--debug-dir*=_DIR_
-	Look for that file's debug file in _DIR_, before /usr/lib/debug. May be
+	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
 	repeated.
 
-*--format*=text|json|csv|llvm|folded
-	*llvm* writes a text profile for clang and llvm-profdata. *folded* writes
-	stacks for flame-graph tools.
+*--format*=_FORMAT_
+	*text*, *json*, *csv*, *llvm* for a text profile that clang and
+	llvm-profdata read, or *folded* for flame-graph tools.
 
-*--color*, *-C*, *--demangle*, *-w*, *--wide*, *--help*, *--version*
-	As in *pgodump*(1).
+The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 

@@ -191,7 +191,7 @@ static uint32_t edge_besides(const struct program *program, const struct program
 			     uint32_t other)
 {
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++)
-		if (e != other && !program_edge_is_exceptional(program, e))
+		if (e != other && !program->edges.items[e].exceptional)
 			return e;
 	return PGO_NO_INDEX;
 }
@@ -272,8 +272,8 @@ static void settle_block_count(struct gatherer *g, uint32_t index)
 
 	if (g->placed->trace->counts_every_instruction || has(g, TRACE_RUNS) || only_counts)
 		count->known = true;
-	else if (!count->known && (g->program->blocks.items[index].flags & PGO_BLOCK_EH_PAD))
-		*count = pgo_known(g->notes[index].arrivals);
+	else if (!count->known && g->program->blocks.items[index].catches)
+		*count = pgo_known(pgo_add_sat(g->notes[index].arrivals, g->notes[index].inflow));
 }
 
 /* Falling through is no transfer, so most tracers only imply it. */
@@ -307,8 +307,8 @@ static void settle_edges(struct gatherer *g, uint32_t index)
 	const struct program_block *block = &g->program->blocks.items[index];
 	bool lists_jumps = has(g, TRACE_TRANSFERS) || g->placed->trace->counts_every_instruction;
 	bool conditional = is_two_way(block) &&
-			   !program_edge_is_exceptional(g->program, block->first_edge) &&
-			   !program_edge_is_exceptional(g->program, block->first_edge + 1);
+			   !g->program->edges.items[block->first_edge].exceptional &&
+			   !g->program->edges.items[block->first_edge + 1].exceptional;
 	bool never_decided = conditional && !lists_jumps && has(g, TRACE_OUTCOMES);
 
 	if (g->notes[index].decided)
@@ -316,7 +316,7 @@ static void settle_edges(struct gatherer *g, uint32_t index)
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
 		struct pgo_count target = g->flow->blocks[g->program->edges.items[e].target];
 
-		if (program_edge_is_exceptional(g->program, e))
+		if (g->program->edges.items[e].exceptional)
 			g->flow->edges[e] = (struct pgo_count){ 0, target.known && !target.value };
 		else
 			g->flow->edges[e].known = lists_jumps || never_decided;

@@ -117,6 +117,15 @@ const char *remark_inliner(const struct remark_log *log, const struct remark *re
 	return remark->inliner ? remark_log_text(log, remark->inliner) : "unknown";
 }
 
+static bool any_matches(struct remark_index *index, remark_text text, struct globs globs,
+			bool (*match)(struct remark_index *, remark_text, const char *))
+{
+	for (size_t i = 0; i < globs.count; i++)
+		if (remembered(index, text, globs.items[i], match))
+			return true;
+	return !globs.count;
+}
+
 bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 {
 	const struct remark_filter *filter = &index->filter;
@@ -124,10 +133,9 @@ bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 	return (!filter->phase || strcmp(filter->phase, phase_name(remark->phase)) == 0) &&
 	       (!filter->inliner ||
 		strcmp(filter->inliner, remark_inliner(index->log, remark)) == 0) &&
-	       (!filter->file || remark_file_matches(index, remark->file, filter->file)) &&
-	       (!filter->function ||
-		remark_function_matches(index, remark->caller, filter->function) ||
-		remark_function_matches(index, remark->callee, filter->function));
+	       any_matches(index, remark->file, filter->files, match_file) &&
+	       (any_matches(index, remark->caller, filter->functions, match_function) ||
+		any_matches(index, remark->callee, filter->functions, match_function));
 }
 
 void remark_index_free(struct remark_index *index)

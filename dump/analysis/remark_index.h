@@ -6,11 +6,17 @@
 #include "base/map.h"
 #include "model/remark.h"
 
-/* Each is NULL to accept all. The last two are globs. */
+/* One of them must match, unless there are none. */
+struct globs {
+	const char *const *items;
+	size_t count;
+};
+
+/* Zeroed, it accepts all. */
 struct remark_filter {
 	const char *phase, *inliner;
-	const char *function; /* the caller or the callee */
-	const char *file;     /* the call's source file, whole or from after any slash */
+	struct globs functions; /* the caller or the callee */
+	struct globs files;	/* the call's source file, whole or from after any slash */
 };
 
 /* Set `log` and `filter`, and leave the rest zeroed. */

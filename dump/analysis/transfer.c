@@ -33,7 +33,8 @@ static bool may_leave_from(const struct program *program, uint32_t index, uint64
 {
 	const struct program_block *block = &program->blocks.items[index];
 
-	if (block->flags & (PGO_BLOCK_RETURN | PGO_BLOCK_TAIL_CALL))
+	/* XRay's tail calls have neither flag. */
+	if (!block->edge_count || (block->flags & (PGO_BLOCK_RETURN | PGO_BLOCK_TAIL_CALL)))
 		return true;
 	return !program_function_of(program, index)->lists_calls ||
 	       is_call(program, index, address);
@@ -55,8 +56,7 @@ static void explain_arrival(const struct program *program, uint64_t to, struct t
 	if (entered != PGO_NO_INDEX &&
 	    program_function_of(program, entered)->start_block == entered) {
 		transfer->role = TRANSFER_ENTRY;
-	} else if (entered != PGO_NO_INDEX &&
-		   (program->blocks.items[entered].flags & PGO_BLOCK_EH_PAD)) {
+	} else if (entered != PGO_NO_INDEX && program->blocks.items[entered].catches) {
 		transfer->role = TRANSFER_LANDING;
 	} else if (before != PGO_NO_INDEX && may_return_to(program, before, to)) {
 		transfer->role = TRANSFER_RETURN;
@@ -88,9 +88,11 @@ struct transfer transfer_explain(const struct program *program, uint64_t from, u
 			return transfer;
 		}
 	}
+	/* Inline assembly and XRay jump within a block; only a return can also lead back into it.
+	 */
 	if (source != PGO_NO_INDEX && target == PGO_NO_INDEX &&
 	    source == program_block_at(program, to) &&
-	    !(program->blocks.items[source].flags & PGO_BLOCK_RETURN))
+	    (from < to || !(program->blocks.items[source].flags & PGO_BLOCK_RETURN)))
 		return transfer;
 	explain_arrival(program, to, &transfer);
 	if (source != PGO_NO_INDEX && !may_leave_from(program, source, from))

@@ -18,7 +18,7 @@ struct settings {
 static const struct cli_option options[] = {
 	{ "function", 0, OPTION_LIST, AT(functions), "GLOB", "score only these functions" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "list the N worst functions and branches, or all for 0 (default: 10)" },
+	  "show the N worst functions and branches, or all for 0 (default: 10)" },
 	{ "no-blocks", 0, OPTION_FLAG, AT(no_blocks), NULL,
 	  "leave the rows for blocks and edges out of JSON" },
 	{ "min", 0, OPTION_LIST, AT(minimums), "METRIC=X", "fail if METRIC is below X" },

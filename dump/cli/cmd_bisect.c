@@ -21,14 +21,16 @@ struct settings {
 
 static const struct cli_option options[] = {
 	{ "build", 0, OPTION_TEXT, AT(build), "COMMAND",
-	  "builds BINARY afresh, with {} or $" TRIAL_FLAGS_VARIABLE " among clang's flags" },
-	{ "run", 0, OPTION_TEXT, AT(run), "COMMAND", "runs BINARY on its workload" },
+	  "build BINARY afresh, with {} or $" TRIAL_FLAGS_VARIABLE " among clang's flags" },
+	{ "run", 0, OPTION_TEXT, AT(run), "COMMAND", "run BINARY on its workload" },
 	{ "function", 0, OPTION_LIST, AT(functions), "GLOB", "score only these functions" },
-	{ "metric", 0, OPTION_TEXT, AT(metric), "METRIC", "score by METRIC (block_overlap)" },
-	{ "min-drop", 0, OPTION_REAL, AT(min_drop), "X", "ignore a loss smaller than X (0.01)" },
+	{ "metric", 0, OPTION_TEXT, AT(metric), "METRIC",
+	  "score by METRIC (default: block_overlap)" },
+	{ "min-drop", 0, OPTION_REAL, AT(min_drop), "X",
+	  "ignore a loss smaller than X (default: 0.01)" },
 	{ "first", 0, OPTION_NUMBER, AT(first), "N",
-	  "start after pass N (the one that reads the profile)" },
-	{ "last", 0, OPTION_NUMBER, AT(last), "N", "end with pass N (the last)" },
+	  "start after pass N (default: the one that reads the profile)" },
+	{ "last", 0, OPTION_NUMBER, AT(last), "N", "end with pass N (default: the last)" },
 	{ 0 },
 };
 

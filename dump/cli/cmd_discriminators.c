@@ -3,10 +3,7 @@
 #include "cli/console.h"
 #include "input/debuggable.h"
 #include "render/discriminators.h"
-
-enum {
-	DEFAULT_TOP = 10
-};
+#include "render/table.h"
 
 struct settings {
 	int encoding, pass;
@@ -21,13 +18,13 @@ struct settings {
 static const struct cli_option options[] = {
 	{ "encoding", 0, OPTION_CHOICE, AT(encoding), ENCODING_CHOICES,
 	  "decode in this way, whatever the file suggests" },
-	{ "pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
+	{ "fs-pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
 	  "list the keys that are shared after this pass (default: last)" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "list N keys, or all for 0 (default: 10; in CSV, all)" },
+	  "show N keys, or all for 0 (default: 10; in CSV, all)" },
 	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show the list of keys alone" },
 	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look there too for separate debug files" },
+	  "look for separate debug files in DIR" },
 	{ 0 }
 };
 
@@ -53,14 +50,13 @@ static struct discriminator_report audit(struct debuggable *file, const struct s
 static void print_report(struct doc *doc, const struct settings *settings, const char *path,
 			 const struct discriminator_report *report)
 {
-	uint64_t top = settings->top.known || doc->format == FORMAT_CSV ? settings->top.value
-									: DEFAULT_TOP;
+	bool all = doc->format == FORMAT_CSV && !settings->top.known;
 
 	doc_field(doc, "path", NULL, cell_text(path));
 	if (!settings->keys)
 		print_discriminator_passes(doc, path, report);
 	if (settings->keys || doc->format != FORMAT_CSV)
-		print_shared_keys(doc, report, top ? top : SIZE_MAX);
+		print_shared_keys(doc, report, all ? SIZE_MAX : rows_to_show(settings->top));
 }
 
 /* One file's report is the whole document, which begins only once the file is read. */

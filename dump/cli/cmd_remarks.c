@@ -6,15 +6,12 @@
 #include "input/debuggable.h"
 #include "input/remark_file.h"
 #include "render/remarks.h"
-
-enum {
-	DEFAULT_TOP = 20
-};
+#include "render/table.h"
 
 struct settings {
 	bool totals, misses, system_headers;
 	const char *history, *binary;
-	string_list debug_directories;
+	string_list functions, files, debug_directories;
 	struct pgo_count top;
 	int phase;
 	struct remark_filter filter;
@@ -27,22 +24,22 @@ static const struct cli_option options[] = {
 	{ "misses", 0, OPTION_FLAG, AT(misses), NULL, "show the call sites that no phase inlined" },
 	{ "history", 0, OPTION_TEXT, AT(history), "CALL",
 	  "follow a callee, or the call at FILE:LINE[:COLUMN], through the phases" },
-	{ "binary", 0, OPTION_TEXT, AT(binary), "FILE",
-	  "keep only the misses that are still calls in FILE, and show their counts" },
+	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY",
+	  "keep only the misses that are still calls in BINARY, and show their counts" },
 	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look there too for the binary's separate debug file" },
+	  "look for separate debug files in DIR" },
 	{ "system-headers", 0, OPTION_FLAG, AT(system_headers), NULL,
 	  "keep the misses in and into system headers" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "show N misses, or all for 0 (default in text: 20)" },
+	  "show N misses, or all for 0 (default: 10; in JSON and CSV, all)" },
 	/* In the order of enum phase. */
 	{ "phase", 0, OPTION_CHOICE, AT(phase), "prelink|unknown|main|postlink",
-	  "only that phase" },
+	  "only this phase" },
 	{ "inliner", 0, OPTION_TEXT, AT(filter.inliner), "NAME",
-	  "only that inliner, such as cgscc" },
-	{ "function", 0, OPTION_TEXT, AT(filter.function), "GLOB",
-	  "only calls from or to that function" },
-	{ "file", 0, OPTION_TEXT, AT(filter.file), "GLOB", "only calls in that source file" },
+	  "only this inliner, such as cgscc" },
+	{ "function", 0, OPTION_LIST, AT(functions), "GLOB",
+	  "only calls from or to these functions" },
+	{ "file", 0, OPTION_LIST, AT(files), "GLOB", "only calls in these source files" },
 	{ 0 }
 };
 
@@ -54,10 +51,10 @@ static struct settings choose_parts(struct settings settings, enum format format
 		settings.misses = format != FORMAT_CSV || settings.binary;
 	}
 	settings.misses |= settings.binary != NULL;
-	if (!settings.top.known && format == FORMAT_TEXT)
-		settings.top.value = DEFAULT_TOP;
-	if (!settings.top.value)
-		settings.top.value = SIZE_MAX;
+	settings.top.known |= format != FORMAT_TEXT;
+	settings.filter.functions =
+		(struct globs){ settings.functions.items, settings.functions.count };
+	settings.filter.files = (struct globs){ settings.files.items, settings.files.count };
 	if (settings.phase)
 		settings.filter.phase = phase_name(settings.phase - 1);
 	return settings;
@@ -96,7 +93,8 @@ static void print_parts(struct doc *doc, const struct settings *settings,
 		pgo_vec_free(&totals);
 	}
 	if (settings->misses)
-		print_remark_misses(doc, index->log, misses, settings->binary, settings->top.value);
+		print_remark_misses(doc, index->log, misses, settings->binary,
+				    rows_to_show(settings->top));
 	if (settings->history) {
 		remark_history history = remarks_history(index, settings->history);
 

@@ -34,7 +34,7 @@ static const struct cli_option options[] = {
 	{ "remarks", 0, OPTION_LIST, AT(remarks), "PATH",
 	  "show inlining, from these optimisation records or this directory of them" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "list the N hottest functions, or all for 0 (default: 2000)" },
+	  "show the N hottest functions, or all for 0 (default: 2000)" },
 	{ "no-source", 0, OPTION_FLAG, AT(no_source), NULL,
 	  "keep the text of source lines out of the page" },
 	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",

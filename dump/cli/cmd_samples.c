@@ -43,9 +43,9 @@ static const struct cli_option options[] = {
 	{ "cold-frames", 0, OPTION_NUMBER, AT(cold_frames), "N",
 	  "the frames that --merge-cold keeps (default: 1)" },
 	{ "flatten", 0, OPTION_FLAG, AT(flatten), NULL, "leave one record for each function" },
-	{ "binary", 0, OPTION_TEXT, AT(binary), "FILE", "take the names for MD5s from FILE" },
+	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY", "take the names for MD5s from BINARY" },
 	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for its separate debug file in DIR" },
+	  "look for separate debug files in DIR" },
 	{ 0 },
 };
 

@@ -67,6 +67,7 @@ uint32_t program_edge_between(const struct program *program, uint32_t source, ui
 void program_free(struct program *program)
 {
 	pgo_inventory_clear(&program->inventory);
+	pgo_inventory_destroy(program->stored);
 	pgo_vec_free(&program->functions);
 	pgo_vec_free(&program->blocks);
 	pgo_vec_free(&program->edges);

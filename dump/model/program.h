@@ -14,6 +14,7 @@ struct program_edge {
 	uint32_t source, target; /* blocks */
 	/* The successor that the map names; PGO_NO_INDEX if the edge stands for several. */
 	uint32_t listed;
+	bool exceptional; /* an exception takes it, and no tracer sees that */
 	double probability;
 	uint64_t post_link_count;
 };
@@ -23,7 +24,8 @@ struct program_block {
 	uint32_t size;
 	uint32_t id;
 	uint32_t function;
-	uint32_t flags;			 /* enum pgo_block_flag */
+	uint32_t flags; /* enum pgo_block_flag */
+	bool catches;	/* it is a landing pad, or the code that an empty one leads to */
 	uint32_t first_edge, edge_count; /* by target; a block without code has none */
 	uint32_t fall_edge;		 /* to the next code in memory, or PGO_NO_INDEX */
 	uint32_t first_call, call_count; /* in call_ends */
@@ -48,6 +50,7 @@ struct program_function {
 struct program {
 	struct pgo_object *obj;
 	struct pgo_inventory inventory; /* the summary, and the findings that need no trace */
+	struct pgo_inventory *stored;	/* that of .pgometa, or NULL */
 	PGO_VEC(struct program_function) functions;
 	PGO_VEC(struct program_block) blocks;
 	PGO_VEC(struct program_edge) edges;
@@ -82,11 +85,6 @@ static inline uint32_t program_successor_id(const struct program *program, uint3
 	const struct program_edge *edge = &program->edges.items[index];
 
 	return program->blocks.items[edge->listed == PGO_NO_INDEX ? edge->target : edge->listed].id;
-}
-
-static inline bool program_edge_is_exceptional(const struct program *program, uint32_t edge)
-{
-	return program->blocks.items[program->edges.items[edge].target].flags & PGO_BLOCK_EH_PAD;
 }
 
 /* Whether the profile's summary calls that count hot. */

@@ -58,6 +58,7 @@ static void merge_edges(struct program *program, size_t first)
 		struct program_edge *edge = &edges[kept - 1];
 
 		edge->listed = PGO_NO_INDEX;
+		edge->exceptional |= edges[i].exceptional;
 		edge->probability += edges[i].probability;
 		edge->post_link_count =
 			pgo_add_sat(edge->post_link_count, edges[i].post_link_count);
@@ -82,6 +83,7 @@ static void add_edges(struct loader *loader, const struct pgo_record *record, ui
 			.source = source,
 			.target = loader->landings.items[listed],
 			.listed = source - index + listed,
+			.exceptional = record->blocks[listed].flags & PGO_BLOCK_EH_PAD,
 			.probability = (double)record->edges[e].probability / PGO_PROBABILITY_ONE,
 			.post_link_count = record->edges[e].post_link_count,
 		};
@@ -135,6 +137,10 @@ static void add_function(struct loader *loader, const struct pgo_record *record,
 	must(pgo_graph_build(&loader->graph, record));
 	for (uint32_t i = 0; i < record->block_count; i++)
 		add_block(loader, record, i);
+	for (uint32_t i = 0; i < record->block_count; i++)
+		if ((record->blocks[i].flags & PGO_BLOCK_EH_PAD) &&
+		    loader->landings.items[i] != PGO_NO_INDEX)
+			program->blocks.items[loader->landings.items[i]].catches = true;
 	must_have(
 		pgo_map_insert(&loader->functions, summary->address, 0, program->functions.count));
 	vec_push(&program->functions,
@@ -205,20 +211,23 @@ static void find_fall_edges(struct program *program)
 		const struct program_block *next = &program->blocks.items[order[i]];
 		bool adjacent = (block->flags & PGO_BLOCK_FALLS_THROUGH) ||
 				program_block_end(block) == next->address;
+		uint32_t edge = program_edge_between(program, order[i - 1], order[i]);
 
-		if (adjacent && !(next->flags & PGO_BLOCK_EH_PAD))
-			block->fall_edge = program_edge_between(program, order[i - 1], order[i]);
+		if (adjacent && edge != PGO_NO_INDEX && !program->edges.items[edge].exceptional)
+			block->fall_edge = edge;
 	}
 }
 
-static void note_profiles(struct loader *loader)
+/* What only the link knew: why a count is 0, and the names that stripping took. */
+static void consult_link(struct loader *loader)
 {
 	struct program *program = loader->program;
 	struct pgo_error ignored;
-	struct pgo_inventory *stored = pgo_section_named(program->obj, PGO_META_SECTION)
-					       ? pgo_inventory_load(program->obj, 0, &ignored)
-					       : NULL;
-	const struct pgo_inventory *best = stored ? stored : &program->inventory;
+
+	if (pgo_section_named(program->obj, PGO_META_SECTION))
+		program->stored = pgo_inventory_load(program->obj, 0, &ignored);
+
+	const struct pgo_inventory *best = program->stored ? program->stored : &program->inventory;
 
 	for (size_t i = 0; i < best->functions.count; i++) {
 		const struct pgo_function *known = &best->functions.items[i];
@@ -230,8 +239,9 @@ static void note_profiles(struct loader *loader)
 		struct program_function *function = &program->functions.items[*index];
 
 		function->profile = function->entry_count ? PGO_PROFILE_RAN : known->profile;
+		if (!function->name)
+			function->name = known->name;
 	}
-	pgo_inventory_destroy(stored);
 }
 
 static bool check_usable(const struct program *program, struct pgo_error *err)
@@ -245,7 +255,10 @@ static bool check_usable(const struct program *program, struct pgo_error *err)
 	}
 	return program->functions.count ||
 	       pgo_fail(err, PGO_E_FORMAT,
-			"there is no block map with counts and probabilities; compile with %s",
+			"there is no block map with counts and probabilities; %scompile with %s",
+			pgo_object_is_stripped(program->obj)
+				? "name it as it was before stripping, or "
+				: "",
 			PGO_MAP_FLAGS);
 }
 
@@ -262,7 +275,7 @@ bool program_load(struct pgo_object *obj, struct program *ret, struct pgo_error 
 	bool ok = pgo_survey(obj, &survey, &ret->inventory, err) && check_usable(ret, err);
 
 	if (ok)
-		note_profiles(&loader);
+		consult_link(&loader);
 	pgo_graph_free(&loader.graph);
 	pgo_vec_free(&loader.landings);
 	pgo_map_free(&loader.functions);

@@ -194,7 +194,7 @@ static void print_list(struct printer *p)
 static void print_rest(struct doc *doc, size_t count, size_t top)
 {
 	if (count > top)
-		doc_line(doc, "  and %s more; --top=0 lists all", SHOW_NUMBER(count - top));
+		doc_line(doc, "  and %s more; --top=0 shows all", SHOW_NUMBER(count - top));
 }
 
 static void print_hot_calls(struct printer *p, size_t top)

@@ -56,9 +56,9 @@ static void print_overview(struct doc *doc, const char *path,
 }
 
 #define USE_COLUMNS                                                                         \
-	{ "instructions", "Instructions" }, { "distinct_values", "Values" },                \
-		{ "max_value", "Largest" }, { "bits_used", "Bits used" }, { "bits", "Of" }, \
-		{ "hashed" }, { "full_fields", "Ran full" }
+	{ "instructions", "INSTRUCTIONS" }, { "distinct_values", "VALUES" },                \
+		{ "max_value", "LARGEST" }, { "bits_used", "BITS USED" }, { "bits", "OF" }, \
+		{ "hashed" }, { "full_fields", "RAN FULL" }
 
 #define USE_CELLS(use)                                                               \
 	cell_text((use)->name), cell_count((use)->instructions),                     \
@@ -76,12 +76,12 @@ static struct cell bits_used(const struct field_use *use)
 static void print_passes(struct doc *doc, const struct discriminator_report *report)
 {
 	static const struct column columns[] = {
-		{ "name", "Pass", ALIGN_LEFT },
+		{ "name", "PASS", ALIGN_LEFT },
 		USE_COLUMNS,
-		{ "keys", "Keys" },
-		{ "shared_keys", "Shared" },
-		{ "most_blocks", "Most blocks" },
-		{ "keyless_blocks", "Keyless blocks" },
+		{ "keys", "KEYS" },
+		{ "shared_keys", "SHARED" },
+		{ "most_blocks", "MOST BLOCKS" },
+		{ "keyless_blocks", "KEYLESS BLOCKS" },
 	};
 	struct table table;
 
@@ -101,7 +101,7 @@ static void print_passes(struct doc *doc, const struct discriminator_report *rep
 
 static void print_other_fields(struct doc *doc, const struct discriminator_report *report)
 {
-	static const struct column columns[] = { { "name", "Other field", ALIGN_LEFT },
+	static const struct column columns[] = { { "name", "OTHER FIELD", ALIGN_LEFT },
 						 USE_COLUMNS };
 	size_t first = passes_of(report->verdict.encoding);
 	struct table table;
@@ -245,17 +245,17 @@ static void print_key(struct table *table, const struct sharing_audit *audit,
 void print_shared_keys(struct doc *doc, const struct discriminator_report *report, size_t limit)
 {
 	static const struct column columns[] = {
-		{ "count_difference", "Difference" },
-		{ "min_count", "Coldest" },
-		{ "max_count", "Hottest" },
-		{ "block_count", "Blocks" },
+		{ "count_difference", "DIFFERENCE" },
+		{ "min_count", "COLDEST" },
+		{ "max_count", "HOTTEST" },
+		{ "block_count", "BLOCKS" },
 		{ "source_file" },
 		{ "line" },
 		{ "discriminator" },
-		{ "decoded", "Discriminator", ALIGN_LEFT },
-		{ "addresses", "Addresses", ALIGN_LEFT },
-		{ "stack", "Line @ inlined at", ALIGN_NAME },
-		{ "function", "Function", ALIGN_NAME },
+		{ "decoded", "DISCRIMINATOR", ALIGN_LEFT },
+		{ "addresses", "ADDRESSES", ALIGN_LEFT },
+		{ "stack", "LINE @ INLINED AT", ALIGN_NAME },
+		{ "function", "FUNCTION", ALIGN_NAME },
 	};
 	const struct sharing_audit *audit = &report->sharing;
 	size_t shown = PGO_MIN(limit, audit->shared.count);
@@ -268,7 +268,8 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 	else if (!shown)
 		doc_line(doc, "No key is shared after %s.", pgo_fs_pass_name(audit->listed_pass));
 	else
-		doc_heading(doc, "Worst keys after %s, by %s", pgo_fs_pass_name(audit->listed_pass),
+		doc_heading(doc,
+			    "Worst keys after %s, by %s:", pgo_fs_pass_name(audit->listed_pass),
 			    counted ? "how much their blocks' counts differ"
 				    : "their number of blocks");
 	TABLE_BEGIN(&table, doc, "worst_keys", columns);
@@ -276,7 +277,7 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 		print_key(&table, audit, &audit->shared.items[i]);
 	table_end(&table);
 	if (shown < audit->shared.count)
-		doc_line(doc, "%s more: --top=0 shows all.",
+		doc_line(doc, "  and %s more; --top=0 shows all",
 			 SHOW_NUMBER(audit->shared.count - shown));
 	if (shown && !counted)
 		doc_line(doc, "To rank them by the profile that is lost, build with a profile and "

@@ -22,9 +22,9 @@ static void advise_on_totals(struct doc *doc, const struct remark_total *sum, bo
 void print_remark_totals(struct doc *doc, const struct remark_log *log, const remark_totals *totals)
 {
 	static const struct column columns[] = {
-		{ "phase", "Phase", ALIGN_LEFT }, { "inliner", "Inliner", ALIGN_LEFT },
-		{ "inlined", "Inlined" },	  { "missed", "Missed" },
-		{ "inferred", "Inferred" },
+		{ "phase", "PHASE", ALIGN_LEFT }, { "inliner", "INLINER", ALIGN_LEFT },
+		{ "inlined", "INLINED" },	  { "missed", "MISSED" },
+		{ "inferred", "INFERRED" },
 	};
 	struct remark_total sum = { 0 };
 	bool any_unknown = false;
@@ -39,11 +39,11 @@ void print_remark_totals(struct doc *doc, const struct remark_log *log, const re
 		any_unknown |=
 			total->phase == PHASE_UNKNOWN || strcmp(total->inliner, "unknown") == 0;
 	}
-	doc_field(doc, "files", NULL, cell_number(log->files.count));
+	doc_field(doc, "file_count", NULL, cell_number(log->files.count));
 	doc_field(doc, "other_remarks", NULL, cell_number(log->other_remarks));
-	doc_heading(doc, "Inlining decisions: %s inlined, %s missed (files: %s, other remarks: %s)",
-		    SHOW_NUMBER(sum.inlined), SHOW_NUMBER(sum.missed),
-		    SHOW_NUMBER(log->files.count), SHOW_NUMBER(log->other_remarks));
+	doc_heading(doc, "Inlining decisions in %s file%s, %s inlined and %s missed:",
+		    SHOW_NUMBER(log->files.count), log->files.count == 1 ? "" : "s",
+		    SHOW_NUMBER(sum.inlined), SHOW_NUMBER(sum.missed));
 	TABLE_BEGIN(&table, doc, "totals", columns);
 	for (size_t i = 0; i < totals->count; i++) {
 		const struct remark_total *total = &totals->items[i];
@@ -81,14 +81,11 @@ static struct cell cell_cost(struct remark_cost cost)
 
 /* What both lists say of a remark. For people, "~" marks what is inferred. */
 #define REMARK_COLUMNS                                                                             \
-	{ "cost", "Cost" }, { "threshold", "Threshold" }, { "phase" }, { "phase_inferred" },       \
-		{ NULL, "Phase", ALIGN_LEFT }, { "inliner" }, { "inliner_inferred" },              \
-		{ NULL, "Inliner", ALIGN_LEFT }, { "remark" }, { "reason", "Reason", ALIGN_LEFT }, \
-		{ "file" }, { "line" }, { "column" }, { NULL, "Call site", ALIGN_LEFT },           \
-		{ "callee", "Callee", ALIGN_NAME },                                                \
-	{                                                                                          \
-		"caller", "Caller", ALIGN_NAME                                                     \
-	}
+	{ "cost", "COST" }, { "threshold", "THRESHOLD" }, { "phase" }, { "phase_inferred" },       \
+		{ NULL, "PHASE", ALIGN_LEFT }, { "inliner" }, { "inliner_inferred" },              \
+		{ NULL, "INLINER", ALIGN_LEFT }, { "remark" }, { "reason", "REASON", ALIGN_LEFT }, \
+		{ "caller", "CALLER", ALIGN_NAME }, { "callee", "CALLEE", ALIGN_NAME },            \
+		{ NULL, "SOURCE", ALIGN_LEFT }, { "file" }, { "line" }, { "column" }
 
 /* A row of the `count` leading cells, and then those of REMARK_COLUMNS. */
 static void print_remark(struct table *table, const struct remark_log *log,
@@ -113,12 +110,12 @@ static void print_remark(struct table *table, const struct remark_log *log,
 		cell_text(marked_inliner),
 		cell_text(remark_log_text(log, remark->name)),
 		cell_text(remark_reason(log, remark)),
+		cell_symbol(remark_log_text(log, remark->caller)),
+		cell_symbol(remark_log_text(log, remark->callee)),
+		cell_text(site),
 		cell_text(file),
 		file ? cell_id(remark->line) : cell_unknown(),
 		file ? cell_id(remark->column) : cell_unknown(),
-		cell_text(site),
-		cell_symbol(remark_log_text(log, remark->callee)),
-		cell_symbol(remark_log_text(log, remark->caller)),
 	};
 	struct cell cells[MAX_COLUMNS];
 
@@ -136,7 +133,7 @@ static void advise_on_misses(struct doc *doc, const struct remark_misses *misses
 		shown && !misses->list.items[0].hotness.known && !misses->list.items[0].count.known;
 
 	if (shown < misses->list.count)
-		doc_line(doc, "%s more: --top=0 shows all.",
+		doc_line(doc, "  and %s more; --top=0 shows all",
 			 SHOW_NUMBER(misses->list.count - shown));
 	if (misses->in_system_headers)
 		doc_line(doc,
@@ -152,9 +149,9 @@ void print_remark_misses(struct doc *doc, const struct remark_log *log,
 			 const struct remark_misses *misses, bool with_binary, size_t limit)
 {
 	const struct column columns[] = {
-		{ "count", with_binary ? "Count" : NULL },
-		{ "copies", with_binary ? "Copies" : NULL },
-		{ "hotness", "Hotness" },
+		{ "count", with_binary ? "COUNT" : NULL },
+		{ "copies", with_binary ? "COPIES" : NULL },
+		{ "hotness", "HOTNESS" },
 		REMARK_COLUMNS,
 	};
 	size_t shown = PGO_MIN(limit, misses->list.count);
@@ -164,7 +161,8 @@ void print_remark_misses(struct doc *doc, const struct remark_log *log,
 	doc_field(doc, "system_sites", NULL, cell_number(misses->in_system_headers));
 	doc_field(doc, "gone_sites", NULL,
 		  with_binary ? cell_number(misses->gone) : cell_unknown());
-	doc_heading(doc, "Call sites that no phase inlined: %s", SHOW_NUMBER(misses->list.count));
+	doc_heading(doc, shown ? "Call sites that no phase inlined:"
+			       : "No missed call is left to show.");
 	TABLE_BEGIN(&table, doc, "misses", columns);
 	for (size_t i = 0; i < shown; i++) {
 		const struct remark_miss *miss = &misses->list.items[i];
@@ -183,14 +181,14 @@ void print_remark_history(struct doc *doc, const struct remark_log *log,
 {
 	static const char *const outcomes[] = { "inlined", "missed", "note" };
 	static const struct column columns[] = {
-		{ "outcome", "Outcome", ALIGN_LEFT },
-		{ "times", "Times" },
-		{ "hotness", "Hotness" },
+		{ "outcome", "OUTCOME", ALIGN_LEFT },
+		{ "times", "TIMES" },
+		{ "hotness", "HOTNESS" },
 		REMARK_COLUMNS,
 	};
 	struct table table;
 
-	doc_heading(doc, history->count ? "History of %s" : "No remark is about %s.", subject);
+	doc_heading(doc, history->count ? "History of %s:" : "No remark is about %s.", subject);
 	TABLE_BEGIN(&table, doc, "history", columns);
 	for (size_t i = 0; i < history->count; i++) {
 		const struct remark_event *event = &history->items[i];

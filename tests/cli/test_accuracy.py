@@ -93,6 +93,12 @@ def test_without_debug_information(tmp_path):
     assert (branch["function"], branch["file"], branch["inline_stack"]) == ("main", None, [])
 
 
+def test_a_stripped_binary_has_the_names_of_its_link(tmp_path):
+    run("strip", optimized("coin.c", f"-Wl,-plugin,{PLUGIN}"), "-o", tmp_path / "app")
+    report = score(tmp_path / "app", record(tmp_path / "trace", tmp_path / "app", 1200, 4))
+    assert entries(report)["toss"] == 1200
+
+
 def test_an_average_copied_by_inlining(averaged):
     report = score(*averaged)
     (message,) = [f["message"] for f in report["findings"] if f["tag"] == "inlined-average"]

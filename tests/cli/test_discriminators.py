@@ -92,7 +92,7 @@ def test_sharing_agrees_with_llvm_symbolizer(flags):
     path = gtest_part(*flags, MAP) / "part.so"
     stacks = inline_stacks(path)
     for name in passes(audit(path)).keys() & FIELDS:
-        report = audit(path, "--top=0", f"--pass={name}")
+        report = audit(path, "--top=0", f"--fs-pass={name}")
         holders = holders_of_keys(path, stacks, name, flags)
         shared = sorted(sorted(blocks) for blocks in holders if len(blocks) > 1)
         with_line = set().union(*holders)

@@ -254,7 +254,7 @@ def test_csv_refuses_two_tables(record):
 
 def test_text_marks_what_is_inferred_and_says_what_is_cut():
     text = pgodump("remarks", "--top=1", inlining_optimized("-flto=full")).stdout
-    assert re.search(r"10,000 .* ~postlink +~cgscc +noinline .* main.c:[\d:]+ +refused +main", text)
+    assert re.search(r"10,000 .* ~postlink +~cgscc +noinline .* main +refused +main.c:[\d:]+", text)
     assert "2 more" in text and "huge" not in text
 
 

@@ -13,7 +13,7 @@ from support.scoring import (entries, expected_metrics, record, score, tags, tru
 from support.stepping import count_run, step_through
 from support.tools import CLANG, pgodump, pgodump_json, run
 from support.trace_formats import bolt_trace, branch_stacks, perf_data, perf_trace, plain_trace
-from support.traced import TRACED, optimized
+from support.traced import TRACED, optimized, traced_built
 
 SPLIT = ("-fsplit-machine-functions", "-fuse-ld=lld", "-Wl,-z,keep-text-section-prefix")
 FOLDED = ("-ffunction-sections", "-Wl,--icf=all")
@@ -247,6 +247,22 @@ def test_exceptions_and_long_jumps_in_each_format(tmp_path, saved):
         report = score(app, saved(text))
         assert true_blocks(report) == true_blocks(exact)
         assert true_edges(report) == true_edges(exact)
+
+
+def test_a_landing_pad_without_code(tmp_path, saved):
+    app = traced_built("empty_pad.cc") / "app"
+    (file,) = pgodump_json("--blocks", "--function=catch_both", app)["files"]
+    assert any("eh_pad" in block["flags"] and not block["size"]
+               for block in file["functions"][0]["blocks"])
+    exact = score(app, record(tmp_path / "callgrind", app))
+    assert exact["traces"][0]["unbalanced_blocks"] == exact["traces"][0]["contradicted"] == 0
+    assert true_blocks(score(app, saved(plain_trace(app, step_through(app))))) == true_blocks(exact)
+
+
+def test_a_build_with_xray_sleds_is_not_refused(subject, callgrind, tmp_path):
+    app = optimized("awkward.c", "-fxray-instrument", "-fxray-instruction-threshold=1")
+    report = score(app, record(tmp_path / "trace", app, "other"))
+    assert entries(report) == entries(score(subject.app, callgrind))
 
 
 def test_flow_is_conserved_in_a_real_program(tmp_path):
