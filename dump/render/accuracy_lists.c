@@ -6,14 +6,14 @@
 #include "support/memory.h"
 
 static const struct column function_columns[] = {
-	{ "loss_share", "Loss" },
-	{ NULL, "Estimated" },
-	{ "true_count", "True" },
-	{ "scale", "Scale" },
-	{ "local_overlap", "Shape" },
-	{ "cause", "Cause", ALIGN_LEFT },
-	{ "name", "Function", ALIGN_NAME },
-	{ NULL, "Source", ALIGN_LEFT },
+	{ "loss_share", "LOSS" },
+	{ NULL, "ESTIMATED" },
+	{ "true_count", "TRUE" },
+	{ "scale", "SCALE" },
+	{ "local_overlap", "SHAPE" },
+	{ "cause", "CAUSE", ALIGN_LEFT },
+	{ "name", "FUNCTION", ALIGN_NAME },
+	{ NULL, "SOURCE", ALIGN_LEFT },
 	{ "file" },
 	{ "line" },
 	{ "address" },
@@ -29,13 +29,13 @@ static const struct column function_columns[] = {
 };
 
 static const struct column branch_columns[] = {
-	{ "loss_share", "Error" },
-	{ "executions", "Executions" },
-	{ "predicted", "Predicted" },
-	{ "actual", "Actual" },
-	{ "block", "Block" },
-	{ "successor", "To" },
-	{ NULL, "Source", ALIGN_LEFT },
+	{ "loss_share", "ERROR" },
+	{ "executions", "EXECUTIONS" },
+	{ "predicted", "PREDICTED" },
+	{ "actual", "ACTUAL" },
+	{ "block", "BLOCK" },
+	{ "successor", "TO" },
+	{ NULL, "SOURCE", ALIGN_LEFT },
 	{ "function" },
 	{ "address" },
 	{ "file" },

@@ -111,10 +111,10 @@ static void describe_run(struct doc *doc, const struct accuracy *accuracy)
 static void print_metric_table(struct doc *doc, const struct accuracy *accuracy)
 {
 	static const struct column columns[] = {
-		{ NULL, "Metric", ALIGN_LEFT },
-		{ NULL, "Value" },
-		{ NULL, "Best" },
-		{ NULL, "Meaning", ALIGN_LEFT },
+		{ NULL, "METRIC", ALIGN_LEFT },
+		{ NULL, "VALUE" },
+		{ NULL, "BEST" },
+		{ NULL, "MEANING", ALIGN_LEFT },
 	};
 	struct table table;
 
@@ -166,12 +166,12 @@ void print_accuracy(struct doc *doc, const struct accuracy *accuracy,
 void print_gates(struct doc *doc, const gate_list *gates)
 {
 	static const struct column columns[] = {
-		{ NULL, "Result", ALIGN_LEFT },
-		{ "metric", "Metric", ALIGN_LEFT },
-		{ "value", "Value" },
-		{ "gate", "Gate", ALIGN_LEFT },
-		{ "limit", "Limit" },
-		{ "baseline", "Baseline" },
+		{ NULL, "RESULT", ALIGN_LEFT },
+		{ "metric", "METRIC", ALIGN_LEFT },
+		{ "value", "VALUE" },
+		{ "gate", "GATE", ALIGN_LEFT },
+		{ "limit", "LIMIT" },
+		{ "baseline", "BASELINE" },
 		{ "passed" },
 	};
 	struct table table;

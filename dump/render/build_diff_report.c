@@ -89,8 +89,8 @@ static void print_warnings(struct doc *doc, const struct build_diff *diff)
 static void print_metrics(struct doc *doc, const struct build_diff *diff)
 {
 	static const struct column columns[] = {
-		{ "name", "Metric", ALIGN_LEFT }, { "old", "Old" },	    { "new", "New" },
-		{ "change", "Change" },		  { NULL, "", ALIGN_LEFT },
+		{ "name", "METRIC", ALIGN_LEFT }, { "old", "OLD" },	    { "new", "NEW" },
+		{ "change", "CHANGE" },		  { NULL, "", ALIGN_LEFT },
 	};
 	struct table table;
 
@@ -120,14 +120,14 @@ static size_t print_heading(struct doc *doc, const char *heading, size_t count, 
 }
 
 static const struct column profile_columns[] = {
-	{ "old_entry_count", "Old entries" },
-	{ "new_entry_count", "New entries" },
-	{ "old_max_count", "Old hottest" },
-	{ "new_max_count", "New hottest" },
-	{ "old_heat", "Was", ALIGN_LEFT },
-	{ "new_heat", "Is", ALIGN_LEFT },
-	{ "name", "Function", ALIGN_NAME },
-	{ NULL, "File", ALIGN_LEFT },
+	{ "old_entry_count", "OLD ENTRIES" },
+	{ "new_entry_count", "NEW ENTRIES" },
+	{ "old_max_count", "OLD HOTTEST" },
+	{ "new_max_count", "NEW HOTTEST" },
+	{ "old_heat", "WAS", ALIGN_LEFT },
+	{ "new_heat", "IS", ALIGN_LEFT },
+	{ "name", "FUNCTION", ALIGN_NAME },
+	{ NULL, "FILE", ALIGN_LEFT },
 	{ "file" },
 };
 
@@ -147,11 +147,11 @@ static void add_profile_change(struct table *table, const struct function_change
 }
 
 static const struct column score_columns[] = {
-	{ "block_overlap_change", "Block overlap" },
-	{ "probability_error_change", "Probability error" },
-	{ "old_local_overlap", "Old shape" },
-	{ "new_local_overlap", "New shape" },
-	{ "name", "Function", ALIGN_NAME },
+	{ "block_overlap_change", "BLOCK OVERLAP" },
+	{ "probability_error_change", "PROBABILITY ERROR" },
+	{ "old_local_overlap", "OLD SHAPE" },
+	{ "new_local_overlap", "NEW SHAPE" },
+	{ "name", "FUNCTION", ALIGN_NAME },
 	{ "file" },
 };
 
@@ -184,12 +184,12 @@ static void print_functions(struct doc *doc, const struct build_diff *diff, enum
 static void print_branches(struct doc *doc, const struct build_diff *diff, size_t top)
 {
 	static const struct column columns[] = {
-		{ "probability_error_change", "Change" },
-		{ "old_error", "Old" },
-		{ "new_error", "New" },
-		{ "matched_by", "Matched by", ALIGN_LEFT },
-		{ "position", "Source", ALIGN_LEFT },
-		{ "function", "Function", ALIGN_NAME },
+		{ "probability_error_change", "CHANGE" },
+		{ "old_error", "OLD" },
+		{ "new_error", "NEW" },
+		{ "matched_by", "MATCHED BY", ALIGN_LEFT },
+		{ "position", "SOURCE", ALIGN_LEFT },
+		{ "function", "FUNCTION", ALIGN_NAME },
 	};
 	size_t count = print_heading(doc, "Branches that moved the probability error",
 				     diff->branches.count, top);
