@@ -107,6 +107,7 @@ static uint32_t largest(const double *values, size_t count)
 	uint32_t best = 0;
 
 	for (uint32_t i = 0; i < count; i++)
+		/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it loses track of count */
 		if (values[i] > values[best] || isnan(values[best]))
 			best = i;
 	return best;

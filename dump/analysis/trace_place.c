@@ -182,6 +182,7 @@ static const char *best_fitting_path(struct placer *placer, const enum kinship *
 
 	for (size_t i = 0; i < trace->objects.count; i++) {
 		const struct trace_object *object = &trace->objects.items[i];
+		/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the trace never grows */
 		int64_t score = kinships[i] == UNKNOWN_FILE ? fitness(placer, object) : INT64_MIN;
 
 		if (*object->path) {

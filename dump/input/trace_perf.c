@@ -36,7 +36,7 @@ static bool scan_task(struct reader *reader, char **at, char separator, uint64_t
 /* " PID/TID: [0xSTART(0xSIZE) @ OFFSET ...]: PROTECTION PATH" */
 static bool read_mapping(struct reader *reader, char *at)
 {
-	struct file_mapping mapping;
+	struct file_mapping mapping = { 0 };
 	uint64_t process;
 	char *end = strstr(at, "]:");
 

@@ -14,7 +14,8 @@ def renamed_copy(directory, number):
     """Holds copyNUMBER.o, whose own symbols all end in _copyNUMBER."""
     original = duktape_optimized() / "duktape.o"
     names = run("llvm-nm-22", "--defined-only", "--format=just-symbols", original).stdout.split()
-    (directory / "names").write_text("".join(f"{name} {name}_copy{number}\n" for name in set(names)))
+    renamings = [f"{name} {name}_copy{number}\n" for name in set(names)]
+    (directory / "names").write_text("".join(renamings))
     run("llvm-objcopy-22", "--redefine-syms=names", original, f"copy{number}.o", cwd=directory)
 
 

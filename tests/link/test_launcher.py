@@ -115,7 +115,8 @@ def test_signal_reaches_the_linker(work, number):
     linker = script(work / "ld", "echo $$; exec sleep 600")
     (work / "tmp").mkdir()
     with subprocess.Popen([LAUNCHER, linker, *OBJECTS], cwd=work, stdout=subprocess.PIPE,
-                          env={**os.environ, "TMPDIR": work / "tmp"}) as process:
+                          env={**os.environ, "TMPDIR": work / "tmp"},
+                          preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         child = int(process.stdout.readline())
         assert list((work / "tmp").iterdir())
         process.send_signal(number)

@@ -16,8 +16,8 @@ FLAGS = [
     "--disable-background-networking", "--disable-component-update", "--disable-sync",
     "--disable-default-apps", "--disable-breakpad", "--no-pings", "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND",
-    # The sandbox cannot start as root, nor in most containers; the pages are our own.
-    "--no-sandbox",
+    # Chromium does not start as root with its sandbox.
+    *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 TIMEOUT = 120
 
