@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(pgometa VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Check, from the binary itself, that profile-guided optimisation worked")
 
-option(BUILD_TESTING "Build the tests" ON)
+option(BUILD_TESTING "Build the tests; needs cmocka" OFF)
 option(PGOMETA_WERROR "Treat compiler warnings as errors" OFF)
 option(PGOMETA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PGOMETA_FUZZ "Build the libFuzzer targets; needs clang" OFF)

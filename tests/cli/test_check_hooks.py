@@ -8,7 +8,7 @@ from support.elf import MAP
 from support.linking import plugin
 from support.programs import WORDS_INPUTS, words_objects, words_optimized
 from support.shipping import MAINTAINER, check, make_tree
-from support.tools import BUILD, CLANG, MAP_FLAGS, run
+from support.tools import BUILD, CLANG, MAP_FLAGS, run, sanitizer_preload
 
 # Debian 12's dwz and debugedit cannot read clang's DWARF 5.
 DEBUG = "-gdwarf-4"
@@ -29,7 +29,8 @@ def environment(prefix):
 def link_command(sound):
     objects = words_optimized(DEBUG) if sound else words_objects(*MAP_FLAGS, DEBUG)
     inputs = " ".join(str(objects / name) for name in WORDS_INPUTS)
-    return f"{CLANG} -Wl,--build-id {plugin()} {inputs} -o words"
+    preload = " ".join(f"{name}={value}" for name, value in sanitizer_preload().items())
+    return f"{preload} {CLANG} -Wl,--build-id {plugin()} {inputs} -o words"
 
 
 def sections_of(path):

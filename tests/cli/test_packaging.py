@@ -45,7 +45,7 @@ def test_clone_runs_the_main_job(tmp_path):
     run("git", "clone", f"file://{tmp_path}/origin", "clone", cwd=tmp_path)
     # Unoptimised, for speed; static libbfd and another library directory, for variety.
     run("cmake", "-Sclone", "-Bclone/build", "-GNinja", "-DCMAKE_BUILD_TYPE=None",
-        "-DBUILD_TESTING=OFF", "-DPGOMETA_STATIC_BFD=ON", "-DCMAKE_INSTALL_LIBDIR=lib/arch",
+        "-DPGOMETA_STATIC_BFD=ON", "-DCMAKE_INSTALL_LIBDIR=lib/arch",
         cwd=tmp_path)
     run("cmake", "--build", "clone/build", cwd=tmp_path)
     prefix = install(tmp_path / "prefix", tmp_path / "clone/build")

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef PGOMETA_SANITIZE
 #define NEXT(name) "__interceptor_" #name
@@ -23,6 +24,9 @@ void *our_malloc(size_t size) REPLACES(malloc);
 void *our_calloc(size_t count, size_t size) REPLACES(calloc);
 void *our_realloc(void *block, size_t size) REPLACES(realloc);
 void our_free(void *block) REPLACES(free);
+/* AddressSanitizer's versions of these go around malloc. */
+void *our_reallocarray(void *block, size_t count, size_t size) REPLACES(reallocarray);
+char *our_strdup(const char *text) REPLACES(strdup);
 
 static size_t allowed = SIZE_MAX;
 static bool failed;
@@ -82,4 +86,17 @@ EARLY void our_free(void *block)
 {
 	live -= block != NULL;
 	next_free(block);
+}
+
+EARLY void *our_reallocarray(void *block, size_t count, size_t size)
+{
+	return __builtin_mul_overflow(count, size, &size) ? NULL : our_realloc(block, size);
+}
+
+EARLY char *our_strdup(const char *text)
+{
+	size_t size = strlen(text) + 1;
+	char *copy = our_malloc(size);
+
+	return copy ? memcpy(copy, text, size) : NULL;
 }
