@@ -83,6 +83,20 @@ bool lines_peek(struct lines *lines, size_t size, struct pgo_bytes *ret, struct 
 	return true;
 }
 
+bool lines_whole(struct lines *lines, unsigned limit_gib, struct pgo_bytes *ret,
+		 struct pgo_error *err)
+{
+	size_t limit = (size_t)limit_gib << 30;
+
+	if (!lines->source || unpack_stored_size(lines->source) <= limit) {
+		if (!lines_peek(lines, limit + 1, ret, err))
+			return false;
+		if (ret->size <= limit)
+			return true;
+	}
+	return pgo_fail(err, PGO_E_LIMIT, "larger than the limit of %u GiB", limit_gib);
+}
+
 /* Buffers the next line, or more of it than the limit allows, and gives its length. */
 static bool measure(struct lines *lines, size_t *ret, struct pgo_error *err)
 {

@@ -34,11 +34,11 @@ void lines_close(struct lines *lines);
 /* The next line, blank ones too. A NUL byte or a line past the limit is an error. */
 enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error *err);
 
-/*
- * The unread bytes, left unread: at least `size` of them unless the file ends first. For telling
- * formats apart, and for taking a binary file whole.
- */
+/* The unread bytes, left unread: at least `size` of them unless the file ends first. */
 bool lines_peek(struct lines *lines, size_t size, struct pgo_bytes *ret, struct pgo_error *err);
+/* All the unread bytes. A file of more than `limit_gib` GiB is refused with PGO_E_LIMIT. */
+bool lines_whole(struct lines *lines, unsigned limit_gib, struct pgo_bytes *ret,
+		 struct pgo_error *err);
 
 /* Sets *err to "line N: ..." for the line last returned, and yields false. */
 #define lines_fail(lines, err, ...)                        \

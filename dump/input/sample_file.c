@@ -33,12 +33,8 @@ static bool read_binary(struct sample_profile *profile, struct lines *file,
 {
 	struct pgo_bytes whole;
 
-	if (!lines_peek(file, MAX_SAMPLE_BINARY_BYTES + 1, &whole, err))
-		return false;
-	if (whole.size > MAX_SAMPLE_BINARY_BYTES)
-		return pgo_fail(err, PGO_E_LIMIT, "larger than the limit of %d GiB",
-				MAX_SAMPLE_BINARY_GIB);
-	return sample_binary_read(profile, whole, traits, err);
+	return lines_whole(file, MAX_SAMPLE_BINARY_GIB, &whole, err) &&
+	       sample_binary_read(profile, whole, traits, err);
 }
 
 static bool read_any(struct sample_profile *profile, struct lines *file,

@@ -121,12 +121,11 @@ static json_object *parse(struct lines *lines, struct pgo_error *err)
 {
 	struct pgo_bytes text;
 
-	if (!lines_peek(lines, MAX_REPORT_BYTES + 1, &text, err))
-		return NULL;
-	if (text.size > MAX_REPORT_BYTES) {
-		pgo_error_set(err, PGO_E_LIMIT,
-			      "larger than the limit of %d MiB; write it with --no-blocks",
-			      MAX_REPORT_BYTES >> 20);
+	if (!lines_whole(lines, MAX_REPORT_GIB, &text, err)) {
+		if (err->fault == PGO_E_LIMIT)
+			pgo_error_set(err, PGO_E_LIMIT,
+				      "larger than the limit of %d GiB; write it with --no-blocks",
+				      MAX_REPORT_GIB);
 		return NULL;
 	}
 

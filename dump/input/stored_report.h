@@ -6,7 +6,7 @@
 #include "input/lines.h"
 #include "model/scorecard.h"
 
-#define MAX_REPORT_BYTES (1024 * 1024 * 1024)
+#define MAX_REPORT_GIB 1
 
 /* Each fills a card from scorecard_create. Messages do not name the file. */
 bool stored_report_read(struct lines *lines, struct scorecard *card, struct pgo_error *err);

@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -88,6 +89,13 @@ struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
 		return NULL;
 	}
 	return unpack;
+}
+
+uint64_t unpack_stored_size(const struct unpack *unpack)
+{
+	struct stat status;
+
+	return fstat(unpack->fd, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
 static la_ssize_t read_source(struct archive *archive, void *user, const void **ret)

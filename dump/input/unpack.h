@@ -9,6 +9,8 @@ struct unpack;
 
 /* Opens a file or pipe as one stream of bytes. Messages do not name the file. */
 struct unpack *unpack_open_stream(const char *path, struct pgo_error *err);
+/* The size of that file as it is stored; 0 for a pipe. */
+uint64_t unpack_stored_size(const struct unpack *unpack);
 /* The next piece of the stream, never empty, valid until the next call. */
 enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct pgo_error *err);
 

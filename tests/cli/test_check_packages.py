@@ -10,7 +10,7 @@ import pytest
 
 from support.programs import words_objects
 from support.shipping import alarms, check, deb_of, make_tree, pack, rpm_of, tar_bytes
-from support.tools import PGODUMP, pgodump, run
+from support.tools import PGODUMP, pgodump, pgodump_capped, run
 
 KINDS = ["p.deb", "p.rpm", "p.tar", "p.tar.gz", "p.tar.xz", "p.tar.zst", "p.tar.bz2"]
 
@@ -119,7 +119,7 @@ def header_of(name, size):
 
 def test_a_huge_member_is_refused_by_its_header(tmp_path):
     make_tree(tmp_path, {"bomb.tgz": gzip.compress(header_of("big", 1 << 40) + bytes(1 << 20))})
-    assert "bomb.tgz(big): is larger than the limit of 2147483648 bytes" in pgodump(
+    assert "bomb.tgz(big): is larger than the limit of 2147483648 bytes" in pgodump_capped(
         "check", "bomb.tgz", cwd=tmp_path, status=2).stderr
 
 
@@ -134,5 +134,5 @@ def test_bombs(apps, tmp_path):
         "elf": gzip.compress(b"\x7fELF" + megabyte * 4), "nested": nested})
     for name, words in [("many", "unpacks to more than"), ("tail", "unpacks to more than"),
                         ("elf", "larger than the limit"), ("nested", "limit of 12 layers")]:
-        assert words in pgodump("check", "--max-member-size=2000000", tmp_path / name,
-                                status=2).stderr
+        assert words in pgodump_capped("check", "--max-member-size=2000000", tmp_path / name,
+                                       status=2).stderr

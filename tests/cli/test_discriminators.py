@@ -12,7 +12,7 @@ import pytest
 from support.discriminator_builds import FS, IMPROVED, MAP, PLAIN, PROBES, gtest_part, unrolled
 from support.programs import WORDS_SOURCES, words_objects, words_optimized
 from support.symbolizer import inline_stacks, instruction_addresses, line_table
-from support.tools import CLANG, PROGRAMS, pgodump, pgodump_json, run
+from support.tools import CLANG, PROGRAMS, pgodump, pgodump_capped, pgodump_json, run
 
 FIELDS = {"base": (0, 8), "pass1": (8, 6), "pass2": (14, 6), "pass3": (20, 6), "last": (26, 6)}
 BUILDS = pytest.mark.parametrize("flags", [PLAIN, FS, IMPROVED], ids=["plain", "fs", "improved"])
@@ -229,7 +229,8 @@ def test_units_that_all_share_one_line_table_are_refused(tmp_path):
         .endr
     """)
     run(CLANG, "-c", "units.s", cwd=tmp_path)
-    assert "limit of 64 times" in pgodump("discriminators", tmp_path / "units.o", status=2).stderr
+    result = pgodump_capped("discriminators", tmp_path / "units.o", status=2)
+    assert "limit of 64 times" in result.stderr
 
 
 @pytest.mark.parametrize("target", ["i386", "aarch64", "armv7", "powerpc64"])

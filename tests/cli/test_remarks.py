@@ -10,7 +10,7 @@ import shutil
 import pytest
 
 from support.remark_builds import ANNOTATE, gtest_remarks, inlining, inlining_optimized
-from support.tools import CLANG, PROGRAMS, pgodump, pgodump_json, run
+from support.tools import CLANG, PROGRAMS, pgodump, pgodump_capped, pgodump_json, run
 
 MAIN = (PROGRAMS / "inlining/main.c").read_text().splitlines()
 
@@ -307,7 +307,7 @@ def test_bitstream_is_named_with_a_command_that_converts_it(tmp_path):
     (remark(more=("  - Other: " + "x" * 1000 + "\n") * 17000), "limit of 16 MiB")],
     ids=lambda value: value[:20])
 def test_bad_input_is_named_with_its_place(text, cause, record):
-    result = pgodump("remarks", record(text).parent, status=2)
+    result = pgodump_capped("remarks", record(text).parent, status=2)
     assert "a.opt.yaml: " in result.stderr and cause in result.stderr and not result.stdout
 
 

@@ -66,6 +66,14 @@ def pgodump(*arguments, **options):
     return run(PGODUMP, *arguments, **options)
 
 
+def pgodump_capped(*arguments, megabytes=256, **options):
+    """Kills pgodump past that much memory, or 20 s of CPU time."""
+    # AddressSanitizer reserves terabytes of address space, so it has to enforce the cap itself.
+    memory = [] if sanitizer_preload() else f"--as={megabytes << 20}"
+    return run("prlimit", "--cpu=20", memory, PGODUMP, *arguments,
+               env={"ASAN_OPTIONS": f"hard_rss_limit_mb={megabytes}"}, **options)
+
+
 def pgodump_json(*arguments, **options):
     document = json.loads(pgodump(*arguments, "--format=json", **options).stdout)
     assert document["schema"] == 1
