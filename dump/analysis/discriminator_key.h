@@ -13,7 +13,8 @@
 struct profile_key {
 	uint32_t context; /* a number for the function and the inlined calls */
 	uint32_t line;
-	/* The fields, base first from the top, so that keys which a later pass parts sort together.
+	/*
+	 * The fields, base first from the top, so that keys which a later pass parts sort together.
 	 */
 	uint32_t fields;
 };

@@ -55,7 +55,8 @@ static int compare_uses(const void *left, const void *right)
 	return PGO_COMPARE(a->row->start, b->row->start);
 }
 
-/* Gathers the blocks of the uses from `first` on that had one key after `pass`. Returns their end.
+/*
+ * Gathers the blocks of the uses from `first` on that had one key after `pass`. Returns their end.
  */
 static size_t gather(struct function_audit *f, size_t first, enum pgo_fs_pass pass)
 {

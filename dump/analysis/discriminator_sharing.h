@@ -36,7 +36,8 @@ struct sharing_audit {
 	uint64_t blocks; /* that hold any code */
 	uint64_t blocks_without_line;
 	struct pass_sharing passes[PGO_FS_PASS_COUNT];
-	/* After `listed_pass`. Ranked by how much the counts differ, then by the number of blocks.
+	/*
+	 * After `listed_pass`. Ranked by how much the counts differ, then by the number of blocks.
 	 */
 	PGO_VEC(struct shared_key) shared;
 	PGO_VEC(struct key_holder) holders;

@@ -11,7 +11,8 @@
 
 struct sampling {
 	const struct sample_profile *profile;
-	/* If the profile could not be laid on the binary, these are NULL, and `failure` says why.
+	/*
+	 * If the profile could not be laid on the binary, these are NULL, and `failure` says why.
 	 */
 	const struct call_sites *calls;
 	const struct sample_match *match;

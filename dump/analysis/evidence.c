@@ -178,7 +178,8 @@ static void add_runs(struct gatherer *g)
 			continue;
 		count_add(&g->flow->edges[block->fall_edge], passing);
 		count_add(&g->flow->blocks[program->edges.items[block->fall_edge].target], passing);
-		/* After a call at the very end of a block, the next run starts in the next block.
+		/*
+		 * After a call at the very end of a block, the next run starts in the next block.
 		 */
 		if (g->notes[index].return_address == program_block_end(block))
 			count_add(&g->flow->edges[block->fall_edge], g->notes[index].returns);

@@ -24,7 +24,8 @@ enum call_state {
 struct sample_keys {
 	const struct sample_profile *profile;
 	struct source_map *map;
-	/* The discriminator bits that identify a call, and not one of the back end's copies of it.
+	/*
+	 * The discriminator bits that identify a call, and not one of the back end's copies of it.
 	 */
 	uint32_t base_mask;
 	enum function_state *functions; /* by name */

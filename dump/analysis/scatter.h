@@ -43,7 +43,8 @@ double count_place(unsigned decades, double count);
 /* For each way out of a branch, its probability across and the share that took it up. */
 struct calibration {
 	struct scatter scatter;
-	/* Means over the executions, by the nearest tenth of the probability. Empty ones weigh 0.
+	/*
+	 * Means over the executions, by the nearest tenth of the probability. Empty ones weigh 0.
 	 */
 	struct mark bins[CALIBRATION_BINS];
 };

@@ -26,7 +26,8 @@ standing_list worst_standings(const standing_list *all, size_t limit);
 
 typedef PGO_VEC(const struct call_site *) call_list;
 
-/* The hot calls that were not inlined, hottest first; none for NULL. The caller frees the vector.
+/*
+ * The hot calls that were not inlined, hottest first; none for NULL. The caller frees the vector.
  */
 call_list hot_calls_left(const struct call_sites *sites);
 

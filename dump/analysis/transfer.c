@@ -88,7 +88,8 @@ struct transfer transfer_explain(const struct program *program, uint64_t from, u
 			return transfer;
 		}
 	}
-	/* Inline assembly and XRay jump within a block; only a return can also lead back into it.
+	/*
+	 * Inline assembly and XRay jump within a block; only a return can also lead back into it.
 	 */
 	if (source != PGO_NO_INDEX && target == PGO_NO_INDEX &&
 	    source == program_block_at(program, to) &&

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Decodes a file's instructions with libopcodes, for every machine that the installed libbfd has.
+/*
+ * Decodes a file's instructions with libopcodes, for every machine that the installed libbfd has.
  */
 #ifndef PGOMETA_INPUT_DISASSEMBLER_H
 #define PGOMETA_INPUT_DISASSEMBLER_H

@@ -22,7 +22,8 @@ struct pass_log {
 	uint32_t last; /* the highest number */
 	/* The highest number of a pass that reads a profile, or 0. */
 	uint32_t profile_read;
-	/* The last of the other lines, to show if the build fails: a ring, of `other_lines` in all.
+	/*
+	 * The last of the other lines, to show if the build fails: a ring, of `other_lines` in all.
 	 */
 	char *tail[PASS_LOG_TAIL];
 	size_t other_lines;

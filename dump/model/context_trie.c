@@ -8,7 +8,8 @@ enum {
 	FIRST_SLOT_COUNT = 64
 };
 
-/* A quarter of the size of a pgo_map's slot, as the key is in the node. The root marks a free one.
+/*
+ * A quarter of the size of a pgo_map's slot, as the key is in the node. The root marks a free one.
  */
 struct context_slot {
 	uint32_t hash, node;

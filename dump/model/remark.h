@@ -36,7 +36,8 @@ struct remark {
 	remark_text file; /* with line and column, the call */
 	uint32_t line, column;
 	remark_text inliner;
-	/* In a log's `stacks`: the functions that an inlined call had itself been inlined through.
+	/*
+	 * In a log's `stacks`: the functions that an inlined call had itself been inlined through.
 	 */
 	uint32_t first_frame, frame_count;
 	uint8_t outcome, phase;

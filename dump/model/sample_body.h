@@ -37,7 +37,8 @@ PGO_INLINE void sample_body_add(struct sample_body *body, struct sample_entry en
 
 void sample_body_merge(struct sample_body *body, const struct sample_body *other);
 void sample_body_settle(struct sample_body *body);
-/* A settled copy with its discriminators masked and, unless that is NULL, names from `new_names`.
+/*
+ * A settled copy with its discriminators masked and, unless that is NULL, names from `new_names`.
  */
 struct sample_body sample_body_rekeyed(const struct sample_body *body, const uint32_t *new_names,
 				       uint32_t mask);

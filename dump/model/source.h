@@ -69,7 +69,8 @@ struct source_map {
 	/* What the file's sections and symbols say of its discriminators; plain if nothing. */
 	enum pgo_discriminator_encoding encoding;
 
-	/* A unit that was loaded has its scopes in a .dwo file that libdw could not find or read.
+	/*
+	 * A unit that was loaded has its scopes in a .dwo file that libdw could not find or read.
 	 */
 	bool lacks_split_units;
 

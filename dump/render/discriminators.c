@@ -158,7 +158,8 @@ static const char *frame_name(struct doc *doc, const struct source_frame *frame)
 	return doc_symbol(doc, frame->function);
 }
 
-/* Innermost first, as in "leaf:3 @ caller:12.2", where 2 is the call's discriminator. To be freed.
+/*
+ * Innermost first, as in "leaf:3 @ caller:12.2", where 2 is the call's discriminator. To be freed.
  */
 static char *stack_text(struct doc *doc, const struct source_row *row)
 {

@@ -97,8 +97,7 @@ PGO_INLINE bool pgo_read_uleb(struct pgo_cursor *c, const char *field, uint64_t 
 /* The next eight bytes, taken as ULEB128 numbers. */
 struct pgo_leb_word {
 	uint64_t groups; /* the low seven bits of each byte, with the gaps closed */
-	uint64_t
-		stops; /* the top bit of each byte that ends a number; 0 near the end of the data */
+	uint64_t stops;	 /* the top bit of each byte that ends a number; 0 near the data's end */
 };
 
 PGO_INLINE struct pgo_leb_word pgo_peek_leb_word(const struct pgo_cursor *c)

@@ -24,10 +24,19 @@ PGO_INLINE struct pgo_map_slot *probe(const struct pgo_map *map, uint64_t a, uin
 	}
 }
 
-static bool grow(struct pgo_map *map)
+static size_t room_in(size_t capacity)
 {
-	struct pgo_map grown = { NULL, map->count, PGO_MAX(map->capacity * 2, FIRST_CAPACITY) };
+	return capacity / 4 * 3;
+}
 
+bool pgo_map_reserve(struct pgo_map *map, size_t count)
+{
+	struct pgo_map grown = { NULL, map->count, FIRST_CAPACITY };
+
+	if (count <= room_in(map->capacity))
+		return true;
+	while (room_in(grown.capacity) < count)
+		grown.capacity *= 2;
 	grown.slots = calloc(grown.capacity, sizeof(*grown.slots));
 	if (!grown.slots)
 		return false;
@@ -48,7 +57,7 @@ uint64_t *pgo_map_find(const struct pgo_map *map, uint64_t a, uint64_t b)
 
 uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t initial)
 {
-	if (map->count >= map->capacity / 4 * 3 && !grow(map))
+	if (map->count >= room_in(map->capacity) && !pgo_map_reserve(map, map->count + 1))
 		return NULL;
 
 	struct pgo_map_slot *slot = probe(map, a, b);

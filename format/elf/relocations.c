@@ -74,7 +74,8 @@ static bool read_compact(struct pgo_cursor *c, pgo_relocations *ret)
 	for (uint64_t left = header >> 3; left; left--) {
 		uint64_t first, rest = 0;
 
-		/* With its flags the offset's delta can pass 64 bits, so it is read in two parts.
+		/*
+		 * With its flags the offset's delta can pass 64 bits, so it is read in two parts.
 		 */
 		if (!pgo_read_uint(c, "offset", 1, &first) ||
 		    ((first & 0x80) && !pgo_read_uleb(c, "offset", &rest)) ||

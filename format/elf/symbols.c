@@ -90,8 +90,7 @@ static uint32_t section_key(const struct pgo_object *obj, uint32_t section)
 	return pgo_object_is_relocatable(obj) ? section : 0;
 }
 
-/* Sorted, and not hashed: a map's records come in the order of their code, which suits the cache.
- */
+/* Sorted, not hashed: a map's records come in the order of their code, which suits the cache. */
 struct pgo_symbol_place {
 	uint64_t address;
 	uint32_t section, symbol;

@@ -31,8 +31,7 @@ static bool may_fall_short(const struct pgo_checker *checker, const struct pgo_b
 static bool is_sound_sum(const struct pgo_checker *checker, const struct pgo_block *block,
 			 uint64_t sum)
 {
-	/* Each probability is rounded on its own. 32-bit ARM's if-conversion keeps no sum at all.
-	 */
+	/* Each probability is rounded on its own. 32-bit ARM's if-conversion keeps no sum. */
 	if (sum > (uint64_t)PGO_PROBABILITY_ONE + block->edge_count)
 		return checker->obj->target.machine == EM_ARM;
 	return sum + block->edge_count >= PGO_PROBABILITY_ONE ||

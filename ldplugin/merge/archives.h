@@ -24,7 +24,8 @@ struct merge_archives {
 	PGO_VEC(struct merge_archive) all; /* by the number of the path */
 };
 
-/* The result holds until the next call; the members' bytes and names hold until the set is freed.
+/*
+ * The result holds until the next call; the members' bytes and names hold until the set is freed.
  */
 struct merge_archive *merge_archive_open(struct merge_archives *archives, const char *path,
 					 struct pgo_error *err);

@@ -4,6 +4,10 @@
 #include "base/hash.h"
 #include "merge/label.h"
 
+enum {
+	CANDIDATES_PER_BUCKET = 2
+};
+
 uint64_t merge_place_key(uint32_t input, uint64_t section_label, uint64_t offset)
 {
 	const uint64_t parts[] = { input, section_label, offset };
@@ -29,7 +33,7 @@ int merge_compare_keys(const void *left, const void *right)
 						: merge_compare_order(a, b);
 }
 
-static bool add_candidate(struct merge_candidates *candidates, enum merge_key_kind kind,
+static bool add_candidate(merge_candidate_list *list, enum merge_key_kind kind,
 			  const struct merge_input *input, uint32_t index)
 {
 	const struct merge_copy *copy = &input->copies.items[index];
@@ -49,23 +53,64 @@ static bool add_candidate(struct merge_candidates *candidates, enum merge_key_ki
 		return true;
 	else if (kind == MERGE_BY_LABEL)
 		candidate.key = copy->label;
-	return pgo_vec_push(&candidates->indexes[kind], candidate);
+	return pgo_vec_push(list, candidate);
 }
 
-static const merge_candidate_list *index_of(struct merge_candidates *candidates,
-					    enum merge_key_kind kind)
+static size_t bucket_of(const struct merge_index *index, uint64_t key)
 {
-	const struct merge *merge = candidates->merge;
+	return (size_t)((pgo_u128)key * index->bucket_count >> 64);
+}
 
-	if (candidates->built[kind])
-		return &candidates->indexes[kind];
-	candidates->built[kind] = true;
-	for (size_t i = 0; i < merge->inputs.count; i++)
-		for (uint32_t c = 0; c < merge->inputs.items[i]->copies.count; c++)
-			candidates->failed |=
-				!add_candidate(candidates, kind, merge->inputs.items[i], c);
-	pgo_vec_sort(&candidates->indexes[kind], merge_compare_keys);
-	return &candidates->indexes[kind];
+static bool deal(struct merge_index *index, const merge_candidate_list *all)
+{
+	size_t buckets = all->count / CANDIDATES_PER_BUCKET + 1;
+	uint32_t *starts = calloc(buckets + 1, sizeof(*starts));
+
+	index->starts = starts;
+	if (!starts || !pgo_vec_reserve(&index->list, all->count + 1))
+		return false;
+	index->bucket_count = buckets;
+	index->list.count = all->count;
+	for (size_t i = 0; i < all->count; i++)
+		starts[bucket_of(index, all->items[i].key)]++;
+	for (size_t i = 1; i <= buckets; i++)
+		starts[i] += starts[i - 1];
+	for (size_t i = all->count; i-- > 0;)
+		index->list.items[--starts[bucket_of(index, all->items[i].key)]] = all->items[i];
+	for (size_t i = 0; i < buckets; i++)
+		pgo_sort(index->list.items + starts[i], starts[i + 1] - starts[i],
+			 sizeof(*index->list.items), merge_compare_keys);
+	return true;
+}
+
+static bool build(struct merge_index *index, const struct merge *merge, enum merge_key_kind kind)
+{
+	merge_candidate_list all = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < merge->inputs.count; i++)
+		for (uint32_t c = 0; ok && c < merge->inputs.items[i]->copies.count; c++)
+			ok = add_candidate(&all, kind, merge->inputs.items[i], c);
+	ok = ok && deal(index, &all);
+	pgo_vec_free(&all);
+	return ok;
+}
+
+static struct merge_span look_up(struct merge_candidates *candidates, enum merge_key_kind kind,
+				 uint64_t key, const uint64_t *fingerprint)
+{
+	struct merge_index *index = &candidates->indexes[kind];
+
+	if (!index->built)
+		candidates->failed |= !build(index, candidates->merge, kind);
+	index->built = true;
+	if (!index->bucket_count)
+		return (struct merge_span){ 0 };
+
+	const uint32_t *start = &index->starts[bucket_of(index, key)];
+	merge_candidate_list bucket = { index->list.items + start[0], start[1] - start[0] };
+
+	return merge_span_of(&bucket, key, fingerprint);
 }
 
 struct merge_span merge_span_of(const merge_candidate_list *list, uint64_t key,
@@ -85,7 +130,7 @@ struct merge_span merge_candidates_find(struct merge_candidates *candidates,
 					enum merge_key_kind kind, uint64_t key,
 					uint64_t fingerprint)
 {
-	return merge_span_of(index_of(candidates, kind), key, &fingerprint);
+	return look_up(candidates, kind, key, &fingerprint);
 }
 
 /* A symbol that is local in the output may have been a hidden global in its input. */
@@ -93,17 +138,18 @@ struct merge_span merge_candidates_named(struct merge_candidates *candidates,
 					 const struct pgo_symbol *symbol,
 					 const uint64_t *fingerprint)
 {
-	const merge_candidate_list *index = index_of(candidates, MERGE_BY_LABEL);
 	struct merge_span span = { 0 };
 
 	if (symbol->binding == STB_LOCAL)
-		span = merge_span_of(index, merge_local_label(candidates->merge->output, symbol),
+		span = look_up(candidates, MERGE_BY_LABEL, merge_local_label(candidates->merge->output, symbol),
 				     fingerprint);
-	return span.count ? span : merge_span_of(index, merge_label(symbol->name), fingerprint);
+	return span.count ? span : look_up(candidates, MERGE_BY_LABEL, merge_label(symbol->name), fingerprint);
 }
 
 void merge_candidates_free(struct merge_candidates *candidates)
 {
-	for (size_t i = 0; i < MERGE_KEY_KINDS; i++)
-		pgo_vec_free(&candidates->indexes[i]);
+	for (size_t i = 0; i < MERGE_KEY_KINDS; i++) {
+		pgo_vec_free(&candidates->indexes[i].list);
+		free(candidates->indexes[i].starts);
+	}
 }

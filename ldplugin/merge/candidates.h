@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The inputs' copies of functions, sorted for looking up those that fit a function of the output.
- */
+/* The inputs' copies of functions, indexed to find those that fit a function of the output. */
 #ifndef PGOMETA_MERGE_CANDIDATES_H
 #define PGOMETA_MERGE_CANDIDATES_H
 
@@ -8,8 +7,7 @@
 
 struct merge_candidate {
 	uint64_t key, fingerprint;
-	/* Where the GNU linkers put it, unless told otherwise: rank and input; section and offset.
-	 */
+	/* Where the GNU linkers put it by default: rank and input; section and offset. */
 	uint64_t order[2];
 	uint32_t input, copy;
 };
@@ -29,11 +27,18 @@ enum merge_key_kind {
 	MERGE_KEY_KINDS
 };
 
+/* Keys are hashes, so their top bits deal the candidates evenly into buckets. */
+struct merge_index {
+	merge_candidate_list list; /* sorted by merge_compare_keys */
+	uint32_t *starts;	   /* of each bucket in the list, and then the end */
+	size_t bucket_count;
+	bool built;
+};
+
 /* Set `merge` and zero the rest. Each index is built when it is first used. */
 struct merge_candidates {
 	const struct merge *merge;
-	merge_candidate_list indexes[MERGE_KEY_KINDS];
-	bool built[MERGE_KEY_KINDS];
+	struct merge_index indexes[MERGE_KEY_KINDS];
 	bool failed; /* for lack of memory */
 };
 

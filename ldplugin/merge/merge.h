@@ -52,7 +52,8 @@ void merge_place(struct merge *merge, uint32_t input, const char *section, uint6
 	"-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"
 #define MERGE_LTO_FLAGS_LLD "-Wl,--lto-basic-block-address-map,-mllvm,-pgo-analysis-map=all"
 
-/* Says that LLVM may generate code in this link. `flags`, borrowed, are advised if it has no map.
+/*
+ * Says that LLVM may generate code in this link. `flags`, borrowed, are advised if it has no map.
  */
 void merge_expect_lto(struct merge *merge, const char *flags);
 

@@ -34,6 +34,8 @@ static bool index_symbols(struct merge *merge)
 	const struct pgo_object *obj = merge->output;
 
 	merge->stripped = pgo_object_is_stripped(obj);
+	if (!pgo_map_reserve(&merge->symbols, obj->symbols.count))
+		return false;
 	for (size_t i = obj->symbols.count; i-- > 1;) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
@@ -48,8 +50,11 @@ bool merge_read_output(struct merge *merge, struct pgo_error *err)
 {
 	struct pgo_survey survey = { .check = true, .visit = add_function, .user = merge };
 
-	if (!pgo_symbols_index(merge->output, err) ||
-	    !pgo_survey(merge->output, &survey, &merge->inventory, err))
+	if (!pgo_symbols_index(merge->output, err))
+		return false;
+	if (!pgo_map_reserve(&merge->entries, merge->output->symbols_by_place.count))
+		return pgo_fail_nomem(err);
+	if (!pgo_survey(merge->output, &survey, &merge->inventory, err))
 		return false;
 	merge->evidence = survey.evidence;
 	return index_symbols(merge) || pgo_fail_nomem(err);

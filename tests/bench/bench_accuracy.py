@@ -1,5 +1,6 @@
 """pgodump accuracy, beside the tools that only print or only read its inputs."""
 import random
+import re
 import tempfile
 from pathlib import Path
 
@@ -21,7 +22,9 @@ def perf_scripts(directory, app):
     steps = step_through(app, input=WORKLOAD.replace("2000", "100").replace("(18)", "(12)"))
     lines = perf_trace(app, steps.bias, branch_stacks(steps), "ip,brstack").splitlines(True)
     events = "".join(line for line in lines if "PERF_RECORD" in line)
-    samples = [line for line in lines if "PERF_RECORD" not in line]
+    # perf may print a symbol after the address, which llvm-profgen refuses.
+    samples = [re.sub(r"^(\s*\w+) (?!0x)\S+", r"\1", line) for line in lines
+               if "PERF_RECORD" not in line]
     generator = random.Random(1)
     for name, size in [("small", GIGABYTE // 10), ("large", GIGABYTE)]:
         with open(directory / name, "w") as file:

@@ -104,6 +104,7 @@ def test_old_and_sparse_tar_files(apps, tmp_path):
             ("error", "instrumented-code", f"{name}(app)")]
 
 
+@pytest.mark.uninstrumented
 def test_nothing_is_written_to_disk(packages):
     def forbid_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))

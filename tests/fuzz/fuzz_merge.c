@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A whole link: the input is an output and some objects, each after its size and a byte of flags.
+/*
+ * A whole link: the input is an output and some objects, each after its size and a byte of flags.
  */
 #include "base/cursor.h"
 #include "codec/meta.h"

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A whole ELF file: sections, symbols, relocations, the map, the call graph, the rules, the views.
+/*
+ * A whole ELF file: sections, symbols, relocations, the map, the call graph, the rules, the views.
  */
 #include "fuzz.h"
 #include "render/blocks.h"
