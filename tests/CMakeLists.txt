@@ -17,11 +17,14 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_executable(fail_allocations faults/fail_allocations.c faults/allocator.c)
-target_link_libraries(fail_allocations PRIVATE pgo_merge)
-target_compile_definitions(fail_allocations PRIVATE $<$<BOOL:${PGOMETA_SANITIZE}>:PGOMETA_SANITIZE>)
-set_target_properties(fail_allocations PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_library(faults OBJECT faults/allocator.c faults/jobs.c)
+target_link_libraries(faults PUBLIC pgo_launcher)
+target_compile_definitions(faults PRIVATE $<$<BOOL:${PGOMETA_SANITIZE}>:PGOMETA_SANITIZE>)
+foreach(name fail_allocations damage_bytes)
+  add_executable(${name} faults/${name}.c)
+  target_link_libraries(${name} PRIVATE faults)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
 
 # Every build compiles the fuzz targets, so that they cannot rot; only clang can link them.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/fuzz_*.c)

@@ -116,6 +116,7 @@ static bool visit_code(struct stream *stream, const struct walk_place *place)
 	enum pgo_step step;
 
 	vec_reserve(&contents, stream->size.known ? stream->size.value : 0);
+	advise_huge_pages(contents.items, contents.capacity);
 	while ((step = read_stream(stream, &piece, &job->err)) == PGO_STEP_ITEM &&
 	       check_member_size(job, contents.count + piece.size)) {
 		vec_reserve(&contents, piece.size);

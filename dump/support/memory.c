@@ -3,6 +3,11 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
+
+enum {
+	HUGE_PAGE_SIZE = 2 << 20
+};
 
 static void (*installed_handler)(void);
 
@@ -30,6 +35,14 @@ char *new_text(const char *format, ...)
 	va_end(args);
 	must(length >= 0);
 	return text;
+}
+
+void advise_huge_pages(void *block, size_t size)
+{
+	size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
+
+	if (size >= skipped + HUGE_PAGE_SIZE)
+		madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
 }
 
 void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)

@@ -39,6 +39,9 @@ static inline void *new_array(size_t count, size_t size)
 /* A formatted string, to be freed with free(). */
 char *new_text(const char *format, ...) PGO_PRINTF(1, 2);
 
+/* For a large block that is about to be filled: spares most of its page faults. */
+void advise_huge_pages(void *block, size_t size);
+
 void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
 	__attribute__((returns_nonnull));
 

@@ -28,8 +28,10 @@ char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 	/* Absolute, as the programs that write there may change directory. */
 	char *directory = mkdtemp(name) ? realpath(name, NULL) : NULL;
 
-	if (!directory)
+	if (!directory) {
 		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));
+		rmdir(name);
+	}
 	free(name);
 	return directory;
 }

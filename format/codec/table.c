@@ -77,7 +77,13 @@ void pgo_table_write(struct pgo_writer *w, const uint64_t *values, uint32_t rows
 	pgo_write_uint(w, columns, 2);
 	for (size_t i = 0; i < columns; i++)
 		pgo_write_uint(w, widths[i], 1);
-	for (size_t row = 0; row < rows; row++)
-		for (size_t i = 0; i < columns; i++)
-			pgo_write_uint(w, values[row * columns + i], widths[i]);
+	for (size_t row = 0; row < rows; row++) {
+		uint8_t record[PGO_MAX_COLUMNS * sizeof(uint64_t)], *to = record;
+
+		/* Each value is stored whole, and the next one overwrites its empty bytes. */
+		for (size_t i = 0; i < columns; to += widths[i++])
+			memcpy(to, &(uint64_t){ htole64(values[row * columns + i]) },
+			       sizeof(uint64_t));
+		pgo_write_bytes(w, record, record_size);
+	}
 }

@@ -29,12 +29,14 @@ static bool find_last_program(struct pgo_bytes jobs, struct pgo_arena *arena, co
 static bool find_linker(struct link_command *command, const char **ret)
 {
 	word_list dry_run = { (const char *[]){ "-###" }, 1 }, words = { 0 };
-	int fd = memfd_create("jobs", MFD_CLOEXEC), status;
+	int fd = memfd_create("jobs", MFD_CLOEXEC), status = -1;
 	bool ok = rewrite_extend(command, &dry_run, &words);
-	struct pgo_error ignored;
+	struct pgo_error err;
 
 	*ret = NULL;
-	if (ok && fd >= 0 && child_run(words.items, fd, &status, &ignored) && status == 0) {
+	if (ok && fd >= 0 && !child_run(words.items, fd, &status, &err)) {
+		ok = err.fault != PGO_E_NOMEM;
+	} else if (ok && status == 0) {
 		size_t size = (size_t)lseek(fd, 0, SEEK_END);
 		void *jobs = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 
@@ -78,7 +80,7 @@ static bool add_redirection(struct link_command *command, word_list *ret)
 	       rewrite_add_for_linker(command, OWN_PREFIX OWN_LINKER, linker, ret);
 }
 
-bool delegate_command(struct link_command *command, const word_list *options, word_list *ret)
+static bool delegate_link(struct link_command *command, const word_list *options, word_list *ret)
 {
 	bool is_driver = command->tool == TOOL_DRIVER || command->tool == TOOL_CLANG;
 	word_list extra = { 0 };
@@ -93,4 +95,14 @@ bool delegate_command(struct link_command *command, const word_list *options, wo
 	}
 	pgo_vec_free(&extra);
 	return ok;
+}
+
+bool delegate_command(struct link_command *command, const word_list *options, word_list *ret,
+		      struct pgo_error *err)
+{
+	if (command->links)
+		return delegate_link(command, options, ret) || pgo_fail_nomem(err);
+	if (command->bare && command->own_options.count)
+		return rewrite_command(command, &(struct additions){ 0 }, ret, err);
+	return rewrite_extend(command, &(word_list){ 0 }, ret) || pgo_fail_nomem(err);
 }

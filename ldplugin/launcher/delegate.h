@@ -9,9 +9,10 @@
 #include "launcher/command.h"
 
 /*
- * Appends to `ret` the command that does so and a NULL, or nothing if there is no need or no way.
- * `options` are passed on. False if memory ran out.
+ * Appends to `ret` the command to run in our place, and a NULL: one that does not link, or a driver
+ * that will call us back with `options`. Appends nothing if the link is ours to run and check.
  */
-bool delegate_command(struct link_command *command, const word_list *options, word_list *ret);
+bool delegate_command(struct link_command *command, const word_list *options, word_list *ret,
+		      struct pgo_error *err);
 
 #endif

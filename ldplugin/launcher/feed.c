@@ -70,13 +70,15 @@ static bool name_code_sections(const struct pgo_object *output, struct pgo_names
 bool feed_map(struct merge *merge, const struct link_command *command, struct pgo_bytes map,
 	      const char *lto_path)
 {
-	struct pgo_error ignored;
-	struct pgo_object *output = pgo_object_open(command->output, &ignored);
+	struct pgo_error err;
+	struct pgo_object *output = pgo_object_open(command->output, &err);
 	struct pgo_names code = { 0 };
 	struct map_files files;
 
 	/* What to do about such an output is for merge_conclude to say. */
-	if (!output || pgo_object_is_relocatable(output)) {
+	if (!output)
+		return err.fault != PGO_E_NOMEM;
+	if (pgo_object_is_relocatable(output)) {
 		pgo_object_destroy(output);
 		return true;
 	}

@@ -8,7 +8,6 @@
 #include "launcher/delegate.h"
 #include "launcher/invocation.h"
 #include "launcher/link.h"
-#include "launcher/rewrite.h"
 
 enum {
 	EXIT_USAGE = 2
@@ -29,6 +28,8 @@ static int complain(const struct pgo_error *err, int status)
 
 static int complain_of_usage(const struct pgo_error *err)
 {
+	if (err->fault == PGO_E_NOMEM)
+		return complain(err, W_EXITCODE(EXIT_FAILURE, 0));
 	complain(err, 0);
 	fputs("Try '" PROGRAM " --help'.\n", stderr);
 	return W_EXITCODE(EXIT_USAGE, 0);
@@ -39,17 +40,12 @@ static int run_command(struct invocation *invocation, struct link_command *comma
 	int status = W_EXITCODE(EXIT_FAILURE, 0);
 	word_list instead = { 0 };
 	struct pgo_error err;
-	bool ok;
 
 	if (!invocation_add_options(invocation, &command->own_options, &err))
 		return complain_of_usage(&err);
-	if (command->links)
-		ok = delegate_command(command, &invocation->options, &instead) ||
-		     pgo_fail_nomem(&err);
-	else if (command->bare && command->own_options.count)
-		ok = rewrite_command(command, &(struct additions){ 0 }, &instead, &err);
-	else
-		ok = rewrite_extend(command, &(word_list){ 0 }, &instead) || pgo_fail_nomem(&err);
+
+	bool ok = delegate_command(command, &invocation->options, &instead, &err);
+
 	if (ok && instead.count) {
 		status = child_become(instead.items, &err);
 		ok = false;

@@ -1,50 +1,68 @@
 """pgodump check beside llvm-readobj, and beside decompressing a package."""
+import shutil
 import tempfile
 from pathlib import Path
 
 from large import large_binary, large_inputs
-from measure import measure, target
+from measure import measure, measure_in_turn, target
 from support.cache import cached
+from support.duktape import duktape_optimized
 from support.shipping import check, deb_of, make_tree
 from support.tools import CLANG, LAUNCHER, PGODUMP, run
 
 DECOMPRESSORS = {"xz": ["xz", "-T1"], "gzip": ["gzip"], "zstd": ["zstd", "-T1"]}
-CHECK = [PGODUMP, "check", "--require-profile"]
+CHECK = [PGODUMP, "check", "--require-profile=app"]
+LIBRARY = Path("/usr/lib/llvm-22/lib/libclang-cpp.so.22.1")
 
 
 def every_rule():
     app = large_binary()
-    peer = measure("llvm-readobj-22 --bb-addr-map", "llvm-readobj-22", "--bb-addr-map", app)
-    ours = measure("check, applying every rule to the map", CHECK, app)
+    peer, ours = measure_in_turn({
+        "llvm-readobj-22 --bb-addr-map": ["llvm-readobj-22", "--bb-addr-map", app],
+        "check, applying every rule to the map": [CHECK, app]}, runs=5)
     target("check, times as fast", peer.seconds / ours.seconds, at_least=15)
     with tempfile.TemporaryDirectory() as directory:
         run(LAUNCHER, CLANG, "-fuse-ld=lld", large_inputs(), "-o", f"{directory}/app")
         measure("check, verifying what the link stored", CHECK, f"{directory}/app")
 
 
+def large_program():
+    """It has a map and no .pgometa, and its copies compress very well: the slowest case."""
+    return {"usr/bin/app": large_binary()}
+
+
+def usual_programs():
+    """Duktape with its map, and a large library without one."""
+    return {"usr/bin/app": duktape_optimized() / "app", "usr/lib/libclang-cpp.so": LIBRARY}
+
+
+CONTENTS = {files.__name__: files for files in [large_program, usual_programs]}
+
+
 @cached("script")
-def large_package(directory, compression):
-    """Holds app.deb and its data.tar.*. The program has a map and no .pgometa: the slowest case."""
-    tree = make_tree(directory / "tree", {"usr/bin/app": large_binary()})
+def package_of(directory, contents, compression):
+    """Holds app.deb and its data.tar.*."""
+    tree = make_tree(directory / "tree", CONTENTS[contents]())
     run("strip", tree / "usr/bin/app")
     deb_of(tree, directory / "app.deb", compression)
-    (tree / "usr/bin/app").unlink()
+    shutil.rmtree(tree)
     run("ar", "x", "app.deb", cwd=directory)
 
 
-def package(compression):
-    directory = Path(large_package(compression))
+def package(contents, compression):
+    directory = package_of(contents, compression)
     assert check(directory / "app.deb")["files"][0]["status"] == "profiled"
-    peer = measure(f"{compression} -d", DECOMPRESSORS[compression], "-dc",
-                   *directory.glob("data.tar.*"))
-    ours = measure(f"check of the {compression} package", CHECK, directory / "app.deb")
+    peer, ours = measure_in_turn({
+        f"{compression} -d": [DECOMPRESSORS[compression], "-dc", *directory.glob("data.tar.*")],
+        f"check of {contents}": [CHECK, directory / "app.deb"]}, runs=5)
     target(f"{compression} package, times as long", ours.seconds / peer.seconds, at_most=1.5)
 
 
 def main():
     every_rule()
-    for compression in DECOMPRESSORS:
-        package(compression)
+    for contents in CONTENTS:
+        for compression in DECOMPRESSORS:
+            package(contents, compression)
     measure("check /usr/bin /usr/lib", PGODUMP, "check", "/usr/bin", "/usr/lib")
 
 

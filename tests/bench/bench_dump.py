@@ -3,7 +3,7 @@ import tempfile
 from pathlib import Path
 
 from large import large_binary, large_inputs
-from measure import measure, target
+from measure import measure, measure_in_turn, target
 from support.cache import cached
 from support.elf import MAP, section_span
 from support.tools import CLANG, MAP_FLAGS, PGODUMP, PLUGIN, pgodump_json, run
@@ -15,9 +15,10 @@ def whole_map(app):
     offset, size = section_span(app, MAP)
     measure(f"dd of the section, {size / 2**20:.0f} MB", "dd", f"if={app}", "bs=128K",
             f"skip={offset}B", f"count={size}B")
-    peer = measure("llvm-readobj-22 --bb-addr-map", "llvm-readobj-22", "--bb-addr-map", app)
-    blocks = measure("--blocks --format=llvm", PGODUMP, "--blocks", "--format=llvm", app)
-    summary = measure("-f", PGODUMP, "-f", app)
+    peer, blocks, summary = measure_in_turn({
+        "llvm-readobj-22 --bb-addr-map": ["llvm-readobj-22", "--bb-addr-map", app],
+        "--blocks --format=llvm": [PGODUMP, "--blocks", "--format=llvm", app],
+        "-f": [PGODUMP, "-f", app]}, runs=7)
     measure("no option", PGODUMP, app)
     measure("--blocks", PGODUMP, "--blocks", app)
     measure("--blocks --format=json", PGODUMP, "--blocks", "--format=json", app)
@@ -54,8 +55,8 @@ def many_sections(directory, count):
 
 def growth(what, small, large, views):
     for view in views:
-        before = measure(f"{view}, small", PGODUMP, view, small)
-        after = measure(f"{view}, ten times the {what}", PGODUMP, view, large)
+        before, after = measure_in_turn({f"{view}, small": [PGODUMP, view, small],
+                                         f"{view}, ten times the {what}": [PGODUMP, view, large]})
         target(f"{view}, growth with the {what}", after.seconds / before.seconds, at_most=12)
 
 

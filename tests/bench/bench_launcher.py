@@ -3,17 +3,18 @@ import tempfile
 from pathlib import Path
 
 from large import large_inputs
-from measure import measure, target
+from measure import measure_in_turn, target
 from support.tools import CLANG, LAUNCHER, PLUGIN
 
 with tempfile.TemporaryDirectory() as name:
     directory = Path(name)
     link = [CLANG, large_inputs(), "-o", directory / "app"]
-    bfd = measure("ld.bfd", link, "-fuse-ld=bfd", runs=5)
-    plugin = measure("ld.bfd, plugin", link, "-fuse-ld=bfd", f"-Wl,-plugin,{PLUGIN}", runs=5)
-    measure("lld", link, "-fuse-ld=lld", runs=5)
-    lld = measure("lld with a map", link, "-fuse-ld=lld", f"-Wl,-Map={directory}/map", runs=5)
-    launcher = measure("pgometa-link on lld", LAUNCHER, link, "-fuse-ld=lld", runs=5)
+    bfd, plugin, _, lld, launcher = measure_in_turn({
+        "ld.bfd": [link, "-fuse-ld=bfd"],
+        "ld.bfd, plugin": [link, "-fuse-ld=bfd", f"-Wl,-plugin,{PLUGIN}"],
+        "lld": [link, "-fuse-ld=lld"],
+        "lld with a map": [link, "-fuse-ld=lld", f"-Wl,-Map={directory}/map"],
+        "pgometa-link on lld": [LAUNCHER, link, "-fuse-ld=lld"]}, runs=9)
 
 for unit in ["seconds", "cpu_seconds"]:
     ours = getattr(launcher, unit) - getattr(lld, unit)

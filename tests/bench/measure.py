@@ -36,10 +36,10 @@ def measure(label, *command, runs=3, **options):
 
 
 def measure_in_turn(commands, runs=3, **options):
-    """As measure, for a dictionary of commands that are to be subtracted: drift hits all alike."""
+    """The median costs of a dictionary of commands, run in turn so that drift hits all alike."""
     rounds = [[measure_once(command, **options) for command in commands.values()]
               for _ in range(runs)]
-    costs = [min(column, key=lambda c: c.seconds) for column in zip(*rounds)]
+    costs = [sorted(column, key=lambda c: c.seconds)[runs // 2] for column in zip(*rounds)]
     for label, cost in zip(commands, costs):
         print(f"{cost}  {label}", flush=True)
     return costs

@@ -2,6 +2,7 @@
 #include "allocator.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,6 +28,8 @@ void our_free(void *block) REPLACES(free);
 /* AddressSanitizer's versions of these go around malloc. */
 void *our_reallocarray(void *block, size_t count, size_t size) REPLACES(reallocarray);
 char *our_strdup(const char *text) REPLACES(strdup);
+int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+		       void *user) REPLACES(pthread_create);
 
 static size_t allowed = SIZE_MAX;
 static bool failed;
@@ -99,4 +102,12 @@ EARLY char *our_strdup(const char *text)
 	char *copy = our_malloc(size);
 
 	return copy ? memcpy(copy, text, size) : NULL;
+}
+
+int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+		       void *user)
+{
+	(void)attributes, (void)start, (void)user;
+	*thread = 0;
+	return EAGAIN;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Replaces malloc for the whole process, libelf and the C library included. */
+/*
+ * Replaces malloc for the whole process, libelf and the C library included. It also refuses to
+ * start threads, so that allocations come in one order.
+ */
 #ifndef PGOMETA_FAULTS_ALLOCATOR_H
 #define PGOMETA_FAULTS_ALLOCATOR_H
 

@@ -1,8 +1,9 @@
-"""Each allocation of decoding and of merging fails in turn: see tests/faults."""
+"""Each allocation of decoding, merging and launching fails in turn: see tests/faults."""
 import shutil
 
 import pytest
 
+from support import tangle
 from support.elf import MAP, patched_copy
 from support.linking import (LTO_MAP_FLAGS, TWINS_INPUTS, copy_objects, link, twins_objects,
                              words_in)
@@ -13,10 +14,11 @@ from support.tools import BUILD, CLANG, CLANGXX, MAP_FLAGS, PROGRAMS, run
 WORDS = ["main.o", "source.o", "print.o", "libwords.a", "table.o", "libwords.a", "hash.o"]
 
 
-def fail_each(directory, *arguments):
-    result = run(BUILD / "tests/fail_allocations", arguments, cwd=directory, status=None)
-    assert result.returncode == 0, result.stdout + result.stderr[-2000:]
-    assert int(result.stdout) > 10
+def fail_each(directory, *arguments, least=10, **env):
+    result = run(BUILD / "tests/fail_allocations", arguments, cwd=directory, status=None,
+                 env={"TMPDIR": directory, **env})
+    assert result.returncode == 0, result.stdout + result.stderr[-300:]
+    assert int(result.stdout) > least
     for line in result.stderr.splitlines():
         assert line.startswith(("warning: ", "note: ")) or line.endswith(
             ("out of memory", "Cannot allocate memory"))
@@ -66,3 +68,59 @@ def test_merging_probes_and_unseen_code(tmp_path):
     run(CLANG, "-O2", "-flto", LTO_MAP_FLAGS, PROGRAMS / "words/main.c", "source.o", "print.o",
         "libwords.a", "-o", "app", cwd=tmp_path)
     fail_each(tmp_path, "merge", "app", WORDS[1:])
+
+
+def test_merging_what_the_rules_find(tmp_path):
+    """Inconsistent and damaged records, and one function with two probe checksums."""
+    for name, body in [("a", "x"), ("b", "x ? f(x - 1) : 7")]:
+        run(CLANG, "-O0", "-fPIC", "-fpseudo-probe-for-profiling", MAP_FLAGS, "-xc", "-", "-c",
+            "-o", f"{name}.o", cwd=tmp_path,
+            input=f"__attribute__((weak)) int f(int x) {{ return {body}; }}")
+    main = words_optimized("-fPIC") / "main.o"
+    for offset, byte in [(13, b"\x05"), (0, b"\x63")]:
+        patched_copy(main, tmp_path / "main.o", MAP, offset, byte)
+        run("ld.bfd", "-shared", "a.o", "b.o", "main.o", "-o", "app", cwd=tmp_path)
+        fail_each(tmp_path, "merge", "app", "a.o", "b.o", "main.o",
+                  "ignore=inconsistent-metadata", "ignore=unsupported-version")
+
+
+def replaying(directory, linker):
+    """A linker that works once, and from then on only copies its output and its map."""
+    (directory / "bin").mkdir()
+    (directory / "bin" / linker).write_text(f"""#!/bin/sh
+        for word; do
+            case $word in -Map=*/map | @*/arguments) scratch=/${{word#*/}};; esac
+        done
+        scratch=${{scratch%/*}}
+        [ -d kept ] && cp first out && exec cp -R kept/. "$scratch"
+        {linker} "$@" && cp -R "$scratch" kept && cp out first""")
+    (directory / "bin" / linker).chmod(0o755)
+    return f"bin/{linker}"
+
+
+@pytest.mark.parametrize("linker, flags", [
+    ("ld.bfd", ["-Map=%.txt", "--pgometa-fail-on=error"]), ("ld.lld-22", ["--gc-sections"])])
+def test_launching(linker, flags, tmp_path):
+    tangle.copy_objects(tmp_path)
+    run("ar", "rcT" if linker == "ld.bfd" else "rc", "libright.a", "right.o", cwd=tmp_path)
+    (tmp_path / "words").write_text("main.o left.o -L. -lright")
+    fail_each(tmp_path, "launch", "--fail-on=error", replaying(tmp_path, linker), "-shared", flags,
+              "@words", "-o", "out")
+
+
+def test_launching_lto(tmp_path):
+    tangle.copy_objects(tmp_path, "-flto=thin")
+    fail_each(tmp_path, "launch", replaying(tmp_path, "ld.lld-22"), "-shared", tangle.OBJECTS,
+              "--lto-basic-block-address-map", "-mllvm", "-pgo-analysis-map=all", "-o", "out")
+
+
+@pytest.mark.parametrize("command", [
+    ["--verbose", CLANG, "main.c", "-Wl,-O1,@words", "-Xlinker", "-s"], ["gcc", "main.c"],
+    ["cc", "-c", "--", "main.c"], ["--verbose", "-m64", "@words", "-c"],
+    ["ld", "--pgometa-verbose", "--version"]])
+@pytest.mark.parametrize("padding", [0, 3, 5])
+def test_handing_a_command_on(command, padding, tmp_path):
+    """The padding moves the word at which each list has to grow."""
+    (tmp_path / "main.c").touch()
+    (tmp_path / "words").write_text("-O1 " * 9)
+    fail_each(tmp_path, "launch", command, ["-O1"] * padding, least=3, PGOMETA_OPTIONS="verbose")

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "jobs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/mapping.h"
+#include "codec/meta.h"
+#include "elf/probes.h"
+#include "launcher/delegate.h"
+#include "launcher/invocation.h"
+#include "launcher/link.h"
+#include "merge/conclude.h"
+
+static bool walk_records(struct pgo_object *obj, uint64_t *hash, struct pgo_error *err)
+{
+	struct pgo_reader *reader = pgo_reader_create(obj, err);
+	const struct pgo_record *record;
+	enum pgo_step step = PGO_STEP_ERROR;
+
+	while (reader && (step = pgo_reader_next(reader, &record, err)) == PGO_STEP_ITEM)
+		*hash = pgo_hash(record->bytes.data, record->bytes.size, *hash);
+	pgo_reader_destroy(reader);
+	return step == PGO_STEP_END || err->fault != PGO_E_NOMEM;
+}
+
+static uint64_t decode(const char *path, struct pgo_error *err)
+{
+	struct pgo_probes probes = { 0 };
+	struct pgo_writer w = { 0 };
+	struct pgo_object *obj = pgo_object_open(path, err);
+	struct pgo_inventory *inventory = obj ? pgo_inventory_load(obj, PGO_LOAD_CHECK, err) : NULL;
+	uint64_t hash = 0;
+	bool ok = inventory && walk_records(obj, &hash, err) && pgo_probes_load(obj, &probes, err) &&
+		  pgo_meta_encode(inventory, &(struct pgo_identity){ .build_id = obj->build_id },
+				  &w, err);
+
+	hash = ok ? pgo_hash(w.bytes.items, w.bytes.count, hash + probes.tree.probes.count) : 0;
+	pgo_writer_free(&w);
+	pgo_probes_free(&probes);
+	pgo_inventory_destroy(inventory);
+	pgo_object_destroy(obj);
+	return hash;
+}
+
+/* Neither this nor hash_file allocates. */
+static void copy_file(const char *from, const char *to)
+{
+	struct pgo_error err;
+	struct pgo_bytes bytes;
+	int fd = creat(to, 0600);
+
+	if (fd < 0 || !pgo_mapping_open(from, &bytes, &err) ||
+	    write(fd, bytes.data, bytes.size) != (ssize_t)bytes.size || close(fd) != 0)
+		abort();
+	pgo_mapping_close(&bytes);
+}
+
+static uint64_t hash_file(const char *path)
+{
+	struct pgo_error err;
+	struct pgo_bytes bytes;
+
+	if (!pgo_mapping_open(path, &bytes, &err))
+		abort();
+
+	uint64_t hash = pgo_hash(bytes.data, bytes.size, 0);
+
+	pgo_mapping_close(&bytes);
+	return hash;
+}
+
+static uint64_t link_files(char **arguments)
+{
+	static const char output[] = "merged";
+	struct merge_options options = { 0 };
+	struct merge *merge = merge_create(false);
+	struct pgo_error err;
+
+	unlink(output);
+	copy_file(*arguments, output);
+	while (*++arguments) {
+		struct merge_source source = { .path = *arguments, .role = MERGE_UNLESS_LAZY };
+
+		if (pgo_ends_with(source.path, ".a"))
+			source.member = *++arguments;
+		if (strchr(source.path, '=') && !merge_options_set(&options, source.path, &err))
+			abort();
+		else if (!strchr(source.path, '=') && merge)
+			merge_offer(merge, &source);
+	}
+
+	bool ok = merge_conclude(merge, &options, output);
+
+	merge_destroy(merge);
+	if (!ok && access(output, F_OK) == 0)
+		abort();
+	return ok ? hash_file(output) : 0;
+}
+
+static uint64_t link_or_delegate(struct invocation *invocation, struct link_command *command,
+				 struct pgo_error *err)
+{
+	word_list instead = { 0 };
+	uint64_t hash = 0;
+	int status;
+
+	if (!invocation_add_options(invocation, &command->own_options, err))
+		return 0;
+
+	bool ok = delegate_command(command, &invocation->options, &instead, err);
+
+	for (size_t i = 0; ok && i + 1 < instead.count; i++)
+		hash = pgo_hash(instead.items[i], strlen(instead.items[i]), hash);
+	if (ok && !instead.count) {
+		unlink(command->output);
+		if (link_checked(command, &invocation->settings, &status, err) && status == 0)
+			hash = hash_file(command->output);
+		else if (access(command->output, F_OK) == 0)
+			abort();
+	}
+	pgo_vec_free(&instead);
+	return hash;
+}
+
+static uint64_t launch(char **arguments, struct pgo_error *err)
+{
+	struct invocation invocation;
+	struct link_command command = { 0 };
+	uint64_t hash = 0;
+
+	if (invocation_parse(1, arguments, &invocation, err) &&
+	    command_parse(invocation.command.items, invocation.command.count,
+			  invocation.is_the_linker, &command, err))
+		hash = link_or_delegate(&invocation, &command, err);
+	command_free(&command);
+	invocation_free(&invocation);
+	return hash;
+}
+
+uint64_t job_run(char **arguments, struct pgo_error *err)
+{
+	*err = (struct pgo_error){ 0 };
+	if (strcmp(*arguments, "launch") == 0)
+		return launch(arguments, err);
+	return strcmp(*arguments, "merge") == 0 ? link_files(arguments + 1)
+						: decode(arguments[1], err);
+}
