@@ -1,5 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-set(layers pgo_cli pgo_launcher pgo_merge)
+set(layers pgo_cli pgo_launcher pgo_plugin pgo_merge)
 
 # Each unit/test_NAME.c is a cmocka program; the other C files there serve all of them.
 file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)

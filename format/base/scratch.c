@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ enum {
 char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 {
 	const char *parent = getenv("TMPDIR");
-	char *name;
+	char *name, absolute[PATH_MAX];
 
 	/* Compilers too pass over a TMPDIR that they cannot use. */
 	if (!parent || access(parent, W_OK | X_OK) != 0)
@@ -26,7 +27,7 @@ char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 	}
 
 	/* Absolute, as the programs that write there may change directory. */
-	char *directory = mkdtemp(name) ? realpath(name, NULL) : NULL;
+	char *directory = mkdtemp(name) && realpath(name, absolute) ? strdup(absolute) : NULL;
 
 	if (!directory) {
 		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));

@@ -42,7 +42,8 @@ static void release_signals(void)
 
 static int fail_to_run(const char *program, int error, struct pgo_error *err)
 {
-	pgo_error_set(err, error == ENOMEM ? PGO_E_NOMEM : PGO_E_SYSTEM, "cannot run %s: %s", program, strerror(error));
+	pgo_error_set(err, error == ENOMEM ? PGO_E_NOMEM : PGO_E_SYSTEM, "cannot run %s: %s",
+		      program, strerror(error));
 	return W_EXITCODE(error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, 0);
 }
 

@@ -141,9 +141,11 @@ struct merge_span merge_candidates_named(struct merge_candidates *candidates,
 	struct merge_span span = { 0 };
 
 	if (symbol->binding == STB_LOCAL)
-		span = look_up(candidates, MERGE_BY_LABEL, merge_local_label(candidates->merge->output, symbol),
-				     fingerprint);
-	return span.count ? span : look_up(candidates, MERGE_BY_LABEL, merge_label(symbol->name), fingerprint);
+		span = look_up(candidates, MERGE_BY_LABEL,
+			       merge_local_label(candidates->merge->output, symbol), fingerprint);
+	return span.count ? span
+			  : look_up(candidates, MERGE_BY_LABEL, merge_label(symbol->name),
+				    fingerprint);
 }
 
 void merge_candidates_free(struct merge_candidates *candidates)

@@ -74,6 +74,14 @@ def test_however_it_is_saved(package, save):
     ("override stale-profile * # only a comment", "needs a reason"),
     ("exclude", "needs a glob"),
     ("fail-on always", "'always' is not"),
+    ("fail-on", "needs error, warning or never"),
+    ("min-profiled-share", "needs a share"),
+    ("min-profiled-share 9%%", "such as 90%"),
+    ("severity", "needs a tag"),
+    ("severity stale-profile", "needs error, warning or note"),
+    ("override stale lexer.o reason", "no tag 'stale'"),
+    ("override stale-profile", "needs a glob and a reason"),
+    ("= error", "needs a setting"),
 ])
 def test_mistakes_have_a_line_number(apps, tmp_path, line, words):
     (tmp_path / "policy").write_bytes(f"# comment\r\n\r\n{line}\r\n".encode())

@@ -32,7 +32,8 @@ static uint64_t decode(const char *path, struct pgo_error *err)
 	struct pgo_object *obj = pgo_object_open(path, err);
 	struct pgo_inventory *inventory = obj ? pgo_inventory_load(obj, PGO_LOAD_CHECK, err) : NULL;
 	uint64_t hash = 0;
-	bool ok = inventory && walk_records(obj, &hash, err) && pgo_probes_load(obj, &probes, err) &&
+	bool ok = inventory && walk_records(obj, &hash, err) &&
+		  pgo_probes_load(obj, &probes, err) &&
 		  pgo_meta_encode(inventory, &(struct pgo_identity){ .build_id = obj->build_id },
 				  &w, err);
 

@@ -51,7 +51,12 @@ def test_decoding_stored_compressed_and_damaged_files(tmp_path):
 def test_merging_with_findings_a_policy_and_a_report(tmp_path):
     inputs = words_in(tmp_path)
     shutil.copy(words_objects(*MAP_FLAGS) / "source.o", tmp_path)
-    (tmp_path / "policy").write_text("fail-on error\n")
+    (tmp_path / "policy").write_text("""
+        override no-metadata main no reason
+        require-profile
+        min-profiled-share 1%
+        require-link-check
+        exclude other""")
     run(CLANG, inputs, "-o", "app", cwd=tmp_path)
     fail_each(tmp_path, "merge", "app", WORDS, "unused.o", "policy=policy", "report=report")
 
@@ -82,6 +87,24 @@ def test_merging_what_the_rules_find(tmp_path):
         run("ld.bfd", "-shared", "a.o", "b.o", "main.o", "-o", "app", cwd=tmp_path)
         fail_each(tmp_path, "merge", "app", "a.o", "b.o", "main.o",
                   "ignore=inconsistent-metadata", "ignore=unsupported-version")
+
+
+@pytest.mark.parametrize("odd", [
+    lambda: words_objects("-fprofile-generate"), lambda: words_objects("-O2")],
+    ids=["instrumented", "mapless"])
+def test_merging_an_odd_object(odd, tmp_path):
+    inputs = words_in(tmp_path)
+    shutil.copy(odd() / "source.o", tmp_path)
+    run(CLANG, inputs, "-fprofile-generate", "-o", "app", cwd=tmp_path)
+    for seen in [WORDS, [name for name in WORDS if name != "source.o"]]:
+        fail_each(tmp_path, "merge", "app", seen, "ignore=instrumented-code")
+
+
+def test_merging_lost_records(tmp_path):
+    inputs = words_in(tmp_path)
+    run(CLANG, inputs, "-o", "whole", cwd=tmp_path)
+    run("llvm-objcopy-22", "-R", MAP, "whole", "app", cwd=tmp_path)
+    fail_each(tmp_path, "merge", "app", WORDS)
 
 
 def replaying(directory, linker):
@@ -118,7 +141,7 @@ def test_launching_lto(tmp_path):
     ["--verbose", CLANG, "main.c", "-Wl,-O1,@words", "-Xlinker", "-s"], ["gcc", "main.c"],
     ["cc", "-c", "--", "main.c"], ["--verbose", "-m64", "@words", "-c"],
     ["ld", "--pgometa-verbose", "--version"]])
-@pytest.mark.parametrize("padding", [0, 3, 5])
+@pytest.mark.parametrize("padding", range(7))
 def test_handing_a_command_on(command, padding, tmp_path):
     """The padding moves the word at which each list has to grow."""
     (tmp_path / "main.c").touch()

@@ -47,7 +47,7 @@ def test_compressed_sections(method, tmp_path):
     damage_each(tmp_path, "a.o", "decode", "a.o")
 
 
-@pytest.mark.parametrize("job", [["decode", "a.so"], ["merge", "a.so", "a.o"]], ids=["read", "link"])
+@pytest.mark.parametrize("job", [["decode", "a.so"], ["merge", "a.so", "a.o"]], ids=" ".join)
 def test_linked_file(job, tmp_path):
     compile_small(tmp_path, PROBES)
     link_small(tmp_path, "a.o")

@@ -156,6 +156,14 @@ def test_compiling_and_linking_at_once(tmp_path, linker):
     assert json.loads((tmp_path / "a b.json").read_text())["verdict"] == "pass"
 
 
+@pytest.mark.parametrize("dry_run", ["exit 1", "exit 0", "echo no job >&2", "printf '\\n x' >&2"])
+def test_driver_that_does_not_name_its_linker(work, dry_run):
+    driver = script(work / "cc", f'case "$*" in *-###*) {dry_run};; *) exec {CLANG} "$@";; esac')
+    result = launch(work, driver, SOURCES[0], OBJECTS[1:], "-o", "app")
+    assert "is gone after the link" in result.stderr
+    assert "left.o" in dict(origins(stored(work / "app"))).values()
+
+
 def test_gcc_compiling_and_linking_at_once(work):
     result = launch(work, "--verbose", "gcc", "-fuse-ld=mold", SOURCES[0], OBJECTS[1:], "-o", "app")
     assert "warning" not in result.stderr.replace("warnings", "") and "left.o" in result.stderr
@@ -197,6 +205,11 @@ def test_link_that_is_already_checked(work, inner):
     ([], {}, 2, "expected a link command"),
     (["--fail-onn=never", *LINK], {}, 2, "unknown option 'fail-onn=never'"),
     (["--fail-on=always", *LINK], {}, 2, "'always' is not"),
+    (["--report", *LINK], {}, 2, "needs a value: report=FILE"),
+    (["--report=", *LINK], {}, 2, "needs a value: report=FILE"),
+    (["--verb", *LINK], {}, 2, "unknown option 'verb'"),
+    (["--policy=a", "--policy=a", "--policy=b", *LINK], {}, 2, "a link takes one policy"),
+    (["ld", "--pgometa-quiet", *OBJECTS], {}, 2, "unknown option 'quiet'"),
     (LINK, {"PGOMETA_OPTIONS": "quiet"}, 2, "PGOMETA_OPTIONS: unknown option"),
     (OBJECTS, {"PGOMETA_LINKER": LAUNCHER}, 2, "itself"),
     (["clagn", *LINK[1:]], {}, 127, "cannot run clagn"),
