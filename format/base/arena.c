@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/arena.h"
 
-#include <stdio.h>
+#include "base/format.h"
 
 struct pgo_arena_chunk {
 	struct pgo_arena_chunk *next;
@@ -61,7 +61,7 @@ char *pgo_arena_strdup(struct pgo_arena *arena, const char *text)
 char *pgo_arena_vprintf(struct pgo_arena *arena, const char *format, va_list args)
 {
 	char *text;
-	int length = vasprintf(&text, format, args);
+	int length = pgo_vasprintf(&text, format, args);
 
 	if (length < 0)
 		return NULL;

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/format.h"
 #include "base/writer.h"
 
 enum {
@@ -129,7 +130,7 @@ void pgo_out_printf(struct pgo_out *out, const char *format, ...)
 
 	va_start(args, format);
 
-	int length = vasprintf(&text, format, args);
+	int length = pgo_vasprintf(&text, format, args);
 
 	va_end(args);
 	if (length < 0) {

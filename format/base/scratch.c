@@ -16,15 +16,12 @@ enum {
 char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 {
 	const char *parent = getenv("TMPDIR");
-	char *name, absolute[PATH_MAX];
+	char name[PATH_MAX], absolute[PATH_MAX];
 
 	/* Compilers too pass over a TMPDIR that they cannot use. */
 	if (!parent || access(parent, W_OK | X_OK) != 0)
 		parent = P_tmpdir;
-	if (asprintf(&name, "%s/%s-XXXXXX", parent, prefix) < 0) {
-		pgo_fail_nomem(err);
-		return NULL;
-	}
+	snprintf(name, sizeof(name), "%s/%s-XXXXXX", parent, prefix);
 
 	/* Absolute, as the programs that write there may change directory. */
 	char *directory = mkdtemp(name) && realpath(name, absolute) ? strdup(absolute) : NULL;
@@ -33,7 +30,6 @@ char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));
 		rmdir(name);
 	}
-	free(name);
 	return directory;
 }
 

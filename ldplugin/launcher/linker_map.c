@@ -91,7 +91,10 @@ static bool read_gnu_line(struct linker_map *map, struct map_text line, struct m
 	if (!line.length || indent > 1 || *line.start == '*')
 		return false;
 	if (indent == 0) {
-		map->output_section = take_until(&line, ' ');
+		if (skip_prefix(&line, "LOAD "))
+			map->past_loads = true;
+		else
+			map->output_section = take_until(&line, ' ');
 		return false;
 	}
 
@@ -166,6 +169,16 @@ bool linker_map_next(struct linker_map *map, struct map_entry *ret)
 			ret->output_section = map->output_section;
 			return true;
 		}
+	}
+	return false;
+}
+
+bool linker_map_next_load(struct linker_map *map, struct map_text *ret)
+{
+	while (map->rest.length) {
+		*ret = take_until(&map->rest, '\n');
+		if (skip_prefix(ret, "LOAD "))
+			return true;
 	}
 	return false;
 }

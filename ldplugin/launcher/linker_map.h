@@ -29,10 +29,13 @@ struct linker_map {
 	struct map_text rest;
 	enum map_layout layout;
 	struct map_text output_section;
+	bool past_loads; /* ld.bfd's "LOAD" lines, which follow its discarded sections */
 };
 
 struct linker_map linker_map_over(struct pgo_bytes bytes);
 /* False at the end. A map holds much else, so a line that is not understood is passed over. */
 bool linker_map_next(struct linker_map *map, struct map_entry *ret);
+/* Steps instead to the next object or archive that ld.bfd says it loaded. */
+bool linker_map_next_load(struct linker_map *map, struct map_text *ret);
 
 #endif

@@ -14,6 +14,7 @@ struct reader {
 	enum map_layout layout;
 	struct pgo_map given; /* a hash of a path on the command line -> its place there */
 	struct lto_objects kept;
+	bool out_of_order; /* ld.bfd named a file only after its discarded sections */
 };
 
 static bool is_file(const char *path)
@@ -106,7 +107,7 @@ static bool identify(struct reader *r, struct map_file *file)
 	return true;
 }
 
-static bool add_entry(struct reader *r, const struct map_entry *entry)
+static bool add_entry(struct reader *r, const struct map_entry *entry, bool past_loads)
 {
 	struct map_files *files = r->files;
 	uint32_t number = pgo_names_add(&files->names, entry->file.start, entry->file.length);
@@ -121,6 +122,7 @@ static bool add_entry(struct reader *r, const struct map_entry *entry)
 
 		if (!identify(r, &file) || !pgo_vec_push(&files->all, file))
 			return false;
+		r->out_of_order |= past_loads && file.source.path;
 	}
 
 	struct merge_source *source = &files->all.items[number].source;
@@ -138,14 +140,39 @@ static int by_place(const void *left, const void *right)
 				    : PGO_COMPARE(a->number, b->number);
 }
 
+static bool sort_by_loads(struct reader *r, struct pgo_bytes map)
+{
+	struct linker_map lines = linker_map_over(map);
+	struct map_text load;
+
+	pgo_map_free(&r->given);
+	while (linker_map_next_load(&lines, &load)) {
+		const char *path = pgo_arena_text(&r->files->arena, load.start, load.length);
+
+		if (!path || !pgo_map_insert(&r->given, path_key(path), 0, r->given.count))
+			return false;
+	}
+	for (size_t i = 0; i < r->files->all.count; i++) {
+		struct map_file *file = &r->files->all.items[i];
+
+		if (file->source.path)
+			file->place = place_of(r, &file->source);
+	}
+	pgo_vec_sort(&r->files->all, by_place);
+	return true;
+}
+
 /*
- * GNU's maps begin with each file's discarded sections, in the order of loading. The others go by
- * address, so there the command line decides, and the driver's own files come first or last.
+ * GNU's maps begin with each file's discarded sections, in the order of loading. If a file has
+ * none, as is common with ld.bfd 2.46, the LOAD lines decide. Other maps go by address, so there
+ * the command line decides, and the driver's own files come first or last.
  */
-static bool sort_files(struct reader *r)
+static bool sort_files(struct reader *r, struct pgo_bytes map)
 {
 	struct map_files *files = r->files;
 
+	if (r->out_of_order && !sort_by_loads(r, map))
+		return false;
 	if (r->layout != MAP_GNU) {
 		for (size_t i = 0; i < files->all.count; i++) {
 			struct map_file *file = &files->all.items[i];
@@ -174,8 +201,8 @@ bool map_files_read(struct map_files *ret, struct pgo_bytes map, const struct li
 		  (!lto_path || r.layout != MAP_LLD || lto_objects_read(&r.kept, lto_path));
 
 	while (ok && linker_map_next(&lines, &entry))
-		ok = add_entry(&r, &entry);
-	ok = ok && sort_files(&r);
+		ok = add_entry(&r, &entry, lines.past_loads);
+	ok = ok && sort_files(&r, map);
 	lto_objects_free(&r.kept);
 	pgo_map_free(&r.given);
 	return ok;

@@ -27,6 +27,7 @@ void *our_realloc(void *block, size_t size) REPLACES(realloc);
 void our_free(void *block) REPLACES(free);
 /* AddressSanitizer's versions of these go around malloc. */
 void *our_reallocarray(void *block, size_t count, size_t size) REPLACES(reallocarray);
+char *our_strndup(const char *text, size_t limit) REPLACES(strndup);
 char *our_strdup(const char *text) REPLACES(strdup);
 int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
 		       void *user) REPLACES(pthread_create);
@@ -96,12 +97,17 @@ EARLY void *our_reallocarray(void *block, size_t count, size_t size)
 	return __builtin_mul_overflow(count, size, &size) ? NULL : our_realloc(block, size);
 }
 
+EARLY char *our_strndup(const char *text, size_t limit)
+{
+	size_t length = strnlen(text, limit);
+	char *copy = our_calloc(length + 1, 1);
+
+	return copy ? memcpy(copy, text, length) : NULL;
+}
+
 EARLY char *our_strdup(const char *text)
 {
-	size_t size = strlen(text) + 1;
-	char *copy = our_malloc(size);
-
-	return copy ? memcpy(copy, text, size) : NULL;
+	return our_strndup(text, strlen(text));
 }
 
 int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),

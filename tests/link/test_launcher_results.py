@@ -175,6 +175,14 @@ def test_unprofiled_input_is_named(tmp_path, linker):
     assert "unprofiled-input" in result.stderr and "right.o" in result.stderr
 
 
+def test_order_of_an_input_without_a_discarded_section(tmp_path):
+    copy_objects(tmp_path)
+    run("as", "-o", "bare.o", input="ret\n", cwd=tmp_path)
+    inputs = ["bare.o", *OBJECTS]
+    launch(tmp_path, "ld.bfd", "-shared", "-z", "noexecstack", inputs, "-o", "app")
+    assert [input["name"] for input in stored(tmp_path / "app")["inputs"]] == inputs
+
+
 def test_thousands_of_members_with_few_descriptors(tmp_path):
     copy_objects(tmp_path)
     run(CLANG, "-xc", "-", "-c", "-o", "m.o", cwd=tmp_path, input="__attribute__((weak)) int data;")
