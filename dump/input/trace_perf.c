@@ -5,6 +5,17 @@
 #include "input/trace.h"
 #include "support/memory.h"
 
+enum {
+	TALLY_BITS = 13
+};
+
+/* Code that ran straight from `start` to `from`, and jumped to `to`. */
+struct tally {
+	uint64_t start, from, to;
+	address_space space;
+	uint32_t count;
+};
+
 struct reader {
 	struct lines *lines;
 	struct trace *trace;
@@ -12,6 +23,8 @@ struct reader {
 	struct address_spaces spaces;
 	address_space space; /* of the sample being read */
 	bool has_runs;
+	/* Samples repeat a few runs over and over, so these are counted before they are placed. */
+	struct tally tallies[1 << TALLY_BITS];
 };
 
 struct branch {
@@ -22,6 +35,37 @@ struct branch {
 #define fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
 
 static const char event_mark[] = "PERF_RECORD_";
+
+/* Without mappings, all that can be tried is to take the addresses as they are. */
+static struct trace_place locate(struct reader *reader, address_space space, uint64_t address)
+{
+	if (reader->spaces.mappings.count)
+		return address_spaces_locate(&reader->spaces, space, address);
+	return (struct trace_place){ trace_unplaced_object(reader->trace, 0),
+				     address | TRACE_RUN_TIME };
+}
+
+static void settle(struct reader *reader, struct tally *tally)
+{
+	if (!tally->count)
+		return;
+
+	struct trace_place first = locate(reader, tally->space, tally->start);
+	struct trace_place last = locate(reader, tally->space, tally->from);
+
+	if (first.object == last.object)
+		trace_add(reader->trace, first.object, TRACE_RUNS, first.position, last.position,
+			  tally->count);
+	trace_add_transfer(reader->trace, last, locate(reader, tally->space, tally->to),
+			   tally->count);
+	tally->count = 0;
+}
+
+static void settle_all(struct reader *reader)
+{
+	for (size_t i = 0; i < PGO_LENGTH(reader->tallies); i++)
+		settle(reader, &reader->tallies[i]);
+}
 
 static bool scan_task(struct reader *reader, char **at, char separator, uint64_t *ret)
 {
@@ -53,6 +97,8 @@ static bool read_mapping(struct reader *reader, char *at)
 
 	if (!strchr(scan_word(&rest), 'x'))
 		return true;
+	if (!reader->spaces.mappings.count)
+		settle_all(reader);
 	mapping.object = trace_object(reader->trace, 0, skip_blanks(rest));
 	address_spaces_map(&reader->spaces, process, mapping);
 	if (scan_text(&at, " <"))
@@ -109,15 +155,6 @@ static void choose_space(struct reader *reader, char *at, const char *end)
 	address_spaces_find(&reader->spaces, ANY_PROCESS, &reader->space);
 }
 
-/* Without mappings, all that can be tried is to take the addresses as they are. */
-static struct trace_place locate(struct reader *reader, uint64_t address)
-{
-	if (reader->spaces.mappings.count)
-		return address_spaces_locate(&reader->spaces, reader->space, address);
-	return (struct trace_place){ trace_unplaced_object(reader->trace, 0),
-				     address | TRACE_RUN_TIME };
-}
-
 /* "0xADDRESS/" or "0xADDRESS(PATH)/" */
 PGO_INLINE bool scan_branch_end(char **at, uint64_t *ret)
 {
@@ -151,16 +188,19 @@ static bool scan_branch(char **at, struct branch *ret)
  */
 static void count_run(struct reader *reader, struct branch older, struct branch newer)
 {
-	struct trace_place first = locate(reader, older.to), last = locate(reader, newer.from);
+	uint64_t hash = pgo_mix(older.to ^ newer.from << 20 ^ newer.to << 40 ^ reader->space);
+	struct tally *tally = &reader->tallies[hash >> (64 - TALLY_BITS)];
 
 	/* Some processors repeat an entry. Only a backward branch can truly follow itself. */
 	if (older.from == newer.from && older.to == newer.to && newer.to > newer.from)
 		return;
 	reader->has_runs = true;
-	if (first.object == last.object)
-		trace_add(reader->trace, first.object, TRACE_RUNS, first.position, last.position,
-			  1);
-	trace_add_transfer(reader->trace, last, locate(reader, newer.to), 1);
+	if (tally->start != older.to || tally->from != newer.from || tally->to != newer.to ||
+	    tally->space != reader->space || tally->count == UINT32_MAX) {
+		settle(reader, tally);
+		*tally = (struct tally){ older.to, newer.from, newer.to, reader->space };
+	}
+	tally->count++;
 }
 
 static bool read_branches(struct reader *reader, char *at)
@@ -219,6 +259,7 @@ bool trace_read_perf(struct lines *lines, struct trace *trace, struct pgo_error 
 
 	bool ok = trace_each_line(lines, read_line, reader, err);
 
+	settle_all(reader);
 	if (ok && !reader->has_runs)
 		ok = pgo_fail(err, PGO_E_FORMAT,
 			      "no sample has two or more branches; record with 'perf record -b', "

@@ -38,8 +38,8 @@ def spoilt(directory, profile, every):
     records = run("llvm-profdata-22", "merge", "--text", "-o", "-", profile).stdout.split("\n\n")
     records[::every] = [re.sub(r"(# Func Hash:\n)\d+", r"\g<1>12345", record)
                         for record in records[::every]]
-    run("llvm-profdata-22", "merge", "-o", "spoilt.profdata", "-", cwd=directory,
-        input="\n\n".join(records))
+    (directory / "spoilt.txt").write_text("\n\n".join(records))
+    run("llvm-profdata-22", "merge", "-o", "spoilt.profdata", "spoilt.txt", cwd=directory)
     return directory / "spoilt.profdata"
 
 
