@@ -14,10 +14,7 @@
 
 enum {
 	/* Less than one in this many is an exception, not the rule. */
-	RARE = 10,
-	/* How hard a function is searched for a path that never ran. */
-	MAX_TRIES = 4,
-	MAX_STEPS = 8
+	RARE = 10
 };
 
 enum placement {
@@ -60,45 +57,6 @@ static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_recor
 	       pgo_starts_with(record->name, "OUTLINED_FUNCTION_");
 }
 
-static const struct pgo_block *block_with_id(const struct pgo_record *record, uint32_t id)
-{
-	for (uint32_t i = 0; i < record->block_count; i++)
-		if (record->blocks[i].id == id)
-			return &record->blocks[i];
-	return NULL;
-}
-
-static bool soon_returns(const struct pgo_record *record, uint32_t id)
-{
-	for (unsigned step = 0; step < MAX_STEPS; step++) {
-		const struct pgo_block *block = block_with_id(record, id);
-
-		if (!block || (block->flags & PGO_BLOCK_EH_PAD))
-			return false;
-		if (block->flags & PGO_BLOCK_RETURN)
-			return true;
-		if (!block->edge_count)
-			return false;
-		id = record->edges[block->first_edge].id;
-	}
-	return false;
-}
-
-/* Heuristics rule out only paths that cannot return, and samples none: it takes a counter. */
-static bool rules_out_a_return(const struct pgo_record *record)
-{
-	unsigned tried = 0;
-
-	for (uint32_t i = 0; i < record->edge_count && tried < MAX_TRIES; i++) {
-		if (record->edges[i].probability)
-			continue;
-		if (soon_returns(record, record->edges[i].id))
-			return true;
-		tried++;
-	}
-	return false;
-}
-
 static void observe_branches(struct pgo_evidence *evidence, const struct pgo_record *record)
 {
 	for (uint32_t i = 0; i < record->block_count; i++) {
@@ -110,7 +68,6 @@ static void observe_branches(struct pgo_evidence *evidence, const struct pgo_rec
 		evidence->branches++;
 		evidence->uneven_branches += edges[0].probability != edges[1].probability;
 	}
-	evidence->exact += record->entry_count.value && rules_out_a_return(record);
 }
 
 void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
@@ -152,21 +109,17 @@ void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
 	sum->doubtful += part->doubtful;
 	sum->branches += part->branches;
 	sum->uneven_branches += part->uneven_branches;
-	sum->exact += part->exact;
 	sum->has_probes |= part->has_probes;
-	sum->has_lines |= part->has_lines;
+	sum->has_discriminators |= part->has_discriminators;
 }
 
 /*
- * Nothing in an object names the kind of its profile. But clang writes no probes with an
- * instrumented profile; and a sampled build has line tables, few functions in .text.unlikely,
- * and hardly a path that is known never to run.
+ * Nothing in an object names the kind of its profile. But samples are matched to code by probes or
+ * by discriminators, which clang otherwise writes only when asked.
  */
 bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence)
 {
-	return evidence->has_probes ||
-	       (evidence->has_lines && evidence->cold <= evidence->missing &&
-		evidence->exact * RARE < PGO_MAX(evidence->ran, 1));
+	return evidence->has_probes || evidence->has_discriminators;
 }
 
 bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence)
@@ -202,12 +155,34 @@ static void correct_function(struct pgo_function *function, bool unprofiled, boo
 	}
 }
 
-void pgo_status_decide(struct pgo_evidence *evidence, const struct pgo_object *obj,
+/* With a sample profile there is about one for each branch; rustc writes a few for macros. */
+static bool find_discriminators(struct pgo_evidence *evidence, struct pgo_object *obj)
+{
+	/* DW_LNE_set_discriminator, with a value of one byte. */
+	static const char opcode[] = { 0, 2, 4 };
+	uint32_t section = pgo_section_named(obj, ".debug_line");
+	struct pgo_bytes lines;
+	struct pgo_error err;
+	uint64_t count = 0;
+
+	if (!section)
+		return true;
+	if (!pgo_section_data(obj, section, &lines, &err))
+		return err.fault != PGO_E_NOMEM;
+	for (const uint8_t *at = lines.data, *end = at + lines.size;
+	     (at = memmem(at, (size_t)(end - at), opcode, sizeof(opcode))); at += sizeof(opcode))
+		count++;
+	evidence->has_discriminators = count > 1 && count * RARE >= evidence->branches;
+	return true;
+}
+
+bool pgo_status_decide(struct pgo_evidence *evidence, struct pgo_object *obj,
 		       struct pgo_inventory *inventory)
 {
 	if (evidence->counted && pgo_object_is_relocatable(obj)) {
 		evidence->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
-		evidence->has_lines = pgo_section_named(obj, ".debug_line");
+		if (!find_discriminators(evidence, obj))
+			return false;
 	}
 
 	enum pgo_status status = pgo_status_of(evidence, pgo_evidence_suggests_sampling(evidence));
@@ -218,6 +193,7 @@ void pgo_status_decide(struct pgo_evidence *evidence, const struct pgo_object *o
 	for (size_t i = 0; i < inventory->functions.count; i++)
 		correct_function(&inventory->functions.items[i], unprofiled,
 				 pgo_evidence_is_unoptimized(evidence));
+	return true;
 }
 
 bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence *evidence)

@@ -23,8 +23,7 @@ struct pgo_evidence {
 
 	/* What kind of build it is. */
 	uint64_t branches, uneven_branches; /* blocks with two successors; not half and half */
-	uint64_t exact; /* functions that ran, but never by some path to their return */
-	bool has_probes, has_lines;
+	bool has_probes, has_discriminators;
 };
 
 /* Adds one file's evidence to a sum. */
@@ -44,8 +43,8 @@ enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
 void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
 			const struct pgo_record *record, struct pgo_function *function);
 
-/* Sets the inventory's status, and corrects its functions' profiles to agree. */
-void pgo_status_decide(struct pgo_evidence *evidence, const struct pgo_object *obj,
+/* Sets the inventory's status, and corrects its functions' profiles. False if memory ran out. */
+bool pgo_status_decide(struct pgo_evidence *evidence, struct pgo_object *obj,
 		       struct pgo_inventory *inventory);
 
 /* Raises the finding that the inventory's status calls for. False if memory ran out. */

@@ -230,7 +230,8 @@ bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_in
 	if (!ok)
 		return false;
 	pgo_vec_sort(&inventory->extents, by_address);
-	pgo_status_decide(&survey->evidence, obj, inventory);
+	if (!pgo_status_decide(&survey->evidence, obj, inventory))
+		return pgo_fail_nomem(err);
 	pgo_inventory_tally(inventory);
 	return true;
 }

@@ -5,6 +5,7 @@ import pytest
 
 from support.linking import alarms, copy_objects, link, link_silently, statuses, words_in
 from support.oracle import dumped
+from support.profgen import calls_traced
 from support.programs import (GTEST_OBJECTS, WORDS_INPUTS, WORDS_SOURCES, gtest_optimized, train,
                               words_objects, words_profile)
 from support.tools import CLANG, CLANGXX, MAP_FLAGS, PROGRAMS, run
@@ -67,6 +68,16 @@ def test_unsampled_functions_are_not_stale(flag, tmp_path):
     result = link(tmp_path, "bfd", [source.stem + ".o" for source in WORDS_SOURCES])
     assert alarms(result) == []
     assert statuses(dumped(tmp_path / "app", "--inputs"))["table.o"] == "profiled"
+
+
+@pytest.mark.parametrize("flags", [[], ["-gz"]], ids=str)
+def test_samples_of_a_real_run_are_silent(flags, tmp_path):
+    """The profiled binary's symbols make some functions cold, and leave out those it inlined."""
+    (tmp_path / "more.c").write_text("".join(
+        f"int inlined{n}(int x) {{ return x + {n}; }}\n" for n in range(20)))
+    run(CLANG, "-O2", "-g", flags, MAP_FLAGS, "-include", "more.c", "-c", PROGRAMS / "calls.c",
+        f"-fprofile-sample-use={calls_traced('plain') / 'app.prof'}", cwd=tmp_path)
+    assert statuses(link_silently(tmp_path, "bfd", "calls.o")) == {"calls.o": "profiled"}
 
 
 @pytest.mark.parametrize("flags", [
