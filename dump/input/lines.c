@@ -147,5 +147,9 @@ enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error
 	while (ret->length && is_trailing_blank(ret->text[ret->length - 1]))
 		ret->length--;
 	ret->text[ret->length] = '\0';
+	if (lines->number == 1 && strchr(ret->text, '\r')) {
+		(void)lines_fail(lines, err, LONE_RETURNS);
+		return PGO_STEP_ERROR;
+	}
 	return PGO_STEP_ITEM;
 }

@@ -10,6 +10,7 @@
 #include "base/vec.h"
 
 #define MAX_LINE_BYTES (16 * 1024 * 1024)
+#define LONE_RETURNS "its lines end in a carriage return alone; save it with LF or CRLF"
 
 struct lines {
 	uint64_t number; /* of the line last returned, from 1 */

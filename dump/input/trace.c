@@ -71,7 +71,7 @@ static const char *why_unknown(const char *head, size_t size)
 	if (strlen(head) < size)
 		return "not a trace: this is binary data or UTF-16, not UTF-8";
 	if (lacks_line_feeds(head))
-		return "its lines end in a carriage return alone; save it with LF or CRLF";
+		return LONE_RETURNS;
 	return "not a trace: expected callgrind's output, branch stacks from 'perf script', "
 	       "BOLT's .fdata, or text that begins with '# pgometa-trace 1'";
 }

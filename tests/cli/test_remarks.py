@@ -298,6 +298,7 @@ def test_bitstream_is_named_with_a_command_that_converts_it(tmp_path):
 
 @pytest.mark.parametrize("text, cause", [
     ("int main;\n", "line 1: expected a remark"),
+    (remark().replace("\n", "\r"), "carriage return"),
     ("---\nkey: value\n...\n", "line 2: not a remark"),
     ("--- !Missed\nName: x\n...\n", "line 1: the remark has no Pass"),
     (remark() + remark(line="many"), "line 12: Line is not a number"),
