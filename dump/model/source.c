@@ -102,14 +102,6 @@ void source_stack_of(const struct source_row *row, source_stack *stack)
 	}
 }
 
-bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack)
-{
-	const struct source_row *row = source_row_at(map, address);
-
-	source_stack_of(row, stack);
-	return row;
-}
-
 /* Of ranges that start together, the winner comes last. */
 static int compare_ranges(const void *left, const void *right)
 {

@@ -102,9 +102,7 @@ const struct source_scope *source_outermost(const struct source_row *row);
 /* The name of that function at `address`, or NULL. */
 const char *source_function_at(struct source_map *map, uint64_t address);
 
-/* Replaces *stack with the frames at `address`. False, and no frames, if nothing is known. */
-bool source_stack_at(struct source_map *map, uint64_t address, source_stack *stack);
-/* Likewise for a row, which may be NULL. */
+/* Replaces *stack with the frames of a row, or with none for NULL. */
 void source_stack_of(const struct source_row *row, source_stack *stack);
 
 /* The line as sample profiles count it: from the start of its function, in 16 bits. */

@@ -127,17 +127,3 @@ void pgo_probes_free(struct pgo_probes *probes)
 	pgo_map_free(&probes->functions_by_guid);
 	pgo_arena_free(&probes->arena);
 }
-
-size_t pgo_probes_at(const struct pgo_probes *probes, uint32_t section, uint64_t address,
-		     const struct pgo_probe **ret)
-{
-	const struct pgo_probe key = { .address = address, .section = section, .placed = true };
-	const struct pgo_probe *all = probes->tree.probes.items;
-	size_t total = probes->tree.probes.count, count = 0;
-	size_t low = pgo_vec_lower_bound(&probes->tree.probes, &key, by_place);
-
-	while (low + count < total && compare_places(&all[low + count], &key) == 0)
-		count++;
-	*ret = count ? &all[low] : NULL;
-	return count;
-}

@@ -36,8 +36,5 @@ void pgo_probes_free(struct pgo_probes *probes);
 /* The first descriptor with that GUID, or NULL. */
 const struct pgo_probed_function *pgo_probes_function(const struct pgo_probes *probes,
 						      uint64_t guid);
-/* Sets *ret to the probes at `address` and returns their number. `section` is 0 once linked. */
-size_t pgo_probes_at(const struct pgo_probes *probes, uint32_t section, uint64_t address,
-		     const struct pgo_probe **ret);
 
 #endif
