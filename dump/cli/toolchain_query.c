@@ -12,6 +12,16 @@ struct answer {
 	char text[8192];
 };
 
+/* GCC prints its version and the link command before it says what went wrong. */
+static const char *first_error(const struct answer *answer)
+{
+	const char *line = strstr(answer->text, "error: ");
+
+	while (line && line > answer->text && line[-1] != '\n')
+		line--;
+	return line ? line : answer->text;
+}
+
 static bool capture(const char *const *arguments, struct answer *ret, struct pgo_error *err)
 {
 	int fd = memfd_create("answer", MFD_CLOEXEC), status;
@@ -24,8 +34,11 @@ static bool capture(const char *const *arguments, struct answer *ret, struct pgo
 
 	close(fd);
 	ret->text[PGO_MAX(size, 0)] = '\0';
+
+	const char *cause = first_error(ret);
+
 	return ran && (status == 0 || pgo_fail(err, PGO_E_SYSTEM, "%s failed: %.*s", arguments[0],
-					       (int)strcspn(ret->text, "\n"), ret->text));
+					       (int)strcspn(cause, "\n"), cause));
 }
 
 /* `second` may be NULL. */

@@ -45,12 +45,11 @@ def test_the_compiler_ignores_a_newer_profile(tmp_path):
     profile[8] = 99  # the format's version
     (tmp_path / "newer.profdata").write_bytes(profile)
     (tmp_path / "lib.rs").write_text("#[no_mangle] pub fn twice(x: u32) -> u32 { x * 2 }\n")
-    has_counts = "LLVM version: 14" not in run("rustc", "-vV").stdout
     flags = ["-Cllvm-args=-basic-block-address-map", "-Cllvm-args=-pgo-analysis-map=all"]
     run("rustc", "-O", "--crate-type=lib", "--emit=obj", f"-Cprofile-use={tmp_path}/newer.profdata",
-        flags if has_counts else [], "lib.rs", cwd=tmp_path)
+        flags, "lib.rs", cwd=tmp_path)
     report = check("--require-profile", tmp_path / "lib.o", status=1)
-    assert report["verdict"] == ("fail" if has_counts else "unknown")
+    assert report["verdict"] == "fail"
 
 
 def test_a_process_loses_its_counts(tmp_path):

@@ -243,13 +243,9 @@ def test_dead_records_are_left_out_of_totals(tmp_path):
 
 
 def test_rustc(tmp_path):
-    llvm = int(re.search(r"LLVM version: (\d+)", run("rustc", "-vV").stdout)[1])
-    # Debian 12's rustc has LLVM 14, which writes the map under another option and without counts.
-    options = (["-basic-block-address-map", "-pgo-analysis-map=all"] if llvm >= 19
-               else ["-basic-block-sections=labels"])
+    options = ["-basic-block-address-map", "-pgo-analysis-map=all"]
     run("rustc", "-O", [f"-Cllvm-args={option}" for option in options], PROGRAMS / "collatz.rs",
         cwd=tmp_path)
     result = pgodump("-t", "-C", tmp_path / "collatz")
     assert "collatz::steps" in result.stdout
-    if llvm >= 19:
-        assert ours(tmp_path / "collatz") == theirs(tmp_path / "collatz")
+    assert ours(tmp_path / "collatz") == theirs(tmp_path / "collatz")

@@ -92,12 +92,6 @@ def test_cargo(tmp_path, env):
     target = "x86_64-unknown-linux-gnu"
     build = ["cargo", "build", "--release", f"--target={target}"]
     app = tmp_path / "target" / target / "release/app"
-    if int(re.search(r"LLVM version: (\d+)", run("rustc", "-vV").stdout)[1]) < 19:
-        # Debian 12's rustc writes no counts, so all that can be tried is the link.
-        flags = pgodump("flags", "--compiler=rustc", status=1).stdout
-        run(build, cwd=tmp_path, env={"RUSTFLAGS": flags.strip()})
-        assert stored(app)["summary"]["status"] == "no-metadata"
-        return
     run(build, cwd=tmp_path, env={"RUSTFLAGS": f"-Cprofile-generate={tmp_path}"})
     train(tmp_path, app).rename(tmp_path / "app.profdata")
     run("sh", "-ec", recipe("Cargo"), cwd=tmp_path, env=env)

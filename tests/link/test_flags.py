@@ -85,6 +85,13 @@ def test_mistakes(options, message):
     assert message in result.stderr and result.stdout == ""
 
 
+def test_linker_that_is_not_installed(tmp_path):
+    for tool in ["gcc", "as"]:
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    result = pgodump("flags", "--compiler=gcc", "--linker=mold", env={"PATH": tmp_path}, status=2)
+    assert "cannot find" in result.stderr
+
+
 def test_json_and_quoting(tmp_path):
     prefix = tmp_path / "it's here"
     for file, folder in [(PGODUMP, "bin"), (LAUNCHER, "bin"), (PLUGIN, "lib/pgometa")]:
