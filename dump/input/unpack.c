@@ -12,7 +12,8 @@
 #include "support/memory.h"
 
 enum {
-	BLOCK_SIZE = 256 * 1024
+	BLOCK_SIZE = 256 * 1024,
+	MAX_HEADER_MIB = 16
 };
 
 struct unpack {
@@ -23,6 +24,9 @@ struct unpack {
 	struct unpack_source source;
 	struct pgo_error source_error; /* its fault is set once the source has failed */
 	enum unpack_format format;
+	/* libarchive holds a cpio member's name or link whole, however long it claims to be. */
+	bool in_header, in_entry;
+	uint64_t header_bytes;
 
 	/* The holes of a sparse entry read as zeros. */
 	uint64_t position, data_position;
@@ -103,13 +107,22 @@ static la_ssize_t read_source(struct archive *archive, void *user, const void **
 	struct unpack *unpack = user;
 	struct pgo_bytes bytes;
 	struct pgo_error err;
-	enum pgo_step step = unpack->source.read(unpack->source.user, &bytes, &err);
 
 	(void)archive;
+	if (unpack->in_header && unpack->header_bytes >> 20 >= MAX_HEADER_MIB) {
+		pgo_error_set(&unpack->source_error, PGO_E_LIMIT,
+			      "a member's header is longer than the limit of %d MiB",
+			      MAX_HEADER_MIB);
+		return ARCHIVE_FATAL;
+	}
+
+	enum pgo_step step = unpack->source.read(unpack->source.user, &bytes, &err);
+
 	if (step == PGO_STEP_ERROR)
 		unpack->source_error = err;
 	if (step != PGO_STEP_ITEM)
 		return step == PGO_STEP_END ? 0 : ARCHIVE_FATAL;
+	unpack->header_bytes += PGO_MIN(bytes.size, BLOCK_SIZE);
 	*ret = bytes.data;
 	return (la_ssize_t)bytes.size;
 }
@@ -162,10 +175,24 @@ static bool is_complete(struct unpack *unpack, struct pgo_error *err)
 	       pgo_fail(err, PGO_E_TRUNCATED, "truncated: the tar file has no end marker");
 }
 
+static int read_header(struct unpack *unpack, struct archive_entry **ret)
+{
+	if (unpack->in_entry && archive_read_data_skip(unpack->archive) == ARCHIVE_FATAL)
+		return ARCHIVE_FATAL;
+	unpack->in_header = true;
+	unpack->header_bytes = 0;
+
+	int result = archive_read_next_header(unpack->archive, ret);
+
+	unpack->in_header = false;
+	unpack->in_entry = true;
+	return result;
+}
+
 enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struct pgo_error *err)
 {
-	struct archive_entry *entry;
-	int result = archive_read_next_header(unpack->archive, &entry);
+	struct archive_entry *entry = NULL;
+	int result = read_header(unpack, &entry);
 
 	if (result == ARCHIVE_EOF)
 		return is_complete(unpack, err) ? PGO_STEP_END : PGO_STEP_ERROR;

@@ -115,6 +115,14 @@ def test_a_huge_report(tmp_path):
     assert "limit of 1 GiB; write it with --no-blocks" in refusal("diff", report, report)
 
 
+def test_a_package_member_with_an_endless_name(tmp_path):
+    mode, links, name_size = 0o100644, 1, 1 << 26
+    fields = [0, mode, 0, 0, links, 0, 0, 0, 0, 0, 0, name_size, 0]
+    header = b"070701" + b"".join(b"%08x" % field for field in fields)
+    (tmp_path / "a.cpio.gz").write_bytes(gzip.compress(header) + gzip.compress(b"x" * 2**20) * 65)
+    assert "header is longer than the limit of 16 MiB" in refusal("check", tmp_path / "a.cpio.gz")
+
+
 def test_a_huge_policy(tmp_path):
     policy = huge_file(tmp_path / "policy", b"# comment\n")
     assert "limit of 256 KiB" in refusal("check", words_optimized() / "app", "--policy", policy)

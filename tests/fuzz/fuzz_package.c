@@ -4,6 +4,18 @@
 #include "input/collect.h"
 #include "render/check_report.h"
 
+/*
+ * libarchive sets aside, untouched, as much as a header claims, and copes with a refusal. Ours
+ * would abort.
+ */
+const char *sanitizer_options(void) __asm__("__asan_default_options")
+	__attribute__((visibility("default")));
+
+const char *sanitizer_options(void)
+{
+	return "max_allocation_size_mb=1024:allocator_may_return_null=1";
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const enum format formats[] = { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT };
