@@ -68,10 +68,12 @@ def pgodump(*arguments, **options):
 
 def pgodump_capped(*arguments, megabytes=256, **options):
     """Kills pgodump past that much memory, or 20 s of CPU time."""
-    # AddressSanitizer reserves terabytes of address space, so it has to enforce the cap itself.
+    # AddressSanitizer reserves terabytes of address space, so it has to enforce the cap itself,
+    # with room for its own overhead and without hoarding what was freed.
+    sanitizer = f"hard_rss_limit_mb={2 * megabytes}:quarantine_size_mb=8"
     memory = [] if sanitizer_preload() else f"--as={megabytes << 20}"
-    return run("prlimit", "--cpu=20", memory, PGODUMP, *arguments,
-               env={"ASAN_OPTIONS": f"hard_rss_limit_mb={megabytes}"}, **options)
+    return run("prlimit", "--cpu=20", memory, PGODUMP, *arguments, env={"ASAN_OPTIONS": sanitizer},
+               **options)
 
 
 def pgodump_json(*arguments, **options):
