@@ -2,8 +2,9 @@
 #include "support/memory.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <sys/mman.h>
+
+#include "base/format.h"
 
 enum {
 	HUGE_PAGE_SIZE = 2 << 20
@@ -30,7 +31,7 @@ char *new_text(const char *format, ...)
 
 	va_start(args, format);
 
-	int length = vasprintf(&text, format, args);
+	int length = pgo_vasprintf(&text, format, args);
 
 	va_end(args);
 	must(length >= 0);

@@ -181,7 +181,7 @@ bool pgo_status_decide(struct pgo_evidence *evidence, struct pgo_object *obj,
 {
 	if (evidence->counted && pgo_object_is_relocatable(obj)) {
 		evidence->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
-		if (!find_discriminators(evidence, obj))
+		if (!evidence->has_probes && !find_discriminators(evidence, obj))
 			return false;
 	}
 

@@ -1,10 +1,9 @@
 """How the cost of each command grows with what could make it quadratic."""
-import sys
 import tempfile
 from pathlib import Path
 
 import shapes
-from measure import measure_once, target
+from measure import fastest, target
 from support.cache import cached
 from support.linking import plugin
 from support.tools import CLANG, LAUNCHER, PGODUMP, pgodump_json, run
@@ -50,14 +49,11 @@ def costs(texts, directory):
         "gold with the plugin": [LINK, "-fuse-ld=gold", plugin("fail-on=never"), "-o", "gold"],
         "pgometa-link on lld": [LAUNCHER, "--fail-on=never", LINK, "-fuse-ld=lld", "-o", "checked"],
         **{view: [PGODUMP, view.split()] for view in VIEWS}}
-    return {label: min((measure_once(command, cwd=directory) for _ in range(3)),
-                       key=lambda cost: cost.seconds) for label, command in commands.items()}
+    return {label: fastest(command, cwd=directory) for label, command in commands.items()}
 
 
-def main(*names):
+def main():
     for shape in [*shapes.SHAPES, archive_members]:
-        if names and shape.__name__ not in names:
-            continue
         with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
             small, large = costs(shape(SIZE), Path(first)), costs(shape(10 * SIZE), Path(second))
         for label, cost in large.items():
@@ -70,4 +66,4 @@ def main(*names):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

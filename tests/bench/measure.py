@@ -28,9 +28,13 @@ def measure_once(command, **options):
     return Cost(seconds, user + system, kilobytes / 1024)
 
 
+def fastest(command, runs=3, **options):
+    return min((measure_once(command, **options) for _ in range(runs)), key=lambda c: c.seconds)
+
+
 def measure(label, *command, runs=3, **options):
     """Prints and returns the cost of the fastest of several runs. Output goes to /dev/null."""
-    cost = min((measure_once(command, **options) for _ in range(runs)), key=lambda c: c.seconds)
+    cost = fastest(command, runs, **options)
     print(f"{cost}  {label}", flush=True)
     return cost
 
