@@ -3,6 +3,7 @@ pkg_check_modules(LIBDW REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(LIBYAML REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 find_library(LIBIBERTY iberty REQUIRED)
+find_path(LIBIBERTY_HEADERS libiberty/demangle.h REQUIRED)
 include(libopcodes.cmake)
 
 pgometa_layer(support USES pgo_base m Threads::Threads PRIVATE ${LIBIBERTY})

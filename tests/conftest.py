@@ -4,7 +4,7 @@ import os
 import pytest
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["support.shipping"]
+pytest_plugins = ["support.shipping", "support.tangle"]
 
 
 @pytest.hookimpl(hookwrapper=True)

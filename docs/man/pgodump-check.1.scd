@@ -71,7 +71,7 @@ the evidence, gives the verdict *unknown*.
 	Refuse a package with a larger member. The default is 2 GiB. A package may
 	unpack to this size, or to 1000 times its own if that is more.
 
-*--verbose*
+*-v*, *--verbose*
 	Show the notes, and the verdict of a pass.
 
 *--explain*=_TAG_

@@ -63,6 +63,9 @@ with GCC and lld; counts before LLVM 19.
 	Add the flags for *pgodump-remarks*(1). They ask for hotness, so clang warns
 	unless it is given a profile.
 
+*--format*=_FORMAT_
+	*text* or *json*.
+
 The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS

@@ -16,7 +16,7 @@ runs some 50 times slower than usual.
 
 Valgrind 3.19 can abort on clang's DWARF 5. If _COMMAND_ is such a program, a
 temporary copy without debug sections runs instead, from the same directory if
-that is writable. For a library, or a program that _COMMAND_ starts, build with
+that is writable. It sees the copy's name as its own. For a library, or a program that _COMMAND_ starts, build with
 *-gdwarf-4*, or run a copy made by *objcopy --strip-debug*.
 
 # OPTIONS

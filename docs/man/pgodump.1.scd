@@ -61,7 +61,8 @@ the metadata. An unknown count is shown as *?*, never as 0.
 # OPTIONS
 
 *--function*=_GLOB_
-	Only functions whose mangled or demangled name matches. May be repeated.
+	Only functions whose symbol matches, or its demangled name with or without
+	parameters. May be repeated.
 	Without a view, implies *--blocks*.
 
 *--address*=_ADDRESS_
@@ -97,8 +98,8 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	Only that section, which need not hold PGO data. May be repeated.
 
 *--top*=_N_
-	Show the _N_ hottest functions instead of 10. In a graph, keep the _N_
-	hottest blocks or calls.
+	Show the _N_ hottest functions instead of 10, or all for 0. In a graph, keep
+	the _N_ hottest blocks or calls.
 
 # FORMATS
 
@@ -133,8 +134,8 @@ Every command takes these too.
 *-H*, *--help*
 	Show the options, and the commands.
 
-*-V*, *-v*, *--version*
-	Show the version.
+*-V*, *--version*
+	Show the version. Without a command, *-v* does too, as in objdump.
 
 *@*_FILE_
 	Read further arguments from _FILE_.

@@ -23,7 +23,8 @@ LLVM's link-time optimisation generates are kept until they have been read.
 
 A command that does not link is run untouched. Programs are told apart by name,
 past wrappers such as *ccache* and *env*. One with an unknown name counts as a
-link if it has *-o* and an object or source file.
+link if it has *-o* and an object or source file. An output that only a linker
+script names is not checked, and draws a warning.
 
 If the first argument is not a command, the arguments are given to
 *$PGOMETA_LINKER*. That suits tools that take only a linker's name, such as

@@ -6,7 +6,7 @@ pgometa-strip - remove the block map and .pgometa from stripped files
 
 # SYNOPSIS
 
-*pgometa-strip* _PATH_...
+*pgometa-strip* [*--exclude*=_TEXT_]... _PATH_...
 
 # DESCRIPTION
 
@@ -19,6 +19,9 @@ Split off the debug files first: they are then the only copy. Debug files,
 objects, static archives and files that have debug information are left alone.
 
 # OPTIONS
+
+*--exclude*=_TEXT_
+	Leave alone the files whose path holds _TEXT_.
 
 *-H*, *--help*
 	Show the usage.

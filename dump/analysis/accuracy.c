@@ -46,25 +46,7 @@ void accuracy_free(struct accuracy *accuracy)
 	free(accuracy->functions);
 	pgo_vec_free(&accuracy->worst_functions);
 	pgo_vec_free(&accuracy->branches);
-	pgo_vec_free(&accuracy->findings);
+	pgo_vec_free(&accuracy->explanations);
 	pgo_arena_free(&accuracy->arena);
 	*accuracy = (struct accuracy){ 0 };
-}
-
-struct source_position source_position_of_function(struct source_map *source, uint64_t address)
-{
-	const struct source_row *row = source_row_at(source, address);
-
-	if (!row)
-		return (struct source_position){ 0 };
-
-	struct source_position position = { row->position.file, row->position.line };
-
-	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
-		if (scope->caller)
-			position.file = scope->call.file;
-		else if (scope->decl_line)
-			position.line = scope->decl_line;
-	}
-	return position;
 }

@@ -10,6 +10,11 @@
 #include "model/metrics.h"
 #include "model/source.h"
 
+/* The least loss that is worth explaining. */
+#define NOTABLE_LOSS 0.05
+/* Below this, an estimate rounds to 0. */
+#define LEAST_ESTIMATE 0.5
+
 enum loss_cause {
 	CAUSE_NONE,	  /* nothing of its own: any loss comes from the counts of others */
 	CAUSE_NO_PROFILE, /* it ran, and its entry count is 0 */
@@ -52,6 +57,21 @@ struct concentration {
 	double overlap_without;
 };
 
+enum explanation_kind {
+	EXPLAINS_OTHER,
+	EXPLAINS_COLD_CODE,
+	EXPLAINS_FUNCTION, /* its scale or its shape */
+	EXPLAINS_LEAK,
+	EXPLAINS_AVERAGE
+};
+
+struct explanation {
+	enum explanation_kind kind;
+	uint32_t function; /* in the program, or PGO_NO_INDEX */
+	struct pgo_finding finding;
+	const char *problem; /* its message, less any advice */
+};
+
 struct accuracy {
 	const struct program *program;
 	const struct truth *truth;
@@ -72,8 +92,7 @@ struct accuracy {
 	size_t wrong_branches;		       /* the first so many are off by more than rounding */
 	struct concentration concentration;
 
-	/* The explanations, most telling first. */
-	PGO_VEC(struct pgo_finding) findings;
+	PGO_VEC(struct explanation) explanations; /* the most telling first */
 	struct pgo_arena arena;
 };
 
@@ -85,7 +104,13 @@ void accuracy_measure(struct accuracy *ret, const struct program *program,
 		      const struct truth *truth, struct source_map *source, const bool *selected);
 void accuracy_free(struct accuracy *accuracy);
 
-/* Where the function at `address` is defined. The file is NULL if that is not known. */
-struct source_position source_position_of_function(struct source_map *source, uint64_t address);
+/* Whether the block takes part in the metrics. */
+static inline bool accuracy_scores_block(const struct accuracy *accuracy, size_t index)
+{
+	const struct program_block *block = &accuracy->program->blocks.items[index];
+
+	return block->size && accuracy->truth->flow.blocks[index].known &&
+	       accuracy->functions[block->function].scored;
+}
 
 #endif

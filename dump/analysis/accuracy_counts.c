@@ -4,8 +4,29 @@
 
 #include "analysis/accuracy_parts.h"
 
-/* Below this, a count rounds to 0. */
-static const double cold_estimate = 0.5;
+/* Sum of min(x / total x, y / total y): add every pair to the totals, then every pair again. */
+struct overlap {
+	double total_x, total_y, sum;
+};
+
+static void overlap_total(struct overlap *overlap, double x, double y)
+{
+	overlap->total_x += x;
+	overlap->total_y += y;
+}
+
+static void overlap_add(struct overlap *overlap, double x, double y)
+{
+	overlap->sum += PGO_MIN(x * overlap->total_y, y * overlap->total_x);
+}
+
+/* NaN if either total is 0. */
+static double overlap_result(const struct overlap *overlap)
+{
+	double result = overlap->sum / (overlap->total_x * overlap->total_y);
+
+	return result > 1 ? 1 : result;
+}
 
 enum {
 	BLOCKS,
@@ -104,7 +125,7 @@ static void score_placement(struct accuracy *accuracy)
 		if (!accuracy_scores_block(accuracy, i))
 			continue;
 		zero_entry += program->functions.items[block->function].entry_count ? 0 : actual;
-		cold += block->estimate < cold_estimate ? actual : 0;
+		cold += block->estimate < LEAST_ESTIMATE ? actual : 0;
 		hot += program_is_hot(program, block->estimate) ? actual : 0;
 		never_ran += actual ? 0 : block->estimate;
 		noise += mean_sampling_error(actual, actual / accuracy->actual);

@@ -17,11 +17,24 @@ static const double notable_share = 0.01;
 
 #define SAY(accuracy, ...) must_have(pgo_arena_printf(&(accuracy)->arena, __VA_ARGS__))
 
-static void add(struct accuracy *accuracy, const char *tag, const char *function,
-		const char *message)
+/* `advice` may be NULL. */
+static void explain(struct accuracy *accuracy, enum explanation_kind kind, const char *tag,
+		    uint32_t function, const char *problem, const char *advice)
 {
-	vec_push(&accuracy->findings,
-		 (struct pgo_finding){ tag, PGO_SEVERITY_NOTE, NULL, function, message });
+	struct pgo_finding finding = {
+		tag, PGO_SEVERITY_NOTE,
+		.function = function == PGO_NO_INDEX
+				    ? NULL
+				    : accuracy->program->functions.items[function].name,
+		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem
+	};
+
+	vec_push(&accuracy->explanations, (struct explanation){ kind, function, finding, problem });
+}
+
+static void add(struct accuracy *accuracy, const char *tag, uint32_t function, const char *message)
+{
+	explain(accuracy, EXPLAINS_OTHER, tag, function, message, NULL);
 }
 
 static const char *name_of(struct accuracy *accuracy, uint32_t index)
@@ -38,7 +51,7 @@ static void explain_traces(struct accuracy *accuracy)
 
 		if (!source->contradicted || source->sampled)
 			continue;
-		add(accuracy, "trace-misfit", NULL,
+		add(accuracy, "trace-misfit", PGO_NO_INDEX,
 		    SAY(accuracy,
 			"%" PRIu64 " of the %" PRIu64
 			" jumps and counts in %s do not fit the block "
@@ -46,7 +59,7 @@ static void explain_traces(struct accuracy *accuracy)
 			source->contradicted, source->checked, source->path));
 	}
 	if (accuracy->scored_functions < accuracy->selected_functions)
-		add(accuracy, "partial-trace", NULL,
+		add(accuracy, "partial-trace", PGO_NO_INDEX,
 		    SAY(accuracy,
 			"the trace says nothing of %zu of the %zu functions, so the scores leave "
 			"them out",
@@ -59,15 +72,15 @@ static void explain_coverage(struct accuracy *accuracy)
 	double cold = accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS];
 
 	if (!accuracy->program->inventory.summary.total)
-		add(accuracy, "no-profile", NULL,
+		add(accuracy, "no-profile", PGO_NO_INDEX,
 		    "every entry count is 0, so the scores are those of the compiler's guesses; "
 		    "compile with -fprofile-use");
 	else if (cold >= NOTABLE_LOSS)
-		add(accuracy, "cold-code-ran", NULL,
-		    SAY(accuracy,
-			"%.1f%% of the run was in blocks that the profile says never run; train on "
-			"a workload more like this one, or renew a stale profile",
-			100 * cold));
+		explain(accuracy, EXPLAINS_COLD_CODE, "cold-code-ran", PGO_NO_INDEX,
+			SAY(accuracy,
+			    "%.1f%% of the run was in blocks that the profile says never run",
+			    100 * cold),
+			"train on a workload more like this one, or renew a stale profile");
 }
 
 static void explain_concentration(struct accuracy *accuracy)
@@ -82,8 +95,7 @@ static void explain_concentration(struct accuracy *accuracy)
 	for (size_t i = 1; i < found->count; i++)
 		names = SAY(accuracy, "%s%s%s", names, i + 1 < found->count ? ", " : " and ",
 			    name_of(accuracy, found->functions[i]));
-	add(accuracy, "concentrated-loss",
-	    accuracy->program->functions.items[found->functions[0]].name,
+	add(accuracy, "concentrated-loss", found->functions[0],
 	    SAY(accuracy,
 		"%s cause%s most of the loss: without %s, block overlap is %.3f, not %.3f", names,
 		found->count == 1 ? "s" : "", found->count == 1 ? "it" : "them",
@@ -93,22 +105,24 @@ static void explain_concentration(struct accuracy *accuracy)
 static void explain_function(struct accuracy *accuracy, uint32_t index)
 {
 	const struct function_score *score = &accuracy->functions[index];
-	const char *function = accuracy->program->functions.items[index].name;
 	bool shape = score->cause == CAUSE_SHAPE || score->cause == CAUSE_SCALE_AND_SHAPE;
 
 	if (score->cause == CAUSE_SCALE || score->cause == CAUSE_SCALE_AND_SHAPE)
-		add(accuracy, "wrong-scale", function,
-		    SAY(accuracy,
-			"%s: its counts are %.*f times too %s for the rest of the program%s",
-			name_of(accuracy, index), fabs(log10(score->scale)) < 2,
-			PGO_MAX(score->scale, 1 / score->scale),
-			score->scale > 1 ? "large" : "small",
-			shape ? "" : ", though right in relation to each other"));
+		explain(accuracy, EXPLAINS_FUNCTION, "wrong-scale", index,
+			SAY(accuracy,
+			    "%s: its counts are %.*f times too %s for the rest of the program%s",
+			    name_of(accuracy, index), fabs(log10(score->scale)) < 2,
+			    PGO_MAX(score->scale, 1 / score->scale),
+			    score->scale > 1 ? "large" : "small",
+			    shape ? "" : ", though right in relation to each other"),
+			NULL);
 	if (shape)
-		add(accuracy, "wrong-shape", function,
-		    SAY(accuracy,
-			"%s: %.1f%% of its counts are on the wrong blocks, whatever their scale",
-			name_of(accuracy, index), 100 * (1 - score->local_overlap)));
+		explain(accuracy, EXPLAINS_FUNCTION, "wrong-shape", index,
+			SAY(accuracy,
+			    "%s: %.1f%% of its counts are on the wrong blocks, whatever their "
+			    "scale",
+			    name_of(accuracy, index), 100 * (1 - score->local_overlap)),
+			NULL);
 }
 
 static void explain_functions(struct accuracy *accuracy)
@@ -141,20 +155,37 @@ static bool really_leaks(const struct accuracy *accuracy, const struct program_f
 	return entries.value && actual >= predicted / 2 * (double)entries.value;
 }
 
-static bool still_stands(const struct accuracy *accuracy, const struct pgo_finding *finding)
+/* A finding has only a name. Of static functions that share it, it is about the worst. */
+static uint32_t function_of(const struct accuracy *accuracy, const struct pgo_finding *finding)
 {
 	const struct program *program = accuracy->program;
-	bool everything = accuracy->selected_functions == program->functions.count;
+	uint32_t found = PGO_NO_INDEX;
 
-	for (size_t i = 0; finding->function && i < program->functions.count; i++) {
-		const struct program_function *function = &program->functions.items[i];
+	for (uint32_t i = 0; finding->function && i < program->functions.count; i++) {
+		const char *name = program->functions.items[i].name;
 
-		if (function->name && strcmp(function->name, finding->function) == 0)
-			return (everything || accuracy->functions[i].scored) &&
-			       !(pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) &&
-				 really_leaks(accuracy, function));
+		if (name && strcmp(name, finding->function) == 0 &&
+		    (found == PGO_NO_INDEX ||
+		     accuracy->functions[i].loss > accuracy->functions[found].loss))
+			found = i;
 	}
-	return everything;
+	return found;
+}
+
+static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_finding *finding)
+{
+	const struct program *program = accuracy->program;
+	bool leak = pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK);
+	bool stands = accuracy->selected_functions == program->functions.count;
+	uint32_t index = function_of(accuracy, finding);
+
+	if (index != PGO_NO_INDEX)
+		stands = (stands || accuracy->functions[index].scored) &&
+			 !(leak && really_leaks(accuracy, &program->functions.items[index]));
+	if (stands)
+		vec_push(&accuracy->explanations,
+			 (struct explanation){ leak ? EXPLAINS_LEAK : EXPLAINS_OTHER, index,
+					       *finding, finding->message });
 }
 
 static void adopt_shared_findings(struct accuracy *accuracy)
@@ -164,10 +195,9 @@ static void adopt_shared_findings(struct accuracy *accuracy)
 	for (size_t i = 0; i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
 
-		if ((pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
-		     pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK)) &&
-		    still_stands(accuracy, finding))
-			vec_push(&accuracy->findings, *finding);
+		if (pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
+		    pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK))
+			adopt_if_it_stands(accuracy, finding);
 	}
 }
 
@@ -183,16 +213,18 @@ static void explain_averages(struct accuracy *accuracy)
 		const struct inlined_average *worst = averages.items;
 		const struct source_position *position = &worst->worst->source->position;
 
-		add(accuracy, "inlined-average",
-		    program_function_of(accuracy->program, worst->worst->block)->name,
-		    SAY(accuracy,
-			"inlining copied an average: the %zu copies of the branch at %s:%u all say "
-			"%.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such copies "
-			"cause %.1f%% of the probability error; context-sensitive PGO "
-			"(-fcs-profile-generate) counts each on its own",
-			worst->copies, basename(position->file), position->line,
-			100 * worst->predicted, 100 * worst->least, 100 * worst->most,
-			100 * misplaced / accuracy->misplaced));
+		explain(accuracy, EXPLAINS_AVERAGE, "inlined-average",
+			accuracy->program->blocks.items[worst->worst->block].function,
+			SAY(accuracy,
+			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
+			    "say "
+			    "%.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
+			    "copies "
+			    "cause %.1f%% of the probability error",
+			    worst->copies, basename(position->file), position->line,
+			    100 * worst->predicted, 100 * worst->least, 100 * worst->most,
+			    100 * misplaced / accuracy->misplaced),
+			"context-sensitive PGO (-fcs-profile-generate) counts each on its own");
 	}
 	pgo_vec_free(&averages);
 }

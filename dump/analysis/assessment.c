@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "rules/status.h"
 #include "support/memory.h"
 
 /* Below this block overlap, beyond sampling noise, the headline says that the counts are off. */
@@ -19,16 +18,14 @@ static bool has_finding(const struct pgo_inventory *inventory, enum pgo_severity
 
 static bool fits_poorly(const struct accuracy *accuracy)
 {
-	return accuracy &&
-	       accuracy->metrics[METRIC_BLOCK_OVERLAP] <
-		       fair_overlap * fmin(accuracy->noise_floor[METRIC_BLOCK_OVERLAP], 1);
-}
+	if (!accuracy)
+		return false;
 
-bool sample_match_is_poor(const struct sample_match *match)
-{
-	return match && match->stale.count && match->samples.total &&
-	       (double)(match->samples.total - match->samples.matched) >=
-		       (double)match->samples.total * PGO_STALE_PERCENT / 100;
+	double overlap = accuracy->metrics[METRIC_BLOCK_OVERLAP];
+
+	/* It is undefined if nothing that ran has a count. */
+	return isnan(overlap) ||
+	       overlap < fair_overlap * fmin(accuracy->noise_floor[METRIC_BLOCK_OVERLAP], 1);
 }
 
 static void conclude(struct assessment *assessment, enum pgo_verdict verdict, bool flawed,

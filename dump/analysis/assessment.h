@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The short answer to "did PGO work?", and what is most worth fixing. */
-#ifndef PGODUMP_ANALYSIS_ASSESSMENT_H
-#define PGODUMP_ANALYSIS_ASSESSMENT_H
+#ifndef PGOMETA_ANALYSIS_ASSESSMENT_H
+#define PGOMETA_ANALYSIS_ASSESSMENT_H
 
 #include "analysis/dossier.h"
 
@@ -28,9 +28,6 @@ struct assessment {
 /* The result borrows from the dossier. */
 struct assessment assess(const struct dossier *dossier);
 void assessment_free(struct assessment *assessment);
-
-/* Whether so much of the profile fits no code that it counts as stale. Accepts NULL. */
-bool sample_match_is_poor(const struct sample_match *match);
 
 /* The part of assess that finds every fix, in no order. */
 void collect_fixes(const struct dossier *dossier, struct assessment *assessment);

@@ -3,9 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "analysis/accuracy_parts.h"
+#include "analysis/accuracy.h"
 #include "analysis/assessment.h"
 #include "rules/findings.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 /* A fix's urgency is one of these, plus the share of the code or of the run that it concerns. */
@@ -45,8 +46,7 @@ static struct input_sizes measure_inputs(const struct pgo_inventory *inventory)
 		const struct pgo_input *input = &inventory->inputs.items[i];
 
 		sizes.total = pgo_add_sat(sizes.total, input->code_bytes);
-		sizes.bytes[must_index(pgo_names_add(&sizes.names, input->name,
-						     strlen(input->name)))] = input->code_bytes;
+		sizes.bytes[intern(&sizes.names, input->name)] = input->code_bytes;
 	}
 	return sizes;
 }
@@ -102,8 +102,7 @@ static void collect_findings(const struct dossier *dossier, struct assessment *a
 
 	for (size_t i = 0; i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
-		const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
-		struct group *group = &groups[info ? info - pgo_tag_at(0) : PGO_TAG_COUNT];
+		struct group *group = &groups[pgo_tag_named(finding->tag)];
 		uint64_t bytes = size_of_input(&sizes, finding->input);
 
 		/* A note is a suspicion, which a trace confirms or clears. */
@@ -124,85 +123,45 @@ static void collect_findings(const struct dossier *dossier, struct assessment *a
 	free(sizes.bytes);
 }
 
-/* The rule's finding of a leak in this function, if the trace upheld it. */
-static const struct pgo_finding *find_leak(const struct accuracy *accuracy, const char *function)
+/* The first of that kind on the function, or NULL. */
+static const struct explanation *find_explanation(const struct accuracy *accuracy,
+						  enum explanation_kind kind, uint32_t function)
 {
-	for (size_t i = 0; function && i < accuracy->findings.count; i++) {
-		const struct pgo_finding *finding = &accuracy->findings.items[i];
-
-		if (pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) && finding->function &&
-		    strcmp(finding->function, function) == 0)
-			return finding;
-	}
+	for (size_t i = 0; i < accuracy->explanations.count; i++)
+		if (accuracy->explanations.items[i].kind == kind &&
+		    accuracy->explanations.items[i].function == function)
+			return &accuracy->explanations.items[i];
 	return NULL;
 }
 
-static double loss_of(const struct accuracy *accuracy, const char *function)
-{
-	for (size_t i = 0; function && i < accuracy->worst_functions.count; i++) {
-		uint32_t index = accuracy->worst_functions.items[i];
-		const char *name = accuracy->program->functions.items[index].name;
-
-		if (name && strcmp(name, function) == 0)
-			return accuracy->functions[index].loss;
-	}
-	return NOTABLE_LOSS;
-}
-
-static bool has_fix_for(const struct assessment *a, const char *function)
-{
-	for (size_t i = 0; function && i < a->fixes.count; i++)
-		if (a->fixes.items[i].function && strcmp(a->fixes.items[i].function, function) == 0)
-			return true;
-	return false;
-}
-
-/* Some explanations read "problem; cure". */
-static struct fix split_explanation(struct assessment *a, const struct pgo_finding *finding)
-{
-	const char *cure = strrchr(finding->message, ';');
-	struct fix fix = { finding->tag, finding->message, "", NULL, finding->function };
-
-	if (cure && cure[1] == ' ' && cure[2] >= 'a' && cure[2] <= 'z') {
-		fix.problem = SAY(a, "%.*s", (int)(cure - finding->message), finding->message);
-		fix.cure = SAY(a, "%c%s.", cure[2] - 'a' + 'A', cure + 3);
-	}
-	return fix;
-}
-
-static struct fix fix_function(const struct accuracy *accuracy, const struct pgo_finding *finding,
+static void advise_on_function(const struct accuracy *accuracy, uint32_t function, struct fix *fix,
 			       struct assessment *a)
 {
-	const struct pgo_finding *leak = find_leak(accuracy, finding->function);
-	const char *how = leak ? strchr(leak->message + strlen(leak->function), ' ') : NULL;
-	struct fix fix = { finding->tag, finding->message,
-			   "See that training uses it as this run does. If so, \"pgodump bisect\" "
-			   "names the pass that bent its counts.",
-			   NULL, finding->function };
+	const struct explanation *leak = find_explanation(accuracy, EXPLAINS_LEAK, function);
 
-	if (how) {
-		fix.problem = SAY(a, "%s. Its flow leaks:%s", fix.problem, how);
-		fix.cure = pgo_tag_find(leak->tag)->cure;
-	}
-	return fix;
+	if (leak)
+		fix->problem = SAY(a, "%s. Flow leaks in %s", fix->problem, leak->problem);
+	fix->cure = leak ? pgo_tag_at(PGO_TAG_NORETURN_LEAK)->cure
+			 : "See that training uses it as this run does. If so, \"pgodump bisect\" "
+			   "names the pass that bent its counts.";
 }
 
-static void collect_explanation(const struct accuracy *accuracy, const struct pgo_finding *finding,
+static void collect_explanation(const struct accuracy *accuracy, const struct explanation *why,
 				struct assessment *a)
 {
-	struct fix fix;
+	struct fix fix = { why->finding.tag, why->problem, .function = why->finding.function };
 	double share;
 
-	if (strcmp(finding->tag, "cold-code-ran") == 0) {
-		fix = split_explanation(a, finding);
+	if (why->kind == EXPLAINS_COLD_CODE) {
+		fix.cure = "Train on a workload more like this one, or renew a stale profile.";
 		/* It explains the loss of every function in which that code lies. */
 		share = fmax(accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS], accuracy->loss / 2);
-	} else if (strcmp(finding->tag, "inlined-average") == 0) {
-		fix = split_explanation(a, finding);
+	} else if (why->kind == EXPLAINS_AVERAGE) {
+		fix.cure = "Context-sensitive PGO (-fcs-profile-generate) counts each on its own.";
 		share = accuracy->metrics[METRIC_PROBABILITY_ERROR];
-	} else if (pgo_starts_with(finding->tag, "wrong-") && !has_fix_for(a, finding->function)) {
-		fix = fix_function(accuracy, finding, a);
-		share = loss_of(accuracy, finding->function);
+	} else if (why == find_explanation(accuracy, EXPLAINS_FUNCTION, why->function)) {
+		advise_on_function(accuracy, why->function, &fix, a);
+		share = accuracy->functions[why->function].loss;
 	} else {
 		return;
 	}
@@ -212,9 +171,9 @@ static void collect_explanation(const struct accuracy *accuracy, const struct pg
 
 static void collect_layout(const struct code_map *map, struct assessment *a)
 {
-	uint64_t pages = map->stretch_pages;
+	uint64_t pages = map->hot.stretch;
 
-	if (code_map_locality(map) != LOCALITY_SCATTERED)
+	if (locality_of(&map->hot) != LOCALITY_SCATTERED)
 		return;
 
 	struct fix fix = {
@@ -222,9 +181,9 @@ static void collect_layout(const struct code_map *map, struct assessment *a)
 		.problem = SAY(a,
 			       "hot code is spread over %" PRIu64
 			       " pages, though its functions would fit in %" PRIu64,
-			       pages, map->packed_function_pages),
+			       pages, map->hot.packed_functions),
 		.cure = "Add -Wl,-z,keep-text-section-prefix, so that lld gathers hot functions.",
-		.urgency = URGENCY_TUNING + 1 - (double)map->packed_function_pages / (double)pages,
+		.urgency = URGENCY_TUNING + 1 - (double)map->hot.packed_functions / (double)pages,
 	};
 
 	vec_push(&a->fixes, fix);
@@ -304,8 +263,8 @@ void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
 	/* The rest would only repeat that there is no profile. */
 	if (!dossier->subject->inventory->summary.total)
 		return;
-	for (size_t i = 0; accuracy && i < accuracy->findings.count; i++)
-		collect_explanation(accuracy, &accuracy->findings.items[i], assessment);
+	for (size_t i = 0; accuracy && i < accuracy->explanations.count; i++)
+		collect_explanation(accuracy, &accuracy->explanations.items[i], assessment);
 	collect_miss(dossier, assessment);
 	if (!pgo_object_is_relocatable(dossier->subject->obj))
 		collect_layout(&dossier->map, assessment);

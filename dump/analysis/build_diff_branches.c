@@ -113,7 +113,9 @@ static int by_change(const void *left, const void *right)
 
 static double without_rounding(double share)
 {
-	return share < 1e-9 ? 0 : share;
+	const double rounding_error = 1e-9; /* of sums of reals that a report stored in 12 digits */
+
+	return share < rounding_error ? 0 : share;
 }
 
 void build_diff_branches(struct build_diff *diff)

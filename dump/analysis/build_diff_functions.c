@@ -5,6 +5,7 @@
 #include "analysis/build_diff.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "support/demangle.h"
 #include "support/memory.h"
 
 /* Tried in turn, as static functions share names and builds move between directories. */
@@ -19,19 +20,12 @@ struct key {
 	uint64_t name, file;
 };
 
-/* ThinLTO and -funique-internal-linkage-names add suffixes that differ from build to build. */
+/* LTO and -funique-internal-linkage-names add suffixes that differ from build to build. */
 static size_t stable_length(const char *name)
 {
-	static const char *const suffixes[] = { ".llvm.", ".__uniq." };
-	size_t length = strlen(name);
+	const char *unique = strstr(name, ".__uniq.");
 
-	for (size_t i = 0; i < PGO_LENGTH(suffixes); i++) {
-		const char *suffix = strstr(name, suffixes[i]);
-
-		if (suffix)
-			length = PGO_MIN(length, (size_t)(suffix - name));
-	}
-	return length;
+	return unique ? (size_t)(unique - name) : symbol_length_before_link(name);
 }
 
 static struct key key_of(const struct card_function *function, enum strictness strictness)
@@ -109,7 +103,7 @@ static enum change_kind profile_change(const struct card_function *old,
 		return old ? CHANGE_REMOVED : CHANGE_ADDED;
 	if (old->entry_count && !new->entry_count && !is_rightly_cold(new))
 		return CHANGE_LOST_PROFILE;
-	if (new->heat == HEAT_HOT && old->heat != HEAT_HOT)
+	if (new->heat == CARD_HOT && old->heat != CARD_HOT)
 		return CHANGE_TURNED_HOT;
 	if (!old->entry_count && new->entry_count)
 		return CHANGE_GAINED_PROFILE;
@@ -125,7 +119,7 @@ static void compare(struct build_diff *diff, const struct card_function *old,
 
 	if (kind != CHANGE_KIND_COUNT)
 		vec_push(&diff->functions[kind], change);
-	diff->hot_functions_lost += kind == CHANGE_LOST_PROFILE && old->heat == HEAT_HOT;
+	diff->hot_functions_lost += kind == CHANGE_LOST_PROFILE && old->heat == CARD_HOT;
 	if (diff->old->scored && diff->new->scored &&
 	    (fabs(change.loss) >= NOTABLE_CHANGE || fabs(change.error) >= NOTABLE_CHANGE))
 		vec_push(&diff->functions[CHANGE_MOVED_METRIC], change);

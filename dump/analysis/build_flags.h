@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The flags that make a toolchain write the metadata, and have its links checked. */
-#ifndef PGODUMP_ANALYSIS_BUILD_FLAGS_H
-#define PGODUMP_ANALYSIS_BUILD_FLAGS_H
+#ifndef PGOMETA_ANALYSIS_BUILD_FLAGS_H
+#define PGOMETA_ANALYSIS_BUILD_FLAGS_H
 
 #include "base/arena.h"
 #include "base/vec.h"

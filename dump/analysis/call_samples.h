@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Gives each call of a binary its count from a sample profile. */
-#ifndef PGODUMP_ANALYSIS_CALL_SAMPLES_H
-#define PGODUMP_ANALYSIS_CALL_SAMPLES_H
+#ifndef PGOMETA_ANALYSIS_CALL_SAMPLES_H
+#define PGOMETA_ANALYSIS_CALL_SAMPLES_H
 
 #include "analysis/sample_keys.h"
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the call instructions of a linked file, and the blocks that hold them. */
 #include "analysis/call_sites.h"
+#include "analysis/counted_blocks.h"
 #include "elf/symbols.h"
 #include "support/memory.h"
 
@@ -25,7 +26,7 @@ static void add_range(struct scanner *s, uint64_t start, uint64_t size, const ch
 		      enum range_source source)
 {
 	vec_push(&s->functions, (struct source_range){ start, pgo_add_sat(start, size),
-						       (uint32_t)s->names.count, source });
+						       (uint32_t)s->names.count, .depth = source });
 	vec_push(&s->names, name);
 }
 
@@ -66,7 +67,7 @@ static void find_functions(struct scanner *s)
 			name = source_function_at(s->map, extent.address);
 		add_range(s, extent.address, extent.size, name, FROM_MAP);
 	}
-	if (obj->sections[obj->symbol_table].type != SHT_SYMTAB)
+	if (pgo_object_is_stripped(obj))
 		add_dwarf_ranges(s);
 	source_flatten(&s->functions);
 }
@@ -169,10 +170,11 @@ static int site_before(const void *site, const void *address)
 	return PGO_COMPARE(((const struct call_site *)site)->address, *(const uint64_t *)address);
 }
 
-/* Folded functions share their code, so counts add up. */
-static void count_block(struct scanner *s, const struct pgo_block *block, uint64_t start,
+static void count_block(void *user, const struct pgo_block *block, uint64_t start,
 			struct pgo_count count)
 {
+	struct scanner *s = user;
+
 	for (size_t i = pgo_vec_lower_bound(&s->sites.list, &start, site_before);
 	     i < s->sites.list.count && s->sites.list.items[i].address - start < block->size; i++) {
 		struct call_site *site = &s->sites.list.items[i];
@@ -183,18 +185,6 @@ static void count_block(struct scanner *s, const struct pgo_block *block, uint64
 		site->basis = site->block_count.known ? BASIS_BLOCK : BASIS_NO_PROFILE;
 		if ((block->flags & PGO_BLOCK_TAIL_CALL) && site->end == start + block->size)
 			site->copies = 1;
-	}
-}
-
-static void count_function(struct scanner *s, const struct pgo_function *function)
-{
-	const struct pgo_record *record = subject_record(s->binary, function);
-
-	for (uint32_t i = 0; record && i < record->block_count; i++) {
-		const struct pgo_block *block = &record->blocks[i];
-
-		count_block(s, block, pgo_block_address(record, block),
-			    pgo_function_block_count(function, record, block));
 	}
 }
 
@@ -216,9 +206,7 @@ struct call_sites call_sites_scan(struct subject *binary, struct source_map *map
 	find_functions(&s);
 	for (size_t i = 0; i < s.functions.count; i++)
 		scan_function(&s, &s.functions.items[i]);
-	for (size_t i = 0; i < binary->selected.count; i++)
-		if (!(subject_function(binary, i)->flags & PGO_FUNCTION_DEAD))
-			count_function(&s, subject_function(binary, i));
+	each_counted_block(binary, map, count_block, &s);
 	drop_mere_jumps(&s.sites);
 	pgo_vec_free(&s.functions);
 	pgo_vec_free(&s.names);

@@ -115,3 +115,26 @@ void call_sites_classify(struct call_sites *sites, const struct pgo_summary *blo
 		compare_with_blocks(sites, blocks);
 	pgo_vec_sort(&sites->list, hottest_first);
 }
+
+call_list hot_calls_left(const struct call_sites *sites)
+{
+	call_list calls = { 0 };
+
+	for (size_t i = 0; sites && i < sites->list.count; i++)
+		if (call_is_hot_and_not_inlined(&sites->list.items[i]))
+			vec_push(&calls, &sites->list.items[i]);
+	return calls;
+}
+
+bool call_filter_fits(const struct call_filter *filter, const struct call_site *site)
+{
+	if ((filter->classes && !(filter->classes >> site->class & 1)) ||
+	    (filter->disagreeing && !site->disagrees))
+		return false;
+	for (const struct source_scope *scope = site->row ? site->row->scope : NULL; scope;
+	     scope = scope->caller)
+		if (selection_fits_name(&filter->functions, scope->function))
+			return true;
+	return selection_fits_name(&filter->functions, site->caller) ||
+	       selection_fits_name(&filter->functions, site->callee);
+}

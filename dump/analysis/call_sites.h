@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The calls in a linked file, and how hot each is. */
-#ifndef PGODUMP_ANALYSIS_CALL_SITES_H
-#define PGODUMP_ANALYSIS_CALL_SITES_H
+#ifndef PGOMETA_ANALYSIS_CALL_SITES_H
+#define PGOMETA_ANALYSIS_CALL_SITES_H
 
 #include "model/instruction.h"
 #include "model/sample_profile.h"
@@ -25,18 +25,18 @@ enum call_class {
 
 /* Where a call's count came from, or why it has none. */
 enum call_basis {
-	BASIS_NO_MAP,
-	BASIS_BLOCK,
-	BASIS_LINE,
-	BASIS_TARGETS,
-	BASIS_NO_ENTRY,
-	BASIS_SYMBOL_LIST,
-	BASIS_ACCURATE,
-	BASIS_NO_PROFILE,
-	BASIS_STALE,
+	BASIS_NO_MAP,	   /* the block map does not cover it */
+	BASIS_BLOCK,	   /* its block's count */
+	BASIS_LINE,	   /* its entry in the sample profile */
+	BASIS_TARGETS,	   /* the sum of that entry's call targets */
+	BASIS_NO_ENTRY,	   /* its function has samples, and it has none */
+	BASIS_SYMBOL_LIST, /* its function has none, though it was in the sampled binary */
+	BASIS_ACCURATE,	   /* its function has none, and the user vouches for the profile */
+	BASIS_NO_PROFILE,  /* its function has none, which may mean nothing */
+	BASIS_STALE,	   /* its function's probe checksum has changed */
 	BASIS_NO_PROBE,
 	BASIS_NO_LINE,
-	BASIS_NO_SOURCE
+	BASIS_NO_SOURCE /* its function's first line is unknown */
 };
 
 struct call_site {
@@ -60,14 +60,14 @@ struct call_site {
 	struct sample_location location;
 	/* The profile has no record for this inlined copy, so it has a share of the callee's. */
 	bool from_own_record;
-	/* Copies of a call share one entry, which counts them all. 0 if there is no entry. */
+	/* Copies of a call share one entry, which counts them all. A hash of it, or 0 for none. */
 	uint64_t entry;
 	uint32_t copies;
 	struct pgo_count copies_block_count; /* the sum over them */
 	bool disagrees;			     /* with that sum, in class and by more than half */
 };
 
-/* Strings and rows last as long as the file that was scanned. A zeroed list is empty. */
+/* It borrows from the file, source map and decoder that were scanned. A zeroed list is empty. */
 struct call_sites {
 	PGO_VEC(struct call_site) list; /* free it with pgo_vec_free */
 	bool sampled;
@@ -92,5 +92,18 @@ static inline bool call_is_hot_and_not_inlined(const struct call_site *site)
 
 const char *call_kind_name(enum call_kind kind);
 const char *call_class_name(enum call_class class);
+
+typedef PGO_VEC(const struct call_site *) call_list;
+
+call_list hot_calls_left(const struct call_sites *sites);
+
+/* Which calls are listed. Zeroed, all are. */
+struct call_filter {
+	struct selection functions; /* the caller, the callee or a function inlined between them */
+	unsigned classes;	    /* a bit for each enum call_class; 0 for all */
+	bool disagreeing;
+};
+
+bool call_filter_fits(const struct call_filter *filter, const struct call_site *site);
 
 #endif

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 #include "analysis/debug_pairs.h"
+#include "base/map.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 #define add(inventory, tag, ...) must(pgo_finding_add(inventory, tag, NULL, NULL, __VA_ARGS__))
 
@@ -96,11 +98,9 @@ static void count_unlisted(struct pgo_inventory *inventory, const struct pgo_tot
 	add(inventory, PGO_TAG_UNLISTED_FINDINGS,
 	    "its link found %" PRIu64 " error%s and %" PRIu64
 	    " warning%s; give --debug-package or --debug-dir to see them",
-	    totals->errors, totals->errors == 1 ? "" : "s", totals->warnings,
-	    totals->warnings == 1 ? "" : "s");
+	    totals->errors, plural(totals->errors), totals->warnings, plural(totals->warnings));
 	if (totals->errors)
-		inventory->findings.items[inventory->findings.count - 1].severity =
-			PGO_SEVERITY_ERROR;
+		pgo_newest_finding(inventory)->severity = PGO_SEVERITY_ERROR;
 }
 
 static void gather_findings(struct check_report *report, const struct check_case *item)
@@ -115,6 +115,11 @@ static void gather_findings(struct check_report *report, const struct check_case
 		    witness->name.shown);
 	else
 		copy_findings(report, witness);
+	/* So that a policy's glob can name the archive, the member or both. */
+	for (size_t i = 0; witness->is_archive && i < inventory->findings.count; i++)
+		inventory->findings.items[i].input = must_have(pgo_arena_printf(
+			&inventory->arena, "%s(%s)", basename(item->file->name.path),
+			inventory->findings.items[i].input));
 	if (witness->evidence != EVIDENCE_STORED)
 		count_unlisted(inventory, &item->totals);
 	explain_status(inventory, item);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Judges a shipment by a policy. */
-#ifndef PGODUMP_ANALYSIS_CHECK_H
-#define PGODUMP_ANALYSIS_CHECK_H
+#ifndef PGOMETA_ANALYSIS_CHECK_H
+#define PGOMETA_ANALYSIS_CHECK_H
 
 #include "model/shipment.h"
 #include "rules/policy.h"

@@ -2,6 +2,7 @@
 #include "analysis/debug_pairs.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "support/memory.h"
 
 enum key_kind {

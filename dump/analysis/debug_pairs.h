@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Pairs the stripped files of a shipment with its debug files. */
-#ifndef PGODUMP_ANALYSIS_DEBUG_PAIRS_H
-#define PGODUMP_ANALYSIS_DEBUG_PAIRS_H
+#ifndef PGOMETA_ANALYSIS_DEBUG_PAIRS_H
+#define PGOMETA_ANALYSIS_DEBUG_PAIRS_H
 
 #include "model/shipment.h"
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/direct_branch.h"
 
+#include "base/cursor.h"
+
 /* An instruction's first `size` bytes, little-endian, are a branch if `bits` are under `mask`. */
 struct encoding {
 	unsigned size;
@@ -31,17 +33,18 @@ static const struct encoding aarch64_encodings[] = {
 /* Up to 8 bytes of code, with zeros for what the section lacks. */
 static uint64_t code_at(const struct pgo_object *obj, uint64_t address)
 {
-	const struct pgo_section *section = &obj->sections[pgo_code_section_at(obj, address)];
-	uint64_t offset = address - section->address, word = 0;
+	uint32_t section = pgo_code_section_at(obj, address);
+	struct pgo_error ignored;
+	struct pgo_bytes code;
+	uint64_t word = 0;
 
-	if (section->type != SHT_PROGBITS)
+	if (!section || !pgo_section_stored_data(obj, section, &code, &ignored))
 		return 0;
-	for (unsigned i = 0; i < sizeof(word) && offset + i < section->size; i++) {
-		uint64_t place = section->offset + offset + i;
 
-		if (place < obj->image.size)
-			word |= (uint64_t)obj->image.data[place] << (8 * i);
-	}
+	struct pgo_cursor c = pgo_cursor_over(code, false, &ignored);
+
+	if (pgo_seek(&c, "code", address - obj->sections[section].address))
+		pgo_read_uint(&c, "code", PGO_MIN(sizeof(word), pgo_cursor_left(&c)), &word);
 	return word;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Tells which of LLVM's encodings the discriminators of a file have. */
-#ifndef PGODUMP_ANALYSIS_DISCRIMINATOR_ENCODING_H
-#define PGODUMP_ANALYSIS_DISCRIMINATOR_ENCODING_H
+#ifndef PGOMETA_ANALYSIS_DISCRIMINATOR_ENCODING_H
+#define PGOMETA_ANALYSIS_DISCRIMINATOR_ENCODING_H
 
 #include "model/source.h"
 

@@ -5,15 +5,18 @@
 
 enum {
 	PLAIN_WIDTH = 12,
-	PROBE_ID_WIDTH = 16
+	PROBE_ID_WIDTH = 16,
+	/* In a set of values: a later pass's largest, and the stand-in for any other field's. */
+	LARGEST_VALUE_BIT = 63
 };
 
 struct surveyor {
 	struct key_maker *keys;
 	struct field_survey survey;
-	bool counted;		   /* every row's instructions are known */
-	struct pgo_map values;	   /* each field and value seen */
-	struct pgo_map handed_out; /* from a field and the key before it to the set of its values */
+	bool counted;	       /* every row's instructions are known */
+	struct pgo_map values; /* each field and value seen */
+	/* From a field, and the key before it was set, to its values there: bit N stands for N. */
+	struct pgo_map handed_out;
 };
 
 static void name_fields(struct field_survey *survey, enum pgo_discriminator_encoding encoding)
@@ -82,7 +85,7 @@ static void hand_out(struct surveyor *s, const struct source_row *row, size_t fi
 	uint64_t *set = must_have(pgo_map_insert(&s->handed_out, earlier << 32 | field,
 						 (uint64_t)key.context << 32 | key.line, 0));
 
-	*set |= (uint64_t)1 << (later ? value : 63);
+	*set |= (uint64_t)1 << (later ? value : LARGEST_VALUE_BIT);
 }
 
 static void add_row(struct surveyor *s, const struct source_row *row, uint64_t instructions)
@@ -109,7 +112,8 @@ static void add_row(struct surveyor *s, const struct source_row *row, uint64_t i
 /* Unless told -improved-fs-discriminator, passes hash their values and never set the lowest bit. */
 static void find_full_fields(struct surveyor *s)
 {
-	const uint64_t odd_values = 0xaaaaaaaaaaaaaaaa, all_hashes = ~odd_values - 1;
+	const uint64_t odd_values = 0xaaaaaaaaaaaaaaaa;
+	const uint64_t all_hashes = ~odd_values & ~(uint64_t)1; /* the even values but 0 */
 	const struct pgo_map_slot *slots = s->handed_out.slots;
 	uint64_t seen = 0;
 
@@ -124,7 +128,8 @@ static void find_full_fields(struct surveyor *s)
 
 		struct field_use *use = &s->survey.fields[(uint32_t)slots[i].a];
 
-		use->full_keys += use->hashed ? slots[i].value == all_hashes : slots[i].value >> 63;
+		use->full_keys += use->hashed ? slots[i].value == all_hashes
+					      : slots[i].value >> LARGEST_VALUE_BIT;
 	}
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/discriminator_key.h"
 
+#include "support/intern.h"
 #include "support/memory.h"
 
 static uint32_t significant_fields(enum pgo_discriminator_encoding encoding, uint32_t value)
@@ -27,7 +28,7 @@ static uint32_t context_of(struct key_maker *maker, const struct source_scope *s
 
 	const char *name = scope->function ? scope->function : "";
 	uint64_t caller = context_of(maker, scope->caller);
-	uint32_t function = must_index(pgo_names_add(&maker->functions, name, strlen(name)));
+	uint32_t function = intern(&maker->functions, name);
 	uint64_t call = (uint64_t)scope->call.line << 32 |
 			significant_fields(maker->encoding, scope->call.discriminator);
 	const uint64_t *context = must_have(pgo_map_insert(

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Everything that is known of one binary, from whichever inputs were given. */
-#ifndef PGODUMP_ANALYSIS_DOSSIER_H
-#define PGODUMP_ANALYSIS_DOSSIER_H
+#ifndef PGOMETA_ANALYSIS_DOSSIER_H
+#define PGOMETA_ANALYSIS_DOSSIER_H
 
 #include "analysis/accuracy.h"
 #include "analysis/code_map.h"

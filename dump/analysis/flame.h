@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Lays a sample profile's context trie out as a flame graph. */
-#ifndef PGODUMP_ANALYSIS_FLAME_H
-#define PGODUMP_ANALYSIS_FLAME_H
+#ifndef PGOMETA_ANALYSIS_FLAME_H
+#define PGOMETA_ANALYSIS_FLAME_H
 
 #include "analysis/sample_rows.h"
 

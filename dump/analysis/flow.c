@@ -175,9 +175,10 @@ void flow_count_empty_blocks(struct flow *flow, const struct program *program)
 
 		/* Nothing tells how a merged edge divides among the empty blocks before its end. */
 		if (edge->listed == PGO_NO_INDEX) {
-			for (uint32_t b = edge->target; b && flow->blocks[b - 1].known &&
-							!blocks[b - 1].size && flow->edges[i].value;
-			     b--)
+			bool unused = flow->edges[i].known && !flow->edges[i].value;
+
+			for (uint32_t b = edge->target;
+			     !unused && b && flow->blocks[b - 1].known && !blocks[b - 1].size; b--)
 				flow->blocks[b - 1].known = false;
 		} else if (edge->listed != edge->target) {
 			accumulate(&flow->blocks[edge->listed], flow->edges[i]);

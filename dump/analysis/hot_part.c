@@ -20,7 +20,10 @@ static int heaviest_first(const void *left, const void *right)
 
 double keep_hot_part(weighted_list *items, struct pgo_count top)
 {
-	size_t limit = (size_t)PGO_MIN(top.known ? top.value : LARGE_GRAPH, items->count),
+	size_t limit = (size_t)PGO_MIN(!top.known  ? LARGE_GRAPH
+				       : top.value ? top.value
+						   : SIZE_MAX,
+				       items->count),
 	       count = 0;
 	bool prunes = !top.known && items->count > SMALL_GRAPH;
 	double total = 0, kept = 0;
@@ -60,6 +63,9 @@ static void search_breadth_first(const struct pgo_graph *graph, uint64_t least_f
 }
 
 /* For each block, the one before it on a path from the entry, or PGO_NO_INDEX. To be freed. */
+/* LLVM scales a function's hottest block to about 2^54. */
+static const uint64_t above_any_frequency = (uint64_t)1 << 56;
+
 static uint32_t *find_parents(const struct pgo_graph *graph)
 {
 	uint32_t *parents = new_array(graph->record->block_count, sizeof(*parents));
@@ -69,7 +75,7 @@ static uint32_t *find_parents(const struct pgo_graph *graph)
 		parents[i] = PGO_NO_INDEX;
 	vec_push(&queue, 0);
 	/* Busy edges get the first turn, or a rare short cut would be drawn for the usual way. */
-	for (uint64_t flow = (uint64_t)1 << 56; flow; flow /= 2)
+	for (uint64_t flow = above_any_frequency; flow; flow /= 2)
 		search_breadth_first(graph, flow, &queue, parents);
 	search_breadth_first(graph, 0, &queue, parents);
 	pgo_vec_free(&queue);

@@ -83,8 +83,6 @@ remark_history remarks_history(struct remark_index *index, const char *call)
 			vec_push(&history,
 				 (struct remark_event){ remark, remark_site(index, remark), 1 });
 	}
-	/* The index remembers verdicts by the glob's address. */
-	pgo_map_free(&index->verdicts);
 	free(wanted.glob);
 	pgo_vec_sort(&history, compare_events);
 	merge_repeats(&history);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What became of one call, or of the calls to one function, phase by phase. */
-#ifndef PGODUMP_ANALYSIS_REMARK_HISTORY_H
-#define PGODUMP_ANALYSIS_REMARK_HISTORY_H
+#ifndef PGOMETA_ANALYSIS_REMARK_HISTORY_H
+#define PGOMETA_ANALYSIS_REMARK_HISTORY_H
 
 #include "analysis/remark_index.h"
 

@@ -1,32 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/remark_index.h"
 
-#include <fnmatch.h>
-
+#include "model/subject.h"
+#include "rules/glob.h"
 #include "support/demangle.h"
+#include "support/intern.h"
 #include "support/memory.h"
-
-/* Without the ".llvm.N" of ThinLTO and the ".N" of full LTO, which rename static functions. */
-static char *name_before_link(const char *symbol)
-{
-	char *name = new_text("%s", symbol), *dot = strrchr(name, '.');
-
-	if (!dot || dot == name || dot[1 + strspn(dot + 1, "0123456789")])
-		return name;
-	*dot = '\0';
-	if (pgo_ends_with(name, ".__uniq"))
-		*dot = '.';
-	else if (pgo_ends_with(name, ".llvm"))
-		name[strlen(name) - strlen(".llvm")] = '\0';
-	return name;
-}
 
 /* Demangled, as a call to one variant of a constructor is often resolved to another, its alias. */
 uint32_t remark_function_named(struct remark_index *index, const char *symbol)
 {
-	char *name = name_before_link(symbol), *demangled = demangle(name);
+	char *name = must_have(strndup(symbol, symbol_length_before_link(symbol)));
+	char *demangled = demangle(name);
 	const char *key = demangled ? demangled : name;
-	uint32_t function = must_index(pgo_names_add(&index->functions, key, strlen(key)));
+	uint32_t function = intern(&index->functions, key);
 
 	free(demangled);
 	free(name);
@@ -59,28 +46,21 @@ uint32_t remark_site(struct remark_index *index, const struct remark *remark)
 	return number_pair(&index->sites, place, remark_function(index, remark->callee));
 }
 
-static bool matches(const char *glob, const char *text)
-{
-	return strcmp(glob, text) == 0 || fnmatch(glob, text, 0) == 0;
-}
-
 static bool match_function(struct remark_index *index, remark_text symbol, const char *glob)
 {
-	const char *name = pgo_names_text(&index->functions, remark_function(index, symbol));
-	const char *parameters = strrchr(name, '(');
-	char *bare = must_have(strndup(name, parameters ? (size_t)(parameters - name) : SIZE_MAX));
-	bool result = matches(glob, remark_log_text(index->log, symbol)) || matches(glob, name) ||
-		      matches(glob, bare);
+	const char *name = remark_log_text(index->log, symbol);
+	const struct selection selection = { &glob, 1 };
 
-	free(bare);
-	return result;
+	return selection_fits_name(&selection, name) ||
+	       pgo_glob_fits_name(
+		       glob, pgo_names_text(&index->functions, remark_function(index, symbol)));
 }
 
 static bool match_file(struct remark_index *index, remark_text file, const char *glob)
 {
 	const char *tail = remark_log_text(index->log, file);
 
-	while (!matches(glob, tail)) {
+	while (!pgo_glob_fits_name(glob, tail)) {
 		tail = strchr(tail, '/');
 		if (!tail)
 			return false;
@@ -89,13 +69,13 @@ static bool match_file(struct remark_index *index, remark_text file, const char 
 	return true;
 }
 
-/* Matches each text against each glob once. A glob is only ever used in one way. */
+/* Matches each text against each glob once. */
 static bool remembered(struct remark_index *index, remark_text text, const char *glob,
 		       bool (*match)(struct remark_index *, remark_text, const char *))
 {
 	const uint64_t undecided = 2;
-	uint64_t *verdict =
-		must_have(pgo_map_insert(&index->verdicts, text, (uintptr_t)glob, undecided));
+	uint64_t question = (uint64_t)intern(&index->globs, glob) << 1 | (match == match_file);
+	uint64_t *verdict = must_have(pgo_map_insert(&index->verdicts, text, question, undecided));
 
 	if (*verdict == undecided)
 		*verdict = text && match(index, text, glob);
@@ -117,7 +97,7 @@ const char *remark_inliner(const struct remark_log *log, const struct remark *re
 	return remark->inliner ? remark_log_text(log, remark->inliner) : "unknown";
 }
 
-static bool any_matches(struct remark_index *index, remark_text text, struct globs globs,
+static bool any_matches(struct remark_index *index, remark_text text, string_list globs,
 			bool (*match)(struct remark_index *, remark_text, const char *))
 {
 	for (size_t i = 0; i < globs.count; i++)
@@ -141,6 +121,7 @@ bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 void remark_index_free(struct remark_index *index)
 {
 	pgo_names_free(&index->functions);
+	pgo_names_free(&index->globs);
 	pgo_map_free(&index->function_of_text);
 	pgo_map_free(&index->verdicts);
 	pgo_map_free(&index->places);

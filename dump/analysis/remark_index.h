@@ -5,18 +5,13 @@
 
 #include "base/map.h"
 #include "model/remark.h"
+#include "support/text.h"
 
-/* One of them must match, unless there are none. */
-struct globs {
-	const char *const *items;
-	size_t count;
-};
-
-/* Zeroed, it accepts all. */
+/* Zeroed, it accepts all. Of a list of globs one must match, unless there are none. */
 struct remark_filter {
 	const char *phase, *inliner;
-	struct globs functions; /* the caller or the callee */
-	struct globs files;	/* the call's source file, whole or from after any slash */
+	string_list functions; /* the caller or the callee */
+	string_list files;     /* the call's source file, whole or from after any slash */
 };
 
 /* Set `log` and `filter`, and leave the rest zeroed. */
@@ -24,7 +19,7 @@ struct remark_index {
 	const struct remark_log *log;
 	struct remark_filter filter;
 
-	struct pgo_names functions;
+	struct pgo_names functions, globs;
 	struct pgo_map function_of_text, verdicts, places, sites;
 };
 

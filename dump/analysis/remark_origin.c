@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/remark_origin.h"
 
+#include "support/intern.h"
 #include "support/memory.h"
 
 /* Annotated passes are named PHASE-INLINER-inline. Either part can be missing. */
@@ -21,8 +22,7 @@ static void read_annotation(struct remark_log *log, struct remark *remark)
 	if (strcmp(pass, "inline-ml") == 0)
 		remark->inliner = remark_log_intern(log, "ml");
 	else if (pgo_ends_with(pass, "-inline"))
-		remark->inliner = must_index(
-			pgo_names_add(&log->texts, pass, strlen(pass) - strlen("-inline")));
+		remark->inliner = intern_part(&log->texts, pass, strlen(pass) - strlen("-inline"));
 }
 
 /* The nearest annotations of one kind around a remark; `none` where there is none. */
@@ -78,26 +78,26 @@ static remark_text inliner_as_evidence(const struct remark_log *log, const struc
 	return signs_all ? 0 : remark->inliner;
 }
 
-struct evidence {
+struct clues {
 	uint32_t phase;
 	remark_text inliner;
 };
 
 /* What is known once `remark`, with no more than its own annotation, has been passed. */
-static struct evidence observe(const struct remark_log *log, const struct remark *remark,
-			       struct evidence known)
+static struct clues observe(const struct remark_log *log, const struct remark *remark,
+			    struct clues known)
 {
 	remark_text inliner = inliner_as_evidence(log, remark);
 
-	return (struct evidence){ remark->phase == PHASE_UNKNOWN ? known.phase : remark->phase,
-				  inliner ? inliner : known.inliner };
+	return (struct clues){ remark->phase == PHASE_UNKNOWN ? known.phase : remark->phase,
+			       inliner ? inliner : known.inliner };
 }
 
 static void infer_in_file(struct remark_log *log, struct remark *remarks, size_t count,
 			  enum phase of_file)
 {
-	struct evidence *after = new_array(count + 1, sizeof(*after));
-	struct evidence before = after[count] = (struct evidence){ PHASE_UNKNOWN };
+	struct clues *after = new_array(count + 1, sizeof(*after));
+	struct clues before = after[count] = (struct clues){ PHASE_UNKNOWN };
 
 	for (size_t i = count; i--;) {
 		read_annotation(log, &remarks[i]);

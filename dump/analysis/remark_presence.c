@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/remark_presence.h"
 
+#include "analysis/counted_blocks.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 #define ANY_CALLEE PGO_NO_INDEX
@@ -23,25 +25,31 @@ struct search {
 };
 
 /* A source position or, for code that lost its line when it was merged, just the function. */
-struct place {
+struct site_key {
 	uint64_t owner, within;
 };
 
-/* DWARF has whole paths and remarks have them as typed, so only the last component is compared. */
-static struct place place_at(struct search *s, const char *file, uint32_t line, uint32_t column)
+static struct site_key place_at(struct search *s, const char *file, uint32_t line, uint32_t column)
 {
-	const char *name = basename(file ? file : "");
-
-	return (struct place){ must_index(pgo_names_add(&s->files, name, strlen(name))),
-			       (uint64_t)line << 32 | column };
+	return (struct site_key){ intern(&s->files, file), (uint64_t)line << 32 | column };
 }
 
-static struct place place_of_caller(struct search *s, const struct remark *remark)
+/* DWARF has whole paths and remarks have them as typed, so the one ends in this of the other. */
+static const char *typed_path(const struct search *s, const struct remark *remark)
 {
-	return (struct place){ remark_function(s->index, remark->caller) };
+	const char *path = remark->file ? remark_log_text(s->index->log, remark->file) : "";
+
+	while (*path == '/' || pgo_starts_with(path, "./") || pgo_starts_with(path, "../"))
+		path = strchr(path, '/') + 1;
+	return path;
 }
 
-static void want(struct search *s, struct place place, size_t miss)
+static struct site_key place_of_caller(struct search *s, const struct remark *remark)
+{
+	return (struct site_key){ remark_function(s->index, remark->caller) };
+}
+
+static void want(struct search *s, struct site_key place, size_t miss)
 {
 	uint32_t callee = remark_function(s->index, s->misses->list.items[miss].remark->callee);
 
@@ -49,32 +57,39 @@ static void want(struct search *s, struct place place, size_t miss)
 	must(pgo_map_insert(&s->wanted, place.owner << 32 | ANY_CALLEE, place.within, miss));
 }
 
-/* A call can lose its line after the remark, but one that never had any has the first claim. */
+/* The first claim on a place holds. Later ones are for a file that moved or a line that was lost.
+ */
 static void want_all(struct search *s)
 {
 	const struct remark_misses *misses = s->misses;
 
 	for (size_t i = 0; i < misses->list.count; i++) {
 		const struct remark *remark = misses->list.items[i].remark;
-		const char *file = remark_log_text(s->index->log, remark->file);
 
 		want(s,
-		     remark->line ? place_at(s, file, remark->line, remark->column)
+		     remark->line ? place_at(s, typed_path(s, remark), remark->line, remark->column)
 				  : place_of_caller(s, remark),
 		     i);
 	}
-	for (size_t i = 0; i < misses->list.count; i++)
-		want(s, place_of_caller(s, misses->list.items[i].remark), i);
+	for (size_t i = 0; i < misses->list.count; i++) {
+		const struct remark *remark = misses->list.items[i].remark;
+		const char *name = basename(typed_path(s, remark));
+
+		if (remark->line)
+			want(s, place_at(s, name, remark->line, remark->column), i);
+		want(s, place_of_caller(s, remark), i);
+	}
 }
 
-static struct remark_miss *wanted(const struct search *s, struct place place, uint32_t callee)
+static struct remark_miss *wanted(const struct search *s, struct site_key place, uint32_t callee)
 {
 	const uint64_t *miss = pgo_map_find(&s->wanted, place.owner << 32 | callee, place.within);
 
 	return miss ? &s->misses->list.items[*miss] : NULL;
 }
 
-static struct remark_miss *wanted_by_name(struct search *s, struct place place, const char *callee)
+static struct remark_miss *wanted_by_name(struct search *s, struct site_key place,
+					  const char *callee)
 {
 	return callee ? wanted(s, place, remark_function_named(s->index, callee)) : NULL;
 }
@@ -83,12 +98,15 @@ static struct remark_miss *wanted_by_name(struct search *s, struct place place, 
 static const char *function_in_dwarf(struct search *s, const struct instruction *call)
 {
 	uint64_t target = source_address(s->map, call->reference.section, call->reference.address);
+	const struct source_scope *scope = source_outermost(source_row_at(s->map, target));
 
-	return source_function_at(s->map, target);
+	if (!scope || scope == source_outermost(source_row_at(s->map, target - 1)))
+		return NULL;
+	return scope->function;
 }
 
 /* The callee can go by several names, if it has aliases or the linker folded it. */
-static struct remark_miss *miss_of(struct search *s, struct place place,
+static struct remark_miss *miss_of(struct search *s, struct site_key place,
 				   const struct instruction *call)
 {
 	const struct pgo_object *obj = s->binary->obj;
@@ -109,9 +127,9 @@ static struct remark_miss *miss_of(struct search *s, struct place place,
 	return miss;
 }
 
-static struct place place_of_function(struct search *s, const char *function)
+static struct site_key place_of_function(struct search *s, const char *function)
 {
-	return (struct place){ remark_function_named(s->index, function ? function : "") };
+	return (struct site_key){ remark_function_named(s->index, function ? function : "") };
 }
 
 /* A call without a line can be known by any function around it. The outermost was judged last. */
@@ -121,9 +139,13 @@ static struct remark_miss *miss_in_row(struct search *s, const struct source_row
 	struct source_position at = row->position;
 	struct remark_miss *miss = NULL;
 
-	if (at.line)
-		return miss_of(s, place_at(s, at.file, at.line, at.column), call);
-	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
+	for (const char *tail = at.file; at.line && tail && !miss;) {
+		miss = miss_of(s, place_at(s, tail, at.line, at.column), call);
+		tail = strchr(tail, '/');
+		tail = tail ? tail + 1 : NULL;
+	}
+	for (const struct source_scope *scope = row->scope; !at.line && scope;
+	     scope = scope->caller) {
 		struct remark_miss *outer = miss_of(s, place_of_function(s, scope->function), call);
 
 		miss = outer ? outer : miss;
@@ -155,42 +177,29 @@ static void find_calls(struct search *s)
 	{
 		struct source_position at = row->position;
 
-		if (!at.line || wanted(s, place_at(s, at.file, at.line, at.column), ANY_CALLEE))
+		if (!at.line ||
+		    (at.file &&
+		     wanted(s, place_at(s, basename(at.file), at.line, at.column), ANY_CALLEE)))
 			search_row(s, row);
 	}
 }
 
-static void count_block(struct search *s, uint64_t start, uint32_t size, uint64_t count)
+static int call_before(const void *call, const void *address)
 {
-	size_t low = 0;
-
-	for (size_t high = s->calls.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (s->calls.items[middle].address < start)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	for (; low < s->calls.count && s->calls.items[low].address - start < size; low++) {
-		struct remark_miss *miss = s->calls.items[low].miss;
-
-		miss->count = pgo_known(pgo_add_sat(miss->count.value, count));
-	}
+	return PGO_COMPARE(((const struct found_call *)call)->address, *(const uint64_t *)address);
 }
 
-static void count_function(struct search *s, const struct pgo_function *function)
+static void count_block(void *user, const struct pgo_block *block, uint64_t start,
+			struct pgo_count count)
 {
-	const struct pgo_record *record = subject_record(s->binary, function);
+	struct search *s = user;
 
-	for (uint32_t i = 0; record && i < record->block_count; i++) {
-		const struct pgo_block *block = &record->blocks[i];
-		struct pgo_count count = pgo_function_block_count(function, record, block);
-		uint64_t start = source_address(s->map, record->ranges[block->range].section,
-						pgo_block_address(record, block));
+	for (size_t i = pgo_vec_lower_bound(&s->calls, &start, call_before);
+	     count.known && i < s->calls.count && s->calls.items[i].address - start < block->size;
+	     i++) {
+		struct remark_miss *miss = s->calls.items[i].miss;
 
-		if (count.known)
-			count_block(s, start, block->size, count.value);
+		miss->count = pgo_known(pgo_add_sat(miss->count.value, count.value));
 	}
 }
 
@@ -213,9 +222,7 @@ void remark_misses_keep_present(struct remark_misses *misses, struct remark_inde
 
 	want_all(&s);
 	find_calls(&s);
-	for (size_t i = 0; i < binary->selected.count; i++)
-		if (pgo_function_is_live(subject_function(binary, i)))
-			count_function(&s, subject_function(binary, i));
+	each_counted_block(binary, map, count_block, &s);
 	drop_absent(misses);
 	remark_misses_rank(misses);
 	pgo_names_free(&s.files);

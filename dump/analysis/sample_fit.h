@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Reshapes a sample profile to follow the inlining in a binary. */
-#ifndef PGODUMP_ANALYSIS_SAMPLE_FIT_H
-#define PGODUMP_ANALYSIS_SAMPLE_FIT_H
+#ifndef PGOMETA_ANALYSIS_SAMPLE_FIT_H
+#define PGOMETA_ANALYSIS_SAMPLE_FIT_H
 
 #include "analysis/sample_keys.h"
 

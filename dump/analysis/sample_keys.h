@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A binary in the terms of a sample profile: which of its functions and calls are there. */
-#ifndef PGODUMP_ANALYSIS_SAMPLE_KEYS_H
-#define PGODUMP_ANALYSIS_SAMPLE_KEYS_H
+#ifndef PGOMETA_ANALYSIS_SAMPLE_KEYS_H
+#define PGOMETA_ANALYSIS_SAMPLE_KEYS_H
 
 #include "analysis/call_sites.h"
+#include "base/map.h"
 #include "elf/probes.h"
 
 enum function_state {
@@ -13,6 +14,7 @@ enum function_state {
 	FUNCTION_OTHER_CHECKSUM
 };
 
+/* From the worst match to the best. */
 enum call_state {
 	CALL_ABSENT,
 	CALL_ELSEWHERE, /* the caller has such a call, but not at that location */

@@ -2,6 +2,7 @@
 #include "analysis/sample_match.h"
 
 #include "analysis/sample_counts.h"
+#include "rules/status.h"
 #include "support/memory.h"
 
 /* One function's figures, over all its contexts. */
@@ -120,4 +121,11 @@ struct sample_match sample_match_compute(const struct sample_keys *keys)
 	pgo_vec_sort(&match.stale, most_samples_first);
 	free(tallies);
 	return match;
+}
+
+bool sample_match_is_poor(const struct sample_match *match)
+{
+	return match && match->stale.count && match->samples.total &&
+	       (double)(match->samples.total - match->samples.matched) >=
+		       (double)match->samples.total * PGO_STALE_PERCENT / 100;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* How much of a sample profile still describes a binary. */
-#ifndef PGODUMP_ANALYSIS_SAMPLE_MATCH_H
-#define PGODUMP_ANALYSIS_SAMPLE_MATCH_H
+#ifndef PGOMETA_ANALYSIS_SAMPLE_MATCH_H
+#define PGOMETA_ANALYSIS_SAMPLE_MATCH_H
 
 #include "analysis/sample_keys.h"
 
@@ -31,5 +31,8 @@ struct sample_match {
 };
 
 struct sample_match sample_match_compute(const struct sample_keys *keys);
+
+/* Whether so much of the profile fits no code that it counts as stale. Accepts NULL. */
+bool sample_match_is_poor(const struct sample_match *match);
 
 #endif

@@ -12,14 +12,7 @@ void sample_profile_flatten(struct sample_profile *profile);
 /* Cuts each context whose total is below `threshold` to its last `frames`; 0 deletes it. */
 void sample_profile_cut_cold(struct sample_profile *profile, uint64_t threshold, uint32_t frames);
 
-/* A copy of a context-sensitive profile's tree with each function's contexts merged. */
+/* A copy of a context-sensitive profile's tree with each function's contexts merged. Free it. */
 struct sample_tree sample_tree_by_function(const struct sample_profile *profile);
-
-/* Clears the discriminator bits that are not in `mask`, and adds up what then coincides. */
-void sample_profile_mask(struct sample_profile *profile, uint32_t mask);
-/* Gives each MD5 name that is the hash of one of `known`, or of the profile's own, that name. */
-void sample_profile_resolve(struct sample_profile *profile, const struct pgo_names *known);
-/* How many of the names in use are MD5s. */
-size_t sample_profile_unresolved(const struct sample_profile *profile);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A sample profile's contexts as lists that are ready to show. */
-#ifndef PGODUMP_ANALYSIS_SAMPLE_ROWS_H
-#define PGODUMP_ANALYSIS_SAMPLE_ROWS_H
+#ifndef PGOMETA_ANALYSIS_SAMPLE_ROWS_H
+#define PGOMETA_ANALYSIS_SAMPLE_ROWS_H
 
 #include "model/sample_profile.h"
 #include "model/subject.h"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/accuracy_parts.h"
+#include "analysis/accuracy.h"
 #include "support/memory.h"
 
 enum {
@@ -72,7 +72,7 @@ static struct scatter finish(struct thinner *t)
 
 double count_place(unsigned decades, double count)
 {
-	if (count < 0.5)
+	if (count < LEAST_ESTIMATE)
 		return 0;
 	return zero_margin + (1 - zero_margin) * fmin(log10(fmax(count, 1)) / decades, 1);
 }
@@ -110,7 +110,8 @@ struct count_scatter scatter_counts(const struct accuracy *accuracy,
 		double actual = (double)accuracy->truth->flow.blocks[i].value;
 		double estimate = accuracy->program->blocks.items[i].estimate;
 
-		if (accuracy_scores_block(accuracy, i) && (actual > 0 || estimate >= 0.5)) {
+		if (accuracy_scores_block(accuracy, i) &&
+		    (actual > 0 || estimate >= LEAST_ESTIMATE)) {
 			struct mark mark = count_mark(decades, actual, estimate);
 
 			mark.block = i;

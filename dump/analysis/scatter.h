@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Estimates against the truth, as points in the unit square, thinned to what can be told apart. */
-#ifndef PGODUMP_ANALYSIS_SCATTER_H
-#define PGODUMP_ANALYSIS_SCATTER_H
+#ifndef PGOMETA_ANALYSIS_SCATTER_H
+#define PGOMETA_ANALYSIS_SCATTER_H
 
 #include "analysis/standings.h"
 

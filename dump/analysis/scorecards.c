@@ -5,11 +5,11 @@
 
 #include "elf/symbols.h"
 
-static enum heat heat_of(const struct program *program, uint64_t max_count)
+static enum card_heat card_heat_of(const struct program *program, uint64_t max_count)
 {
 	if (program_is_hot(program, (double)max_count))
-		return HEAT_HOT;
-	return max_count > program->inventory.summary.cold_threshold.value ? HEAT_WARM : HEAT_COLD;
+		return CARD_HOT;
+	return max_count > program->inventory.summary.cold_threshold.value ? CARD_WARM : CARD_COLD;
 }
 
 /* Without debug information, the symbol table still has the file of a static function. */
@@ -38,7 +38,7 @@ struct card_function describe_function(const struct program *program, uint32_t i
 		.file = file_of(program, function->address, source),
 		.entry_count = function->entry_count,
 		.max_count = function->max_count,
-		.heat = heat_of(program, function->max_count),
+		.heat = card_heat_of(program, function->max_count),
 		.profile = function->profile,
 		.actual = scored ? score->actual : NAN,
 		.loss = scored ? score->loss : NAN,

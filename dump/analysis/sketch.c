@@ -99,10 +99,12 @@ static const struct source_row *locate(const struct sketcher *s, const struct pg
 					pgo_block_address(s->record, block));
 	uint64_t end = start + block->size;
 
-	for (const struct source_row *row = source_first_row(source, start, end); row;
-	     row = source_first_row(source, row->end, end))
+	/* A block goes by its first line, and a branch by its last. */
+	SOURCE_FOR_EACH_ROW(row, source, start, end)
+	{
 		if (row->position.file && row->position.line && (!found || block->edge_count > 1))
 			found = row;
+	}
 	return found;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The part of a function's control flow that matters, with counts and source positions. */
-#ifndef PGODUMP_ANALYSIS_SKETCH_H
-#define PGODUMP_ANALYSIS_SKETCH_H
+#ifndef PGOMETA_ANALYSIS_SKETCH_H
+#define PGOMETA_ANALYSIS_SKETCH_H
 
 #include "analysis/standings.h"
 

@@ -3,8 +3,8 @@
  * Routes a sketch's edges. Its blocks stand in one column, in the order that the compiler chose, so
  * an edge goes straight down to the next block, down a lane on one side, or up a lane on the other.
  */
-#ifndef PGODUMP_ANALYSIS_SKETCH_LAYOUT_H
-#define PGODUMP_ANALYSIS_SKETCH_LAYOUT_H
+#ifndef PGOMETA_ANALYSIS_SKETCH_LAYOUT_H
+#define PGOMETA_ANALYSIS_SKETCH_LAYOUT_H
 
 #include "analysis/sketch.h"
 

@@ -112,13 +112,3 @@ standing_list worst_standings(const standing_list *all, size_t limit)
 {
 	return take_greatest(all, limit, own_loss);
 }
-
-call_list hot_calls_left(const struct call_sites *sites)
-{
-	call_list calls = { 0 };
-
-	for (size_t i = 0; sites && i < sites->list.count; i++)
-		if (call_is_hot_and_not_inlined(&sites->list.items[i]))
-			vec_push(&calls, &sites->list.items[i]);
-	return calls;
-}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The functions and calls of a binary, in the order in which they deserve a look. */
-#ifndef PGODUMP_ANALYSIS_STANDINGS_H
-#define PGODUMP_ANALYSIS_STANDINGS_H
+#ifndef PGOMETA_ANALYSIS_STANDINGS_H
+#define PGOMETA_ANALYSIS_STANDINGS_H
 
 #include "analysis/dossier.h"
 
@@ -24,11 +24,7 @@ standing_list rank_functions(const struct dossier *dossier);
 standing_list hottest_standings(const standing_list *all, size_t limit);
 standing_list worst_standings(const standing_list *all, size_t limit);
 
-typedef PGO_VEC(const struct call_site *) call_list;
-
 /*
  * The hot calls that were not inlined, hottest first; none for NULL. The caller frees the vector.
  */
-call_list hot_calls_left(const struct call_sites *sites);
-
 #endif

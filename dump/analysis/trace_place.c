@@ -8,7 +8,9 @@
 #include "support/memory.h"
 
 enum {
-	SMALLEST_PAGE = 4096
+	SMALLEST_PAGE = 4096,
+	/* In the search for a renamed binary. Each try reads all of a program's unplaced counts. */
+	MAX_TRIED_BIASES = 256
 };
 
 struct placer {
@@ -16,6 +18,8 @@ struct placer {
 	const struct program *program;
 	uint64_t *symbol_addresses;
 	struct pgo_count bias; /* of the object at hand */
+	/* Both are keyed by (program, bias), and are about that program's unplaced counts. */
+	struct pgo_map scores, added;
 };
 
 static uint64_t address_of_offset(const struct pgo_object *obj, uint64_t offset)
@@ -60,13 +64,15 @@ static struct pgo_count infer_bias(const struct pgo_object *obj, const struct pg
 		const struct pgo_map_slot *slot = &transfers->slots[i];
 		struct direct_branch branch;
 
-		if (!slot->used || slot->value <= most || slot->b == TRACE_ELSEWHERE ||
+		if (!slot->used || slot->value < most || slot->b == TRACE_ELSEWHERE ||
 		    !(slot->b & TRACE_RUN_TIME) || !direct_branch_at(obj, slot->a, &branch))
 			continue;
 
 		uint64_t difference = (slot->b & ~TRACE_RUN_TIME) - branch.target;
 
-		if (difference % SMALLEST_PAGE == 0) {
+		/* A tie must not be left to the table's order. */
+		if (difference % SMALLEST_PAGE == 0 &&
+		    (slot->value > most || difference < bias.value)) {
 			bias = pgo_known(difference);
 			most = slot->value;
 		}
@@ -114,17 +120,28 @@ static void add_counts(const struct placer *placer, const struct trace_object *o
 	}
 }
 
-static void add_object(struct placer *placer, const struct trace_object *object,
-		       struct placed_trace *placed)
+/* Makes it the object at hand. Gives the unplaced object that may hold more of it, or NULL. */
+static const struct trace_object *take_up(struct placer *placer, const struct trace_object *object)
 {
 	const struct trace_object *unplaced = trace_find_unplaced(placer->trace, object->program);
 
 	placer->bias = find_bias(placer, object);
+	return unplaced != object && placer->bias.known ? unplaced : NULL;
+}
+
+static void add_object(struct placer *placer, const struct trace_object *object,
+		       struct placed_trace *placed)
+{
+	const struct trace_object *unplaced = take_up(placer, object);
+	uint64_t *uses =
+		must_have(pgo_map_insert(&placer->added, object->program, placer->bias.value, 0));
+
 	add_counts(placer, object, placed);
-	if (unplaced && unplaced != object && placer->bias.known)
+	if (unplaced && ++*uses == 1)
 		add_counts(placer, unplaced, placed);
 }
 
+/* From the furthest to the closest. */
 enum kinship {
 	OTHER_FILE,
 	OTHER_BUILD, /* the same name, but another build ID */
@@ -153,13 +170,13 @@ static enum kinship kinship(const struct trace_object *object, const char *path,
 }
 
 /* Positive if more of the object's transfers make sense in the binary than do not. */
-static int64_t fitness(struct placer *placer, const struct trace_object *object)
+static int64_t score_transfers(const struct placer *placer, const struct trace_object *object)
 {
 	struct placed_trace placed = { 0 };
 	const placed_counts *transfers = &placed.counts[TRACE_TRANSFERS];
 	int64_t score = 0;
 
-	add_object(placer, object, &placed);
+	add_counts(placer, object, &placed);
 	for (size_t i = 0; i < transfers->count; i++) {
 		enum transfer_role role = transfer_explain(placer->program, transfers->items[i].a,
 							   transfers->items[i].b)
@@ -170,6 +187,18 @@ static int64_t fitness(struct placer *placer, const struct trace_object *object)
 	}
 	placed_trace_free(&placed);
 	return score;
+}
+
+static int64_t fitness(struct placer *placer, const struct trace_object *object)
+{
+	const struct trace_object *unplaced = take_up(placer, object);
+	uint64_t *shared = pgo_map_find(&placer->scores, object->program, placer->bias.value);
+
+	if (unplaced && !shared && placer->scores.count < MAX_TRIED_BIASES)
+		shared = must_have(pgo_map_insert(&placer->scores, object->program,
+						  placer->bias.value,
+						  (uint64_t)score_transfers(placer, unplaced)));
+	return score_transfers(placer, object) + (unplaced && shared ? (int64_t)*shared : 0);
 }
 
 /* A renamed or stripped copy may have run. Failing any sign, the only candidate is it. */
@@ -238,18 +267,24 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 	const char *build_id = placer->program->obj->build_id, *other_build_id = NULL;
 	enum kinship *kinships = new_array(trace->objects.count, sizeof(*kinships));
 	enum kinship closest = OTHER_FILE;
+	bool mixed = false;
 
 	for (size_t i = 0; i < trace->objects.count; i++) {
 		kinships[i] = kinship(&trace->objects.items[i], path, build_id);
 		closest = PGO_MAX(closest, kinships[i]);
 		if (kinships[i] == OTHER_BUILD)
 			other_build_id = trace->objects.items[i].build_id;
+		mixed |= kinships[i] == SAME_BUILD_ID && trace->objects.items[i].several_builds;
 	}
 
 	bool other_build = other_build_id && closest <= UNKNOWN_FILE;
 	bool found = !other_build && add_kin(placer, kinships, closest, placed);
 
 	free(kinships);
+	if (mixed)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"the trace adds runs of another build of %s to this one's",
+				basename(path));
 	if (other_build)
 		return pgo_fail(err, PGO_E_FORMAT,
 				"the trace is of another build: it has build ID %s, and %s has %s",
@@ -270,6 +305,8 @@ bool trace_place(const struct trace *trace, const struct program *program, const
 	bool ok = choose_objects(&placer, path, ret, err);
 
 	free(placer.symbol_addresses);
+	pgo_map_free(&placer.scores);
+	pgo_map_free(&placer.added);
 	return ok;
 }
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "elf/symbols.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 struct resolver {
@@ -23,7 +24,7 @@ static void offer(struct resolver *resolver, const char *name, uint64_t address)
 
 static void offer_numbered(struct resolver *resolver, const char *stem, uint64_t address)
 {
-	uint32_t index = must_index(pgo_names_add(&resolver->stems, stem, strlen(stem)));
+	uint32_t index = intern(&resolver->stems, stem);
 
 	if (index == resolver->uses.count)
 		vec_push(&resolver->uses, 0);

@@ -10,10 +10,10 @@
 enum {
 	/* A process that is killed or forks leaves a few executions hanging. */
 	STRANDED_EXECUTIONS = 2,
-	/* A trace is refused when more than one in so many of its facts contradict the map... */
+	/* A trace is refused when more than one in so many of its facts contradict the map. */
 	EXACT_TOLERANCE = 50,
 	SAMPLED_TOLERANCE = 5,
-	/* ...and it is not a matter of one or two. */
+	/* Up to this many are held to the wider tolerance, even in an exact trace. */
 	FEW_CONTRADICTIONS = 2
 };
 
@@ -61,8 +61,8 @@ static struct balance weigh(const struct program *program, const struct evidence
 	return balance;
 }
 
-static void assess(const struct trace *trace, const struct evidence *evidence,
-		   struct balance balance, struct truth_source *source)
+static void weigh_source(const struct trace *trace, const struct evidence *evidence,
+			 struct balance balance, struct truth_source *source)
 {
 	source->checked = evidence->checked;
 	source->contradicted = evidence->contradicted;
@@ -78,14 +78,13 @@ static void assess(const struct trace *trace, const struct evidence *evidence,
 	}
 }
 
-static bool accept(const struct truth_source *source, const struct placed_trace *placed, bool ran,
-		   const char *binary_path, struct pgo_error *err)
+static bool check_source(const struct truth_source *source, const struct placed_trace *placed,
+			 bool ran, const char *binary_path, struct pgo_error *err)
 {
-	uint64_t tolerance = source->sampled ? SAMPLED_TOLERANCE : EXACT_TOLERANCE;
+	bool lenient = source->sampled || source->contradicted <= FEW_CONTRADICTIONS;
 
-	if (source->contradicted > FEW_CONTRADICTIONS
-		    ? source->contradicted > source->checked / tolerance
-		    : source->contradicted > source->checked / SAMPLED_TOLERANCE)
+	if (source->contradicted >
+	    source->checked / (lenient ? SAMPLED_TOLERANCE : EXACT_TOLERANCE))
 		return pgo_fail(err, PGO_E_FORMAT,
 				"the trace is truncated or of another build: %" PRIu64
 				" of its %" PRIu64 " jumps and counts do not fit the blocks of %s",
@@ -168,8 +167,8 @@ bool truth_add_trace(struct truth *truth, const struct program *program, const c
 
 		struct balance balance = weigh(program, &evidence);
 
-		assess(trace, &evidence, balance, &source);
-		ok = accept(&source, &placed, evidence.ran, binary_path, err) &&
+		weigh_source(trace, &evidence, balance, &source);
+		ok = check_source(&source, &placed, evidence.ran, binary_path, err) &&
 		     accept_balance(trace, balance, err);
 		if (ok)
 			merge(truth, program, &evidence.flow, evidence.covered, source);

@@ -78,7 +78,7 @@ static bool survey_binary(const struct call_survey_request *request, struct call
 		call_sites_classify(&survey->sites, &file->subject.inventory->summary, NULL);
 	else if (!apply_profile(survey, request->accurate, err))
 		return false;
-	return debuggable_is_intact(file, err);
+	return debuggable_check_intact(file, err);
 }
 
 bool call_survey_load(const struct call_survey_request *request, struct call_survey *ret,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Loads a binary and perhaps its sample profiles, and classes every call. Prints nothing. */
-#ifndef PGODUMP_CLI_CALL_SURVEY_H
-#define PGODUMP_CLI_CALL_SURVEY_H
+#ifndef PGOMETA_CLI_CALL_SURVEY_H
+#define PGOMETA_CLI_CALL_SURVEY_H
 
 #include "analysis/sample_match.h"
 #include "input/debuggable.h"
@@ -11,7 +11,7 @@ struct call_survey_request {
 	const char *const *profiles; /* if there are none, the block map gives the counts */
 	size_t profile_count;
 	bool accurate; /* as -fprofile-sample-accurate */
-	struct debug_directories debug_directories;
+	string_list debug_directories;
 };
 
 struct call_survey {

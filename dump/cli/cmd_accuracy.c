@@ -27,8 +27,7 @@ static const struct cli_option options[] = {
 	  "a stored JSON report, for --max-drop" },
 	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
 	  "X or METRIC=X: fail if a metric is worse than the baseline's by more" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
 
@@ -59,6 +58,8 @@ static int report(struct cli *cli, const struct settings *settings,
 				      .with_blocks = !settings->no_blocks };
 	const struct source_map *source = measurement->accuracy.source;
 
+	/* A stored report is matched by name, so it must not depend on -C. */
+	cli->doc.demangle &= cli->doc.format != FORMAT_JSON;
 	doc_begin(&cli->doc);
 	print_accuracy(&cli->doc, &measurement->accuracy, &view);
 	if (cli->doc.format != FORMAT_CSV)
@@ -78,8 +79,7 @@ static int measure(struct cli *cli, const struct settings *settings, const gate_
 		.traces = (const char *const *)cli->operands + 1,
 		.trace_count = cli->operand_count - 1,
 		.functions = settings->functions,
-		.debug_directories = { settings->debug_directories.items,
-				       settings->debug_directories.count },
+		.debug_directories = settings->debug_directories,
 		.without_source = cli->doc.format == FORMAT_CSV,
 	};
 	struct measurement measurement;

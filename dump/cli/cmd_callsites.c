@@ -28,8 +28,7 @@ static const struct cli_option options[] = {
 	{ "summary", 0, OPTION_FLAG, AT(summary), NULL, "leave out the list of all calls" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N rows of each short list, or all for 0 (default: 10)" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
 
@@ -53,8 +52,8 @@ static int report(struct cli *cli, const struct settings *settings,
 	};
 
 	if (!names_any(&survey->sites, view.filter.functions)) {
-		console_error("%s: no call is from or to a function that matches --function",
-			      cli->operands[0]);
+		console_error("%s: no caller or callee matches '%s'", cli->operands[0],
+			      settings->functions.items[0]);
 		return EXIT_TROUBLE;
 	}
 	doc_begin(&cli->doc);
@@ -71,11 +70,8 @@ static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
 	struct call_survey_request request = {
-		cli->operands[0],
-		settings->profiles.items,
-		settings->profiles.count,
-		settings->accurate,
-		{ settings->debug_directories.items, settings->debug_directories.count },
+		cli->operands[0],   settings->profiles.items,	 settings->profiles.count,
+		settings->accurate, settings->debug_directories,
 	};
 	struct call_survey survey;
 	struct pgo_error err;
@@ -84,6 +80,11 @@ static int run(struct cli *cli, const void *data)
 	if ((settings->accurate || settings->disagreeing) && !settings->profiles.count) {
 		console_usage_error(cli->command,
 				    "--sample-accurate and --disagreeing need --samples");
+		return status;
+	}
+	if (settings->summary && cli->doc.format == FORMAT_CSV) {
+		console_usage_error(cli->command,
+				    "--summary leaves out the one table that CSV holds");
 		return status;
 	}
 	if (call_survey_load(&request, &survey, &err))

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <sys/stat.h>
 #include <time.h>
 
 #include "base/fail.h"
@@ -36,11 +35,10 @@ static const struct cli_option options[] = {
 	{ "policy", 0, OPTION_LIST, AT(policies), "FILE", "read the settings above from FILE" },
 	{ "debug-package", 0, OPTION_LIST, AT(debug_packages), "FILE",
 	  "look for separate debug files in the package FILE" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ "max-member-size", 0, OPTION_NUMBER, AT(max_member_size), "BYTES",
 	  "refuse a package with a larger member (default: 2 GiB)" },
-	{ "verbose", 0, OPTION_FLAG, AT(verbose), NULL, "show notes, and the verdict of a pass" },
+	{ "verbose", 'v', OPTION_FLAG, AT(verbose), NULL, "show notes, and the verdict of a pass" },
 	{ "explain", 0, OPTION_LIST, AT(explanations), "TAG",
 	  "show the cause and the cure of TAG" },
 	{ "list-tags", 0, OPTION_FLAG, AT(list_tags), NULL, "list the tags of all findings" },
@@ -59,7 +57,8 @@ static int explain(struct cli *cli, const struct settings *settings)
 	}
 	for (size_t i = 0; i < names->count; i++) {
 		if (!pgo_tag_find(names->items[i])) {
-			console_error("there is no tag '%s'; --list-tags lists them",
+			console_error("there is no tag '%s' among those of checks and links; "
+				      "--list-tags lists them",
 				      names->items[i]);
 			return EXIT_TROUBLE;
 		}
@@ -100,20 +99,6 @@ static bool read_policy(const struct command *command, const struct settings *se
 	return true;
 }
 
-/* A mistyped directory would only turn into missing findings. */
-static bool check_directories(const string_list *directories)
-{
-	struct stat status;
-
-	for (size_t i = 0; i < directories->count; i++) {
-		if (stat(directories->items[i], &status) != 0 || !S_ISDIR(status.st_mode)) {
-			console_error("%s: --debug-dir needs a directory", directories->items[i]);
-			return false;
-		}
-	}
-	return true;
-}
-
 static void show_progress(const char *shown, size_t files_so_far)
 {
 	enum {
@@ -141,7 +126,7 @@ static void collect(const struct cli *cli, const struct settings *settings,
 	struct collector collector = {
 		shipment,
 		policy,
-		{ settings->debug_directories.items, settings->debug_directories.count },
+		settings->debug_directories,
 		settings->max_member_size.known ? settings->max_member_size.value
 						: DEFAULT_MAX_MEMBER_SIZE,
 		show_progress,
@@ -195,8 +180,7 @@ static int run(struct cli *cli, const void *data)
 		return explain(cli, settings);
 	if (!cli->operand_count)
 		console_usage_error(cli->command, "expected %s", cli->command->operands);
-	else if (read_policy(cli->command, settings, &policy) &&
-		 check_directories(&settings->debug_directories))
+	else if (read_policy(cli->command, settings, &policy))
 		status = check(cli, settings, &policy);
 	pgo_policy_free(&policy);
 	return status;

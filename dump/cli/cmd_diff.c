@@ -1,6 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <sys/stat.h>
-
 #include "analysis/scorecards.h"
 #include "base/mapping.h"
 #include "cli/commands.h"
@@ -27,8 +25,7 @@ static const struct cli_option options[] = {
 	  "X or METRIC=X: fail if a metric became worse by more" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N rows of each list, or all for 0 (default: 10)" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
 
@@ -37,9 +34,8 @@ static bool is_binary(const char *path)
 {
 	struct pgo_bytes bytes = { 0 };
 	struct pgo_error ignored;
-	struct stat status;
-	bool binary = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-		      pgo_mapping_open(path, &bytes, &ignored) && pgo_is_elf(bytes);
+	bool binary = pgo_is_regular_file(path) && pgo_mapping_open(path, &bytes, &ignored) &&
+		      pgo_is_elf(bytes);
 
 	pgo_mapping_close(&bytes);
 	return binary;
@@ -52,7 +48,7 @@ static bool load_binary(struct scorecard *card, const string_list *traces,
 		.binary = card->path,
 		.traces = traces->items,
 		.trace_count = traces->count,
-		.debug_directories = { debug_directories->items, debug_directories->count },
+		.debug_directories = *debug_directories,
 		.trace_optional = true,
 	};
 	struct measurement measurement;
@@ -105,6 +101,16 @@ static int compare(struct doc *doc, const struct scorecard *old, const struct sc
 	return passed ? EXIT_PASS : EXIT_FINDINGS;
 }
 
+static bool can_be_gated(const struct command *command, const gate_list *requests,
+			 const struct scorecard *old, const struct scorecard *new)
+{
+	if (!requests->count || (old->scored && new->scored))
+		return true;
+	console_usage_error(command,
+			    "--max-drop needs --old-trace and --new-trace, or stored reports");
+	return false;
+}
+
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
@@ -115,7 +121,8 @@ static int run(struct cli *cli, const void *data)
 
 	if (parse_gates(cli->command, GATE_MAX_DROP, &settings->drops, &requests) &&
 	    load(&old, &settings->old_traces, settings) &&
-	    load(&new, &settings->new_traces, settings))
+	    load(&new, &settings->new_traces, settings) &&
+	    can_be_gated(cli->command, &requests, &old, &new))
 		status = compare(&cli->doc, &old, &new, &requests, rows_to_show(settings->top));
 	pgo_vec_free(&requests);
 	scorecard_free(&old);

@@ -23,8 +23,7 @@ static const struct cli_option options[] = {
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N keys, or all for 0 (default: 10; in CSV, all)" },
 	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show the list of keys alone" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 }
 };
 
@@ -63,8 +62,7 @@ static void print_report(struct doc *doc, const struct settings *settings, const
 static bool audit_file(struct doc *doc, const struct settings *settings, const char *path,
 		       bool alone)
 {
-	struct debug_directories directories = { settings->debug_directories.items,
-						 settings->debug_directories.count };
+	string_list directories = settings->debug_directories;
 	struct discriminator_report report = { 0 };
 	struct key_maker keys = { 0 };
 	struct debuggable file;
@@ -73,11 +71,15 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 
 	if (ok)
 		report = audit(&file, settings, &keys);
-	ok = ok && debuggable_is_intact(&file, &err);
+	ok = ok && debuggable_check_intact(&file, &err);
 	if (ok && file.map->lacks_split_units)
 		console_warning("%s: a .dwo file cannot be read, so inlined copies of a line will "
 				"seem to share keys",
 				path);
+	if (ok && settings->pass > (int)passes_of(keys.encoding))
+		console_warning(
+			"%s: its discriminators are not flow-sensitive, so the keys are the base's",
+			path);
 	if (!ok) {
 		console_file_error(path, &err);
 	} else if (alone) {

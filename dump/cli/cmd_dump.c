@@ -10,7 +10,7 @@
 #include "cli/dump_debug.h"
 #include "elf/archive.h"
 #include "input/identify.h"
-#include "render/overview.h"
+#include "render/machines.h"
 #include "support/memory.h"
 
 #define SETTING(member) offsetof(struct dump_settings, member)
@@ -37,15 +37,14 @@ static const struct cli_option options[] = {
 	  "leave the instructions' bytes out" },
 	{ "disassembler-options", 'M', OPTION_LIST, SETTING(disassembler_options), "OPTIONS",
 	  "as in objdump, such as intel" },
-	{ "debug-dir", 0, OPTION_LIST, SETTING(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(SETTING(debug_directories)),
 	{ "full-contents", 's', OPTION_FLAG, SETTING(contents), NULL,
 	  "show the bytes of the PGO sections" },
 	{ "section", 'j', OPTION_LIST, SETTING(section_names), "NAME", "only that section" },
 	{ "function", 0, OPTION_LIST, SETTING(patterns), "GLOB", "only the functions that match" },
 	{ "address", 0, OPTION_TEXT, SETTING(address), "ADDRESS", "only the block at ADDRESS" },
 	{ "top", 0, OPTION_NUMBER, SETTING(top), "N",
-	  "show the N hottest functions; in a graph, blocks or calls" },
+	  "show the N hottest functions, or a graph's blocks or calls; 0 for all" },
 	{ 0 },
 };
 
@@ -226,6 +225,8 @@ static const char *find_misfit(enum format format, const struct dump_settings *s
 	if (format == FORMAT_DOT &&
 	    (has_tables(s) || s->line_numbers || s->source || s->traces.count))
 		return "--format=dot is only for --blocks, --call-graph and -d";
+	if (s->top.known && !s->overview && format != FORMAT_DOT)
+		return "--top is only for the default view and for graphs";
 	if (s->code && format != FORMAT_TEXT && format != FORMAT_DOT)
 		return "code is shown only as text or dot; --blocks gives its counts as data";
 	return NULL;

@@ -19,11 +19,28 @@ static void print_recording(struct doc *doc, const struct recording *recording)
 {
 	doc_begin(doc);
 	doc_field(doc, "trace", NULL, cell_text(recording->trace_path));
-	doc_field(doc, "status", NULL, cell_signed(recording->status));
+	doc_field(doc, "exit_status", NULL, cell_signed(recording->status));
 	doc_field(doc, "parts", NULL, cell_number(recording->parts));
 	doc_field(doc, "lost_processes", NULL, cell_number(recording->lost));
 	doc_field(doc, "stripped_copy", NULL, cell_bool(recording->stripped));
 	doc_end(doc);
+}
+
+static bool check_output(const struct cli *cli, const char *path)
+{
+	char *program = process_find(cli->operands[0]);
+	bool clashes = program && is_same_file(path, program);
+
+	free(program);
+	for (size_t i = 1; i < cli->operand_count; i++)
+		clashes |= is_same_file(path, cli->operands[i]);
+	if (clashes)
+		console_error("%s: the trace would overwrite a file that the command names", path);
+	else if (strcmp(path, "-") == 0)
+		console_usage_error(cli->command, "standard output is the command's; name a file");
+	else
+		return true;
+	return false;
 }
 
 static int run(struct cli *cli, const void *data)
@@ -38,6 +55,8 @@ static int run(struct cli *cli, const void *data)
 	};
 	struct pgo_error err;
 
+	if (!check_output(cli, recording.trace_path))
+		return EXIT_TROUBLE;
 	if (!record_trace(&recording, &err)) {
 		console_error("%s", err.message);
 		return EXIT_TROUBLE;

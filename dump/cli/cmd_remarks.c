@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "analysis/remark_origin.h"
 #include "analysis/remark_presence.h"
+#include "base/fail.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "input/debuggable.h"
@@ -26,8 +27,7 @@ static const struct cli_option options[] = {
 	  "follow a callee, or the call at FILE:LINE[:COLUMN], through the phases" },
 	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY",
 	  "keep only the misses that are still calls in BINARY, and show their counts" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ "system-headers", 0, OPTION_FLAG, AT(system_headers), NULL,
 	  "keep the misses in and into system headers" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
@@ -52,9 +52,8 @@ static struct settings choose_parts(struct settings settings, enum format format
 	}
 	settings.misses |= settings.binary != NULL;
 	settings.top.known |= format != FORMAT_TEXT;
-	settings.filter.functions =
-		(struct globs){ settings.functions.items, settings.functions.count };
-	settings.filter.files = (struct globs){ settings.files.items, settings.files.count };
+	settings.filter.functions = settings.functions;
+	settings.filter.files = settings.files;
 	if (settings.phase)
 		settings.filter.phase = phase_name(settings.phase - 1);
 	return settings;
@@ -63,8 +62,7 @@ static struct settings choose_parts(struct settings settings, enum format format
 static bool keep_present(const struct settings *settings, struct remark_index *index,
 			 struct remark_misses *misses)
 {
-	struct debug_directories directories = { settings->debug_directories.items,
-						 settings->debug_directories.count };
+	string_list directories = settings->debug_directories;
 	struct debuggable binary;
 	struct pgo_error err;
 	bool ok = debuggable_open(&binary, settings->binary, directories, &err);
@@ -75,7 +73,7 @@ static bool keep_present(const struct settings *settings, struct remark_index *i
 	if (ok)
 		remark_misses_keep_present(misses, index, &binary.subject, binary.map,
 					   binary.decoder);
-	ok = ok && debuggable_is_intact(&binary, &err);
+	ok = ok && debuggable_check_intact(&binary, &err);
 	if (!ok)
 		console_file_error(settings->binary, &err);
 	debuggable_close(&binary);
@@ -146,8 +144,8 @@ static int run(struct cli *cli, const void *given)
 
 	if (cli->doc.format == FORMAT_CSV &&
 	    settings.totals + settings.misses + !!settings.history > 1) {
-		console_usage_error(cli->command,
-				    "CSV holds one table: choose --totals, --misses or --history");
+		console_usage_error(cli->command, "CSV holds one table: choose --totals, "
+						  "--history, or --misses, which --binary implies");
 		return EXIT_TROUBLE;
 	}
 

@@ -37,18 +37,9 @@ static const struct cli_option options[] = {
 	  "show the N hottest functions, or all for 0 (default: 2000)" },
 	{ "no-source", 0, OPTION_FLAG, AT(no_source), NULL,
 	  "keep the text of source lines out of the page" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
-
-static bool is_same_file(const char *path, const char *other)
-{
-	struct stat a, b;
-
-	return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 static bool is_among(const char *path, const char *const *others, size_t count)
 {
@@ -66,11 +57,6 @@ static bool is_an_input(const struct report_request *request, const char *path)
 	       is_among(path, request->remarks.items, request->remarks.count);
 }
 
-static const char *read_line(void *files, const char *path, uint32_t number)
-{
-	return source_files_line(files, path, number);
-}
-
 static void print(struct pgo_out *out, const struct cli *cli, const struct settings *settings,
 		  const struct dossier *dossier, const struct assessment *assessment)
 {
@@ -81,7 +67,7 @@ static void print(struct pgo_out *out, const struct cli *cli, const struct setti
 		.max_functions =
 			settings->top.known ? rows_to_show(settings->top) : DEFAULT_FUNCTIONS,
 		.whole_names = cli->doc.wide,
-		.read_line = settings->no_source ? NULL : read_line,
+		.read_line = settings->no_source ? NULL : source_files_line,
 		.user = &files,
 	};
 
@@ -141,8 +127,7 @@ static int run(struct cli *cli, const void *data)
 		.trace_count = cli->operand_count - 1,
 		.samples = settings->samples,
 		.remarks = settings->remarks,
-		.debug_directories = { settings->debug_directories.items,
-				       settings->debug_directories.count },
+		.debug_directories = settings->debug_directories,
 	};
 
 	if (json && path && strcmp(path, "-") == 0) {

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "analysis/sample_rekey.h"
 #include "analysis/sample_reshape.h"
 #include "analysis/sample_summary.h"
 #include "cli/commands.h"
@@ -44,8 +45,7 @@ static const struct cli_option options[] = {
 	  "the frames that --merge-cold keeps (default: 1)" },
 	{ "flatten", 0, OPTION_FLAG, AT(flatten), NULL, "leave one record for each function" },
 	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY", "take the names for MD5s from BINARY" },
-	{ "debug-dir", 0, OPTION_LIST, AT(debug_directories), "DIR",
-	  "look for separate debug files in DIR" },
+	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
 
@@ -79,8 +79,7 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 	if (!settings->binary)
 		return sample_names_recover(profile, NULL, NULL, err);
 
-	struct debug_directories directories = { settings->debug_directories.items,
-						 settings->debug_directories.count };
+	string_list directories = settings->debug_directories;
 	struct debuggable file;
 	/* Without debug information, the symbols still name what was not inlined. */
 	bool ok = debuggable_open_any(&file, settings->binary, directories, err) &&
@@ -138,7 +137,7 @@ static bool reshape(struct sample_profile *profile, const struct settings *setti
 		cut_cold(profile, settings);
 	if (settings->flatten)
 		sample_profile_flatten(profile);
-	return sample_profile_is_of_one_build(profile, err);
+	return sample_profile_check_one_build(profile, err);
 }
 
 static void warn_of_losses(const struct sample_profile *profile, const struct settings *settings,
@@ -211,7 +210,8 @@ static bool show(struct doc *doc, const struct sample_profile *profile,
 	else if (ok)
 		show_views(doc, profile, settings, &filter);
 	free(selected);
-	return ok || pgo_fail(err, PGO_E_FORMAT, "no function in the profile matches --function");
+	return ok || pgo_fail(err, PGO_E_FORMAT, "no function in the profile matches '%s'",
+			      settings->functions.items[0]);
 }
 
 static int run(struct cli *cli, const void *data)

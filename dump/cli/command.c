@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/command.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/console.h"
@@ -10,9 +11,12 @@
 
 static int trouble_status;
 
-int command_trouble(const struct command *command)
+bool is_same_file(const char *path, const char *other)
 {
-	return command->name ? EXIT_TROUBLE : EXIT_FAILURE;
+	struct stat a, b;
+
+	return stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static void stop_for_memory(void)
@@ -95,7 +99,7 @@ int command_main(const struct command *command, int argc, char **argv)
 {
 	struct cli cli = { .command = command };
 
-	trouble_status = command_trouble(command);
+	trouble_status = command->name ? EXIT_TROUBLE : EXIT_FAILURE;
 	on_out_of_memory(stop_for_memory);
 	console_start(trouble_status);
 

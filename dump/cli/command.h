@@ -7,6 +7,7 @@
 
 #include "base/vec.h"
 #include "render/doc.h"
+#include "support/text.h"
 
 /* A command's exit status. A plain dump follows objdump instead. */
 enum {
@@ -15,16 +16,15 @@ enum {
 	EXIT_TROUBLE = 2
 };
 
-typedef PGO_VEC(const char *) string_list;
-
 /* Each kind names the type of the member that receives the value. */
 enum option_kind {
-	OPTION_FLAG,   /* bool */
-	OPTION_TEXT,   /* const char *; the last one given wins */
-	OPTION_LIST,   /* string_list; may be repeated */
-	OPTION_NUMBER, /* struct pgo_count, known if given; decimal, or hex after 0x */
-	OPTION_REAL,   /* struct real_option; finite, and "5%" is 0.05 */
-	OPTION_CHOICE  /* int: the index of the value in `argument`, such as "a|b|c", plus 1 */
+	OPTION_FLAG,	    /* bool */
+	OPTION_TEXT,	    /* const char *; the last one given wins */
+	OPTION_LIST,	    /* string_list; may be repeated */
+	OPTION_DIRECTORIES, /* likewise; each must be a directory */
+	OPTION_NUMBER,	    /* struct pgo_count, known if given; decimal, or hex after 0x */
+	OPTION_REAL,	    /* struct real_option; finite, and "5%" is 0.05 */
+	OPTION_CHOICE	    /* int: the index of the value in `argument`, such as "a|b|c", plus 1 */
 };
 
 struct real_option {
@@ -41,6 +41,22 @@ struct cli_option {
 	const char *argument;
 	const char *help;
 };
+
+#define DEBUG_DIR_OPTION(offset)                                           \
+	{                                                                  \
+		"debug-dir", 0,	    OPTION_DIRECTORIES,                    \
+		offset,	     "DIR", "look for separate debug files in DIR" \
+	}
+
+#define DEFAULT_TOP 10
+
+/* The value of --top, for which 0 means all. */
+static inline size_t rows_to_show(struct pgo_count top)
+{
+	if (!top.known)
+		return DEFAULT_TOP;
+	return top.value ? (size_t)top.value : SIZE_MAX;
+}
 
 struct cli {
 	const struct command *command;
@@ -69,7 +85,7 @@ struct command {
 /* Parses the command's arguments, runs it, and sees its output written. */
 int command_main(const struct command *command, int argc, char **argv);
 
-/* The status of a command that could not do its job. */
-int command_trouble(const struct command *command);
+/* Whether both are one regular file, so that writing the one would destroy the other. */
+bool is_same_file(const char *path, const char *other);
 
 #endif

@@ -103,10 +103,9 @@ void console_usage_error(const struct command *command, const char *format, ...)
 		command->name ? " " : "");
 }
 
-int console_file_error(const char *path, const struct pgo_error *err)
+void console_file_error(const char *path, const struct pgo_error *err)
 {
 	console_error("%s: %s", path, err->message);
-	return EXIT_TROUBLE;
 }
 
 void console_progress(const char *format, ...)

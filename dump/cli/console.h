@@ -14,8 +14,7 @@ void console_error(const char *format, ...) PGO_PRINTF(1, 2);
 void console_warning(const char *format, ...) PGO_PRINTF(1, 2);
 /* An error, and where to find the command's help. */
 void console_usage_error(const struct command *command, const char *format, ...) PGO_PRINTF(2, 3);
-/* Reports `err` for a file and returns EXIT_TROUBLE. */
-int console_file_error(const char *path, const struct pgo_error *err);
+void console_file_error(const char *path, const struct pgo_error *err);
 
 /* A line that each call overwrites, if standard error is a terminal. */
 void console_progress(const char *format, ...) PGO_PRINTF(1, 2);

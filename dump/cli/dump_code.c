@@ -14,24 +14,17 @@
 static struct debug_info *open_debug_info(const struct dump_settings *settings,
 					  struct subject *subject)
 {
-	struct debug_directories directories = { settings->debug_directories.items,
-						 settings->debug_directories.count };
+	string_list directories = settings->debug_directories;
 	struct pgo_error err;
 	struct debug_info *info = subject->member
 					  ? debug_info_open_memory(subject->obj->image, &err)
 					  : debug_info_open(subject->path, directories, &err);
 
 	if (!info && err.fault == PGO_E_FORMAT)
-		console_warning("%s: %s", subject->member ? subject->member : subject->path,
-				err.message);
+		dump_warning(subject, err.message);
 	else if (!info)
 		subject_fail(subject, &err);
 	return info;
-}
-
-static const char *read_line(void *files, const char *path, uint32_t number)
-{
-	return source_files_line(files, path, number);
 }
 
 static void list_code(struct code_writer *writer, const struct dump_settings *settings,
@@ -42,10 +35,10 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 					  : NULL;
 	struct source_files files = { 0 };
 	struct source_listing source = { debug_info_map(info), settings->line_numbers,
-					 settings->source ? read_line : NULL, &files,
+					 settings->source ? source_files_line : NULL, &files,
 					 settings->encoding };
 	struct listing_options options = {
-		.sections = { settings->section_names.items, settings->section_names.count },
+		.sections = settings->section_names,
 		.source = info ? &source : NULL,
 		.truth = truth,
 		.hide_bytes = settings->hide_bytes,
@@ -85,15 +78,11 @@ static void list_traced_code(struct code_writer *writer, const struct dump_setti
 /* As in objdump, -M may be repeated. To be freed; NULL if there are none. */
 static char *join_options(const string_list *options)
 {
-	char *joined = NULL;
+	text_buffer joined = { 0 };
 
-	for (size_t i = 0; i < options->count; i++) {
-		char *longer = new_text("%s%s%s", i ? joined : "", i ? "," : "", options->items[i]);
-
-		free(joined);
-		joined = longer;
-	}
-	return joined;
+	for (size_t i = 0; i < options->count; i++)
+		text_append(&joined, "%s%s", i ? "," : "", options->items[i]);
+	return joined.items;
 }
 
 void dump_code(struct doc *doc, const struct dump_settings *settings, struct subject *subject)

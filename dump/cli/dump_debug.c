@@ -30,10 +30,9 @@ static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object
 		!pgo_section_named(obj, PGO_META_SECTION));
 }
 
-char *adopt_debug_file(struct subject *subject, struct debug_directories directories)
+char *adopt_debug_file(struct subject *subject, string_list directories)
 {
-	struct debug_reference reference = debug_reference_of(subject->obj->image);
-	char *path = debug_file_find(subject->path, &reference, directories);
+	char *path = debug_file_find(subject->path, subject->obj, directories);
 	struct pgo_error unused;
 	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
 
@@ -55,8 +54,7 @@ void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 	    !lacks_something(settings, subject->obj))
 		return;
 
-	struct debug_directories directories = { settings->debug_directories.items,
-						 settings->debug_directories.count };
+	string_list directories = settings->debug_directories;
 	char *path = adopt_debug_file(subject, directories);
 
 	if (path) {

@@ -16,7 +16,6 @@
 
 /* What keeps the overview on one screen. */
 enum {
-	DEFAULT_HOTTEST = 10,
 	OVERVIEW_INPUTS = 5,
 	OVERVIEW_FINDINGS = 3
 };
@@ -27,6 +26,14 @@ void dump_error(const char *path, const char *member, const char *message)
 		console_error("%s(%s): %s", path, member, message);
 	else
 		console_error("%s: %s", path, message);
+}
+
+void dump_warning(const struct subject *subject, const char *message)
+{
+	if (subject->member)
+		console_warning("%s(%s): %s", subject->path, subject->member, message);
+	else
+		console_warning("%s: %s", subject->path, message);
 }
 
 static bool needs_whole_inventory(const struct dump_settings *settings)
@@ -71,10 +78,8 @@ static void print_overview(struct doc *doc, const struct dump_settings *settings
 				     doc_is_for_people(doc) ? OVERVIEW_INPUTS : SIZE_MAX);
 		print_findings(doc, subject, OVERVIEW_FINDINGS);
 	}
-	print_hottest_functions(
-		doc, subject,
-		(size_t)PGO_MIN(settings->top.known ? settings->top.value : DEFAULT_HOTTEST,
-				subject->selected.count));
+	print_hottest_functions(doc, subject,
+				PGO_MIN(rows_to_show(settings->top), subject->selected.count));
 }
 
 static void print_inventory(struct doc *doc, const struct dump_settings *settings,
@@ -103,8 +108,7 @@ static void print_inventory(struct doc *doc, const struct dump_settings *setting
 static bool print_sections(struct doc *doc, const struct dump_settings *settings,
 			   const struct subject *subject)
 {
-	struct section_names names = { settings->section_names.items,
-				       settings->section_names.count };
+	string_list names = settings->section_names;
 	struct pgo_error err;
 
 	if (settings->sections)
@@ -128,7 +132,7 @@ static bool report_damage(const struct subject *subject)
 			dump_error(subject->path, subject->member, finding->message);
 			whole = false;
 		} else if (pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA)) {
-			console_warning("%s: %s", subject->path, finding->message);
+			dump_warning(subject, finding->message);
 		}
 	}
 	if (subject->failed)

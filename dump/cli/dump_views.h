@@ -28,5 +28,6 @@ bool dump_views(struct doc *doc, const struct dump_settings *settings, struct su
 
 /* Reports an error in a file, or in a member if that is not NULL. */
 void dump_error(const char *path, const char *member, const char *message);
+void dump_warning(const struct subject *subject, const char *message);
 
 #endif

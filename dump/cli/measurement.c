@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/measurement.h"
 
-#include <fnmatch.h>
-
 #include "input/trace.h"
-#include "support/demangle.h"
+#include "model/subject.h"
 #include "support/memory.h"
 
 bool truth_load(struct truth *truth, const struct program *program, const char *binary,
@@ -27,30 +25,20 @@ bool truth_load(struct truth *truth, const struct program *program, const char *
 	return ok;
 }
 
-static bool matches(const string_list *globs, const char *name)
-{
-	for (size_t i = 0; name && i < globs->count; i++)
-		if (strcmp(globs->items[i], name) == 0 || fnmatch(globs->items[i], name, 0) == 0)
-			return true;
-	return false;
-}
-
 static bool select_functions(struct measurement *measurement, const string_list *globs,
 			     struct pgo_error *err)
 {
 	const struct program *program = &measurement->program;
+	const struct selection selection = { globs->items, globs->count };
 	bool found = false;
 
 	if (!globs->count)
 		return true;
 	measurement->selected = new_array(program->functions.count, sizeof(bool));
 	for (size_t i = 0; i < program->functions.count; i++) {
-		const char *name = program->functions.items[i].name;
-		char *demangled = name ? demangle(name) : NULL;
-
-		measurement->selected[i] = matches(globs, name) || matches(globs, demangled);
+		measurement->selected[i] =
+			selection_fits_name(&selection, program->functions.items[i].name);
 		found |= measurement->selected[i];
-		free(demangled);
 	}
 	return found || pgo_fail(err, PGO_E_FORMAT, "no function in the block map matches '%s'",
 				 globs->items[0]);

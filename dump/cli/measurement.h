@@ -12,7 +12,7 @@ struct measurement_request {
 	const char *const *traces; /* if there are none, the binary's post-link counts serve */
 	size_t trace_count;
 	string_list functions; /* globs; if there are none, all */
-	struct debug_directories debug_directories;
+	string_list debug_directories;
 	bool without_source;
 	bool trace_optional; /* with nothing to score against, load the profile alone */
 };

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <sys/stat.h>
 
 #include "cli/console.h"
 #include "support/memory.h"
@@ -35,9 +36,10 @@ struct parser {
 	PGO_VEC(struct binding) bindings;
 	PGO_VEC(struct option) longs;
 	PGO_VEC(char) letters;
+	bool like_objdump; /* -v is --version too; a gate must never take it for that, and pass */
 };
 
-bool parse_number(const char *text, uint64_t *ret)
+static bool parse_number(const char *text, uint64_t *ret)
 {
 	char *end;
 
@@ -77,6 +79,7 @@ static bool store(const struct binding *binding, const char *value)
 {
 	struct pgo_count *count = binding->member;
 	struct real_option *real = binding->member;
+	struct stat status;
 
 	switch (binding->option->kind) {
 	case OPTION_FLAG:
@@ -88,6 +91,10 @@ static bool store(const struct binding *binding, const char *value)
 	case OPTION_LIST:
 		vec_push((string_list *)binding->member, value);
 		break;
+	case OPTION_DIRECTORIES:
+		vec_push((string_list *)binding->member, value);
+		/* A mistyped one would only turn into missing results. */
+		return stat(value, &status) == 0 && S_ISDIR(status.st_mode);
 	case OPTION_NUMBER:
 		return count->known = parse_number(value, &count->value);
 	case OPTION_REAL:
@@ -119,13 +126,19 @@ static void declare(struct parser *parser, const struct cli_option *option, void
 
 static const struct binding *find_binding(const struct parser *parser, int code)
 {
-	/* objdump takes -v for the version too. */
-	if (code == 'v')
+	if (code == 'v' && parser->like_objdump)
 		code = 'V';
 	for (size_t i = 0; i < parser->bindings.count; i++)
 		if (parser->bindings.items[i].code == code)
 			return &parser->bindings.items[i];
 	return NULL;
+}
+
+static const char *expected_value(const struct cli_option *option)
+{
+	if (option->kind == OPTION_CHOICE)
+		return option->argument;
+	return option->kind == OPTION_DIRECTORIES ? "a directory" : "a number";
 }
 
 static void report_bad_option(const struct command *command, const struct parser *parser, int code,
@@ -162,9 +175,7 @@ static bool read_options(const struct command *command, const struct parser *par
 			const struct cli_option *option = binding->option;
 
 			console_usage_error(command, "--%s takes %s, not '%s'", option->name,
-					    option->kind == OPTION_CHOICE ? option->argument
-									  : "a number",
-					    optarg);
+					    expected_value(option), optarg);
 			return false;
 		}
 	}
@@ -173,10 +184,13 @@ static bool read_options(const struct command *command, const struct parser *par
 bool options_parse(struct cli *cli, struct common_settings *common, void *settings, int argc,
 		   char **argv)
 {
-	struct parser parser = { 0 };
+	struct parser parser = { .like_objdump = !cli->command->name };
 
-	for (const char *c = cli->command->runs_program ? "+:v" : ":v"; *c; c++)
-		vec_push(&parser.letters, *c);
+	if (cli->command->runs_program)
+		vec_push(&parser.letters, '+');
+	vec_push(&parser.letters, ':');
+	if (parser.like_objdump)
+		vec_push(&parser.letters, 'v');
 	declare(&parser, cli->command->options, settings);
 	declare(&parser, common_options, common);
 	vec_push(&parser.longs, (struct option){ 0 });
@@ -195,6 +209,6 @@ bool options_parse(struct cli *cli, struct common_settings *common, void *settin
 void options_free(const struct command *command, void *settings)
 {
 	for (const struct cli_option *option = command->options; option && option->name; option++)
-		if (option->kind == OPTION_LIST)
+		if (option->kind == OPTION_LIST || option->kind == OPTION_DIRECTORIES)
 			pgo_vec_free((string_list *)((char *)settings + option->offset));
 }

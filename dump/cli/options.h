@@ -18,8 +18,7 @@ bool options_parse(struct cli *cli, struct common_settings *common, void *settin
 		   char **argv);
 void options_free(const struct command *command, void *settings);
 
-/* The parsers behind OPTION_NUMBER and OPTION_REAL, for values inside a larger argument. */
-bool parse_number(const char *text, uint64_t *ret);
+/* The parser behind OPTION_REAL, for a value inside a larger argument. */
 bool parse_real(const char *text, double *ret);
 
 #endif

@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/mapping.h"
 #include "support/memory.h"
 
 enum {
@@ -15,15 +15,16 @@ enum {
 };
 
 /* Returns 0 or an errno value. */
-static int spawn(const char *const *arguments, struct process_output output, pid_t *ret)
+static int spawn(const char *const *arguments, struct process_output output, bool interruptible,
+		 pid_t *ret)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
 	sigset_t ignored_by_us;
 
 	sigemptyset(&ignored_by_us);
-	sigaddset(&ignored_by_us, SIGINT);
-	sigaddset(&ignored_by_us, SIGPIPE);
+	if (interruptible)
+		sigaddset(&ignored_by_us, SIGINT);
 	must(!posix_spawnattr_init(&attributes) && !posix_spawn_file_actions_init(&actions) &&
 	     !posix_spawnattr_setsigdefault(&attributes, &ignored_by_us) &&
 	     !posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF) &&
@@ -43,7 +44,7 @@ bool process_run(const char *const *arguments, struct process_output output, int
 {
 	sighandler_t on_interrupt = signal(SIGINT, SIG_IGN);
 	pid_t child;
-	int result = 0, error = spawn(arguments, output, &child);
+	int result = 0, error = spawn(arguments, output, on_interrupt != SIG_IGN, &child);
 
 	if (!error && TEMP_FAILURE_RETRY(waitpid(child, &result, 0)) < 0)
 		error = errno;
@@ -55,11 +56,7 @@ bool process_run(const char *const *arguments, struct process_output output, int
 
 static char *resolve_program(const char *path)
 {
-	struct stat status;
-
-	if (access(path, X_OK) != 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-		return NULL;
-	return realpath(path, NULL);
+	return access(path, X_OK) == 0 && pgo_is_regular_file(path) ? realpath(path, NULL) : NULL;
 }
 
 char *process_find(const char *program)

@@ -8,6 +8,7 @@
 #include "base/scratch.h"
 #include "cli/recorder_files.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 static const char *const callgrind[] = {
 	"valgrind",
@@ -39,11 +40,23 @@ bool strip_debug_sections(const char *from, const char *to, struct pgo_error *er
 	return !status || pgo_fail(err, PGO_E_SYSTEM, "objcopy could not strip %s", from);
 }
 
+/* An option that names a file for each process. Valgrind expands every "%". To be freed. */
+static char *file_option(const char *option, const char *directory, const char *prefix)
+{
+	text_buffer text = { 0 };
+
+	text_append(&text, "%s=", option);
+	for (; *directory; directory++)
+		text_append(&text, "%c%s", *directory, *directory == '%' ? "%" : "");
+	text_append(&text, "/%s%%p", prefix);
+	return text.items;
+}
+
 static bool run_callgrind(struct recording *recording, const char *program, const char *directory,
 			  struct pgo_error *err)
 {
-	char *parts = new_text("--callgrind-out-file=%s/" RECORDER_PART "%%p", directory);
-	char *logs = new_text("--log-file=%s/" RECORDER_LOG "%%p", directory);
+	char *parts = file_option("--callgrind-out-file", directory, RECORDER_PART);
+	char *logs = file_option("--log-file", directory, RECORDER_LOG);
 	PGO_VEC(const char *) arguments = { 0 };
 
 	for (size_t i = 0; i < PGO_LENGTH(callgrind); i++)

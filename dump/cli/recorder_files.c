@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/mapping.h"
-#include "input/debug_file.h"
+#include "elf/object.h"
 #include "input/scan.h"
 #include "input/trace.h"
 #include "support/memory.h"
@@ -108,18 +107,12 @@ struct merger {
 
 static void write_build_id(FILE *trace, const char *path)
 {
-	struct pgo_bytes image;
 	struct pgo_error ignored;
+	struct pgo_object *obj = pgo_object_open(path, &ignored);
 
-	if (!pgo_mapping_open(path, &image, &ignored))
-		return;
-
-	struct pgo_bytes id = debug_reference_of(image).build_id;
-
-	for (size_t i = 0; i < id.size; i++)
-		fprintf(trace, "%s%02x%s", i ? "" : CALLGRIND_BUILD_ID, id.data[i],
-			i + 1 == id.size ? "\n" : "");
-	pgo_mapping_close(&image);
+	if (obj && *obj->build_id)
+		fprintf(trace, CALLGRIND_BUILD_ID "%s\n", obj->build_id);
+	pgo_object_destroy(obj);
 }
 
 /* The path in a line such as "ob=(2) /bin/true", or NULL. */

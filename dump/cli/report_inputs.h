@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Loads a binary and whatever else the report was given, and analyses them. Prints nothing. */
-#ifndef PGODUMP_CLI_REPORT_INPUTS_H
-#define PGODUMP_CLI_REPORT_INPUTS_H
+#ifndef PGOMETA_CLI_REPORT_INPUTS_H
+#define PGOMETA_CLI_REPORT_INPUTS_H
 
 #include "analysis/dossier.h"
 #include "cli/call_survey.h"
@@ -12,7 +12,7 @@ struct report_request {
 	const char *const *traces;
 	size_t trace_count;
 	string_list samples, remarks;
-	struct debug_directories debug_directories;
+	string_list debug_directories;
 };
 
 /* The dossier, and what it points to; so this must not move. */

@@ -1,17 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/sample_names.h"
 
+#include "analysis/sample_rekey.h"
 #include "analysis/sample_reshape.h"
 #include "elf/probes.h"
 #include "elf/symbols.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 /* A hash does not tell which suffixes its name had. */
 static void add_spellings(void *names, const char *symbol)
 {
-	must_index(pgo_names_add(names, symbol, strlen(symbol)));
-	must_index(pgo_names_add(names, symbol, sample_name_length(symbol, true)));
-	must_index(pgo_names_add(names, symbol, sample_name_length(symbol, false)));
+	intern(names, symbol);
+	intern_part(names, symbol, sample_name_length(symbol, true));
+	intern_part(names, symbol, sample_name_length(symbol, false));
 }
 
 static bool add_object_names(struct pgo_names *names, struct pgo_object *obj, struct pgo_error *err)
@@ -24,7 +26,7 @@ static bool add_object_names(struct pgo_names *names, struct pgo_object *obj, st
 	for (size_t i = 0; i < descriptors.count; i++) {
 		struct pgo_bytes name = descriptors.items[i].name;
 
-		must_index(pgo_names_add(names, (const char *)name.data, name.size));
+		intern_part(names, (const char *)name.data, name.size);
 	}
 	pgo_vec_free(&descriptors);
 	return ok;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Recovers the names that a sample profile stores as MD5s. Prints nothing. */
-#ifndef PGODUMP_CLI_SAMPLE_NAMES_H
-#define PGODUMP_CLI_SAMPLE_NAMES_H
+#ifndef PGOMETA_CLI_SAMPLE_NAMES_H
+#define PGOMETA_CLI_SAMPLE_NAMES_H
 
 #include "elf/object.h"
 #include "input/dwarf.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Asks a compiler what it is and how it links. */
-#ifndef PGODUMP_CLI_TOOLCHAIN_QUERY_H
-#define PGODUMP_CLI_TOOLCHAIN_QUERY_H
+#ifndef PGOMETA_CLI_TOOLCHAIN_QUERY_H
+#define PGOMETA_CLI_TOOLCHAIN_QUERY_H
 
 #include "base/fail.h"
 #include "model/toolchain.h"

@@ -27,7 +27,7 @@ static int open_log(const struct trial *trial, struct pgo_error *err)
 	return fd;
 }
 
-/* A command may print anything, so what cannot be read as text only ends the log. */
+/* A command may print anything, so a line past the limit only ends the log. */
 static void read_log(struct trial *trial)
 {
 	char *path = new_text("%s/log", trial->directory);
@@ -58,18 +58,12 @@ static bool check_status(struct trial *trial, const char *what, int status)
 
 static char *with_flags(const char *command, const char *flags)
 {
-	char *result = new_text("%s", "");
+	text_buffer result = { 0 };
 
-	for (const char *rest = command; rest;) {
-		const char *mark = strstr(rest, "{}");
-		char *longer = new_text("%s%.*s%s", result, mark ? (int)(mark - rest) : INT32_MAX,
-					rest, mark ? flags : "");
-
-		free(result);
-		result = longer;
-		rest = mark ? mark + strlen("{}") : NULL;
-	}
-	return result;
+	for (const char *mark; (mark = strstr(command, "{}")); command = mark + strlen("{}"))
+		text_append(&result, "%.*s%s", (int)(mark - command), command, flags);
+	text_append(&result, "%s", command);
+	return result.items;
 }
 
 static bool build(struct trial *trial, const char *flags)
@@ -96,6 +90,7 @@ bool trial_build(struct trial *trial, uint32_t limit)
 	bool ok = build(trial, flags);
 
 	free(flags);
+	trial->built |= trial->log.compilations != 0;
 	if (ok && !trial->log.compilations)
 		console_error(
 			"the build did not list its passes: it must compile afresh each time, "

@@ -20,6 +20,7 @@ struct trial {
 	enum metric metric;
 	const char *directory; /* for scratch files */
 	struct pass_log log;   /* of the last command */
+	bool built;	       /* some build has taken a limit */
 };
 
 /* Each reports its own failure, with the end of the command's output. */

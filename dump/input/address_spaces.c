@@ -13,19 +13,53 @@ void address_spaces_add_thread(struct address_spaces *set, uint64_t process, uin
 	*(uint64_t *)must_have(pgo_map_insert(&set->processes, thread, 0, 0)) = process;
 }
 
-static void extend(struct address_spaces *set, uint64_t process, struct file_mapping mapping)
+/* The pages of the newest mapping. */
+struct page_span {
+	uint64_t first, last;
+};
+
+static struct page_node node_of(const struct address_spaces *set, address_space space)
+{
+	return space ? set->nodes.items[space - 1] : (struct page_node){ 0 };
+}
+
+/* A copy of `space`, which is for the 2^bits pages from `start`, with that mapping laid over it. */
+static address_space overlay(struct address_spaces *set, address_space space, uint64_t start,
+			     unsigned bits, struct page_span span)
+{
+	uint64_t last = start + ((uint64_t)1 << bits) - 1;
+	struct page_node node = { .mapping = (uint32_t)set->mappings.count };
+
+	if (span.last < start || span.first > last)
+		return space;
+	if (bits && (span.first > start || span.last < last)) {
+		node = node_of(set, space);
+		for (uint64_t half = 0; half < 2; half++)
+			node.halves[half] = overlay(set, node.halves[half],
+						    start + (half << (bits - 1)), bits - 1, span);
+	}
+	must(set->nodes.count < UINT32_MAX);
+	vec_push(&set->nodes, node);
+	return (address_space)set->nodes.count;
+}
+
+static void extend(struct address_spaces *set, uint64_t process, struct page_span span)
 {
 	uint64_t *space = space_of(set, process);
 
-	mapping.older = (address_space)*space;
-	vec_push(&set->mappings, mapping);
-	*space = set->mappings.count;
+	*space = overlay(set, (address_space)*space, 0, PAGE_NUMBER_BITS, span);
 }
 
 void address_spaces_map(struct address_spaces *set, uint64_t process, struct file_mapping mapping)
 {
-	extend(set, process, mapping);
-	extend(set, ANY_PROCESS, mapping);
+	struct page_span span = { mapping.start >> PAGE_BITS,
+				  (pgo_add_sat(mapping.start, mapping.size) - 1) >> PAGE_BITS };
+
+	vec_push(&set->mappings, mapping);
+	if (!mapping.size)
+		return;
+	extend(set, process, span);
+	extend(set, ANY_PROCESS, span);
 }
 
 void address_spaces_fork(struct address_spaces *set, uint64_t parent, uint64_t child)
@@ -50,17 +84,18 @@ bool address_spaces_find(const struct address_spaces *set, uint64_t task, addres
 	return space;
 }
 
-static address_space search(const struct address_spaces *set, address_space space, uint64_t page)
+/* A mapping that covers a node drops the nodes below it, so the deepest is the newest. */
+static uint32_t search(const struct address_spaces *set, address_space space, uint64_t page)
 {
-	for (size_t tried = 0; space && tried < MAX_MAPPINGS; tried++) {
-		const struct file_mapping *mapping = &set->mappings.items[space - 1];
+	uint32_t found = 0;
 
-		if (page >= mapping->start >> PAGE_BITS &&
-		    page << PAGE_BITS < pgo_add_sat(mapping->start, mapping->size))
-			return space;
-		space = mapping->older;
+	for (uint64_t bit = (uint64_t)1 << (PAGE_NUMBER_BITS - 1); space; bit >>= 1) {
+		struct page_node node = node_of(set, space);
+
+		found = node.mapping ? node.mapping : found;
+		space = node.halves[(page & bit) != 0];
 	}
-	return 0;
+	return found;
 }
 
 struct trace_place address_spaces_locate(struct address_spaces *set, address_space space,
@@ -84,6 +119,7 @@ struct trace_place address_spaces_locate(struct address_spaces *set, address_spa
 void address_spaces_free(struct address_spaces *set)
 {
 	pgo_vec_free(&set->mappings);
+	pgo_vec_free(&set->nodes);
 	pgo_map_free(&set->spaces);
 	pgo_map_free(&set->processes);
 }

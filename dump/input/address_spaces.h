@@ -6,36 +6,43 @@
 #include "base/map.h"
 #include "model/trace.h"
 
-/* Linux's own default limit. Of a process's mappings, only so many of the newest count. */
-#define MAX_MAPPINGS 65530
-
 /* Stands for a process whose ID the trace does not give; it has everybody's mappings. */
 #define ANY_PROCESS UINT64_MAX
 
-/* A process's mappings at some moment. Taking one copies nothing. 0 has none. */
+/*
+ * A process's mappings at some moment: the root, plus 1, of a binary tree over page numbers; or 0
+ * for none. Nodes never change, so spaces share them and taking one copies nothing.
+ */
 typedef uint32_t address_space;
+
+struct page_node {
+	address_space halves[2];
+	uint32_t mapping; /* plus 1, of the pages that no node below has one for */
+};
 
 struct file_mapping {
 	uint64_t start, size, file_offset;
 	uint32_t object;
-	address_space older;
 };
 
-/* Remembers that in `space`, `page` belongs to the newest mapping of `found`. */
+/* Remembers a search. */
 struct page_owner {
 	uint64_t page;
-	address_space space, found;
+	address_space space;
+	uint32_t found; /* a mapping, plus 1 */
 };
 
 enum {
 	PAGE_BITS = 12,
+	PAGE_NUMBER_BITS = 64 - PAGE_BITS,
 	REMEMBERED_PAGES = 4096
 };
 
 struct address_spaces {
-	PGO_VEC(struct file_mapping) mappings; /* an address_space is an index plus 1 */
-	struct pgo_map spaces;		       /* (process, 0) -> address_space */
-	struct pgo_map processes;	       /* (thread, 0) -> process */
+	PGO_VEC(struct file_mapping) mappings;
+	PGO_VEC(struct page_node) nodes;
+	struct pgo_map spaces;	  /* (process, 0) -> address_space */
+	struct pgo_map processes; /* (thread, 0) -> process */
 	struct page_owner pages[REMEMBERED_PAGES];
 };
 

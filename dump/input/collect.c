@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/collect.h"
 
-#include <zlib.h>
-
 #include "base/mapping.h"
 #include "elf/archive.h"
+#include "input/identify.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 static void note_trouble(void *user, const char *shown, const struct pgo_error *err)
@@ -36,6 +36,11 @@ static void note_hard_link(void *user, const struct walk_place *place,
 	vec_push(&shipment->hard_links, link);
 }
 
+static void note_withheld(void *user, const struct walk_place *first)
+{
+	intern(&((struct collector *)user)->shipment->withheld, first->shown);
+}
+
 static struct shipped_file new_file(struct collector *collector, const struct walk_place *place,
 				    bool debug_only)
 {
@@ -44,38 +49,39 @@ static struct shipped_file new_file(struct collector *collector, const struct wa
 				      place->package, .debug_only = debug_only };
 }
 
-/* Returns whether a debug file could tell more. */
-static bool add_elf(struct collector *collector, const struct walk_place *place,
-		    struct pgo_bytes image, bool debug_only)
+/* Returns the object, to be destroyed, if a debug file could tell more; else NULL. */
+static struct pgo_object *add_elf(struct collector *collector, const struct walk_place *place,
+				  struct pgo_bytes image, bool debug_only)
 {
 	struct pgo_error err;
 	struct pgo_object *obj = pgo_object_create(image.data, image.size, &err);
 
 	if (!obj) {
 		note_trouble(collector, place->shown, &err);
-		return false;
+		return NULL;
 	}
 
 	struct shipped_file file = new_file(collector, place, debug_only);
-	struct debug_reference reference = debug_reference_of(image);
+	struct debug_link link = debug_link_of(obj);
 
 	shipment_examine(collector->shipment, obj, &file);
-	file.debug_link = shipment_keep(collector->shipment, reference.link);
-	file.debug_link_crc = reference.crc;
+	file.debug_link = shipment_keep(collector->shipment, link.name);
+	file.debug_link_crc = link.crc;
 	collector->wants_crc |= file.debug_link && !*file.build_id;
 	if ((debug_only || !file.has_code) && (collector->wants_crc || !*file.build_id))
-		file.crc = pgo_known(crc32_z(0, image.data, image.size));
+		file.crc = pgo_known(debug_file_crc(image));
 	vec_push(&collector->shipment->files, file);
+	if (!debug_only && file.is_linked && file.has_code && file.evidence != EVIDENCE_STORED)
+		return obj;
 	pgo_object_destroy(obj);
-	return !debug_only && file.is_linked && file.has_code && file.evidence != EVIDENCE_STORED;
+	return NULL;
 }
 
 static void add_debug_file(struct collector *collector, const struct walk_place *place,
-			   struct pgo_bytes image)
+			   struct pgo_object *obj)
 {
-	struct debug_reference reference = debug_reference_of(image);
 	char *installed = new_text("%s%s", place->on_disk ? "" : "/", place->path);
-	char *path = debug_file_find(installed, &reference, collector->debug_directories);
+	char *path = debug_file_find(installed, obj, collector->debug_directories);
 	struct pgo_bytes found = { 0 };
 	struct pgo_error err;
 
@@ -95,6 +101,9 @@ static bool add_member(struct collector *collector, struct pgo_archive *archive,
 
 	if (!pgo_archive_read(archive, member, &image, err))
 		return pgo_fail_within(err, "%s", member->name);
+	/* It cannot be read, but it is code, so no requirement may pass over it. */
+	if (pgo_bytes_start_with(image, MAGIC_BITCODE))
+		shipment_note_bitcode(collector->shipment, file);
 	if (!pgo_is_elf(image))
 		return true;
 
@@ -133,9 +142,14 @@ static void visit(void *user, const struct walk_place *place, struct pgo_bytes c
 	if (!pgo_is_elf(contents)) {
 		if (!collector->debug_only)
 			add_archive(collector, place, contents);
-	} else if (add_elf(collector, place, contents, collector->debug_only)) {
-		add_debug_file(collector, place, contents);
+		return;
 	}
+
+	struct pgo_object *obj = add_elf(collector, place, contents, collector->debug_only);
+
+	if (obj)
+		add_debug_file(collector, place, obj);
+	pgo_object_destroy(obj);
 }
 
 static struct walker *walker_of(struct collector *collector)
@@ -143,6 +157,7 @@ static struct walker *walker_of(struct collector *collector)
 	collector->walker = (struct walker){ admit,
 					     visit,
 					     note_hard_link,
+					     note_withheld,
 					     note_trouble,
 					     collector,
 					     collector->max_member_size,

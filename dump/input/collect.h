@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Fills a shipment from the paths that were given to "check". */
-#ifndef PGODUMP_INPUT_COLLECT_H
-#define PGODUMP_INPUT_COLLECT_H
+#ifndef PGOMETA_INPUT_COLLECT_H
+#define PGOMETA_INPUT_COLLECT_H
 
 #include "input/debug_file.h"
 #include "input/walk.h"
@@ -12,7 +12,7 @@
 struct collector {
 	struct shipment *shipment;
 	const struct pgo_policy *policy; /* for what it excludes */
-	struct debug_directories debug_directories;
+	string_list debug_directories;
 	uint64_t max_member_size;
 	void (*progress)(const char *shown, size_t files_so_far); /* or NULL */
 
@@ -23,6 +23,7 @@ struct collector {
 
 /* What cannot be read is listed in the shipment. */
 void collect_path(struct collector *collector, const char *path);
+/* For fuzzers, which have no file. */
 void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents);
 /* For debug files alone. Call it after the others. */
 void collect_debug_package(struct collector *collector, const char *path);

@@ -2,73 +2,49 @@
 #include "input/debug_file.h"
 
 #include <libgen.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include "base/cursor.h"
-#include "base/mapping.h"
-#include "elf/object.h"
 #include "support/memory.h"
 
 static const char system_directory[] = "/usr/lib/debug";
 
 struct search {
-	const struct debug_reference *reference;
-	struct debug_directories directories;
+	const char *build_id;
+	struct debug_link link;
+	string_list directories;
 	struct stat self;
 	char *found;
 };
 
-/* .gnu_debuglink holds a name, padding to four bytes, and the CRC. */
-static void read_link(struct pgo_object *obj, struct debug_reference *reference)
+/* The section holds a name, padding to four bytes, and the CRC. */
+struct debug_link debug_link_of(struct pgo_object *obj)
 {
-	uint32_t index = pgo_section_named(obj, ".gnu_debuglink");
 	struct pgo_error ignored;
-	struct pgo_bytes bytes;
-	const char *link;
+	struct pgo_bytes bytes = { 0 };
+	bool readable =
+		pgo_section_data(obj, pgo_section_named(obj, ".gnu_debuglink"), &bytes, &ignored);
+	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, &ignored);
+	const char *name;
 	uint64_t crc;
 
-	/* Decompressed contents would go with `obj`. */
-	if ((obj->sections[index].flags & SHF_COMPRESSED) ||
-	    !pgo_section_data(obj, index, &bytes, &ignored))
-		return;
-
-	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, &ignored);
-
-	if (pgo_read_string(&c, "name", &link) && !strchr(link, '/') &&
-	    pgo_seek(&c, "padding", (c.at + 3) / 4 * 4) && pgo_read_uint(&c, "CRC", 4, &crc)) {
-		reference->link = link;
-		reference->crc = (uint32_t)crc;
-	}
+	if (readable && pgo_read_string(&c, "name", &name) && !strchr(name, '/') &&
+	    pgo_seek(&c, "padding", (c.at + 3) / 4 * 4) && pgo_read_uint(&c, "CRC", 4, &crc))
+		return (struct debug_link){ name, (uint32_t)crc };
+	return (struct debug_link){ 0 };
 }
 
-struct debug_reference debug_reference_of(struct pgo_bytes image)
+uint32_t debug_file_crc(struct pgo_bytes image)
 {
-	struct debug_reference reference = { 0 };
-	struct pgo_error ignored;
-	struct pgo_object *obj = pgo_object_create(image.data, image.size, &ignored);
-
-	if (obj && obj->section_count) {
-		struct pgo_bytes id = pgo_object_note(obj, ELF_NOTE_GNU, NT_GNU_BUILD_ID);
-
-		/* The note can be a copy that goes with `obj`, so point at its original. */
-		if (id.size && (id.data = memmem(image.data, image.size, id.data, id.size)))
-			reference.build_id = id;
-		read_link(obj, &reference);
-	}
-	pgo_object_destroy(obj);
-	return reference;
+	return (uint32_t)crc32_z(0, image.data, image.size);
 }
 
-bool debug_file_matches(const struct debug_reference *reference, struct pgo_bytes candidate)
+static bool matches(const struct search *search, const struct pgo_object *candidate)
 {
-	struct pgo_bytes ours = reference->build_id,
-			 theirs = debug_reference_of(candidate).build_id;
-
-	if (ours.size && theirs.size)
-		return ours.size == theirs.size && memcmp(ours.data, theirs.data, ours.size) == 0;
-	return reference->link && crc32_z(0, candidate.data, candidate.size) == reference->crc;
+	if (*search->build_id && *candidate->build_id)
+		return strcmp(search->build_id, candidate->build_id) == 0;
+	return search->link.name && debug_file_crc(candidate->image) == search->link.crc;
 }
 
 /* A link often repeats the stripped file's own name, whose build ID matches too. */
@@ -83,15 +59,15 @@ static bool is_self(const struct search *search, const char *path)
 /* Takes over `path`. */
 static void try_path(struct search *search, char *path)
 {
-	struct pgo_bytes image = { 0 };
 	struct pgo_error ignored;
+	struct pgo_object *candidate =
+		search->found || is_self(search, path) ? NULL : pgo_object_open(path, &ignored);
 
-	if (!search->found && !is_self(search, path) && pgo_mapping_open(path, &image, &ignored) &&
-	    debug_file_matches(search->reference, image))
+	if (candidate && matches(search, candidate))
 		search->found = path;
 	else
 		free(path);
-	pgo_mapping_close(&image);
+	pgo_object_destroy(candidate);
 }
 
 static const char *directory_at(const struct search *search, size_t i)
@@ -99,16 +75,11 @@ static const char *directory_at(const struct search *search, size_t i)
 	return i < search->directories.count ? search->directories.items[i] : system_directory;
 }
 
-static void search_by_build_id(struct search *search, struct pgo_bytes id)
+static void search_by_build_id(struct search *search, const char *hex)
 {
-	char *hex = new_array(id.size + 1, 2);
-
-	for (size_t i = 0; i < id.size; i++)
-		snprintf(hex + 2 * i, 3, "%02x", id.data[i]);
 	for (size_t i = 0; i <= search->directories.count; i++)
 		try_path(search, new_text("%s/.build-id/%.2s/%s.debug", directory_at(search, i),
 					  hex, hex + 2));
-	free(hex);
 }
 
 static void search_by_link(struct search *search, const char *path, const char *link)
@@ -129,15 +100,14 @@ static void search_by_link(struct search *search, const char *path, const char *
 	free(real);
 }
 
-char *debug_file_find(const char *path, const struct debug_reference *reference,
-		      struct debug_directories directories)
+char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories)
 {
-	struct search search = { reference, directories };
+	struct search search = { obj->build_id, debug_link_of(obj), directories };
 
 	(void)stat(path, &search.self);
-	if (reference->build_id.size)
-		search_by_build_id(&search, reference->build_id);
-	if (reference->link)
-		search_by_link(&search, path, reference->link);
+	if (*search.build_id)
+		search_by_build_id(&search, search.build_id);
+	if (search.link.name)
+		search_by_link(&search, path, search.link.name);
 	return search.found;
 }

@@ -3,34 +3,27 @@
 #ifndef PGOMETA_INPUT_DEBUG_FILE_H
 #define PGOMETA_INPUT_DEBUG_FILE_H
 
-#include <pgometa/types.h>
+#include "elf/object.h"
+#include "support/text.h"
 
-/* How a file names its debug file. Points into the file's image. */
-struct debug_reference {
-	struct pgo_bytes build_id; /* empty if it has none */
-	const char *link;	   /* the name in .gnu_debuglink, or NULL */
+/* What .gnu_debuglink says. */
+struct debug_link {
+	const char *name; /* lasts as long as its object; NULL if there is no link */
 	uint32_t crc;
 };
 
-/* Directories to search before /usr/lib/debug. Zeroed, there are none. */
-struct debug_directories {
-	const char *const *items;
-	size_t count;
-};
-
-/* Empty if `image` is not ELF. */
-struct debug_reference debug_reference_of(struct pgo_bytes image);
-
-/* Whether `candidate` has the same build ID or, if one of the two has none, the link's CRC. */
-bool debug_file_matches(const struct debug_reference *reference, struct pgo_bytes candidate);
+struct debug_link debug_link_of(struct pgo_object *obj);
+/* The CRC that a link to this file would hold. */
+uint32_t debug_file_crc(struct pgo_bytes image);
 
 /*
- * The path, to be freed, of a matching debug file for the file at `path`, or NULL. Tries in turn
+ * The path, to be freed, of the debug file for `obj`, the file at `path`; or NULL. It has the same
+ * build ID or, if one of the two has none, the link's CRC. For each of `directories`, and then
+ * /usr/lib/debug, it tries
  *	DIRECTORY/.build-id/XX/REST.debug
  *	HOME/LINK and HOME/.debug/LINK, where HOME is the directory that really holds `path`
  *	DIRECTORY/HOME/LINK and DIRECTORY/LINK
  */
-char *debug_file_find(const char *path, const struct debug_reference *reference,
-		      struct debug_directories directories);
+char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
 
 #endif

@@ -24,9 +24,8 @@ static struct pgo_object *open_object(const char *path, struct pgo_error *err)
 	return NULL;
 }
 
-static bool open_parts(struct debuggable *ret, const char *path,
-		       struct debug_directories directories, bool needs_debug_info,
-		       struct pgo_error *err)
+static bool open_parts(struct debuggable *ret, const char *path, string_list directories,
+		       bool needs_debug_info, struct pgo_error *err)
 {
 	static const struct selection everything;
 
@@ -42,14 +41,14 @@ static bool open_parts(struct debuggable *ret, const char *path,
 	return ret->decoder || err->fault == PGO_E_FORMAT;
 }
 
-bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
+bool debuggable_open(struct debuggable *ret, const char *path, string_list directories,
 		     struct pgo_error *err)
 {
 	return open_parts(ret, path, directories, true, err);
 }
 
-bool debuggable_open_any(struct debuggable *ret, const char *path,
-			 struct debug_directories directories, struct pgo_error *err)
+bool debuggable_open_any(struct debuggable *ret, const char *path, string_list directories,
+			 struct pgo_error *err)
 {
 	return open_parts(ret, path, directories, false, err);
 }
@@ -61,7 +60,7 @@ static bool is_clear(const struct pgo_error *met, struct pgo_error *err)
 	return met->fault == PGO_OK;
 }
 
-bool debuggable_is_intact(const struct debuggable *file, struct pgo_error *err)
+bool debuggable_check_intact(const struct debuggable *file, struct pgo_error *err)
 {
 	const struct pgo_inventory *inventory = file->subject.inventory;
 

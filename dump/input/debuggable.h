@@ -15,13 +15,13 @@ struct debuggable {
 };
 
 /* Only the debug information is required. Close *ret after a failure too. */
-bool debuggable_open(struct debuggable *ret, const char *path, struct debug_directories directories,
+bool debuggable_open(struct debuggable *ret, const char *path, string_list directories,
 		     struct pgo_error *err);
 /* The same, but `debug` and `map` are NULL if the file has no debug information. */
-bool debuggable_open_any(struct debuggable *ret, const char *path,
-			 struct debug_directories directories, struct pgo_error *err);
+bool debuggable_open_any(struct debuggable *ret, const char *path, string_list directories,
+			 struct pgo_error *err);
 /* Damage shows only as the parts are read, so ask after the last use. */
-bool debuggable_is_intact(const struct debuggable *file, struct pgo_error *err);
+bool debuggable_check_intact(const struct debuggable *file, struct pgo_error *err);
 void debuggable_close(struct debuggable *file);
 
 #endif

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/map.h"
 #include "base/out.h"
 #include "model/code_modes.h"
 #include "support/memory.h"
@@ -111,8 +112,9 @@ static bool check_format_quietly(bfd *file)
 static bool choose_disassembler(struct disassembler *d, struct pgo_bytes image)
 {
 	d->image = image;
-	d->bfd = must_have(
-		bfd_openr_iovec("", NULL, open_image, &d->image, read_image, NULL, stat_image));
+	/* Without a target's name, libbfd would take one from $GNUTARGET. */
+	d->bfd = must_have(bfd_openr_iovec("", "default", open_image, &d->image, read_image, NULL,
+					   stat_image));
 	if (check_format_quietly(d->bfd))
 		d->print_instruction = disassembler(bfd_get_arch(d->bfd), bfd_big_endian(d->bfd),
 						    bfd_get_mach(d->bfd), d->bfd);

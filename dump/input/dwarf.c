@@ -5,10 +5,14 @@
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <unistd.h>
 
 #include "base/fail.h"
 #include "base/map.h"
+#include "base/mapping.h"
+#include "codec/probes.h"
+#include "elf/symbols.h"
 #include "input/dwarf_sections.h"
 #include "support/memory.h"
 
@@ -26,6 +30,8 @@ struct unit {
 struct debug_info {
 	struct source_map map; /* first, so that load_unit finds the rest */
 	int fd;
+	char *real_path;  /* of that file, cut short to hold `home` */
+	const char *home; /* its directory, or NULL */
 	void *copy;
 	struct pgo_object *obj;
 	Elf *elf; /* for libdw */
@@ -89,15 +95,43 @@ static enum pgo_step walk_next(struct walk *walk)
 	return PGO_STEP_ITEM;
 }
 
+/* `directory` and then `subdirectory` lead to `name`, each unless the next is absolute. */
+static bool is_special_file(const char *directory, const char *subdirectory, const char *name)
+{
+	char *path = *name == '/'	    ? new_text("%s", name)
+		     : *subdirectory == '/' ? new_text("%s/%s", subdirectory, name)
+					    : new_text("%s/%s/%s", directory, subdirectory, name);
+	bool special = access(path, F_OK) == 0 && !pgo_is_regular_file(path);
+
+	free(path);
+	return special;
+}
+
+/* libdw opens whatever a skeleton unit names, and would wait on a pipe for ever. */
+static bool names_special_file(const struct debug_info *info, Dwarf_Die *root)
+{
+	Dwarf_Attribute attribute;
+	const char *name = dwarf_formstring(dwarf_attr(root, DW_AT_dwo_name, &attribute));
+	const char *built_in = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &attribute));
+	const char *home = info->home ? info->home : ".";
+
+	if (!name)
+		name = dwarf_formstring(dwarf_attr(root, DW_AT_GNU_dwo_name, &attribute));
+	return name && (is_special_file(home, ".", name) ||
+			(built_in && is_special_file(home, built_in, name)));
+}
+
 /* With -gsplit-dwarf the entries are in a .dwo file, if that can be found. */
 static struct walk walk_begin(struct debug_info *info, struct unit *unit)
 {
-	Dwarf_Die split;
+	Dwarf_Die split = { 0 };
 	uint8_t type;
 
-	if (dwarf_cu_info(unit->root.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) != 0 ||
+	if (dwarf_cu_info(unit->root.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL) != 0 ||
 	    type != DW_UT_skeleton)
 		return (struct walk){ unit->root };
+	if (!names_special_file(info, &unit->root))
+		dwarf_cu_info(unit->root.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
 	info->map.lacks_split_units |= !split.addr;
 	return (struct walk){ split.addr ? split : unit->root };
 }
@@ -352,14 +386,36 @@ static bool index_units(struct debug_info *info, struct pgo_error *err)
 	return result > 0 || fail_dwarf(err);
 }
 
+/* With probes, the flow-sensitive passes leave DWARF alone, though they define their marker. */
+static void find_encoding(struct pgo_object *obj, struct source_map *map)
+{
+	struct pgo_error ignored;
+
+	if (pgo_section_named(obj, PGO_PROBE_SECTION) ||
+	    pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION))
+		map->encoding = PGO_ENCODING_PROBE;
+	else if (pgo_symbols_load(obj, &ignored))
+		for (size_t i = 0; i < obj->symbols.count; i++)
+			if (strcmp(obj->symbols.items[i].name, PGO_FS_MARKER_SYMBOL) == 0)
+				map->encoding = PGO_ENCODING_FS;
+}
+
 static bool start(struct debug_info *info, struct pgo_error *err)
 {
+	if (!info->elf)
+		return pgo_fail_libelf(err, "cannot read the debug information");
+	if (pgo_section_named(info->obj, ".zdebug_info"))
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"its debug information is in the obsolete .zdebug sections; convert "
+			"them with 'objcopy --compress-debug-sections=zlib'");
 	if (!has_debug_info(info->obj))
 		return pgo_fail(
 			err, PGO_E_FORMAT,
 			"has no debug information: build with -g, or supply its debug file");
 	if (!dwarf_sections_prepare(info->obj, info->elf, &info->sections, &info->map, err))
 		return false;
+	find_encoding(info->obj, &info->map);
 	info->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
 	return info->dwarf ? index_units(info, err) : fail_dwarf(err);
 }
@@ -387,6 +443,8 @@ static bool start_path(struct debug_info *info, const char *path, struct pgo_err
 	info->fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (info->fd < 0)
 		return pgo_fail_errno(err, "cannot open");
+	info->real_path = realpath(path, NULL);
+	info->home = dirname(info->real_path);
 	info->elf = elf_begin(info->fd, ELF_C_READ_MMAP, NULL);
 	return start(info, err);
 }
@@ -398,18 +456,14 @@ static bool start_separate(struct debug_info *info, const char *path, struct pgo
 	return (info->obj && start_path(info, path, err)) || pgo_fail_within(err, "%s", path);
 }
 
-struct debug_info *debug_info_open(const char *path, struct debug_directories directories,
-				   struct pgo_error *err)
+struct debug_info *debug_info_open(const char *path, string_list directories, struct pgo_error *err)
 {
 	struct debug_info *info = new_info();
 	char *separate = NULL;
 
 	info->obj = pgo_object_open(path, err);
-	if (info->obj && !has_debug_info(info->obj)) {
-		struct debug_reference reference = debug_reference_of(info->obj->image);
-
-		separate = debug_file_find(path, &reference, directories);
-	}
+	if (info->obj && !has_debug_info(info->obj))
+		separate = debug_file_find(path, info->obj, directories);
 
 	bool ok = info->obj &&
 		  (separate ? start_separate(info, separate, err) : start_path(info, path, err));
@@ -448,6 +502,7 @@ void debug_info_close(struct debug_info *info)
 	pgo_arena_free(&info->sections.relocated);
 	pgo_object_destroy(info->obj);
 	free(info->copy);
+	free(info->real_path);
 	if (info->fd >= 0)
 		close(info->fd);
 	free(info);

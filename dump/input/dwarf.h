@@ -15,7 +15,7 @@ struct debug_info;
  * Opens a linked file or a relocatable object or, if it is stripped, its separate debug file.
  * The fault is PGO_E_FORMAT if there is no debug information, with a message that says what to do.
  */
-struct debug_info *debug_info_open(const char *path, struct debug_directories directories,
+struct debug_info *debug_info_open(const char *path, string_list directories,
 				   struct pgo_error *err);
 /* Reads a copy of `image`, such as an archive's member. Looks for no separate file. */
 struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err);

@@ -6,9 +6,10 @@
 #include <stdio.h>
 
 #include "base/cursor.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
-struct decoder {
+struct line_decoder {
 	struct pgo_cursor c;
 	const struct line_sections *sections;
 	struct pgo_names *paths;
@@ -28,12 +29,13 @@ struct decoder {
 	size_t first_row;
 };
 
-static bool malformed(struct decoder *d, const char *field, const char *problem)
+static bool malformed(struct line_decoder *d, const char *field, const char *problem)
 {
 	return pgo_fail_field(d->c.err, PGO_E_MALFORMED, d->c.at, field, "%s", problem);
 }
 
-static bool join_path(struct decoder *d, const char *directory, const char *name, const char **ret)
+static bool join_path(struct line_decoder *d, const char *directory, const char *name,
+		      const char **ret)
 {
 	char path[PATH_MAX];
 	bool alone = name[0] == '/' || !directory || !directory[0];
@@ -43,11 +45,11 @@ static bool join_path(struct decoder *d, const char *directory, const char *name
 	if (length < 0 || length >= PATH_MAX)
 		return pgo_fail(d->c.err, PGO_E_LIMIT,
 				"a path is longer than the limit of %d bytes", PATH_MAX - 1);
-	*ret = pgo_names_text(d->paths, must_index(pgo_names_add(d->paths, path, (size_t)length)));
+	*ret = intern_copy(d->paths, path, (size_t)length);
 	return true;
 }
 
-static bool add_directory(struct decoder *d, const char *name, uint64_t unused)
+static bool add_directory(struct line_decoder *d, const char *name, uint64_t unused)
 {
 	const char *path;
 
@@ -59,7 +61,7 @@ static bool add_directory(struct decoder *d, const char *name, uint64_t unused)
 	return true;
 }
 
-static bool add_file(struct decoder *d, const char *name, uint64_t directory)
+static bool add_file(struct line_decoder *d, const char *name, uint64_t directory)
 {
 	const char *path;
 
@@ -72,7 +74,7 @@ static bool add_file(struct decoder *d, const char *name, uint64_t directory)
 }
 
 /* Before version 5, each list ends with an empty name and leaves out its item 0. */
-static bool read_old_paths(struct decoder *d)
+static bool read_old_paths(struct line_decoder *d)
 {
 	const char *name;
 	uint64_t directory, ignored;
@@ -92,7 +94,7 @@ static bool read_old_paths(struct decoder *d)
 	return false;
 }
 
-static bool read_string_at(struct decoder *d, struct pgo_bytes strings, const char **ret)
+static bool read_string_at(struct line_decoder *d, struct pgo_bytes strings, const char **ret)
 {
 	struct pgo_cursor c = pgo_cursor_over(strings, false, d->c.err);
 	uint64_t offset;
@@ -101,7 +103,7 @@ static bool read_string_at(struct decoder *d, struct pgo_bytes strings, const ch
 	       pgo_seek(&c, "path", offset) && pgo_read_string(&c, "path", ret);
 }
 
-static bool read_form(struct decoder *d, uint64_t form, const char **text, uint64_t *number)
+static bool read_form(struct line_decoder *d, uint64_t form, const char **text, uint64_t *number)
 {
 	const char *field = "path entry";
 	struct pgo_bytes skipped;
@@ -134,7 +136,8 @@ static bool read_form(struct decoder *d, uint64_t form, const char **text, uint6
 }
 
 /* A list of version 5, which begins by describing its entries. */
-static bool read_paths(struct decoder *d, bool (*add)(struct decoder *, const char *, uint64_t))
+static bool read_paths(struct line_decoder *d,
+		       bool (*add)(struct line_decoder *, const char *, uint64_t))
 {
 	uint64_t contents[UINT8_MAX], forms[UINT8_MAX], fields;
 	uint32_t count;
@@ -164,7 +167,7 @@ static bool read_paths(struct decoder *d, bool (*add)(struct decoder *, const ch
 }
 
 /* Reads the table's length and confines the cursor to it. */
-static bool enter_table(struct decoder *d)
+static bool enter_table(struct line_decoder *d)
 {
 	uint64_t length;
 
@@ -180,7 +183,7 @@ static bool enter_table(struct decoder *d)
 	return true;
 }
 
-static bool read_header(struct decoder *d)
+static bool read_header(struct line_decoder *d)
 {
 	struct pgo_cursor *c = &d->c;
 	uint64_t length, ignored;
@@ -210,7 +213,7 @@ static bool read_header(struct decoder *d)
 	       pgo_seek(c, "header length", program);
 }
 
-static void begin_sequence(struct decoder *d)
+static void begin_sequence(struct line_decoder *d)
 {
 	d->address = d->column = d->discriminator = 0;
 	d->file = d->line = 1;
@@ -219,7 +222,7 @@ static void begin_sequence(struct decoder *d)
 }
 
 /* Of several rows for one address, only the last describes code. */
-static void emit_row(struct decoder *d)
+static void emit_row(struct line_decoder *d)
 {
 	if (d->in_sequence && d->address > d->row.start) {
 		d->row.end = d->address;
@@ -234,7 +237,7 @@ static void emit_row(struct decoder *d)
 	d->discriminator = 0;
 }
 
-static void end_sequence(struct decoder *d)
+static void end_sequence(struct line_decoder *d)
 {
 	const source_rows *rows = &d->table->rows;
 
@@ -246,7 +249,7 @@ static void end_sequence(struct decoder *d)
 	begin_sequence(d);
 }
 
-static bool run_extended(struct decoder *d)
+static bool run_extended(struct line_decoder *d)
 {
 	uint64_t length, opcode;
 
@@ -270,13 +273,13 @@ static bool run_extended(struct decoder *d)
 	return pgo_seek(&d->c, "opcode length", next);
 }
 
-static void advance_as(struct decoder *d, uint64_t special_opcode)
+static void advance_as(struct line_decoder *d, uint64_t special_opcode)
 {
 	d->address += (uint32_t)(special_opcode - d->opcode_base) / (uint32_t)d->line_range *
 		      d->instruction_size;
 }
 
-static bool run_standard(struct decoder *d, uint64_t opcode)
+static bool run_standard(struct line_decoder *d, uint64_t opcode)
 {
 	uint64_t operand = 0;
 	int64_t lines = 0;
@@ -312,7 +315,7 @@ static bool run_standard(struct decoder *d, uint64_t opcode)
 	return ok;
 }
 
-static void run_special(struct decoder *d, uint64_t opcode)
+static void run_special(struct line_decoder *d, uint64_t opcode)
 {
 	advance_as(d, opcode);
 	d->line += (uint64_t)(int8_t)d->line_base +
@@ -320,7 +323,7 @@ static void run_special(struct decoder *d, uint64_t opcode)
 	emit_row(d);
 }
 
-static bool run_program(struct decoder *d)
+static bool run_program(struct line_decoder *d)
 {
 	uint64_t opcode;
 
@@ -337,7 +340,7 @@ static bool run_program(struct decoder *d)
 bool line_table_read(const struct line_sections *sections, uint64_t offset, const char *directory,
 		     struct pgo_names *paths, struct line_table *ret, struct pgo_error *err)
 {
-	struct decoder d = {
+	struct line_decoder d = {
 		.c = pgo_cursor_over(sections->lines, sections->big_endian, err),
 		.sections = sections,
 		.paths = paths,

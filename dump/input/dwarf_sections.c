@@ -99,7 +99,8 @@ static bool relocate(struct preparation *p, uint32_t index, struct pgo_bytes *by
 	if (!types)
 		return pgo_fail(
 			p->err, PGO_E_VERSION,
-			"debug information for this processor can be read only after the link");
+			"debug information for ELF machine %u can be read only after the link",
+			p->obj->target.machine);
 
 	uint8_t *data = must_have(
 		pgo_arena_text(&p->sections->relocated, (const char *)bytes->data, bytes->size));
@@ -162,22 +163,6 @@ static void place_code(struct preparation *p)
 	}
 }
 
-/* With probes, the flow-sensitive passes leave DWARF alone, though they define their marker. */
-static bool find_encoding(struct preparation *p)
-{
-	if (pgo_section_named(p->obj, ".pseudo_probe") ||
-	    pgo_section_named(p->obj, ".pseudo_probe_desc")) {
-		p->map->encoding = PGO_ENCODING_PROBE;
-		return true;
-	}
-	if (!pgo_symbols_load(p->obj, p->err))
-		return false;
-	for (size_t i = 0; i < p->obj->symbols.count; i++)
-		if (strcmp(p->obj->symbols.items[i].name, PGO_FS_MARKER_SYMBOL) == 0)
-			p->map->encoding = PGO_ENCODING_FS;
-	return true;
-}
-
 bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_sections *ret,
 			    struct source_map *map, struct pgo_error *err)
 {
@@ -189,7 +174,7 @@ bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_secti
 	struct pgo_bytes bytes;
 
 	place_code(&p);
-	if (!find_encoding(&p) || !empty_compressed_sections(&p))
+	if (!empty_compressed_sections(&p))
 		return false;
 	for (size_t i = 0; i < PGO_LENGTH(for_libdw); i++)
 		if (!prepare(&p, for_libdw[i], &bytes))

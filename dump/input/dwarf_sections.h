@@ -23,9 +23,9 @@ struct dwarf_sections {
 bool has_debug_info(const struct pgo_object *obj);
 
 /*
- * Replaces the contents that `elf`, a writable handle for the file of `obj`, gives for those
- * sections, and sets the map's section addresses and encoding. `obj` and the arena in *ret, which
- * starts zeroed, must outlive `elf`.
+ * Replaces the contents that `elf`, a second handle for the file of `obj`, gives for those
+ * sections, and sets the map's section addresses. `obj` and the arena in *ret, which starts zeroed,
+ * must outlive `elf`.
  */
 bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_sections *ret,
 			    struct source_map *map, struct pgo_error *err);

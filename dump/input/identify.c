@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/identify.h"
 
+#include <ctype.h>
+
+#include "base/bytes.h"
 #include "base/cursor.h"
 
 struct signature {
@@ -25,30 +28,29 @@ struct signature {
 #define NOT_ELF "; only ELF files are read"
 
 static const struct signature signatures[] = {
-	AT(0, "BC\xc0\xde", BITCODE),
+	AT(0, MAGIC_BITCODE, BITCODE),
 	AT(0, "\xde\xc0\x17\x0b", BITCODE),
 	AT(0, "; ModuleID", "is LLVM IR, which has no block map yet; dump the linked program"),
-	AT(0, "\x81rforpl\xff", RAW_PROFILE),
+	AT(0, MAGIC_RAW_PROFILE, RAW_PROFILE),
 	AT(0, "\x81Rforpl\xff", RAW_PROFILE),
 	AT(0, "\xfflprofr\x81", RAW_PROFILE),
 	AT(0, "\xfflprofR\x81", RAW_PROFILE),
-	AT(0, "\xfflprofi\x81",
+	AT(0, MAGIC_INDEXED_PROFILE,
 	   "is an indexed LLVM profile; dump the program that was built with it, or use "
 	   "'llvm-profdata show'"),
-	AT(2, "\xd0\xb1\xf4\xc9\x94\xa8\x53", SAMPLE_PROFILE),
+	AT(SAMPLE_MAGIC_OFFSET, MAGIC_SAMPLE_PROFILE, SAMPLE_PROFILE),
 	AT(0, "# IR level Instrumentation", TEXT_PROFILE),
 	AT(0, "# CSIR level Instrumentation", TEXT_PROFILE),
-	AT(0, "adcg", "is a GCC profile; GCC writes no block map"),
+	AT(0, MAGIC_GCC_PROFILE, "is a GCC profile; GCC writes no block map"),
 	AT(0, "oncg", "is a GCC coverage notes file; GCC writes no block map"),
-	AT(0, "RMRK", REMARKS),
+	AT(0, MAGIC_BITSTREAM_REMARKS, REMARKS),
 	AT(0, "--- !", REMARKS),
 	AT(0, "# callgrind format", "is a callgrind trace" TRACE),
 	AT(0, "# pgometa-trace", "is a trace" TRACE),
-	AT(0, "PERFILE2", "is perf's data; turn it into text with 'perf script'" TRACE),
+	AT(0, MAGIC_PERF_DATA, "is perf's data; turn it into text with 'perf script'" TRACE),
 	AT(0, "!<arch>\n", "is an archive inside an archive"),
 	AT(0, "\xed\xab\xee\xdb", "is an RPM package" PACKAGE, CONTAINER_RPM),
 	AT(257, "ustar", "is a tar file" PACKAGE, CONTAINER_TAR),
-	AT(0, "0707010", "is a cpio archive" PACKAGE, CONTAINER_CPIO),
 	AT(0, "\x1f\x8b", "is compressed with gzip" COMPRESSED),
 	AT(0, "\3757zXZ", "is compressed with xz" COMPRESSED),
 	AT(0, "\x28\xb5\x2f\xfd", "is compressed with zstd" COMPRESSED),
@@ -64,9 +66,9 @@ static const struct signature signatures[] = {
 	AT(0, "#!", "is a script; dump the program that it runs"),
 };
 
-/* As much as grep and git look at. */
 enum {
-	TEXT_SAMPLE = 8000
+	TEXT_SAMPLE = 8000, /* as much as grep and git look at */
+	SHORTEST_CPIO_HEADER = 76
 };
 
 static bool bears(struct pgo_bytes file, const struct signature *signature)
@@ -82,13 +84,25 @@ static bool bears(struct pgo_bytes file, const struct signature *signature)
 
 bool is_debian_package(struct pgo_bytes file)
 {
-	return bears(file, &(struct signature)AT(0, "!<arch>\ndebian-binary", NULL));
+	return pgo_bytes_start_with(file, "!<arch>\ndebian-binary");
+}
+
+/* Its magic numbers also read as dates, so the rest of the header must be digits too. */
+static bool is_cpio(struct pgo_bytes file)
+{
+	size_t digits = 0;
+
+	while (digits < PGO_MIN(file.size, SHORTEST_CPIO_HEADER) && isxdigit(file.data[digits]))
+		digits++;
+	return digits == SHORTEST_CPIO_HEADER && pgo_bytes_start_with(file, "07070");
 }
 
 enum container identify_container(struct pgo_bytes file)
 {
 	if (is_debian_package(file))
 		return CONTAINER_DEBIAN;
+	if (is_cpio(file))
+		return CONTAINER_CPIO;
 	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
 		if (signatures[i].container && bears(file, &signatures[i]))
 			return signatures[i].container;
@@ -107,6 +121,8 @@ const char *identify_other_file(struct pgo_bytes file)
 		return "is empty";
 	if (is_debian_package(file))
 		return "is a Debian package" PACKAGE;
+	if (is_cpio(file))
+		return "is a cpio archive" PACKAGE;
 	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
 		if (bears(file, &signatures[i]))
 			return signatures[i].what;

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/lines.h"
 
+#include "base/bytes.h"
 #include "input/unpack.h"
 #include "support/memory.h"
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 static size_t unread(const struct lines *lines)
 {
@@ -38,10 +37,8 @@ static bool refill(struct lines *lines, struct pgo_error *err)
 
 static void skip_byte_order_mark(struct lines *lines)
 {
-	size_t size = strlen(byte_order_mark);
-
-	if (unread(lines) >= size && memcmp(lines->buffer.items, byte_order_mark, size) == 0)
-		lines->start = size;
+	lines->start = pgo_byte_order_mark_size(
+		(struct pgo_bytes){ (uint8_t *)lines->buffer.items, lines->buffer.count });
 }
 
 bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
@@ -52,7 +49,7 @@ bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
 	if (!lines->source)
 		return false;
 	vec_reserve(&lines->buffer, 1);
-	if (!lines_peek(lines, strlen(byte_order_mark), &head, err)) {
+	if (!lines_peek(lines, strlen(PGO_BYTE_ORDER_MARK), &head, err)) {
 		lines_close(lines);
 		return false;
 	}
@@ -116,7 +113,7 @@ static bool measure(struct lines *lines, size_t *ret, struct pgo_error *err)
 
 static bool check(const struct lines *lines, const struct line *line, struct pgo_error *err)
 {
-	if (memchr(line->text, '\0', line->length))
+	if (!lines->is_log && memchr(line->text, '\0', line->length))
 		return lines_fail(lines, err,
 				  "a NUL byte: this is binary data or UTF-16, not UTF-8");
 	if (line->length > MAX_LINE_BYTES) {
@@ -147,8 +144,10 @@ enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error
 	while (ret->length && is_trailing_blank(ret->text[ret->length - 1]))
 		ret->length--;
 	ret->text[ret->length] = '\0';
-	if (lines->number == 1 && strchr(ret->text, '\r')) {
-		(void)lines_fail(lines, err, LONE_RETURNS);
+	if (lines->number == 1 && !lines->is_log && strchr(ret->text, '\r')) {
+		(void)lines_fail(
+			lines, err,
+			"its lines end in a carriage return alone; save it with LF or CRLF");
 		return PGO_STEP_ERROR;
 	}
 	return PGO_STEP_ITEM;

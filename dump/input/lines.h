@@ -10,10 +10,10 @@
 #include "base/vec.h"
 
 #define MAX_LINE_BYTES (16 * 1024 * 1024)
-#define LONE_RETURNS "its lines end in a carriage return alone; save it with LF or CRLF"
 
 struct lines {
 	uint64_t number; /* of the line last returned, from 1 */
+	bool is_log;	 /* a program's output, where a NUL or a lone CR is no mistake */
 
 	struct unpack *source;
 	PGO_VEC(char) buffer; /* bytes from `start` on are unread */
@@ -28,7 +28,7 @@ struct line {
 
 /* Messages do not name the file. After a failure there is nothing to close. */
 bool lines_open(struct lines *lines, const char *path, struct pgo_error *err);
-/* Reads a copy of `text`. */
+/* Reads a copy of `text`; for fuzzers, which have no file. */
 void lines_open_memory(struct lines *lines, struct pgo_bytes text);
 void lines_close(struct lines *lines);
 

@@ -2,6 +2,7 @@
 #include "input/pass_log.h"
 
 #include "input/scan.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 static const char *const profile_readers[] = {
@@ -11,11 +12,6 @@ static const char *const profile_readers[] = {
 	"PGOInstrumentationUse",
 	"SampleProfileLoaderPass",
 };
-
-static const char *intern(struct pass_log *log, const char *text, size_t length)
-{
-	return pgo_names_text(&log->names, must_index(pgo_names_add(&log->names, text, length)));
-}
 
 /* "BISECT: [NOT ]running pass (NUMBER) PASS on SUBJECT" */
 static bool read_run(struct pass_log *log, char *at)
@@ -33,8 +29,8 @@ static bool read_run(struct pass_log *log, char *at)
 		return false;
 
 	const char *subject = on + strlen(" on ");
-	struct pass_run run = { (uint32_t)number, intern(log, at, (size_t)(on - at)),
-				intern(log, subject, strlen(subject)) };
+	struct pass_run run = { (uint32_t)number, intern_copy(&log->names, at, (size_t)(on - at)),
+				intern_copy(&log->names, subject, strlen(subject)) };
 
 	vec_push(&log->runs, run);
 	log->compilations += run.number == 1;
@@ -50,6 +46,7 @@ bool pass_log_read(struct lines *lines, struct pass_log *log, struct pgo_error *
 	struct line line;
 	enum pgo_step step;
 
+	lines->is_log = true;
 	while ((step = lines_next(lines, &line, err)) == PGO_STEP_ITEM) {
 		if (read_run(log, line.text))
 			continue;

@@ -3,15 +3,8 @@
 #ifndef PGOMETA_INPUT_PASS_LOG_H
 #define PGOMETA_INPUT_PASS_LOG_H
 
-#include "base/names.h"
 #include "input/lines.h"
-
-/* One run of a pass. Each compilation numbers its own from 1. */
-struct pass_run {
-	uint32_t number;
-	const char *pass;
-	const char *subject; /* such as a function, or "[module]" */
-};
+#include "model/bisection.h"
 
 #define PASS_LOG_TAIL 20
 

@@ -2,156 +2,17 @@
 #include "input/remark_file.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <fts.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/map.h"
-#include "base/mapping.h"
-#include "elf/object.h"
-#include "input/remark_yaml.h"
+#include "input/identify.h"
+#include "input/remark_names.h"
+#include "input/remark_stream.h"
 #include "support/memory.h"
 #include "support/shell.h"
-
-/*
- * Cuts a stream into documents. libyaml is slower than all the rest together and most remarks are
- * of other passes, so it is given only those whose "Pass:" line mentions inlining.
- */
-struct splitter {
-	struct lines *lines;
-	struct remark_log *log;
-	enum {
-		BETWEEN,
-		KEEPING,
-		SKIPPING
-	} state;
-	PGO_VEC(uint8_t) document;
-	struct remark_sieve sieve;
-	uint64_t first_line;
-};
-
-static bool keep_line(struct splitter *s, struct line line, struct pgo_error *err)
-{
-	/* An empty line takes its place, so that messages count lines rightly. */
-	if (!remark_sieve_keeps(&s->sieve, line.text))
-		line.length = 0;
-	if (s->document.count + line.length >= MAX_REMARK_BYTES)
-		return lines_fail(s->lines, err, "a remark is longer than the limit of %d MiB",
-				  MAX_REMARK_BYTES >> 20);
-	vec_reserve(&s->document, line.length + 1);
-	memcpy(s->document.items + s->document.count, line.text, line.length);
-	s->document.count += line.length;
-	s->document.items[s->document.count++] = '\n';
-	return true;
-}
-
-static bool end_document(struct splitter *s, struct pgo_error *err)
-{
-	struct pgo_bytes document = { s->document.items, s->document.count };
-	bool kept = s->state == KEEPING;
-
-	s->log->other_remarks += s->state == SKIPPING;
-	s->state = BETWEEN;
-	s->document.count = 0;
-	return !kept || remark_yaml_read(document, s->first_line, s->log, err);
-}
-
-static bool is_comment_or_blank(const char *text)
-{
-	text += strspn(text, " \t");
-	return !*text || *text == '#' || *text == '%';
-}
-
-static bool take_line(struct splitter *s, struct line line, struct pgo_error *err)
-{
-	if (line.text[0] == '.' && strcmp(line.text, "...") == 0)
-		return end_document(s, err);
-	if (line.text[0] == '-' && pgo_starts_with(line.text, "---")) {
-		if (!end_document(s, err))
-			return false;
-		s->state = KEEPING;
-		s->sieve = (struct remark_sieve){ 0 };
-		s->first_line = s->lines->number;
-	}
-	if (s->state == BETWEEN)
-		return is_comment_or_blank(line.text) ||
-		       lines_fail(s->lines, err, "expected a remark, such as \"--- !Passed\"");
-	if (s->state == KEEPING && pgo_starts_with(line.text, "Pass: ") &&
-	    !strstr(line.text, "inline"))
-		s->state = SKIPPING;
-	return s->state == SKIPPING || keep_line(s, line, err);
-}
-
-bool remarks_read_lines(struct lines *lines, enum phase phase, struct remark_log *log,
-			struct pgo_error *err)
-{
-	struct splitter s = { lines, log };
-	struct line line;
-	enum pgo_step step;
-
-	do
-		step = lines_next(lines, &line, err);
-	while (step == PGO_STEP_ITEM && take_line(&s, line, err));
-	pgo_vec_free(&s.document);
-	vec_push(&log->files, (struct remark_file){ log->remarks.count, phase });
-	return step == PGO_STEP_END &&
-	       (s.state == BETWEEN ||
-		lines_fail(lines, err, "the last remark is cut short: no \"...\" ends it"));
-}
-
-#define RECORD_SUFFIX ".@(yaml|bitstream)?(.gz|.bz2|.xz|.lz4|.zst)"
-
-/* clang's names for the link's records, and that of a ThinLTO module's under any other name. */
-static bool is_from_link(const char *name)
-{
-	return fnmatch("*@(opt.ld|.thin.+([0-9]))" RECORD_SUFFIX, name, FNM_EXTMATCH) == 0;
-}
-
-static bool has_magic(struct pgo_bytes bytes, const char *magic)
-{
-	return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
-}
-
-/* An object is bitcode before a link-time optimisation, or holds some beside its code. */
-static enum phase phase_of_image(struct pgo_bytes image)
-{
-	struct pgo_error ignored;
-
-	if (has_magic(image, "BC\xc0\xde"))
-		return PHASE_PRELINK;
-
-	struct pgo_object *obj = pgo_object_create(image.data, image.size, &ignored);
-	enum phase phase = obj && !pgo_section_named(obj, ".llvm.lto") ? PHASE_MAIN : PHASE_UNKNOWN;
-
-	pgo_object_destroy(obj);
-	return phase;
-}
-
-/* x.opt.yaml lies beside x.o. */
-static enum phase phase_of_object(const char *path, const char *suffix)
-{
-	char *object = new_text("%.*s.o", (int)(suffix - path), path);
-	enum phase phase = PHASE_UNKNOWN;
-	struct pgo_error ignored;
-	struct pgo_bytes image;
-
-	if (pgo_mapping_open(object, &image, &ignored)) {
-		phase = phase_of_image(image);
-		pgo_mapping_close(&image);
-	}
-	free(object);
-	return phase;
-}
-
-static enum phase phase_of_file(const char *path)
-{
-	const char *name = basename(path), *suffix = strstr(name, ".opt.yaml");
-
-	if (is_from_link(name))
-		return PHASE_POSTLINK;
-	return suffix ? phase_of_object(path, suffix) : PHASE_UNKNOWN;
-}
 
 /* Where a bitstream file's conversion belongs. To be freed. */
 static char *converted_path(const char *path)
@@ -179,17 +40,16 @@ static bool refuse_bitstream(const char *path, struct pgo_error *err)
 
 static bool read_file(const char *path, struct remark_log *log, struct pgo_error *err)
 {
-	static const char bitstream_magic[] = "RMRK";
 	struct pgo_bytes head;
 	struct lines lines;
 
 	if (!lines_open(&lines, path, err))
 		return false;
 
-	bool ok = lines_peek(&lines, strlen(bitstream_magic), &head, err) &&
-		  (has_magic(head, bitstream_magic)
+	bool ok = lines_peek(&lines, strlen(MAGIC_BITSTREAM_REMARKS), &head, err) &&
+		  (pgo_bytes_start_with(head, MAGIC_BITSTREAM_REMARKS)
 			   ? refuse_bitstream(path, err)
-			   : remarks_read_lines(&lines, phase_of_file(path), log, err));
+			   : remarks_read_lines(&lines, phase_of_record(path), log, err));
 
 	lines_close(&lines);
 	return ok;
@@ -200,7 +60,7 @@ static bool is_record(const FTSENT *entry)
 {
 	const char *name = entry->fts_name;
 
-	if (fnmatch("*.opt" RECORD_SUFFIX, name, FNM_EXTMATCH) != 0 && !is_from_link(name))
+	if (!is_record_name(name))
 		return false;
 	if (!pgo_ends_with(name, ".bitstream"))
 		return true;
@@ -251,6 +111,9 @@ static bool read_path(char *path, struct pgo_map *seen, struct remark_log *log,
 		return pgo_fail_errno(err, "cannot open") || pgo_fail_within(err, "%s", path);
 	for (FTSENT *entry; ok && (entry = fts_read(tree));)
 		ok = visit(entry, seen, log, err) || pgo_fail_within(err, "%s", entry->fts_path);
+	/* At the end, fts_read sets errno to 0. */
+	if (ok && errno)
+		ok = pgo_fail_errno(err, "cannot read") || pgo_fail_within(err, "%s", path);
 	fts_close(tree);
 	return ok;
 }

@@ -6,6 +6,7 @@
 #include "base/cursor.h"
 #include "base/out.h"
 #include "input/sample_file.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 enum {
@@ -158,7 +159,7 @@ static bool read_spelling(struct reader *r, struct pgo_names *names, uint32_t *r
 	} else if (!pgo_read_string(&r->c, "name", &text)) {
 		return false;
 	}
-	*ret = must_index(pgo_names_add(names, text, strlen(text)));
+	*ret = intern(names, text);
 	return true;
 }
 

@@ -1,6 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/sample_file.h"
 
+#include <elf.h>
+
+#include "base/bytes.h"
+#include "input/identify.h"
+
 enum {
 	MAGIC_SIZE = 9
 };
@@ -9,23 +14,18 @@ enum {
 static const struct {
 	const char *magic, *message;
 } strangers[] = {
-	{ "adcg", "a GCC AutoFDO profile; only LLVM's sample profiles are read" },
-	{ "\xfflprofi\x81", "an instrumentation profile, not a sample profile" },
-	{ "\x81rforpl\xff", "a raw instrumentation profile, not a sample profile" },
-	{ "PERFILE2", "perf data; make a sample profile from it with llvm-profgen" },
-	{ "\177ELF", "an ELF file, not a sample profile" },
+	{ MAGIC_GCC_PROFILE, "a GCC AutoFDO profile; only LLVM's sample profiles are read" },
+	{ MAGIC_INDEXED_PROFILE, "an instrumentation profile, not a sample profile" },
+	{ MAGIC_RAW_PROFILE, "a raw instrumentation profile, not a sample profile" },
+	{ MAGIC_PERF_DATA, "perf data; make a sample profile from it with llvm-profgen" },
+	{ ELFMAG, "an ELF file, not a sample profile" },
 };
 
-static bool has_at(struct pgo_bytes bytes, size_t offset, const char *text)
-{
-	return bytes.size >= offset + strlen(text) &&
-	       memcmp(bytes.data + offset, text, strlen(text)) == 0;
-}
-
-/* "SPROF42" and a byte for the format, as one ULEB128 number. */
 static bool is_binary(struct pgo_bytes head)
 {
-	return has_at(head, 2, "\xd0\xb1\xf4\xc9\x94\xa8\x53");
+	return head.size >= MAGIC_SIZE &&
+	       memcmp(head.data + SAMPLE_MAGIC_OFFSET, MAGIC_SAMPLE_PROFILE,
+		      strlen(MAGIC_SAMPLE_PROFILE)) == 0;
 }
 
 static bool read_binary(struct sample_profile *profile, struct lines *file,
@@ -45,7 +45,7 @@ static bool read_any(struct sample_profile *profile, struct lines *file,
 	if (!lines_peek(file, MAGIC_SIZE, &head, err))
 		return false;
 	for (size_t i = 0; i < PGO_LENGTH(strangers); i++)
-		if (has_at(head, 0, strangers[i].magic))
+		if (pgo_bytes_start_with(head, strangers[i].magic))
 			return pgo_fail(err, PGO_E_FORMAT, "%s", strangers[i].message);
 	return is_binary(head) ? read_binary(profile, file, traits, err)
 			       : sample_text_read(profile, file, traits, err);
@@ -80,7 +80,7 @@ bool sample_profile_read(struct sample_profile *profile, struct lines *file, str
 	else
 		profile->has_stored_summary = false;
 	return add_traits(&profile->traits, traits, err) &&
-	       sample_profile_is_of_one_build(profile, err);
+	       sample_profile_check_one_build(profile, err);
 }
 
 static bool add_file(struct sample_profile *profile, const char *path, struct pgo_error *err)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The text format. It takes all that LLVM does, and forgives the spacing that LLVM does not. */
 #include "input/sample_file.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 enum {
@@ -106,9 +107,9 @@ static bool cut_last_number(struct text *text, uint64_t *ret)
 	return cut_last_field(text, &field) && take_number(&field, ret) && !length_of(field);
 }
 
-static uint32_t intern(struct pgo_names *names, struct text name)
+static uint32_t intern_name(struct pgo_names *names, struct text name)
 {
-	return must_index(pgo_names_add(names, name.at, length_of(name)));
+	return intern_part(names, name.at, length_of(name));
 }
 
 /* Cuts ":LOCATION" from the end of a frame, if it is there. */
@@ -158,9 +159,10 @@ static bool parse_context(struct text rest, bool without_callers, struct pgo_nam
 			return pgo_fail(err, PGO_E_MALFORMED,
 					"expected a context such as main:3 @ caller:2.1 @ callee");
 		if (!without_callers)
-			vec_push(ret, (struct context_frame){ called_at, intern(names, name) });
+			vec_push(ret,
+				 (struct context_frame){ called_at, intern_name(names, name) });
 		else if (end == rest.end)
-			vec_push(ret, (struct context_frame){ .name = intern(names, name) });
+			vec_push(ret, (struct context_frame){ .name = intern_name(names, name) });
 		if (end == rest.end)
 			return true;
 		rest.at = end + 1;
@@ -210,7 +212,7 @@ static bool read_header(struct reader *r, struct text text)
 			return false;
 	} else {
 		r->path.count = 0;
-		vec_push(&r->path, (struct context_frame){ .name = intern(names, text) });
+		vec_push(&r->path, (struct context_frame){ .name = intern_name(names, text) });
 	}
 	vec_push(&r->open, context_trie_add_path(&r->profile->tree.trie, &r->path));
 	return true;
@@ -252,7 +254,7 @@ static bool take_pair(struct reader *r, struct text *text, struct sample_entry *
 		struct text name = { text->at, rest.at++ };
 
 		if (length_of(name) && take_number(&rest, &ret->count) && at_word_end(rest)) {
-			ret->name = intern(&r->profile->names, name);
+			ret->name = intern_name(&r->profile->names, name);
 			*text = rest;
 			return true;
 		}
@@ -296,7 +298,7 @@ static bool read_inlinee(struct reader *r, struct text text, struct sample_locat
 	if (trie->nodes.items[parent].depth == MAX_CONTEXT_DEPTH)
 		return sample_fail_too_deep(r->err);
 
-	struct context_frame frame = { call, intern(&r->profile->names, text), true };
+	struct context_frame frame = { call, intern_name(&r->profile->names, text), true };
 
 	add_pending(r);
 	r->pending.total = total;

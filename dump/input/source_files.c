@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/source_files.h"
 
+#include "base/bytes.h"
 #include "base/mapping.h"
 #include "support/memory.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct source_file {
 	struct pgo_bytes text;
@@ -29,12 +28,7 @@ static struct source_file *open_file(struct source_files *files, const char *pat
 
 static size_t line_start(const struct source_file *file, size_t index)
 {
-	size_t mark = strlen(BYTE_ORDER_MARK);
-
-	if (index)
-		return file->ends.items[index - 1] + 1;
-	return file->text.size >= mark && memcmp(file->text.data, BYTE_ORDER_MARK, mark) == 0 ? mark
-											      : 0;
+	return index ? file->ends.items[index - 1] + 1 : pgo_byte_order_mark_size(file->text);
 }
 
 static bool find_line(struct source_file *file, uint32_t number)
@@ -52,8 +46,9 @@ static bool find_line(struct source_file *file, uint32_t number)
 	return number != 0;
 }
 
-const char *source_files_line(struct source_files *files, const char *path, uint32_t number)
+const char *source_files_line(void *source_files, const char *path, uint32_t number)
 {
+	struct source_files *files = source_files;
 	struct source_file *file = open_file(files, path);
 
 	if (!find_line(file, number))

@@ -17,7 +17,7 @@ struct source_files {
  * The line of that number, from 1, without its line end; valid until the next call. NULL if the
  * file cannot be read or is shorter. Files are told apart by the pointer `path`.
  */
-const char *source_files_line(struct source_files *files, const char *path, uint32_t number);
+const char *source_files_line(void *source_files, const char *path, uint32_t number);
 void source_files_free(struct source_files *files);
 
 #endif

@@ -43,7 +43,8 @@ static size_t length_of(json_object *array)
 	return array ? json_object_array_length(array) : 0;
 }
 
-static void read_function(struct scorecard *card, json_object *row)
+/* False if a member that every report has is missing or mistyped, so that it would read as 0. */
+static bool read_function(struct scorecard *card, json_object *row)
 {
 	const char *heat = text_of(row, "heat"), *profile = text_of(row, "profile");
 	struct card_function function = {
@@ -58,7 +59,7 @@ static void read_function(struct scorecard *card, json_object *row)
 		.misplaced = real_of(row, "misplaced"),
 	};
 
-	for (enum heat i = 0; heat && i < HEAT_COUNT; i++)
+	for (enum card_heat i = 0; heat && i < CARD_HEAT_COUNT; i++)
 		if (strcmp(heat, heat_names[i]) == 0)
 			function.heat = i;
 	for (enum pgo_profile i = 0; profile && i < PGO_PROFILE_COUNT; i++)
@@ -66,6 +67,11 @@ static void read_function(struct scorecard *card, json_object *row)
 			function.profile = i;
 	if (function.name)
 		scorecard_add_function(card, function);
+	if (function.profile == PGO_PROFILE_NONE)
+		return true;
+	return member(row, "entry_count", json_type_int) &&
+	       member(row, "max_count", json_type_int) && heat &&
+	       strcmp(heat, heat_names[function.heat]) == 0;
 }
 
 static void read_branch(struct scorecard *card, json_object *row, source_stack *stack)
@@ -109,7 +115,12 @@ static bool read_document(json_object *document, struct scorecard *card, struct 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
 		card->metrics[metric] = real_of(metrics, metric_infos[metric].name);
 	for (size_t i = 0; i < length_of(functions); i++)
-		read_function(card, json_object_array_get_idx(functions, i));
+		if (!read_function(card, json_object_array_get_idx(functions, i)))
+			return pgo_fail(
+				err, PGO_E_MALFORMED,
+				"functions[%zu]: its entry_count, max_count or heat is missing "
+				"or wrong",
+				i);
 	for (size_t i = 0; i < length_of(branches); i++)
 		read_branch(card, json_object_array_get_idx(branches, i), &stack);
 	pgo_vec_free(&stack);
@@ -138,7 +149,9 @@ static json_object *parse(struct lines *lines, struct pgo_error *err)
 		json_tokener_parse_ex(tokener, (const char *)text.data, (int)text.size);
 	enum json_tokener_error error = json_tokener_get_error(tokener);
 
-	if (!document)
+	if (!document && error == json_tokener_success)
+		pgo_error_set(err, PGO_E_FORMAT, "%s: it is null", not_a_report);
+	else if (!document)
 		pgo_error_set(err, PGO_E_FORMAT, "%s: at byte %zu: %s", not_a_report,
 			      json_tokener_get_parse_end(tokener),
 			      error == json_tokener_continue ? "it is truncated"

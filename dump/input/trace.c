@@ -4,6 +4,7 @@
 #include <elf.h>
 #include <regex.h>
 
+#include "input/identify.h"
 #include "input/scan.h"
 #include "support/memory.h"
 
@@ -54,24 +55,17 @@ static bool has_signature(const char *head, const struct trace_format *format)
 	return found;
 }
 
-static bool lacks_line_feeds(const char *head)
-{
-	return !strchr(head, '\n') && strchr(head, '\r');
-}
-
 static const char *why_unknown(const char *head, size_t size)
 {
 	if (!size)
 		return "the file is empty: the tracer stopped before it wrote anything";
-	if (pgo_starts_with(head, "PERFILE2"))
+	if (pgo_starts_with(head, MAGIC_PERF_DATA))
 		return "this is perf's binary data; convert it with 'perf script -F pid,ip,brstack "
 		       "--show-mmap-events --show-task-events'";
 	if (pgo_starts_with(head, ELFMAG))
 		return "this is an ELF file, not a trace";
 	if (strlen(head) < size)
 		return "not a trace: this is binary data or UTF-16, not UTF-8";
-	if (lacks_line_feeds(head))
-		return LONE_RETURNS;
 	return "not a trace: expected callgrind's output, branch stacks from 'perf script', "
 	       "BOLT's .fdata, or text that begins with '# pgometa-trace 1'";
 }
@@ -82,7 +76,10 @@ static const struct trace_format *recognise(struct pgo_bytes bytes, struct pgo_e
 	char *head = memcpy(new_array(size + 1, 1), bytes.data, size);
 	const struct trace_format *format = NULL;
 
-	for (size_t i = 0; i < PGO_LENGTH(formats) && !format && !lacks_line_feeds(head); i++)
+	/* So that a file whose lines end in CR alone reaches lines_next, which names the cause. */
+	for (char *at = head; (at = strchr(at, '\r'));)
+		*at = '\n';
+	for (size_t i = 0; i < PGO_LENGTH(formats) && !format; i++)
 		if (has_signature(head, &formats[i]))
 			format = &formats[i];
 	if (!format)

@@ -20,6 +20,9 @@ bool trace_read_perf(struct lines *lines, struct trace *trace, struct pgo_error 
 bool trace_read_fdata(struct lines *lines, struct trace *trace, struct pgo_error *err);
 bool trace_read_plain(struct lines *lines, struct trace *trace, struct pgo_error *err);
 
+/* As lines_fail, for a reader's state that has `lines` and `err`. */
+#define trace_fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
+
 /* Gives `read` each line that is not blank, until it fails. */
 bool trace_each_line(struct lines *lines, bool (*read)(void *reader, char *line), void *reader,
 		     struct pgo_error *err);

@@ -4,9 +4,11 @@
 
 #include "input/scan.h"
 #include "input/trace.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 enum {
+	/* Where valgrind 3.19 loads a position-independent executable on x86-64. */
 	VALGRIND_EXECUTABLE_BIAS = 0x108000
 };
 
@@ -39,8 +41,6 @@ struct reader {
 	uint64_t part_cost, parts, promised_parts;
 };
 
-#define fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
-
 /* Callgrind files code outside .text under this name, at its run-time address. */
 static const char unplaced_name[] = "???";
 
@@ -72,7 +72,7 @@ static bool scan_position(const struct reader *reader, char **at, uint64_t *ret)
 		ok = scan_char(at, '*') || scan_number(at, ret);
 	}
 	if (!ok || (**at && !is_blank(**at)))
-		return fail(reader, "expected an instruction's address");
+		return trace_fail(reader, "expected an instruction's address");
 	for (size_t i = 1; i < reader->position_count && **at; i++)
 		*at = skip_word(skip_blanks(*at));
 	return true;
@@ -82,8 +82,9 @@ static bool enter_body(struct reader *reader)
 {
 	reader->in_part = true;
 	if (!reader->position_count)
-		return fail(reader, "the trace has no instruction addresses; record it with "
-				    "'pgodump record', or --dump-instr=yes --collect-jumps=yes");
+		return trace_fail(reader,
+				  "the trace has no instruction addresses; record it with "
+				  "'pgodump record', or --dump-instr=yes --collect-jumps=yes");
 	if (reader->object == PGO_NO_INDEX)
 		reader->object = trace_object(reader->trace, reader->program, "");
 	return true;
@@ -104,7 +105,7 @@ static void add_cost(struct reader *reader, uint64_t cost, bool same_address)
 {
 	bool doubtful = same_address && reader->previous == CALL;
 
-	reader->part_cost += cost;
+	reader->part_cost = pgo_add_sat(reader->part_cost, cost);
 	reader->doubtful_cost = doubtful ? cost : 0;
 	if (!doubtful)
 		count_executions(reader, cost);
@@ -127,7 +128,7 @@ static bool read_cost_line(struct reader *reader, char *at)
 	if (!enter_body(reader) || !scan_position(reader, &at, &address))
 		return false;
 	if (*at && !scan_decimal_word(&at, &cost))
-		return fail(reader, "expected a count");
+		return trace_fail(reader, "expected a count");
 
 	bool same_address = address == reader->address;
 
@@ -151,10 +152,10 @@ static bool read_transfer(struct reader *reader, char *at, enum transfer_kind ki
 	if (!enter_body(reader))
 		return false;
 	if (reader->pending)
-		return fail(reader, "the transfer before this one has no source");
+		return trace_fail(reader, "the transfer before this one has no source");
 	if (!scan_decimal(&at, &reader->transfer_count) ||
 	    (scan_char(&at, '/') && !scan_decimal(&at, &executed)))
-		return fail(reader, "expected a count");
+		return trace_fail(reader, "expected a count");
 	if (!scan_position(reader, &at, &address))
 		return false;
 	if (kind == CALL && reader->callee_object != PGO_NO_INDEX)
@@ -181,14 +182,14 @@ static const char *scan_object_path(struct reader *reader, char *at)
 	path = skip_blanks(path);
 	if (*path) {
 		*(uint64_t *)must_have(pgo_map_insert(&reader->object_paths, number, 0, 0)) =
-			must_index(pgo_names_add(strings, path, strlen(path)));
+			intern(strings, path);
 		return path;
 	}
 
 	const uint64_t *string = pgo_map_find(&reader->object_paths, number, 0);
 
 	if (!string) {
-		(void)fail(reader, "object %" PRIu64 " has not been named", number);
+		(void)trace_fail(reader, "object %" PRIu64 " has not been named", number);
 		return NULL;
 	}
 	return pgo_names_text(strings, (uint32_t)*string);
@@ -219,8 +220,7 @@ static void read_command(struct reader *reader, char *at)
 {
 	const char *program = scan_word(&at);
 
-	reader->program =
-		must_index(pgo_names_add(&reader->trace->strings, program, strlen(program)));
+	reader->program = intern(&reader->trace->strings, program);
 }
 
 static bool read_totals(struct reader *reader, char *at)
@@ -228,12 +228,12 @@ static bool read_totals(struct reader *reader, char *at)
 	uint64_t total;
 
 	if (!scan_decimal_word(&at, &total))
-		return fail(reader, "expected a count");
+		return trace_fail(reader, "expected a count");
 	if (total != reader->part_cost || reader->pending)
-		return fail(reader,
-			    "the trace is truncated or damaged: its counts add up to %" PRIu64
-			    ", not %" PRIu64,
-			    reader->part_cost, total);
+		return trace_fail(reader,
+				  "the trace is truncated or damaged: its counts add up to %" PRIu64
+				  ", not %" PRIu64,
+				  reader->part_cost, total);
 	reader->in_part = false;
 	reader->part_cost = 0;
 	reader->previous = NO_TRANSFER;
@@ -246,8 +246,7 @@ static void read_comment(struct reader *reader, char *at)
 	uint64_t parts;
 
 	if (scan_text(&at, CALLGRIND_BUILD_ID) && reader->named_object != PGO_NO_INDEX)
-		reader->trace->objects.items[reader->named_object].build_id =
-			trace_text(reader->trace, at, strlen(at));
+		trace_set_build_id(reader->trace, reader->named_object, at, strlen(at));
 	else if (scan_text(&at, CALLGRIND_PARTS) && scan_decimal_word(&at, &parts))
 		reader->promised_parts = pgo_add_sat(reader->promised_parts, parts);
 }
@@ -257,15 +256,15 @@ static bool read_header(struct reader *reader, const char *key, char *value)
 	if (strcmp(key, "totals") == 0)
 		return read_totals(reader, value);
 	if (reader->part_cost)
-		return fail(reader,
-			    "the trace is truncated: the part before this line has no totals");
+		return trace_fail(
+			reader, "the trace is truncated: the part before this line has no totals");
 	reader->in_part = true;
 	if (strcmp(key, "positions") == 0)
 		read_positions(reader, value);
 	else if (strcmp(key, "cmd") == 0)
 		read_command(reader, value);
 	else if (strcmp(key, "events") == 0 && strcmp(scan_word(&value), "Ir") != 0)
-		return fail(reader, "the first event must be Ir, the instructions executed");
+		return trace_fail(reader, "the first event must be Ir, the instructions executed");
 	return true;
 }
 
@@ -302,7 +301,7 @@ static bool read_line(void *user, char *line)
 	char separator = *end;
 
 	if (separator != '=' && separator != ':')
-		return fail(reader, "the trace is truncated or damaged: expected '=' or ':'");
+		return trace_fail(reader, "the trace is truncated or damaged: expected '=' or ':'");
 	*end++ = '\0';
 	return separator == '=' ? read_assignment(reader, key, end) : read_header(reader, key, end);
 }

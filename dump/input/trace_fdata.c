@@ -2,6 +2,7 @@
 /* BOLT's .fdata: transfers between offsets in symbols, from its instrumentation or perf2bolt. */
 #include "input/scan.h"
 #include "input/trace.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 enum location_kind {
@@ -29,7 +30,7 @@ static uint32_t scan_symbol(struct trace *trace, char **at)
 			++*at;
 		*end++ = **at;
 	}
-	return must_index(pgo_names_add(&trace->symbols, name, (size_t)(end - name)));
+	return intern_part(&trace->symbols, name, (size_t)(end - name));
 }
 
 static bool scan_location(struct trace *trace, char **at, uint64_t *ret)
@@ -55,20 +56,19 @@ static bool read_line(void *user, char *line)
 	char *at = skip_blanks(line);
 	uint64_t from, to, mispredictions, count;
 
-	if (*at == '#' || (*at >= '0' + FIRST_MEMORY_KIND && *at <= '0' + LAST_MEMORY_KIND))
+	if (*at == '#' ||
+	    (*at >= '0' + FIRST_MEMORY_KIND && *at <= '0' + LAST_MEMORY_KIND && is_blank(at[1])))
 		return true;
 	if (scan_text(&at, "boltedcollection"))
-		return lines_fail(reader->lines, reader->err,
-				  "this profile is of a binary that BOLT rewrote, "
-				  "which the block map no longer describes");
+		return trace_fail(reader, "this profile is of a binary that BOLT rewrote, "
+					  "which the block map no longer describes");
 	if (scan_text(&at, "no_lbr"))
-		return lines_fail(
-			reader->lines, reader->err,
-			"this profile has no branches (no_lbr), so it measures time "
-			"and not executions; use branch stacks or BOLT's instrumentation");
+		return trace_fail(
+			reader, "this profile has no branches (no_lbr), so it measures time "
+				"and not executions; use branch stacks or BOLT's instrumentation");
 	if (!scan_location(reader->trace, &at, &from) || !scan_location(reader->trace, &at, &to) ||
 	    !scan_decimal_word(&at, &mispredictions) || !scan_decimal_word(&at, &count) || *at)
-		return lines_fail(reader->lines, reader->err,
+		return trace_fail(reader,
 				  "the trace is truncated or damaged: expected "
 				  "'KIND NAME OFFSET KIND NAME OFFSET MISPREDICTIONS COUNT'");
 	/* Only hardware knows of mispredictions. */

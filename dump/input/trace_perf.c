@@ -32,8 +32,6 @@ struct branch {
 	bool taken;
 };
 
-#define fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
-
 static const char event_mark[] = "PERF_RECORD_";
 
 /* Without mappings, all that can be tried is to take the addresses as they are. */
@@ -91,7 +89,8 @@ static bool read_mapping(struct reader *reader, char *at)
 	    !scan_hex(&at, &mapping.start) || !scan_char(&at, '(') ||
 	    !scan_hex(&at, &mapping.size) || !scan_text(&at, ") @ ") ||
 	    !scan_hex(&at, &mapping.file_offset))
-		return fail(reader, "the trace is truncated or damaged: cannot read this mapping");
+		return trace_fail(reader,
+				  "the trace is truncated or damaged: cannot read this mapping");
 
 	char *rest = end + strlen("]:");
 
@@ -102,8 +101,7 @@ static bool read_mapping(struct reader *reader, char *at)
 	mapping.object = trace_object(reader->trace, 0, skip_blanks(rest));
 	address_spaces_map(&reader->spaces, process, mapping);
 	if (scan_text(&at, " <"))
-		reader->trace->objects.items[mapping.object].build_id =
-			trace_text(reader->trace, at, strcspn(at, ">"));
+		trace_set_build_id(reader->trace, mapping.object, at, strcspn(at, ">"));
 	return true;
 }
 
@@ -114,7 +112,8 @@ static bool read_fork(struct reader *reader, char *at)
 
 	if (!scan_char(&at, '(') || !scan_task(reader, &at, ':', &child) ||
 	    !scan_text(&at, "):(") || !scan_decimal(&at, &parent))
-		return fail(reader, "the trace is truncated or damaged: cannot read this fork");
+		return trace_fail(reader,
+				  "the trace is truncated or damaged: cannot read this fork");
 	if (child != parent)
 		address_spaces_fork(&reader->spaces, parent, child);
 	return true;
@@ -127,7 +126,8 @@ static bool read_name_change(struct reader *reader, char *at)
 	uint64_t process;
 
 	if (!task || !scan_char(&task, ':') || !scan_task(reader, &task, '/', &process))
-		return fail(reader, "the trace is truncated or damaged: cannot read this task");
+		return trace_fail(reader,
+				  "the trace is truncated or damaged: cannot read this task");
 	if (scan_text(&at, " exec"))
 		address_spaces_exec(&reader->spaces, process);
 	return true;
@@ -209,8 +209,8 @@ static bool read_branches(struct reader *reader, char *at)
 
 	while (*at) {
 		if (!scan_branch(&at, &branch))
-			return fail(reader, "the trace is truncated or damaged: expected "
-					    "branches such as 0x401136/0x401120/P/-/-/0");
+			return trace_fail(reader, "the trace is truncated or damaged: expected "
+						  "branches such as 0x401136/0x401120/P/-/-/0");
 		if (!branch.taken)
 			continue;
 		if (newer.taken)
@@ -239,8 +239,9 @@ static bool read_line(void *user, char *line)
 		if (*at == *event_mark && scan_text(&at, event_mark))
 			return read_event(reader, at);
 	if (!*at && strstr(start, "/-/-"))
-		return fail(reader, "the branches have no addresses; ask perf script for the field "
-				    "brstack, not brstacksym");
+		return trace_fail(reader,
+				  "the branches have no addresses; ask perf script for the field "
+				  "brstack, not brstacksym");
 	/* With call chains, indented lines come between a sample's task and its branches. */
 	if ((at != start && *line != '\t') || !reader->space)
 		choose_space(reader, start, at);

@@ -20,8 +20,6 @@ struct reader {
 	uint64_t records, promised_records;
 };
 
-#define fail(reader, ...) lines_fail((reader)->lines, (reader)->err, __VA_ARGS__)
-
 static bool read_comment(struct reader *reader, char *at)
 {
 	uint64_t version;
@@ -29,7 +27,7 @@ static bool read_comment(struct reader *reader, char *at)
 	if (strcasecmp(scan_word(&at), "pgometa-trace") != 0 ||
 	    (scan_decimal_word(&at, &version) && version == FORMAT_VERSION))
 		return true;
-	return fail(reader, "only version %d of the format is supported", FORMAT_VERSION);
+	return trace_fail(reader, "only version %d of the format is supported", FORMAT_VERSION);
 }
 
 static bool read_precision(struct reader *reader, const char *word)
@@ -65,18 +63,18 @@ static bool read_object(struct reader *reader, char *at)
 	const char *build_id = take_last_word(path);
 
 	if (!*build_id || !scan_number(&bias_text, &bias) || *bias_text)
-		return fail(reader, "expected 'object PATH BUILD-ID LOAD-BIAS [exact|sampled]'");
+		return trace_fail(reader,
+				  "expected 'object PATH BUILD-ID LOAD-BIAS [exact|sampled]'");
 	if (reader->counts != PGO_NO_INDEX)
 		reader->program++;
 	reader->counts = PGO_NO_INDEX;
 	reader->has_objects = true;
 
 	uint32_t index = trace_object(reader->trace, reader->program, path);
-	struct trace_object *object = &reader->trace->objects.items[index];
 
-	object->load_bias = pgo_known(bias);
+	reader->trace->objects.items[index].load_bias = pgo_known(bias);
 	if (strcmp(build_id, "-") != 0)
-		object->build_id = trace_text(reader->trace, build_id, strlen(build_id));
+		trace_set_build_id(reader->trace, index, build_id, strlen(build_id));
 	return true;
 }
 
@@ -97,7 +95,7 @@ static bool at_end(char *at)
 static bool add(struct reader *reader, enum trace_kind kind, uint64_t a, uint64_t b, uint64_t count)
 {
 	if (!reader->has_objects)
-		return fail(reader, "expected an 'object' line before the counts");
+		return trace_fail(reader, "expected an 'object' line before the counts");
 	if (reader->counts == PGO_NO_INDEX)
 		reader->counts = trace_unplaced_object(reader->trace, reader->program);
 	trace_add(reader->trace, reader->counts, kind, a, b, count);
@@ -110,7 +108,7 @@ static bool read_edge(struct reader *reader, char *at)
 
 	if (!scan_address(&at, &from) || !scan_address(&at, &to) ||
 	    !scan_decimal_word(&at, &count) || !at_end(at))
-		return fail(reader, "expected 'edge 0xFROM 0xTO COUNT'");
+		return trace_fail(reader, "expected 'edge 0xFROM 0xTO COUNT'");
 	return add(reader, TRACE_TRANSFERS, from, to, count);
 }
 
@@ -120,7 +118,7 @@ static bool read_condition(struct reader *reader, char *at)
 
 	if (!scan_address(&at, &address) || !scan_decimal_word(&at, &taken) ||
 	    !scan_decimal_word(&at, &not_taken) || !at_end(at))
-		return fail(reader, "expected 'cond 0xADDRESS TAKEN NOT-TAKEN'");
+		return trace_fail(reader, "expected 'cond 0xADDRESS TAKEN NOT-TAKEN'");
 	return add(reader, TRACE_OUTCOMES, address, true, taken) &&
 	       add(reader, TRACE_OUTCOMES, address, false, not_taken);
 }
@@ -130,7 +128,7 @@ static bool read_block(struct reader *reader, char *at)
 	uint64_t address, count;
 
 	if (!scan_address(&at, &address) || !scan_decimal_word(&at, &count) || !at_end(at))
-		return fail(reader, "expected 'block 0xADDRESS COUNT'");
+		return trace_fail(reader, "expected 'block 0xADDRESS COUNT'");
 	return add(reader, TRACE_EXECUTIONS, address, 0, count);
 }
 
@@ -139,7 +137,7 @@ static bool read_promise(struct reader *reader, char *at)
 	uint64_t records;
 
 	if (!scan_decimal_word(&at, &records) || !at_end(at))
-		return fail(reader, "expected 'records COUNT'");
+		return trace_fail(reader, "expected 'records COUNT'");
 	reader->promised_records = pgo_add_sat(reader->promised_records, records);
 	return true;
 }
@@ -167,7 +165,7 @@ static bool read_line(void *user, char *line)
 		return read_condition(reader, at);
 	if (strcasecmp(keyword, "block") == 0)
 		return read_block(reader, at);
-	return fail(reader, "expected object, edge, cond or block, not '%.40s'", keyword);
+	return trace_fail(reader, "expected object, edge, cond or block, not '%.40s'", keyword);
 }
 
 bool trace_read_plain(struct lines *lines, struct trace *trace, struct pgo_error *err)

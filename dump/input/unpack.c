@@ -18,8 +18,8 @@ enum {
 
 struct unpack {
 	struct archive *archive;
-	int fd; /* or -1, if there is a source */
-	bool empty;
+	int fd;	    /* or -1, if there is a source */
+	bool ended; /* nothing is left of the stream or entry */
 
 	struct unpack_source source;
 	struct pgo_error source_error; /* its fault is set once the source has failed */
@@ -28,10 +28,8 @@ struct unpack {
 	bool in_header, in_entry;
 	uint64_t header_bytes;
 
-	/* The holes of a sparse entry read as zeros. */
-	uint64_t position, data_position;
-	struct pgo_bytes data; /* what follows the present hole */
-	bool ended;
+	bool sparse;	 /* the present entry is */
+	uint8_t *filled; /* a block of such an entry, with zeros for its holes */
 };
 
 static bool fail_archive(struct unpack *unpack, struct pgo_error *err)
@@ -72,8 +70,8 @@ static bool start_stream(struct unpack *unpack, struct pgo_error *err)
 
 	int result = archive_read_next_header(unpack->archive, &entry);
 
-	unpack->empty = result == ARCHIVE_EOF;
-	return unpack->empty || result == ARCHIVE_OK || fail_archive(unpack, err);
+	unpack->ended = result == ARCHIVE_EOF;
+	return unpack->ended || result == ARCHIVE_OK || fail_archive(unpack, err);
 }
 
 struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
@@ -209,46 +207,49 @@ enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struc
 		.is_file = archive_entry_filetype(entry) == AE_IFREG || unpack->format == UNPACK_AR,
 		.is_sparse = archive_entry_sparse_count(entry) != 0,
 	};
-	unpack->position = unpack->data_position = unpack->data.size = 0;
+	unpack->sparse = ret->is_sparse;
 	unpack->ended = false;
 	return PGO_STEP_ITEM;
 }
 
-static bool fetch(struct unpack *unpack, struct pgo_error *err)
+/* These return libarchive's status. This one copies nothing, and would pass over holes. */
+static int read_in_place(struct unpack *unpack, struct pgo_bytes *ret)
 {
 	const void *data = NULL;
-	la_int64_t offset = 0;
-	size_t size = 0;
-	int result = archive_read_data_block(unpack->archive, &data, &size, &offset);
+	la_int64_t offset;
+	int result = archive_read_data_block(unpack->archive, &data, &ret->size, &offset);
 
-	if (result != ARCHIVE_OK && result != ARCHIVE_EOF)
-		return fail_archive(unpack, err);
-	unpack->ended = result == ARCHIVE_EOF;
-	unpack->data = (struct pgo_bytes){ data, unpack->ended ? 0 : size };
-	if (unpack->format == UNPACK_TAR && offset > 0)
-		unpack->data_position = (uint64_t)offset;
-	return true;
+	ret->data = data;
+	return result;
+}
+
+static int read_filled(struct unpack *unpack, struct pgo_bytes *ret)
+{
+	if (!unpack->filled)
+		unpack->filled = new_array(BLOCK_SIZE, 1);
+
+	la_ssize_t size = archive_read_data(unpack->archive, unpack->filled, BLOCK_SIZE);
+
+	*ret = (struct pgo_bytes){ unpack->filled, (size_t)size };
+	if (size < 0)
+		return ARCHIVE_FATAL;
+	return size ? ARCHIVE_OK : ARCHIVE_EOF;
 }
 
 enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct pgo_error *err)
 {
-	static uint8_t zeros[BLOCK_SIZE];
+	while (!unpack->ended) {
+		int result = unpack->sparse ? read_filled(unpack, ret) : read_in_place(unpack, ret);
 
-	while (unpack->position >= unpack->data_position && !unpack->data.size) {
-		if (unpack->empty || unpack->ended)
-			return PGO_STEP_END;
-		if (!fetch(unpack, err))
+		unpack->ended = result == ARCHIVE_EOF;
+		if (result == ARCHIVE_OK && ret->size)
+			return PGO_STEP_ITEM;
+		if (result != ARCHIVE_OK && !unpack->ended) {
+			fail_archive(unpack, err);
 			return PGO_STEP_ERROR;
+		}
 	}
-	if (unpack->position < unpack->data_position) {
-		ret->data = zeros;
-		ret->size = PGO_MIN(sizeof(zeros), unpack->data_position - unpack->position);
-	} else {
-		*ret = unpack->data;
-		unpack->data.size = 0;
-	}
-	unpack->position += ret->size;
-	return PGO_STEP_ITEM;
+	return PGO_STEP_END;
 }
 
 void unpack_close(struct unpack *unpack)
@@ -258,5 +259,6 @@ void unpack_close(struct unpack *unpack)
 	archive_read_free(unpack->archive);
 	if (unpack->fd >= 0)
 		close(unpack->fd);
+	free(unpack->filled);
 	free(unpack);
 }

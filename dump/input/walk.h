@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the ELF files and static archives in directories and packages, writing nothing to disk. */
-#ifndef PGODUMP_INPUT_WALK_H
-#define PGODUMP_INPUT_WALK_H
+#ifndef PGOMETA_INPUT_WALK_H
+#define PGOMETA_INPUT_WALK_H
 
 #include <pgometa/error.h>
 
@@ -27,6 +27,8 @@ struct walker {
 	/* Two members of a package are one file. Only one of them is visited, before or after. */
 	void (*hard_link)(void *user, const struct walk_place *place,
 			  const struct walk_place *first);
+	/* A member that holds code was not admitted. `first` is the first of its names. */
+	void (*withhold)(void *user, const struct walk_place *first);
 	/* The walk then goes on with the next file on disk. */
 	void (*trouble)(void *user, const char *shown, const struct pgo_error *err);
 	void *user;

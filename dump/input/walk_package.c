@@ -3,6 +3,7 @@
  * The part of the walk that opens packages. Compression is a layer of its own, and each layer is
  * read to its end, because a reader of tar or cpio alone would stop short of damage in the tail.
  */
+#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "base/fail.h"
@@ -14,7 +15,9 @@
 #include "support/memory.h"
 
 enum {
-	HEAD_SIZE = 512 /* a tar header */
+	HEAD_SIZE = 512, /* a tar header */
+	/* A header can claim any size, so past this the memory comes only with the data. */
+	MAX_RESERVED = 128 << 20
 };
 
 /* The walk of one file on disk. */
@@ -115,7 +118,7 @@ static bool visit_code(struct stream *stream, const struct walk_place *place)
 	struct pgo_bytes piece;
 	enum pgo_step step;
 
-	vec_reserve(&contents, stream->size.known ? stream->size.value : 0);
+	vec_reserve(&contents, stream->size.known ? PGO_MIN(stream->size.value, MAX_RESERVED) : 0);
 	advise_huge_pages(contents.items, contents.capacity);
 	while ((step = read_stream(stream, &piece, &job->err)) == PGO_STEP_ITEM &&
 	       check_member_size(job, contents.count + piece.size)) {
@@ -137,11 +140,11 @@ static bool is_named_as_package(const struct walk_place *place, struct pgo_bytes
 					       ".tar",	  ".tgz",     ".txz",	  ".tar.gz",
 					       ".tar.xz", ".tar.bz2", ".tar.zst", ".tar.lz4" };
 
+	/* Such as README.rpm, these are about packages. */
+	static const char notes[] = "@(readme|install|notes|makefile|dockerfile|containerfile).*";
 	const char *name = basename(place->path);
-	bool is_text = head.size && !memchr(head.data, '\0', PGO_MIN(head.size, HEAD_SIZE));
 
-	/* README.rpm and Dockerfile.deb are no packages. */
-	if (pgo_is_elf(head) || (is_text && !pgo_is_archive(head) && *name >= 'A' && *name <= 'Z'))
+	if (pgo_is_elf(head) || fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
 		return false;
 	for (size_t i = 0; i < PGO_LENGTH(endings); i++)
 		if (pgo_ends_with(name, endings[i]))
@@ -185,6 +188,29 @@ static bool check_entry(struct job *job, const struct unpack_entry *entry, bool 
 	       (!entry->is_sparse || charge(job, size, &job->err));
 }
 
+static bool is_code(struct pgo_bytes head)
+{
+	return pgo_is_elf(head) || (pgo_is_archive(head) && !is_debian_package(head));
+}
+
+/*
+ * Of a file's names, only one has the contents. If that one is passed over, the others cannot be
+ * checked, which matters only for code.
+ */
+static bool pass_over(struct stream *stream, const struct walk_place *first, bool is_first)
+{
+	struct walker *walker = stream->job->walker;
+
+	if (!read_head(stream))
+		return false;
+	if (!is_code(stream->head))
+		return true;
+	walker->withhold(walker->user, first);
+	if (!is_first && walker->admit(walker->user, first))
+		walker->hard_link(walker->user, first, first);
+	return true;
+}
+
 static bool walk_member(const struct stream *outer, struct unpack *unpack,
 			const struct unpack_entry *entry, const struct walk_place *package)
 {
@@ -192,19 +218,17 @@ static bool walk_member(const struct stream *outer, struct unpack *unpack,
 	struct walker *walker = job->walker;
 	struct walk_place place = place_member(package, entry->name);
 	struct stream stream = { job, unpack, .size = entry->size };
-	bool ok = true, known;
+	struct walk_place first = entry->same_as ? place_member(package, entry->same_as) : place;
+	bool admitted = walker->admit(walker->user, &place), ok = true, known;
 
-	if (walker->admit(walker->user, &place)) {
-		if (entry->same_as) {
-			struct walk_place first = place_member(package, entry->same_as);
-
-			walker->hard_link(walker->user, &place, &first);
-			free((char *)first.shown);
-		}
-		if (entry->is_file && entry->size.value)
-			ok = check_entry(job, entry, outer->expands) && read_head(&stream) &&
-			     walk_stream(&stream, &place, EXPECT_NOTHING, &known);
-	}
+	if (admitted && entry->same_as)
+		walker->hard_link(walker->user, &place, &first);
+	if (entry->is_file && entry->size.value)
+		ok = admitted ? check_entry(job, entry, outer->expands) && read_head(&stream) &&
+					walk_stream(&stream, &place, EXPECT_NOTHING, &known)
+			      : pass_over(&stream, &first, !entry->same_as);
+	if (entry->same_as)
+		free((char *)first.shown);
 	if (!ok && !job->culprit)
 		job->culprit = new_text("%s", place.shown);
 	free((char *)place.shown);
@@ -295,11 +319,6 @@ static bool walk_compressed(struct stream *stream, const struct walk_place *plac
 	job->layers--;
 	unpack_close(inner.rest);
 	return ok;
-}
-
-static bool is_code(struct pgo_bytes head)
-{
-	return pgo_is_elf(head) || (pgo_is_archive(head) && !is_debian_package(head));
 }
 
 /* Sets *known to whether the stream is of a kind that can hold code. */

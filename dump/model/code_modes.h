@@ -15,7 +15,7 @@ typedef PGO_VEC(struct code_mode) code_modes;
 
 /* Fills an empty vector, by section and address. Other machines have none. */
 bool code_modes_load(struct pgo_object *obj, code_modes *modes, struct pgo_error *err);
-/* Sets *ret to the mode in force at `address`; returns 0 if none is, 2 if another follows it. */
+/* Points *ret at the mode in force at `address` and then the next. Returns how many there are. */
 size_t code_modes_from(const code_modes *modes, uint32_t section, uint64_t address,
 		       const struct code_mode **ret);
 

@@ -98,7 +98,8 @@ uint32_t context_trie_add(struct context_trie *trie, uint32_t parent, struct con
 	if (slot->node == CONTEXT_ROOT) {
 		uint32_t depth = trie->nodes.items[parent].depth + 1;
 
-		*slot = (struct context_slot){ hash, must_index((uint32_t)trie->nodes.count) };
+		must(trie->nodes.count < PGO_NO_INDEX);
+		*slot = (struct context_slot){ hash, (uint32_t)trie->nodes.count };
 		vec_push(&trie->nodes, (struct context_node){ frame, parent, depth, PGO_NO_INDEX });
 	}
 	return slot->node;

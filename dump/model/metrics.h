@@ -33,7 +33,7 @@ enum metric metric_named(const char *name, size_t length);
 /* How much worse `after` is than `before`; negative if it is better. */
 static inline double metric_drop(enum metric metric, double before, double after)
 {
-	return (before - after) * metric_infos[metric].better + 0.0;
+	return (before - after) * metric_infos[metric].better + 0.0; /* never -0 */
 }
 
 #endif

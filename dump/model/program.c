@@ -3,19 +3,24 @@
 
 #include "support/memory.h"
 
+struct block_key {
+	const struct program_block *blocks;
+	uint64_t address;
+};
+
+static int starts_by(const void *index, const void *wanted)
+{
+	const struct block_key *key = wanted;
+
+	return key->blocks[*(const uint32_t *)index].address <= key->address ? -1 : 1;
+}
+
 /* The last block that starts at or before `address`. */
 static uint32_t block_before(const struct program *program, uint64_t address)
 {
-	size_t low = 0, high = program->by_address.count;
+	struct block_key key = { program->blocks.items, address };
+	size_t low = pgo_vec_lower_bound(&program->by_address, &key, starts_by);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (program->blocks.items[program->by_address.items[middle]].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low ? program->by_address.items[low - 1] : PGO_NO_INDEX;
 }
 

@@ -173,6 +173,10 @@ static void add_folded(struct loader *loader, const struct pgo_record *record)
 		block->estimate +=
 			relative_frequency(record, i) * (double)record->entry_count.value;
 		block->frequency = block->estimate / (double)function->entry_count;
+		function->max_count =
+			PGO_MAX(function->max_count, block->estimate < (double)UINT64_MAX
+							     ? (uint64_t)(block->estimate + 0.5)
+							     : UINT64_MAX);
 	}
 }
 

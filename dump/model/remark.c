@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "model/remark.h"
 
+#include "support/intern.h"
 #include "support/memory.h"
 
 const char *phase_name(enum phase phase)
@@ -13,8 +14,8 @@ const char *phase_name(enum phase phase)
 remark_text remark_log_intern(struct remark_log *log, const char *text)
 {
 	if (!log->texts.list.count)
-		must_index(pgo_names_add(&log->texts, "", 0));
-	return must_index(pgo_names_add(&log->texts, text, strlen(text)));
+		intern_part(&log->texts, "", 0);
+	return intern(&log->texts, text);
 }
 
 const char *remark_log_text(const struct remark_log *log, remark_text text)

@@ -51,8 +51,9 @@ void sample_tree_settle(struct sample_tree *tree, const struct pgo_names *names)
 	tree->order = context_order_create(&tree->trie, names, NULL);
 }
 
-uint32_t sample_tree_callee(const struct sample_tree *tree, uint32_t parent,
-			    struct sample_location call, uint32_t name)
+/* The child of `parent` for a call, be it a context or an inlinee, or PGO_NO_INDEX. */
+static uint32_t sample_tree_callee(const struct sample_tree *tree, uint32_t parent,
+				   struct sample_location call, uint32_t name)
 {
 	struct context_frame frame = { call, name, false };
 	uint32_t node = context_trie_find(&tree->trie, parent, frame);
@@ -85,7 +86,7 @@ void sample_profile_free(struct sample_profile *profile)
 	pgo_names_free(&profile->symbol_list);
 }
 
-bool sample_profile_is_of_one_build(const struct sample_profile *profile, struct pgo_error *err)
+bool sample_profile_check_one_build(const struct sample_profile *profile, struct pgo_error *err)
 {
 	return profile->tree.conflict == PGO_NO_INDEX ||
 	       pgo_fail(err, PGO_E_MALFORMED,
@@ -116,4 +117,12 @@ bool sample_name_is_guid(const char *name, uint64_t *ret)
 	errno = 0;
 	*ret = strtoull(name, NULL, 10);
 	return errno == 0;
+}
+
+void sample_profile_replace_tree(struct sample_profile *profile, struct sample_tree tree)
+{
+	if (tree.conflict == PGO_NO_INDEX)
+		tree.conflict = profile->tree.conflict;
+	sample_tree_free(&profile->tree);
+	profile->tree = tree;
 }

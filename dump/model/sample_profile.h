@@ -9,7 +9,7 @@
 #include "model/sample_body.h"
 
 /* The attribute of an inlinee whose counts are also in its function's own record. */
-#define SAMPLE_ALSO_IN_BASE 4U
+#define SAMPLE_ALSO_IN_BASE 4U /* LLVM's ContextDuplicatedIntoBase */
 
 struct sample_record {
 	uint64_t total;	   /* its own samples and its inlinees', but not other contexts' */
@@ -77,17 +77,16 @@ static inline struct sample_record *sample_tree_record(const struct sample_tree 
 	return index == PGO_NO_INDEX ? NULL : &tree->records.items[index];
 }
 
-/* The child of `parent` for a call, be it a context or an inlinee, or PGO_NO_INDEX. */
-uint32_t sample_tree_callee(const struct sample_tree *tree, uint32_t parent,
-			    struct sample_location call, uint32_t name);
 /* The node at the end of a path of such calls, or PGO_NO_INDEX. */
 uint32_t sample_tree_find(const struct sample_tree *tree, const context_path *path);
 
 void sample_profile_init(struct sample_profile *profile);
+/* Frees the tree that it had, and takes over this one. */
+void sample_profile_replace_tree(struct sample_profile *profile, struct sample_tree tree);
 void sample_profile_free(struct sample_profile *profile);
 
 /* Fails if records that have different probe checksums were merged. */
-bool sample_profile_is_of_one_build(const struct sample_profile *profile, struct pgo_error *err);
+bool sample_profile_check_one_build(const struct sample_profile *profile, struct pgo_error *err);
 
 /* The name of the node's function. */
 static inline const char *sample_profile_function(const struct sample_profile *profile,

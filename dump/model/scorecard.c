@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "support/memory.h"
 
-const char *const heat_names[HEAT_COUNT] = { "cold", "warm", "hot" };
+const char *const heat_names[CARD_HEAT_COUNT] = { "cold", "warm", "hot" };
 
 struct scorecard scorecard_create(const char *path)
 {

@@ -12,21 +12,22 @@
 #include "model/metrics.h"
 #include "model/source.h"
 
-enum heat {
-	HEAT_COLD,
-	HEAT_WARM,
-	HEAT_HOT,
-	HEAT_COUNT
+/* A function's, by its hottest block and LLVM's two thresholds. */
+enum card_heat {
+	CARD_COLD,
+	CARD_WARM,
+	CARD_HOT,
+	CARD_HEAT_COUNT
 };
 
-extern const char *const heat_names[HEAT_COUNT];
+extern const char *const heat_names[CARD_HEAT_COUNT];
 
 /* Here and below, a number that is not known is NaN. */
 struct card_function {
 	const char *name;
 	const char *file; /* or NULL */
 	uint64_t entry_count, max_count;
-	enum heat heat;
+	enum card_heat heat;
 	enum pgo_profile profile;
 	double actual, loss, local_overlap, branch_executions, misplaced; /* see function_score */
 };
@@ -57,7 +58,7 @@ struct scorecard {
 	struct pgo_arena arena;
 };
 
-/* An empty card on which every number is unknown. */
+/* An empty card on which every number is unknown. It borrows `path`. */
 struct scorecard scorecard_create(const char *path);
 void scorecard_free(struct scorecard *card);
 

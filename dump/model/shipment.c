@@ -4,6 +4,7 @@
 #include "elf/stored.h"
 #include "rules/findings.h"
 #include "rules/instrumentation.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 const char *shipment_keep(struct shipment *shipment, const char *text)
@@ -16,7 +17,7 @@ struct file_name shipment_keep_name(struct shipment *shipment, const char *path,
 	return (struct file_name){ shipment_keep(shipment, path), shipment_keep(shipment, shown) };
 }
 
-void shipment_keep_finding(struct shipment *shipment, const struct pgo_finding *finding)
+static void keep_finding(struct shipment *shipment, const struct pgo_finding *finding)
 {
 	vec_push(&shipment->findings,
 		 (struct pgo_finding){ shipment_keep(shipment, finding->tag), finding->severity,
@@ -92,12 +93,12 @@ void shipment_examine(struct shipment *shipment, struct pgo_object *obj, struct 
 	for (size_t i = 0; i < inventory->findings.count; i++)
 		if (file->evidence == EVIDENCE_STORED ||
 		    !pgo_finding_is(&inventory->findings.items[i], PGO_TAG_NO_METADATA))
-			shipment_keep_finding(shipment, &inventory->findings.items[i]);
+			keep_finding(shipment, &inventory->findings.items[i]);
 	file->finding_count = shipment->findings.count - file->first_finding;
 	pgo_inventory_destroy(inventory);
 }
 
-/* An archive takes the status of its member that comes last here. */
+/* An archive takes the status of its member that ranks highest. */
 static int rank_of(enum pgo_status status)
 {
 	static const int ranks[] = { [PGO_STATUS_NO_METADATA] = 0, [PGO_STATUS_UNPROFILED] = 1,
@@ -107,17 +108,28 @@ static int rank_of(enum pgo_status status)
 	return ranks[status];
 }
 
+static void begin_member(const struct shipment *shipment, struct shipped_file *archive)
+{
+	if (!archive->is_archive)
+		archive->first_finding = shipment->findings.count;
+	archive->is_archive = true;
+	archive->build_id = "";
+}
+
+void shipment_note_bitcode(struct shipment *shipment, struct shipped_file *archive)
+{
+	begin_member(shipment, archive);
+	archive->has_code = true;
+}
+
 void shipment_examine_member(struct shipment *shipment, struct pgo_object *obj, const char *member,
 			     struct shipped_file *archive)
 {
 	struct pgo_coverage *coverage = &archive->totals.coverage;
 	struct shipped_file file = { 0 };
 
+	begin_member(shipment, archive);
 	shipment_examine(shipment, obj, &file);
-	if (!archive->is_archive)
-		archive->first_finding = file.first_finding;
-	archive->is_archive = true;
-	archive->build_id = "";
 	archive->has_code |= file.has_code;
 	archive->finding_count += file.finding_count;
 	archive->evidence = PGO_MAX(archive->evidence, file.evidence);
@@ -128,8 +140,7 @@ void shipment_examine_member(struct shipment *shipment, struct pgo_object *obj, 
 		coverage->bytes[i] = pgo_add_sat(coverage->bytes[i], file.totals.coverage.bytes[i]);
 	}
 	for (size_t i = file.first_finding; i < shipment->findings.count; i++)
-		shipment->findings.items[i].input = must_have(pgo_arena_printf(
-			&shipment->arena, "%s(%s)", basename(archive->name.path), member));
+		shipment->findings.items[i].input = shipment_keep(shipment, member);
 }
 
 /* The first file of each shown name. */
@@ -142,7 +153,7 @@ static void index_file(struct file_index *index, const struct shipment *shipment
 {
 	const char *shown = shipment->files.items[number].name.shown;
 
-	if (must_index(pgo_names_add(&index->names, shown, strlen(shown))) == index->files.count)
+	if (intern(&index->names, shown) == index->files.count)
 		vec_push(&index->files, number);
 }
 
@@ -162,6 +173,16 @@ static void copy_file(struct shipment *shipment, struct file_index *index, struc
 	index_file(index, shipment, shipment->files.count - 1);
 }
 
+static void note_if_withheld(struct shipment *shipment, const struct hard_link *link)
+{
+	static const char message[] =
+		"cannot be read: it is a hard link, and the name that has its contents is excluded";
+
+	if (pgo_names_find(&shipment->withheld, link->first.shown, strlen(link->first.shown)) !=
+	    PGO_NO_INDEX)
+		vec_push(&shipment->unreadable, (struct unreadable){ link->name.shown, message });
+}
+
 /* tar stores the contents with a file's first name, and cpio with its last. */
 void shipment_expand_links(struct shipment *shipment)
 {
@@ -172,8 +193,10 @@ void shipment_expand_links(struct shipment *shipment)
 		index_file(&index, shipment, i);
 	for (size_t i = 0; i < shipment->hard_links.count; i++)
 		copy_file(shipment, &index, links[i].name, links[i].first);
-	for (size_t i = 0; i < shipment->hard_links.count; i++)
+	for (size_t i = 0; i < shipment->hard_links.count; i++) {
 		copy_file(shipment, &index, links[i].first, links[i].name);
+		note_if_withheld(shipment, &links[i]);
+	}
 	pgo_names_free(&index.names);
 	pgo_vec_free(&index.files);
 }
@@ -183,6 +206,7 @@ void shipment_free(struct shipment *shipment)
 	pgo_vec_free(&shipment->files);
 	pgo_vec_free(&shipment->findings);
 	pgo_vec_free(&shipment->hard_links);
+	pgo_names_free(&shipment->withheld);
 	pgo_vec_free(&shipment->unreadable);
 	pgo_arena_free(&shipment->arena);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The files that "check" found, each reduced to what its verdict rests on. */
-#ifndef PGODUMP_MODEL_SHIPMENT_H
-#define PGODUMP_MODEL_SHIPMENT_H
+#ifndef PGOMETA_MODEL_SHIPMENT_H
+#define PGOMETA_MODEL_SHIPMENT_H
 
 #include "base/names.h"
 #include "codec/inventory.h"
@@ -24,7 +24,7 @@ struct file_name {
 struct shipped_file {
 	struct file_name name;
 	uint32_t package; /* equal for the files of one package; 0 if it was named by itself */
-	bool is_archive;  /* each finding's input is then "libz.a(inflate.o)", or NULL */
+	bool is_archive;  /* each finding's input is then a member's name */
 	bool is_linked;
 	bool has_code;	 /* a debug file has none */
 	bool debug_only; /* it is here only to speak for another file */
@@ -55,6 +55,7 @@ struct shipment {
 	PGO_VEC(struct shipped_file) files;
 	PGO_VEC(struct pgo_finding) findings;
 	PGO_VEC(struct hard_link) hard_links;
+	struct pgo_names withheld; /* the first shown name of each excluded member that is code */
 	PGO_VEC(struct unreadable) unreadable;
 	struct pgo_arena arena;
 };
@@ -62,10 +63,9 @@ struct shipment {
 /* A copy that lasts as long as the shipment. NULL stays NULL. */
 const char *shipment_keep(struct shipment *shipment, const char *text);
 struct file_name shipment_keep_name(struct shipment *shipment, const char *path, const char *shown);
-/* Appends a copy to shipment->findings. */
-void shipment_keep_finding(struct shipment *shipment, const struct pgo_finding *finding);
 
-/* Applies the rules to `obj`, and fills in `file` from is_linked to build_id, and code_hash. */
+/* Applies the rules to `obj`. Leaves the name, the package, debug_only and the CRCs to the caller.
+ */
 void shipment_examine(struct shipment *shipment, struct pgo_object *obj, struct shipped_file *file);
 /*
  * Adds a member of a static archive to `archive`, which starts with its name alone. Nothing else
@@ -73,8 +73,13 @@ void shipment_examine(struct shipment *shipment, struct pgo_object *obj, struct 
  */
 void shipment_examine_member(struct shipment *shipment, struct pgo_object *obj, const char *member,
 			     struct shipped_file *archive);
+/* Likewise, for a member that is LLVM bitcode. */
+void shipment_note_bitcode(struct shipment *shipment, struct shipped_file *archive);
 
-/* Gives each name of a hard-linked file a copy of it. Call it once, when all files are in. */
+/*
+ * Gives each name of a hard-linked file a copy of it, or lists the name as unreadable if the file
+ * was withheld. Call it once, when all files are in.
+ */
 void shipment_expand_links(struct shipment *shipment);
 void shipment_free(struct shipment *shipment);
 

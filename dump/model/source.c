@@ -10,31 +10,29 @@ uint64_t source_address(const struct source_map *map, uint32_t section, uint64_t
 	return offset;
 }
 
-/* The index of the first item that ends after `address`. `ends` points into the first item. */
-static size_t first_ending_after(const uint64_t *ends, size_t stride, size_t count,
-				 uint64_t address)
+static int range_ends_by(const void *range, const void *address)
 {
-	size_t low = 0;
-
-	while (low < count) {
-		size_t middle = low + (count - low) / 2;
-
-		if (ends[middle * (stride / sizeof(*ends))] <= address)
-			low = middle + 1;
-		else
-			count = middle;
-	}
-	return low;
+	return ((const struct source_range *)range)->end <= *(const uint64_t *)address ? -1 : 1;
 }
 
-#define FIRST_ENDING_AFTER(v, address)                                                            \
-	((v)->count                                                                               \
-		 ? first_ending_after(&(v)->items->end, sizeof(*(v)->items), (v)->count, address) \
-		 : 0)
+static int row_ends_by(const void *row, const void *address)
+{
+	return ((const struct source_row *)row)->end <= *(const uint64_t *)address ? -1 : 1;
+}
+
+static size_t first_range_ending_after(const source_ranges *ranges, uint64_t address)
+{
+	return pgo_vec_lower_bound(ranges, &address, range_ends_by);
+}
+
+static size_t first_row_ending_after(const source_rows *rows, uint64_t address)
+{
+	return pgo_vec_lower_bound(rows, &address, row_ends_by);
+}
 
 uint32_t source_section_of(const struct source_map *map, uint64_t *address)
 {
-	size_t i = FIRST_ENDING_AFTER(&map->sections, *address);
+	size_t i = first_range_ending_after(&map->sections, *address);
 
 	if (i == map->sections.count)
 		return 0;
@@ -46,11 +44,11 @@ const struct source_row *source_first_row(struct source_map *map, uint64_t start
 {
 	if (!map || start >= end)
 		return NULL;
-	for (size_t i = FIRST_ENDING_AFTER(&map->units, start);
+	for (size_t i = first_range_ending_after(&map->units, start);
 	     i < map->units.count && map->units.items[i].start < end; i++) {
 		const struct source_range *range = &map->units.items[i];
 		const source_rows *rows = map->load_unit(map, range->owner);
-		size_t row = FIRST_ENDING_AFTER(rows, PGO_MAX(start, range->start));
+		size_t row = first_row_ending_after(rows, PGO_MAX(start, range->start));
 
 		if (row < rows->count && rows->items[row].start < PGO_MIN(end, range->end))
 			return &rows->items[row];
@@ -65,8 +63,8 @@ const struct source_row *source_row_at(struct source_map *map, uint64_t address)
 
 const source_rows *source_unit_at(struct source_map *map, uint64_t address)
 {
-	return map->load_unit(map,
-			      map->units.items[FIRST_ENDING_AFTER(&map->units, address)].owner);
+	return map->load_unit(
+		map, map->units.items[first_range_ending_after(&map->units, address)].owner);
 }
 
 const struct source_scope *source_outermost(const struct source_row *row)
@@ -143,4 +141,22 @@ void source_flatten(source_ranges *ranges)
 	pgo_vec_free(&open);
 	pgo_vec_free(ranges);
 	*ranges = flat;
+}
+
+struct source_position source_position_of_function(struct source_map *source, uint64_t address)
+{
+	const struct source_row *row = source_row_at(source, address);
+
+	if (!row)
+		return (struct source_position){ 0 };
+
+	struct source_position position = { row->position.file, row->position.line };
+
+	for (const struct source_scope *scope = row->scope; scope; scope = scope->caller) {
+		if (scope->caller)
+			position.file = scope->call.file;
+		else if (scope->decl_line)
+			position.line = scope->decl_line;
+	}
+	return position;
 }

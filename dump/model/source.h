@@ -114,4 +114,7 @@ static inline uint32_t source_line_offset(uint32_t line, uint32_t decl_line)
 /* Sorts the ranges and removes overlap. The deepest wins, and then the lowest owner. */
 void source_flatten(source_ranges *ranges);
 
+/* Where the function at `address` is defined. The file is NULL if that is not known. */
+struct source_position source_position_of_function(struct source_map *source, uint64_t address);
+
 #endif

@@ -1,34 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "model/subject.h"
 
-#include <fnmatch.h>
-
 #include "elf/reader.h"
 #include "elf/stored.h"
 #include "elf/symbols.h"
+#include "rules/glob.h"
 #include "support/demangle.h"
 #include "support/memory.h"
 
-/* The literal comparison is for names such as "operator[]", which are no sensible globs. */
 static bool fits_any(const struct selection *selection, const char *name)
 {
 	for (size_t i = 0; i < selection->pattern_count; i++)
-		if (strcmp(selection->patterns[i], name) == 0 ||
-		    fnmatch(selection->patterns[i], name, 0) == 0)
+		if (pgo_glob_fits_name(selection->patterns[i], name))
 			return true;
 	return false;
 }
 
-bool selection_fits_name(const struct selection *selection, const char *name)
+/* Takes over `demangled`, which may be NULL. */
+static bool fits_demangled(const struct selection *selection, char *demangled)
 {
-	if (!selection->pattern_count || (name && fits_any(selection, name)))
-		return true;
-
-	char *demangled = name ? demangle(name) : NULL;
 	bool fits = demangled && fits_any(selection, demangled);
 
 	free(demangled);
 	return fits;
+}
+
+bool selection_fits_name(const struct selection *selection, const char *name)
+{
+	return !selection->pattern_count ||
+	       (name && (fits_any(selection, name) || fits_demangled(selection, demangle(name)) ||
+			 fits_demangled(selection, demangle_bare(name))));
 }
 
 bool selection_fits_record(const struct selection *selection, const struct pgo_record *record)
@@ -153,7 +154,7 @@ bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err
 			err);
 	if (!subject->inventory)
 		return false;
-	subject->reader = must_have(pgo_reader_create_nameless(subject->obj, err));
+	subject->reader = must_have(pgo_reader_create_unindexed(subject->obj, err));
 	for (uint32_t i = 0; i < subject->inventory->functions.count; i++) {
 		const struct pgo_function *function = &subject->inventory->functions.items[i];
 

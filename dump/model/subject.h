@@ -8,7 +8,9 @@
 
 /* A function must meet each kind of condition that is given. Zeroed, it selects all. */
 struct selection {
-	const char *const *patterns; /* names or globs; one must fit, mangled or demangled */
+	/* Names or globs. One must fit the symbol, or its demangled name with or without
+	 * parameters. */
+	const char *const *patterns;
 	size_t pattern_count;
 	struct pgo_count address; /* it holds this address */
 };
@@ -52,8 +54,9 @@ enum subject_flag {
 	SUBJECT_NO_NAMES = 1 << 2 /* no function will be shown or selected by name */
 };
 
+/* Unload it after a failure too. */
 bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err);
-/* Leaves the object alone. */
+/* Leaves `obj` and `stripped` to the caller. */
 void subject_unload(struct subject *subject);
 
 static inline const struct pgo_function *subject_function(const struct subject *subject, size_t i)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A compiler and the linker that it runs. */
-#ifndef PGODUMP_MODEL_TOOLCHAIN_H
-#define PGODUMP_MODEL_TOOLCHAIN_H
+#ifndef PGOMETA_MODEL_TOOLCHAIN_H
+#define PGOMETA_MODEL_TOOLCHAIN_H
 
 #include "base/util.h"
 

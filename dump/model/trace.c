@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "model/trace.h"
 
+#include "support/intern.h"
 #include "support/memory.h"
 
 /* In the place of a path's string, in the key of an unplaced object. */
 static const uint64_t unplaced_key = UINT64_MAX;
 
-const char *trace_text(struct trace *trace, const char *text, size_t length)
+void trace_set_build_id(struct trace *trace, uint32_t index, const char *id, size_t length)
 {
-	return pgo_names_text(&trace->strings,
-			      must_index(pgo_names_add(&trace->strings, text, length)));
+	struct trace_object *object = &trace->objects.items[index];
+	const char *given = intern_copy(&trace->strings, id, length);
+
+	object->several_builds |= object->build_id && strcasecmp(object->build_id, given) != 0;
+	object->build_id = given;
 }
 
 static uint32_t find_or_add(struct trace *trace, uint32_t program, uint64_t key, const char *path)
@@ -25,7 +29,7 @@ static uint32_t find_or_add(struct trace *trace, uint32_t program, uint64_t key,
 
 uint32_t trace_object(struct trace *trace, uint32_t program, const char *path)
 {
-	uint32_t string = must_index(pgo_names_add(&trace->strings, path, strlen(path)));
+	uint32_t string = intern(&trace->strings, path);
 
 	return find_or_add(trace, program, string, pgo_names_text(&trace->strings, string));
 }

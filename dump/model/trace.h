@@ -39,6 +39,7 @@ enum trace_kind {
 struct trace_object {
 	const char *path;     /* "" if the tracer does not name it */
 	const char *build_id; /* in hexadecimal, or NULL */
+	bool several_builds;  /* its counts are from files with different IDs; that is the last */
 	/* Objects of one program share the meaning of run-time positions. */
 	uint32_t program;
 	struct pgo_count load_bias;
@@ -64,8 +65,8 @@ struct trace {
 	struct pgo_map object_numbers; /* (program, path's string) */
 };
 
-/* A copy of the text that lasts as long as the trace. */
-const char *trace_text(struct trace *trace, const char *text, size_t length);
+/* Copies the ID. */
+void trace_set_build_id(struct trace *trace, uint32_t index, const char *id, size_t length);
 
 /* The index of the program's object at `path`, which is added if it is new. */
 uint32_t trace_object(struct trace *trace, uint32_t program, const char *path);

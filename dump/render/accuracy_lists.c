@@ -2,6 +2,7 @@
 /* The scores of functions and branches: the worst for people, and all of them in JSON. */
 #include "analysis/scorecards.h"
 #include "render/accuracy_report.h"
+#include "render/inline_stack.h"
 #include "render/table.h"
 #include "support/memory.h"
 
@@ -29,7 +30,7 @@ static const struct column function_columns[] = {
 };
 
 static const struct column branch_columns[] = {
-	{ "loss_share", "ERROR" },
+	{ "error_share", "ERROR" },
 	{ "executions", "EXECUTIONS" },
 	{ "predicted", "PREDICTED" },
 	{ "actual", "ACTUAL" },
@@ -42,11 +43,6 @@ static const struct column branch_columns[] = {
 	{ "line" },
 	{ "misplaced" },
 };
-
-static struct cell cell_line(uint32_t line)
-{
-	return line ? cell_id(line) : cell_unknown();
-}
 
 /* "FILE:LINE", to be freed. */
 static char *short_position(const struct doc *doc, const char *file, uint32_t line)
@@ -66,18 +62,17 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 	uint32_t line = source_position_of_function(accuracy->source, address).line;
 	char *position = short_position(table->doc, function.file, line);
 	double estimate = score->scored ? score->estimate : NAN;
-	/* A stored report is matched by name, so it must not depend on -C. */
-	bool raw = table->doc->format == FORMAT_JSON;
+	bool counted = function.profile != PGO_PROFILE_NONE;
 
 	TABLE_ROW(table, cell_share(function.loss / accuracy->loss), cell_rounded(estimate),
 		  cell_rounded(function.actual), cell_real(score->scale),
 		  cell_real(function.local_overlap),
 		  score->cause ? cell_text(loss_cause_name(score->cause)) : cell_none(),
-		  raw ? cell_text(function.name) : cell_symbol(function.name), cell_text(position),
-		  cell_text(function.file), cell_line(line), cell_hex(address),
-		  cell_number(function.entry_count),
-		  cell_count(accuracy->truth->flow.entries[index]), cell_number(function.max_count),
-		  cell_text(heat_names[function.heat]),
+		  cell_symbol(function.name), cell_text(position), cell_text(function.file),
+		  cell_line(line), cell_hex(address), cell_number(function.entry_count),
+		  cell_count(accuracy->truth->flow.entries[index]),
+		  cell_count((struct pgo_count){ function.max_count, counted }),
+		  cell_text(counted ? heat_names[function.heat] : NULL),
 		  cell_text(pgo_profile_name(function.profile)), cell_real(estimate),
 		  cell_real(function.loss), cell_rounded(function.branch_executions),
 		  cell_real(function.misplaced));
@@ -94,21 +89,6 @@ void print_worst_functions(struct doc *doc, const struct accuracy *accuracy, siz
 	TABLE_BEGIN(&table, doc, "worst_functions", function_columns);
 	for (size_t i = 0; i < count; i++)
 		add_function(&table, accuracy, accuracy->worst_functions.items[i]);
-	table_end(&table);
-}
-
-static void write_json_stack(struct doc *doc, const source_stack *stack)
-{
-	static const struct column columns[] = {
-		{ "function" }, { "function_line" }, { "file" }, { "line" }, { "column" },
-	};
-	struct table table;
-
-	TABLE_BEGIN(&table, doc, "inline_stack", columns);
-	for (const struct source_frame *frame = stack->items; table.rows < stack->count; frame++)
-		TABLE_ROW(&table, cell_text(frame->function), cell_line(frame->decl_line),
-			  cell_text(frame->position.file), cell_line(frame->position.line),
-			  cell_line(frame->position.column));
 	table_end(&table);
 }
 
@@ -160,7 +140,7 @@ static void add_branch(struct table *table, const struct accuracy *accuracy,
 			     cell_line(frame.position.line), cell_real(branch->misplaced)));
 	free(text);
 	if (table->doc->format == FORMAT_JSON)
-		write_json_stack(table->doc, stack);
+		print_inline_stack(table->doc, stack);
 	else
 		add_caller_rows(table, stack);
 	doc_end_object(table->doc);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "render/accuracy_report.h"
 
+#include "render/findings.h"
 #include "render/table.h"
 #include "rules/findings.h"
 
@@ -73,9 +74,9 @@ static void print_json_summary(struct doc *doc, const struct accuracy *accuracy,
 		doc_field(doc, "noise_floor", NULL, cell_none());
 	print_concentration(doc, accuracy);
 	doc_begin_array(doc, "findings");
-	for (size_t i = 0; i < accuracy->findings.count; i++) {
+	for (size_t i = 0; i < accuracy->explanations.count; i++) {
 		doc_begin_object(doc, NULL);
-		pgo_finding_write_json(&doc->json, path, &accuracy->findings.items[i]);
+		print_finding(doc, path, &accuracy->explanations.items[i].finding);
 		doc_end_object(doc);
 	}
 	doc_end_array(doc);
@@ -137,11 +138,11 @@ static void print_summary(struct doc *doc, const struct accuracy *accuracy, cons
 		    SHOW_CELL(cell_real(accuracy->metrics[METRIC_PROBABILITY_ERROR])));
 	describe_run(doc, accuracy);
 	print_metric_table(doc, accuracy);
-	if (accuracy->findings.count)
+	if (accuracy->explanations.count)
 		doc_heading(doc, "Why:");
-	for (size_t i = 0; i < accuracy->findings.count; i++)
-		doc_line(doc, "  %s: %s", accuracy->findings.items[i].tag,
-			 accuracy->findings.items[i].message);
+	for (size_t i = 0; i < accuracy->explanations.count; i++)
+		doc_line(doc, "  %s: %s", accuracy->explanations.items[i].finding.tag,
+			 accuracy->explanations.items[i].finding.message);
 }
 
 void print_accuracy(struct doc *doc, const struct accuracy *accuracy,

@@ -27,11 +27,4 @@ void print_true_counts(struct doc *doc, const struct accuracy *accuracy, const b
 /* Nothing for people if there are no gates. */
 void print_gates(struct doc *doc, const gate_list *gates);
 
-/* A count that was summed or estimated in floating point; unknown if it is NaN. */
-static inline struct cell cell_rounded(double count)
-{
-	return count >= 0 && count < (double)INT64_MAX ? cell_number((uint64_t)llround(count))
-						       : cell_real(count);
-}
-
 #endif

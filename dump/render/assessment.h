@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The report's short answer, as text or JSON. */
-#ifndef PGODUMP_RENDER_ASSESSMENT_H
-#define PGODUMP_RENDER_ASSESSMENT_H
+#ifndef PGOMETA_RENDER_ASSESSMENT_H
+#define PGOMETA_RENDER_ASSESSMENT_H
 
 #include "analysis/assessment.h"
 #include "render/doc.h"

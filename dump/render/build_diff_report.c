@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 
-#include "render/accuracy_report.h"
 #include "render/table.h"
 
 /* Below these, a comparison says more about the traces than about the builds. */
@@ -89,8 +88,11 @@ static void print_warnings(struct doc *doc, const struct build_diff *diff)
 static void print_metrics(struct doc *doc, const struct build_diff *diff)
 {
 	static const struct column columns[] = {
-		{ "name", "METRIC", ALIGN_LEFT }, { "old", "OLD" },	    { "new", "NEW" },
-		{ "change", "CHANGE" },		  { NULL, "", ALIGN_LEFT },
+		{ "metric", "METRIC", ALIGN_LEFT },
+		{ "old", "OLD" },
+		{ "new", "NEW" },
+		{ "change", "CHANGE" },
+		{ NULL, "", ALIGN_LEFT },
 	};
 	struct table table;
 
@@ -131,17 +133,30 @@ static const struct column profile_columns[] = {
 	{ "file" },
 };
 
+/* These two take NULL for a function that the build lacks. */
+static struct cell cell_hottest(const struct card_function *function)
+{
+	if (!function)
+		return cell_none();
+	return cell_count(
+		(struct pgo_count){ function->max_count, function->profile != PGO_PROFILE_NONE });
+}
+
+static struct cell cell_heat(const struct card_function *function)
+{
+	if (!function)
+		return cell_none();
+	return cell_text(function->profile != PGO_PROFILE_NONE ? heat_names[function->heat] : NULL);
+}
+
 static void add_profile_change(struct table *table, const struct function_change *change)
 {
 	const struct card_function *old = change->old, *new = change->new;
 	const char *file = changed_function(change)->file;
 
 	TABLE_ROW(table, old ? cell_number(old->entry_count) : cell_none(),
-		  new ? cell_number(new->entry_count) : cell_none(),
-		  old ? cell_number(old->max_count) : cell_none(),
-		  new ? cell_number(new->max_count) : cell_none(),
-		  old ? cell_text(heat_names[old->heat]) : cell_none(),
-		  new ? cell_text(heat_names[new->heat]) : cell_none(),
+		  new ? cell_number(new->entry_count) : cell_none(), cell_hottest(old),
+		  cell_hottest(new), cell_heat(old), cell_heat(new),
 		  cell_symbol(changed_function(change)->name),
 		  cell_text(file ? basename(file) : ""), cell_text(file));
 }

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "render/call_site_report.h"
 
-#include <stdio.h>
-
+#include "render/inline_stack.h"
 #include "render/table.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 struct printer {
 	struct doc *doc;
 	const struct call_sites *sites;
 	PGO_VEC(const struct call_site *) shown;
 	source_stack stack;
-	PGO_VEC(char) text;
+	text_buffer text;
 };
 
 static const struct {
@@ -34,20 +34,8 @@ static const struct {
 			      "no debug information gives its function's first line" },
 };
 
-bool call_filter_fits(const struct call_filter *filter, const struct call_site *site)
-{
-	if ((filter->classes && !(filter->classes >> site->class & 1)) ||
-	    (filter->disagreeing && !site->disagrees))
-		return false;
-	for (const struct source_scope *scope = site->row ? site->row->scope : NULL; scope;
-	     scope = scope->caller)
-		if (selection_fits_name(&filter->functions, scope->function))
-			return true;
-	return selection_fits_name(&filter->functions, site->caller) ||
-	       selection_fits_name(&filter->functions, site->callee);
-}
-
-char *call_reason(const struct call_sites *sites, const struct call_site *site)
+/* Why the call has its class, in words. To be freed. */
+static char *call_reason(const struct call_sites *sites, const struct call_site *site)
 {
 	const char *basis = bases[site->basis].words;
 	const char *record = site->from_own_record ? ", as a share of all contexts" : "";
@@ -68,23 +56,6 @@ char *call_reason(const struct call_sites *sites, const struct call_site *site)
 	}
 }
 
-PGO_PRINTF(2, 3) static void append(struct printer *p, const char *format, ...)
-{
-	va_list args;
-	char *part;
-
-	va_start(args, format);
-
-	int length = vasprintf(&part, format, args);
-
-	va_end(args);
-	must(length >= 0);
-	vec_reserve(&p->text, (size_t)length + 1);
-	memcpy(p->text.items + p->text.count, part, (size_t)length + 1);
-	p->text.count += (size_t)length;
-	free(part);
-}
-
 /* Loads the site's frames, and gives "a.c:3 in inner < a.c:9 in outer < main.c:20". */
 static struct cell describe_source(struct printer *p, const struct call_site *site)
 {
@@ -94,11 +65,12 @@ static struct cell describe_source(struct printer *p, const struct call_site *si
 	for (size_t i = 0; i < p->stack.count; i++) {
 		const struct source_frame *frame = &p->stack.items[i];
 
-		append(p, "%s:%u", frame->position.file ? basename(frame->position.file) : "?",
-		       frame->position.line);
+		text_append(&p->text, "%s:%u",
+			    frame->position.file ? basename(frame->position.file) : "?",
+			    frame->position.line);
 		if (i + 1 < p->stack.count)
-			append(p, " in %s < ",
-			       frame->function ? doc_symbol(p->doc, frame->function) : "?");
+			text_append(&p->text, " in %s < ",
+				    frame->function ? doc_symbol(p->doc, frame->function) : "?");
 	}
 	return cell_text(p->text.count ? p->text.items : NULL);
 }
@@ -106,28 +78,6 @@ static struct cell describe_source(struct printer *p, const struct call_site *si
 static struct cell callee_for_people(const struct call_site *site)
 {
 	return site->kind == CALL_INDIRECT ? cell_text("(indirect)") : cell_symbol(site->callee);
-}
-
-static struct cell line_cell(struct source_position position)
-{
-	return position.line ? cell_id(position.line) : cell_unknown();
-}
-
-static void print_inline_stack(struct printer *p)
-{
-	static const struct column columns[] = {
-		{ "function" }, { "file" }, { "line" }, { "column" }
-	};
-	struct table table;
-
-	TABLE_BEGIN(&table, p->doc, "inline_stack", columns);
-	for (size_t i = 0; i < p->stack.count; i++) {
-		const struct source_frame *frame = &p->stack.items[i];
-
-		TABLE_ROW(&table, cell_symbol(frame->function), cell_text(frame->position.file),
-			  line_cell(frame->position), cell_id(frame->position.column));
-	}
-	table_end(&table);
 }
 
 static void print_site(struct printer *p, struct table *table, const struct call_site *site)
@@ -143,7 +93,7 @@ static void print_site(struct printer *p, struct table *table, const struct call
 		      cell_hex(site->address), cell_symbol(site->caller), cell_symbol(site->callee),
 		      callee_for_people(site), cell_text(call_kind_name(site->kind)),
 		      cell_bool(site->tail), cell_text(bases[site->basis].tag), cell_text(reason),
-		      cell_text(position.file), line_cell(position), describe_source(p, site),
+		      cell_text(position.file), cell_line(position.line), describe_source(p, site),
 		      site->located ? cell_id(site->location.offset) : cell_none(),
 		      site->located ? cell_id(site->location.discriminator) : cell_none(),
 		      cell_count(site->block_count), cell_text(call_class_name(site->block_class)),
@@ -151,7 +101,7 @@ static void print_site(struct printer *p, struct table *table, const struct call
 		      sampled ? cell_count(site->copies_block_count) : cell_none(),
 		      cell_bool(site->disagrees), cell_bool(call_is_hot_and_not_inlined(site))));
 	if (p->doc->format == FORMAT_JSON)
-		print_inline_stack(p);
+		print_inline_stack(p->doc, &p->stack);
 	doc_end_object(p->doc);
 	free(reason);
 }
@@ -191,12 +141,6 @@ static void print_list(struct printer *p)
 	table_end(&table);
 }
 
-static void print_rest(struct doc *doc, size_t count, size_t top)
-{
-	if (count > top)
-		doc_line(doc, "  and %s more; --top=0 shows all", SHOW_NUMBER(count - top));
-}
-
 static void print_hot_calls(struct printer *p, size_t top)
 {
 	static const struct column columns[] = { { NULL, "COUNT" },
@@ -220,7 +164,7 @@ static void print_hot_calls(struct printer *p, size_t top)
 			  describe_source(p, site));
 	}
 	table_end(&table);
-	print_rest(p->doc, count, top);
+	doc_rest(p->doc, count, top);
 }
 
 static uint64_t gap_of(const struct call_site *site)
@@ -267,7 +211,7 @@ static void print_disagreements(struct printer *p, size_t top)
 			  callee_for_people(site), describe_source(p, site));
 	}
 	table_end(&table);
-	print_rest(p->doc, count, top);
+	doc_rest(p->doc, count, top);
 }
 
 static void print_totals(struct printer *p)
@@ -333,7 +277,7 @@ static void print_match(struct doc *doc, const struct sample_match *match, size_
 			  cell_text(problems[function->problem]), cell_symbol(function->name));
 	}
 	table_end(&table);
-	print_rest(doc, match->stale.count, top);
+	doc_rest(doc, match->stale.count, top);
 	doc_end_object(doc);
 }
 
@@ -345,7 +289,7 @@ void print_call_sites(struct doc *doc, const struct call_sites *sites,
 	for (size_t i = 0; i < sites->list.count; i++)
 		if (call_filter_fits(&view->filter, &sites->list.items[i]))
 			vec_push(&p.shown, &sites->list.items[i]);
-	if (!view->brief || doc->format == FORMAT_CSV)
+	if (!view->brief)
 		print_list(&p);
 	if (doc_is_for_people(doc)) {
 		print_hot_calls(&p, view->top);

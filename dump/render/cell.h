@@ -67,6 +67,12 @@ static inline struct cell cell_id(uint64_t id)
 	return (struct cell){ CELL_ID, .number = id };
 }
 
+/* A line or column, of which 0 is unknown. */
+static inline struct cell cell_line(uint32_t line)
+{
+	return line ? cell_id(line) : cell_unknown();
+}
+
 static inline struct cell cell_signed(int64_t number)
 {
 	return (struct cell){ CELL_SIGNED, .signed_number = number };
@@ -86,6 +92,13 @@ static inline struct cell cell_real(double real)
 static inline struct cell cell_share(double share)
 {
 	return (struct cell){ isfinite(share) ? CELL_SHARE : CELL_UNKNOWN, .real = share };
+}
+
+/* A count that was summed or estimated in floating point; unknown if it is NaN. */
+static inline struct cell cell_rounded(double count)
+{
+	return count >= 0 && count < (double)INT64_MAX ? cell_number((uint64_t)llround(count))
+						       : cell_real(count);
 }
 
 static inline struct cell cell_bool(bool value)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The result of "check" as JUnit XML, with a test case for each file. */
-#ifndef PGODUMP_RENDER_CHECK_JUNIT_H
-#define PGODUMP_RENDER_CHECK_JUNIT_H
+#ifndef PGOMETA_RENDER_CHECK_JUNIT_H
+#define PGOMETA_RENDER_CHECK_JUNIT_H
 
 #include "analysis/check.h"
 

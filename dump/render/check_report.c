@@ -2,30 +2,9 @@
 #include "render/check_report.h"
 
 #include "render/check_junit.h"
+#include "render/findings.h"
 #include "support/memory.h"
-
-static const char *plural(size_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
-/* The message starts with the function's name, so demangling changes both. */
-static void write_finding(struct doc *doc, const struct placed_finding *placed)
-{
-	struct pgo_finding finding = placed->finding;
-	const char *symbol = finding.function;
-	char *message = NULL;
-
-	finding.function = doc_symbol(doc, symbol);
-	if (finding.function != symbol && pgo_starts_with(finding.message, symbol))
-		finding.message = message =
-			new_text("%s%s", finding.function, finding.message + strlen(symbol));
-	if (doc->format == FORMAT_JSON)
-		pgo_finding_write_json(&doc->json, placed->path, &finding);
-	else
-		pgo_finding_write_text(doc->out, placed->path, &finding);
-	free(message);
-}
+#include "support/text.h"
 
 static void print_text(struct doc *doc, const struct check_report *report, bool verbose)
 {
@@ -35,7 +14,8 @@ static void print_text(struct doc *doc, const struct check_report *report, bool 
 
 	for (size_t i = 0; i < report->findings.count; i++)
 		if (verbose || report->findings.items[i].finding.severity != PGO_SEVERITY_NOTE)
-			write_finding(doc, &report->findings.items[i]);
+			print_finding(doc, report->findings.items[i].path,
+				      &report->findings.items[i].finding);
 	if (!verbose && !errors && !warnings)
 		return;
 	pgo_out_printf(doc->out, "%s: %zu error%s and %zu warning%s in %zu file%s",
@@ -72,7 +52,8 @@ static void print_json(struct doc *doc, const struct check_report *report)
 	pgo_json_begin_array(json, "findings");
 	for (size_t i = 0; i < report->findings.count; i++) {
 		pgo_json_begin_object(json, NULL);
-		write_finding(doc, &report->findings.items[i]);
+		print_finding(doc, report->findings.items[i].path,
+			      &report->findings.items[i].finding);
 		pgo_json_end_object(json);
 	}
 	pgo_json_end_array(json);

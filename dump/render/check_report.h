@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The result of "check", and its manual of tags. */
-#ifndef PGODUMP_RENDER_CHECK_REPORT_H
-#define PGODUMP_RENDER_CHECK_REPORT_H
+#ifndef PGOMETA_RENDER_CHECK_REPORT_H
+#define PGOMETA_RENDER_CHECK_REPORT_H
 
 #include "analysis/check.h"
 #include "render/doc.h"

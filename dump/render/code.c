@@ -2,8 +2,8 @@
 #include "render/code.h"
 
 #include "analysis/hottest.h"
+#include "base/escape.h"
 #include "codec/record.h"
-#include "render/escape.h"
 #include "support/memory.h"
 
 static int by_start(const void *left, const void *right)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The table of a summary's cutoffs. */
-#ifndef PGODUMP_RENDER_CUTOFFS_H
-#define PGODUMP_RENDER_CUTOFFS_H
+#ifndef PGOMETA_RENDER_CUTOFFS_H
+#define PGOMETA_RENDER_CUTOFFS_H
 
 #include <pgometa/summary.h>
 

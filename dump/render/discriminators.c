@@ -2,10 +2,10 @@
 #include "render/discriminators.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "render/table.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 enum {
 	ADDRESSES_IN_TEXT = 3
@@ -164,22 +164,19 @@ static const char *frame_name(struct doc *doc, const struct source_frame *frame)
 static char *stack_text(struct doc *doc, const struct source_row *row)
 {
 	source_stack stack = { 0 };
-	char *text;
-	size_t size;
-	FILE *stream = must_have(open_memstream(&text, &size));
+	text_buffer text = { 0 };
 
 	source_stack_of(row, &stack);
 	for (size_t i = 0; i < stack.count; i++) {
 		struct source_position at = stack.items[i].position;
 		const char *name = frame_name(doc, &stack.items[i]);
 
-		fprintf(stream, "%s%s:%u", i ? " @ " : "", name ? name : "?", at.line);
+		text_append(&text, "%s%s:%u", i ? " @ " : "", name ? name : "?", at.line);
 		if (i && at.discriminator)
-			fprintf(stream, ".%u", at.discriminator);
+			text_append(&text, ".%u", at.discriminator);
 	}
-	must(fclose(stream) == 0);
 	pgo_vec_free(&stack);
-	return text;
+	return text.items;
 }
 
 /* To be freed. */
@@ -187,18 +184,15 @@ static char *addresses_text(struct doc *doc, const struct sharing_audit *audit,
 			    const struct shared_key *key)
 {
 	bool all = doc->wide || !doc_is_for_people(doc);
-	size_t shown = all ? key->holder_count : PGO_MIN(key->holder_count, ADDRESSES_IN_TEXT),
-	       size;
-	char *text;
-	FILE *stream = must_have(open_memstream(&text, &size));
+	size_t shown = all ? key->holder_count : PGO_MIN(key->holder_count, ADDRESSES_IN_TEXT);
+	text_buffer text = { 0 };
 
 	for (size_t i = 0; i < shown; i++)
-		fprintf(stream, "%s0x%" PRIx64, i ? " " : "",
-			audit->holders.items[key->first_holder + i].address);
+		text_append(&text, "%s0x%" PRIx64, i ? " " : "",
+			    audit->holders.items[key->first_holder + i].address);
 	if (shown < key->holder_count)
-		fputs(" ...", stream);
-	must(fclose(stream) == 0);
-	return text;
+		text_append(&text, " ...");
+	return text.items;
 }
 
 static void print_holders(struct doc *doc, const struct sharing_audit *audit,
@@ -250,7 +244,7 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 		{ "min_count", "COLDEST" },
 		{ "max_count", "HOTTEST" },
 		{ "block_count", "BLOCKS" },
-		{ "source_file" },
+		{ "file" },
 		{ "line" },
 		{ "discriminator" },
 		{ "decoded", "DISCRIMINATOR", ALIGN_LEFT },
@@ -273,13 +267,12 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 			    "Worst keys after %s, by %s:", pgo_fs_pass_name(audit->listed_pass),
 			    counted ? "how much their blocks' counts differ"
 				    : "their number of blocks");
+	doc_field(doc, "listed_pass", NULL, cell_text(pgo_fs_pass_name(audit->listed_pass)));
 	TABLE_BEGIN(&table, doc, "worst_keys", columns);
 	for (size_t i = 0; i < shown; i++)
 		print_key(&table, audit, &audit->shared.items[i]);
 	table_end(&table);
-	if (shown < audit->shared.count)
-		doc_line(doc, "  and %s more; --top=0 shows all",
-			 SHOW_NUMBER(audit->shared.count - shown));
+	doc_rest(doc, audit->shared.count, shown);
 	if (shown && !counted)
 		doc_line(doc, "To rank them by the profile that is lost, build with a profile and "
 			      "-mllvm -pgo-analysis-map=all.");

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/format.h"
 #include "render/escape.h"
 #include "support/demangle.h"
 #include "support/memory.h"
@@ -51,7 +52,7 @@ PGO_PRINTF(2, 0) static void write_line(struct doc *doc, const char *format, va_
 {
 	char *text;
 
-	must(vasprintf(&text, format, args) >= 0);
+	must(pgo_vasprintf(&text, format, args) >= 0);
 	write_escaped(doc, text);
 	pgo_out_text(doc->out, doc->format == FORMAT_MARKDOWN ? "\n\n" : "\n");
 	free(text);
@@ -81,6 +82,12 @@ void doc_line(struct doc *doc, const char *format, ...)
 	va_start(args, format);
 	write_line(doc, format, args);
 	va_end(args);
+}
+
+void doc_rest(struct doc *doc, size_t count, size_t top)
+{
+	if (count > top)
+		doc_line(doc, "  and %s more; --top=0 shows all", SHOW_NUMBER(count - top));
 }
 
 void doc_blank_line(struct doc *doc)

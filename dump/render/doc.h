@@ -31,7 +31,7 @@ struct doc {
 	bool wide;	      /* text shows long names whole */
 	struct pgo_json json; /* between doc_begin and doc_end, if the format is JSON */
 
-	/* If not NULL, CSV rows begin with this in a "file" column. */
+	/* If not NULL, CSV rows begin with this in a "path" column. */
 	const char *csv_file;
 
 	bool started; /* something is written, so a heading needs a blank line */
@@ -52,6 +52,8 @@ static inline bool doc_is_for_people(const struct doc *doc)
 void doc_heading(struct doc *doc, const char *format, ...) PGO_PRINTF(2, 3);
 void doc_line(struct doc *doc, const char *format, ...) PGO_PRINTF(2, 3);
 void doc_blank_line(struct doc *doc);
+/* After a list of `count` rows that was cut to `top`: says how to see the others. */
+void doc_rest(struct doc *doc, size_t count, size_t top);
 
 /* For JSON only. */
 void doc_begin_object(struct doc *doc, const char *key);

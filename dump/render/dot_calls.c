@@ -3,6 +3,7 @@
 #include "analysis/hottest.h"
 #include "base/names.h"
 #include "render/dot.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 struct printer {
@@ -31,8 +32,7 @@ static void print_node(const struct printer *p, size_t node, const char *name,
 /* Declares the node when it is first needed. */
 static size_t node_for(struct printer *p, const char *name, uint32_t function)
 {
-	uint32_t word =
-		name ? must_index(pgo_names_add(&p->names, name, strlen(name))) : PGO_NO_INDEX;
+	uint32_t word = name ? intern(&p->names, name) : PGO_NO_INDEX;
 	size_t fresh = p->nodes.count;
 	const uint64_t *node = must_have(pgo_map_insert(&p->nodes, word, function, fresh));
 

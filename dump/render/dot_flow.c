@@ -6,6 +6,7 @@
 #include "render/dot.h"
 #include "render/escape.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 enum {
 	UNSELECTED_FUNCTIONS = 3
@@ -90,7 +91,7 @@ static void print_hidden_exits(const struct printer *p, const struct pgo_block *
 	if (hidden)
 		pgo_out_printf(p->doc->out, "%s to %u block%s not shown\\n",
 			       SHOW_SHARE(probability / PGO_PROBABILITY_ONE), hidden,
-			       hidden == 1 ? "" : "s");
+			       plural(hidden));
 }
 
 static void print_node(struct printer *p, uint32_t index)

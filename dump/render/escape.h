@@ -5,7 +5,8 @@
 
 #include "base/escape.h"
 
-/* A whole field, quoted. One that a spreadsheet would run as a formula gains a leading "'". */
+/* A whole field, quoted if need be. One that a spreadsheet would run as a formula gains a leading
+ * "'". */
 void escape_csv(struct pgo_out *out, const char *text);
 /* Content or an attribute's value, in XML or HTML. */
 void escape_xml(struct pgo_out *out, const char *text);

@@ -3,7 +3,7 @@
 
 #include "analysis/heat.h"
 #include "analysis/stretches.h"
-#include "render/escape.h"
+#include "base/escape.h"
 #include "render/listing_line.h"
 
 /* objdump's rule: so many zero bytes are not worth decoding. */

@@ -9,7 +9,7 @@
 #include "render/sections.h"
 
 struct listing_options {
-	struct section_names sections; /* none means all */
+	string_list sections;	       /* none means all */
 	struct source_listing *source; /* or NULL */
 	struct truth_listing *truth;   /* or NULL */
 	bool hide_bytes;

@@ -2,7 +2,7 @@
 #include "render/listing_source.h"
 
 #include "analysis/discriminator_encoding.h"
-#include "render/escape.h"
+#include "base/escape.h"
 #include "support/memory.h"
 
 /* As in objdump: the lines that lead up to one that is shown for the first time. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a listing adds when it has a trace: the true counts, beside the profile's. */
-#ifndef PGODUMP_RENDER_LISTING_TRUTH_H
-#define PGODUMP_RENDER_LISTING_TRUTH_H
+#ifndef PGOMETA_RENDER_LISTING_TRUTH_H
+#define PGOMETA_RENDER_LISTING_TRUTH_H
 
 #include "analysis/truth.h"
 #include "base/map.h"

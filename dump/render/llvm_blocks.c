@@ -3,10 +3,10 @@
 #include <endian.h>
 #include <stdio.h>
 
+#include "base/escape.h"
 #include "codec/record.h"
 #include "elf/reader.h"
 #include "elf/stored.h"
-#include "render/escape.h"
 #include "render/llvm.h"
 
 enum {

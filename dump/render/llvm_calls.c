@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/escape.h"
 #include "base/names.h"
 #include "elf/callgraph.h"
 #include "elf/symbols.h"
-#include "render/escape.h"
 #include "render/llvm.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 static void print_end(struct doc *doc, const char *label, const char *name, uint32_t symbol)
@@ -76,8 +77,7 @@ static void print_stored(struct doc *doc, struct subject *subject)
 	for (uint32_t i = 1; i < subject->obj->symbols.count; i++) {
 		const char *name = symbol_name(subject->obj, i);
 
-		if (must_index(pgo_names_add(&finder.names, name, strlen(name))) ==
-		    finder.first_symbols.count)
+		if (intern(&finder.names, name) == finder.first_symbols.count)
 			vec_push(&finder.first_symbols, i);
 	}
 	pgo_out_text(doc->out, "CGProfile [\n");

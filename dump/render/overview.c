@@ -2,42 +2,11 @@
 #include "render/overview.h"
 
 #include "render/cutoffs.h"
+#include "render/findings.h"
 #include "render/table.h"
 #include "rules/findings.h"
 #include "support/memory.h"
-
-const char *file_format_name(struct pgo_target target)
-{
-	/* By address size, then by byte order. */
-	static const struct {
-		uint16_t machine;
-		const char *names[2][2];
-	} formats[] = {
-		{ EM_X86_64, { { "elf32-x86-64" }, { "elf64-x86-64" } } },
-		{ EM_386, { { "elf32-i386" } } },
-		{ EM_AARCH64,
-		  { { "elf32-littleaarch64", "elf32-bigaarch64" },
-		    { "elf64-littleaarch64", "elf64-bigaarch64" } } },
-		{ EM_ARM, { { "elf32-littlearm", "elf32-bigarm" } } },
-		{ EM_RISCV, { { "elf32-littleriscv" }, { "elf64-littleriscv" } } },
-		{ EM_PPC, { { "elf32-powerpcle", "elf32-powerpc" } } },
-		{ EM_PPC64, { { NULL }, { "elf64-powerpcle", "elf64-powerpc" } } },
-		{ EM_S390, { { NULL, "elf32-s390" }, { NULL, "elf64-s390" } } },
-		{ EM_LOONGARCH, { { "elf32-loongarch" }, { "elf64-loongarch" } } },
-		{ EM_MIPS,
-		  { { "elf32-tradlittlemips", "elf32-tradbigmips" },
-		    { "elf64-tradlittlemips", "elf64-tradbigmips" } } },
-	};
-	static const char *const generic[2][2] = { { "elf32-little", "elf32-big" },
-						   { "elf64-little", "elf64-big" } };
-	bool wide = target.address_size == 8;
-
-	for (size_t i = 0; i < PGO_LENGTH(formats); i++)
-		if (formats[i].machine == target.machine &&
-		    formats[i].names[wide][target.big_endian])
-			return formats[i].names[wide][target.big_endian];
-	return generic[wide][target.big_endian];
-}
+#include "support/text.h"
 
 void print_missing_metadata(struct doc *doc, const struct subject *subject)
 {
@@ -86,11 +55,6 @@ static char *describe_profile(const struct pgo_totals *totals)
 	}
 }
 
-static const char *plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
-
 static char *describe_link(const struct subject *subject)
 {
 	const struct pgo_totals *totals = &subject->inventory->totals;
@@ -103,8 +67,8 @@ static char *describe_link(const struct subject *subject)
 			SHOW_NUMBER(totals->warnings), plural(totals->warnings));
 }
 
-/* Appends ": 3 ran, 2 cold, ..." to `text`, as counts or as shares of their sum. */
-static char *add_parts(char *text, const uint64_t parts[PGO_PROFILE_COUNT], bool as_shares)
+/* "5: 3 ran, 2 cold" or "500 bytes: 60% ran, 40% cold"; the sum alone unless `counted`. */
+static char *describe_parts(const uint64_t parts[PGO_PROFILE_COUNT], bool counted, bool of_bytes)
 {
 	static const struct {
 		enum pgo_profile profile;
@@ -114,24 +78,23 @@ static char *add_parts(char *text, const uint64_t parts[PGO_PROFILE_COUNT], bool
 		      { PGO_PROFILE_NONE, "without a profile" },
 		      { PGO_PROFILE_UNKNOWN, "cold or without a profile" } };
 	const char *separator = ":";
+	text_buffer text = { 0 };
 
-	for (size_t i = 0; i < PGO_LENGTH(kinds); i++) {
+	text_append(&text, "%s%s", SHOW_NUMBER(pgo_coverage_sum(parts)), of_bytes ? " bytes" : "");
+	for (size_t i = 0; counted && i < PGO_LENGTH(kinds); i++) {
 		uint64_t part = parts[kinds[i].profile];
 
 		if (!part)
 			continue;
 
 		double share = (double)part / (double)pgo_coverage_sum(parts);
-		char *longer =
-			new_text("%s%s %s %s", text, separator,
-				 SHOW_CELL(as_shares ? cell_share(share) : cell_number(part)),
-				 kinds[i].words);
 
-		free(text);
-		text = longer;
+		text_append(&text, "%s %s %s", separator,
+			    SHOW_CELL(of_bytes ? cell_share(share) : cell_number(part)),
+			    kinds[i].words);
 		separator = ",";
 	}
-	return text;
+	return text.items;
 }
 
 /* Takes over `text`. */
@@ -145,23 +108,18 @@ static void print_prose(struct doc *doc, const struct subject *subject)
 {
 	const struct pgo_totals *totals = &subject->inventory->totals;
 	const struct pgo_summary *summary = &subject->inventory->summary;
-	uint64_t functions[PGO_PROFILE_COUNT], bytes[PGO_PROFILE_COUNT];
+	bool counted = totals->status != PGO_STATUS_NO_METADATA;
+	uint64_t bytes[PGO_PROFILE_COUNT];
 
-	memcpy(functions, totals->coverage.functions, sizeof(functions));
 	memcpy(bytes, totals->coverage.bytes, sizeof(bytes));
 	bytes[PGO_PROFILE_NONE] = pgo_add_sat(bytes[PGO_PROFILE_NONE], totals->unmapped_bytes);
-
-	char *function_total = new_text("%s", SHOW_NUMBER(pgo_coverage_sum(functions)));
-	char *byte_total = new_text("%s bytes", SHOW_NUMBER(pgo_coverage_sum(bytes)));
-	bool counted = totals->status != PGO_STATUS_NO_METADATA;
-
 	doc_heading(doc, "Summary:");
 	print_statement(doc, "Profile", describe_profile(totals));
 	if (!pgo_object_is_relocatable(subject->obj))
 		print_statement(doc, "Link-time check", describe_link(subject));
 	print_statement(doc, "Functions",
-			counted ? add_parts(function_total, functions, false) : function_total);
-	print_statement(doc, "Code", counted ? add_parts(byte_total, bytes, true) : byte_total);
+			describe_parts(totals->coverage.functions, counted, false));
+	print_statement(doc, "Code", describe_parts(bytes, counted, true));
 	if (summary->total)
 		print_statement(doc, "Block executions",
 				new_text("%s in %s blocks; hot from %s, cold up to %s",
@@ -173,7 +131,7 @@ static void print_prose(struct doc *doc, const struct subject *subject)
 static const struct column summary_columns[] = {
 	{ "source" },
 	{ "status" },
-	{ "verdict" },
+	{ "link_verdict" },
 	{ "build_id" },
 	{ "inputs" },
 	{ "lacking_inputs" },
@@ -278,14 +236,14 @@ void print_findings(struct doc *doc, const struct subject *subject, size_t limit
 
 		if (doc->format == FORMAT_JSON) {
 			doc_begin_object(doc, NULL);
-			pgo_finding_write_json(&doc->json, subject->path, finding);
+			print_finding(doc, subject->path, finding);
 			doc_end_object(doc);
 		} else if (doc->format == FORMAT_TEXT && is_worth_a_line(finding) &&
 			   seen++ < limit) {
 			if (seen == 1)
 				doc_heading(doc, "Findings:");
 			pgo_out_spaces(doc->out, 2);
-			pgo_finding_write_text(doc->out, NULL, finding);
+			print_finding(doc, NULL, finding);
 		}
 	}
 	doc_end_array(doc);

@@ -6,9 +6,6 @@
 #include "model/subject.h"
 #include "render/doc.h"
 
-/* The name that objdump gives the format, such as "elf64-x86-64". */
-const char *file_format_name(struct pgo_target target);
-
 /* Whether the profile was applied, and to how much. `detailed` adds the cutoffs. */
 void print_summary(struct doc *doc, const struct subject *subject, bool detailed);
 /* One line on what a file lacks and how to get it; nothing if it has blocks and counts. */

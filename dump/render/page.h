@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The report as one HTML page that needs no other file. */
-#ifndef PGODUMP_RENDER_PAGE_H
-#define PGODUMP_RENDER_PAGE_H
+#ifndef PGOMETA_RENDER_PAGE_H
+#define PGOMETA_RENDER_PAGE_H
 
 #include "analysis/assessment.h"
 #include "base/out.h"
-
-struct path_list {
-	const char *const *items;
-	size_t count;
-};
+#include "support/text.h"
 
 struct page_options {
-	struct path_list samples, remarks; /* to be named at the foot */
-	size_t max_functions;		   /* in the table */
+	string_list samples, remarks; /* to be named at the foot */
+	size_t max_functions;	      /* in the table */
 	bool whole_names;
 	/* The text of a source line, or NULL. If this is NULL, the page has only positions. */
 	const char *(*read_line)(void *user, const char *path, uint32_t number);

@@ -11,22 +11,22 @@ void page_locality(const struct page *page)
 					       [LOCALITY_LOOSE] = "Roughly.",
 					       [LOCALITY_SCATTERED] = "No." };
 	const struct code_map *map = &page->dossier->map;
-	enum locality locality = code_map_locality(map);
+	enum locality locality = locality_of(&map->hot);
 
 	html(page, "<b>%s</b> Of the %s of code, %s make up 99%% of all block executions. ",
-	     answers[locality], SHOW_SIZE(map->code_bytes), SHOW_SIZE(map->hot_bytes));
-	html(page, "They lie on <b>%s page%s</b> of %d KiB", SHOW_NUMBER(map->hot_pages),
-	     plural_s(map->hot_pages), CODE_PAGE_SIZE / 1024);
+	     answers[locality], SHOW_SIZE(map->code_bytes), SHOW_SIZE(map->hot.bytes));
+	html(page, "They lie on <b>%s page%s</b> of %d KiB", SHOW_NUMBER(map->hot.touched),
+	     plural_s(map->hot.touched), CODE_PAGE_SIZE / 1024);
 	if (locality == LOCALITY_PACKED)
 		html(page, ", and could hardly lie closer.");
 	else if (locality == LOCALITY_GROUPED)
 		html(page, ", and would fill %s without the colder blocks of their functions.",
-		     SHOW_NUMBER(map->packed_block_pages));
+		     SHOW_NUMBER(map->hot.packed_blocks));
 	else
 		html(page,
 		     " in a stretch of about %s, though their functions side by side would fill "
 		     "%s.",
-		     SHOW_NUMBER(map->stretch_pages), SHOW_NUMBER(map->packed_function_pages));
+		     SHOW_NUMBER(map->hot.stretch), SHOW_NUMBER(map->hot.packed_functions));
 }
 
 void page_cell_size(const struct page *page)

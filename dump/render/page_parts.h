@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What the printers of the page's parts share. */
-#ifndef PGODUMP_RENDER_PAGE_PARTS_H
-#define PGODUMP_RENDER_PAGE_PARTS_H
+#ifndef PGOMETA_RENDER_PAGE_PARTS_H
+#define PGOMETA_RENDER_PAGE_PARTS_H
 
 #include "analysis/standings.h"
 #include "render/cell.h"
@@ -22,6 +22,7 @@ struct page {
 
 #define SLOT(name) void page_##name(const struct page *page);
 #include "render/page_slots.def"
+#include "support/text.h"
 #undef SLOT
 
 /* Our own markup. Whatever comes from an input goes through the functions below. */

@@ -207,13 +207,13 @@ void page_explanations(const struct page *page)
 {
 	const struct accuracy *accuracy = page->dossier->accuracy;
 
-	for (size_t i = 0; i < accuracy->findings.count; i++) {
-		if (is_a_fix(page->assessment, &accuracy->findings.items[i]))
+	for (size_t i = 0; i < accuracy->explanations.count; i++) {
+		if (is_a_fix(page->assessment, &accuracy->explanations.items[i].finding))
 			continue;
 		html(page, "<li><span class=\"tag\">");
-		html_text(page, accuracy->findings.items[i].tag);
+		html_text(page, accuracy->explanations.items[i].finding.tag);
 		html(page, "</span> ");
-		html_message(page, accuracy->findings.items[i].message);
+		html_message(page, accuracy->explanations.items[i].finding.message);
 		html(page, "</li>\n");
 	}
 }

@@ -3,6 +3,7 @@
 
 #include "render/table.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 static void advise_on_totals(struct doc *doc, const struct remark_total *sum, bool any_unknown)
 {
@@ -42,7 +43,7 @@ void print_remark_totals(struct doc *doc, const struct remark_log *log, const re
 	doc_field(doc, "file_count", NULL, cell_number(log->files.count));
 	doc_field(doc, "other_remarks", NULL, cell_number(log->other_remarks));
 	doc_heading(doc, "Inlining decisions in %s file%s, %s inlined and %s missed:",
-		    SHOW_NUMBER(log->files.count), log->files.count == 1 ? "" : "s",
+		    SHOW_NUMBER(log->files.count), plural(log->files.count),
 		    SHOW_NUMBER(sum.inlined), SHOW_NUMBER(sum.missed));
 	TABLE_BEGIN(&table, doc, "totals", columns);
 	for (size_t i = 0; i < totals->count; i++) {
@@ -132,9 +133,7 @@ static void advise_on_misses(struct doc *doc, const struct remark_misses *misses
 	bool unranked =
 		shown && !misses->list.items[0].hotness.known && !misses->list.items[0].count.known;
 
-	if (shown < misses->list.count)
-		doc_line(doc, "  and %s more; --top=0 shows all",
-			 SHOW_NUMBER(misses->list.count - shown));
+	doc_rest(doc, misses->list.count, shown);
 	if (misses->in_system_headers)
 		doc_line(doc,
 			 "Left out, in or into system headers: %s (--system-headers shows them).",

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Writes a sample profile in LLVM's text format, in the order that llvm-profdata uses. */
-#ifndef PGODUMP_RENDER_SAMPLE_LLVM_H
-#define PGODUMP_RENDER_SAMPLE_LLVM_H
+#ifndef PGOMETA_RENDER_SAMPLE_LLVM_H
+#define PGOMETA_RENDER_SAMPLE_LLVM_H
 
 #include "model/sample_profile.h"
 #include "render/doc.h"

@@ -6,6 +6,7 @@
 #include "render/sample_spelling.h"
 #include "render/table.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 /* Deeper contexts state their depth, so that a line's length does not grow with it. */
 enum {
@@ -39,7 +40,7 @@ void print_sample_traits(struct doc *doc, const struct sample_profile *profile)
 		    traits->probe_based ? "probe" : "line",
 		    traits->flow_sensitive ? ", flow-sensitive" : "",
 		    traits->preinlined ? ", pre-inlined" : "", traits->partial ? ", partial" : "",
-		    SHOW_NUMBER(records), records == 1 ? "" : "s");
+		    SHOW_NUMBER(records), plural(records));
 	doc_begin_object(doc, "profile");
 	doc_field(doc, "layout", NULL, cell_text(layout));
 	doc_field(doc, "probe_based", NULL, cell_bool(traits->probe_based));

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The views of a sample profile. */
-#ifndef PGODUMP_RENDER_SAMPLE_REPORT_H
-#define PGODUMP_RENDER_SAMPLE_REPORT_H
+#ifndef PGOMETA_RENDER_SAMPLE_REPORT_H
+#define PGOMETA_RENDER_SAMPLE_REPORT_H
 
 #include "analysis/sample_rows.h"
 #include "render/doc.h"

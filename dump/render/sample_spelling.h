@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Spells out a sample profile's names, locations and contexts. */
-#ifndef PGODUMP_RENDER_SAMPLE_SPELLING_H
-#define PGODUMP_RENDER_SAMPLE_SPELLING_H
+#ifndef PGOMETA_RENDER_SAMPLE_SPELLING_H
+#define PGOMETA_RENDER_SAMPLE_SPELLING_H
 
 #include "model/sample_profile.h"
 #include "render/doc.h"

@@ -39,7 +39,7 @@ static const char *kind_of(const struct pgo_section *section)
 	return NULL;
 }
 
-bool section_is_named(const struct pgo_section *section, struct section_names names)
+bool section_is_named(const struct pgo_section *section, string_list names)
 {
 	for (size_t i = 0; i < names.count; i++)
 		if (strcmp(section->name, names.items[i]) == 0)
@@ -47,13 +47,12 @@ bool section_is_named(const struct pgo_section *section, struct section_names na
 	return false;
 }
 
-static bool is_wanted(const struct pgo_section *section, struct section_names names)
+static bool is_wanted(const struct pgo_section *section, string_list names)
 {
 	return names.count ? section_is_named(section, names) : kind_of(section) != NULL;
 }
 
-void print_section_headers(struct doc *doc, const struct subject *subject,
-			   struct section_names names)
+void print_section_headers(struct doc *doc, const struct subject *subject, string_list names)
 {
 	static const struct column columns[] = {
 		{ "index", "INDEX" },
@@ -127,8 +126,8 @@ static void add_contents_row(struct table *table, uint32_t index, const char *na
 	free(hex);
 }
 
-bool print_section_contents(struct doc *doc, const struct subject *subject,
-			    struct section_names names, struct pgo_error *err)
+bool print_section_contents(struct doc *doc, const struct subject *subject, string_list names,
+			    struct pgo_error *err)
 {
 	static const struct column columns[] = { { "index" }, { "name" }, { "hex" } };
 	struct table table;

@@ -5,19 +5,14 @@
 
 #include "model/subject.h"
 #include "render/doc.h"
+#include "support/text.h"
 
-/* The sections that -j named; without any, those that hold PGO data. */
-struct section_names {
-	const char *const *items;
-	size_t count;
-};
+/* Below, `names` are the sections that -j named; without any, those that hold PGO data. */
+bool section_is_named(const struct pgo_section *section, string_list names);
 
-bool section_is_named(const struct pgo_section *section, struct section_names names);
-
-void print_section_headers(struct doc *doc, const struct subject *subject,
-			   struct section_names names);
+void print_section_headers(struct doc *doc, const struct subject *subject, string_list names);
 /* In text, exactly as objdump -s. False if a section lies outside the file. */
-bool print_section_contents(struct doc *doc, const struct subject *subject,
-			    struct section_names names, struct pgo_error *err);
+bool print_section_contents(struct doc *doc, const struct subject *subject, string_list names,
+			    struct pgo_error *err);
 
 #endif

@@ -134,7 +134,7 @@ static void write_csv_row(struct table *table, const struct cell *cells)
 	bool first = !doc->csv_file;
 
 	if (doc->csv_file)
-		escape_csv(doc->out, cells ? doc->csv_file : "file");
+		escape_csv(doc->out, cells ? doc->csv_file : "path");
 	for (size_t i = 0; i < table->column_count; i++) {
 		if (!table->columns[i].key)
 			continue;

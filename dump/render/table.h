@@ -43,14 +43,6 @@ void table_row(struct table *table, const struct cell *cells, size_t count);
 void table_open_row(struct table *table, const struct cell *cells, size_t count);
 void table_end(struct table *table);
 
-/* The value of --top. */
-static inline size_t rows_to_show(struct pgo_count top)
-{
-	if (!top.known)
-		return 10;
-	return top.value ? (size_t)top.value : SIZE_MAX;
-}
-
 #define TABLE_BEGIN(table, doc, key, columns) \
 	table_begin(table, doc, key, columns, PGO_LENGTH(columns))
 #define CELLS(...) \

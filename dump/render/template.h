@@ -5,8 +5,8 @@
  *	{{NAME}}				whatever `fill` writes
  *	{{if NAME}} A {{else}} B {{end}}	A if `holds`, or else the optional B; may nest
  */
-#ifndef PGODUMP_RENDER_TEMPLATE_H
-#define PGODUMP_RENDER_TEMPLATE_H
+#ifndef PGOMETA_RENDER_TEMPLATE_H
+#define PGOMETA_RENDER_TEMPLATE_H
 
 #include "base/out.h"
 

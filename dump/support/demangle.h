@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Source-level names for C++ and Rust symbols. */
+/* Source-level names for symbols. */
 #ifndef PGOMETA_SUPPORT_DEMANGLE_H
 #define PGOMETA_SUPPORT_DEMANGLE_H
 
-/* A string to free(), or NULL if `symbol` is not mangled. */
+#include <stddef.h>
+
+/* For C++ and Rust: a string to free(), or NULL if `symbol` is not mangled. */
 char *demangle(const char *symbol);
+/* Likewise, without the parameters: "ns::f" for "ns::f(int)". */
+char *demangle_bare(const char *symbol);
+
+/* Without the ".llvm.N" of ThinLTO and the ".N" of full LTO, which rename static functions. */
+size_t symbol_length_before_link(const char *symbol);
 
 #endif

@@ -24,12 +24,6 @@ static inline void *must_have(void *pointer)
 	return pointer;
 }
 
-static inline uint32_t must_index(uint32_t index)
-{
-	must(index != PGO_NO_INDEX);
-	return index;
-}
-
 /* `count` zeroed items, to be freed with free(). */
 static inline void *new_array(size_t count, size_t size)
 {

@@ -17,7 +17,7 @@ void pgo_escape(struct pgo_out *out, const char *text, const char *special,
 
 /* For a terminal or a log. */
 void pgo_escape_text(struct pgo_out *out, const char *text);
-/* A JSON string with its quotes. Control characters survive; invalid bytes read as "\xNN". */
+/* A JSON string with its quotes. ASCII's controls survive; other unprintables read as "\xNN". */
 void pgo_escape_json(struct pgo_out *out, const char *text);
 
 #endif

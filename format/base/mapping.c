@@ -28,6 +28,13 @@ static bool map_descriptor(int fd, struct pgo_bytes *ret, struct pgo_error *err)
 	return true;
 }
 
+bool pgo_is_regular_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool pgo_mapping_open(const char *path, struct pgo_bytes *ret, struct pgo_error *err)
 {
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */

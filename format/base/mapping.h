@@ -5,6 +5,9 @@
 
 #include <pgometa/error.h>
 
+/* Follows symbolic links. */
+bool pgo_is_regular_file(const char *path) __attribute__((nonnull));
+
 /* The message does not name the file. */
 bool pgo_mapping_open(const char *path, struct pgo_bytes *ret, struct pgo_error *err);
 /* Accepts zeroed bytes. */

@@ -27,6 +27,11 @@ static inline uint64_t pgo_add_sat(uint64_t a, uint64_t b)
 	return b > UINT64_MAX - a ? UINT64_MAX : a + b;
 }
 
+static inline uint64_t pgo_divide_up(uint64_t amount, uint64_t unit)
+{
+	return amount / unit + (amount % unit != 0);
+}
+
 static inline uint64_t pgo_clamp_u64(pgo_u128 value)
 {
 	return value > UINT64_MAX ? UINT64_MAX : (uint64_t)value;

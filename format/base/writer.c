@@ -32,13 +32,6 @@ void pgo_write_uint(struct pgo_writer *w, uint64_t value, size_t width)
 		pgo_patch_uint(w, w->bytes.count - width, value, width);
 }
 
-void pgo_write_uleb(struct pgo_writer *w, uint64_t value)
-{
-	for (; value >= 0x80; value >>= 7)
-		pgo_write_uint(w, value | 0x80, 1);
-	pgo_write_uint(w, value, 1);
-}
-
 void pgo_write_padding(struct pgo_writer *w, size_t alignment)
 {
 	while (!w->failed && w->bytes.count % alignment)

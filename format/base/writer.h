@@ -17,7 +17,6 @@ struct pgo_writer {
 void pgo_write_bytes(struct pgo_writer *w, const void *data, size_t size);
 /* The low `width` bytes of `value`; 0 to 8. */
 void pgo_write_uint(struct pgo_writer *w, uint64_t value, size_t width);
-void pgo_write_uleb(struct pgo_writer *w, uint64_t value);
 /* Zeros up to a multiple of `alignment`. */
 void pgo_write_padding(struct pgo_writer *w, size_t alignment);
 /* Overwrites an integer that was written at offset `at`. */

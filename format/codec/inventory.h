@@ -33,7 +33,7 @@ struct pgo_inventory {
 	PGO_VEC(struct pgo_extent) extents; /* by address; none for a relocatable object */
 	PGO_VEC(struct pgo_call) calls;
 	PGO_VEC(struct pgo_finding) findings;
-	/* Some metadata could not be read. The last word on it is among the findings. */
+	/* Some metadata could not be read. A finding says what and why. */
 	bool damaged;
 	struct pgo_arena arena;
 };

@@ -6,10 +6,12 @@
 #include "codec/inventory.h"
 #include "codec/table.h"
 
+#define PGO_NOTE_ALIGNMENT 4
+
 /* Each appends to an empty writer. The same inventory always gives the same bytes. */
 bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_identity *identity,
 		     struct pgo_writer *w, struct pgo_error *err);
-/* The whole note, header included; its alignment is 4. */
+/* The whole note, header included. */
 bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pgo_writer *w,
 		     struct pgo_error *err);
 

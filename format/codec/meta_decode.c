@@ -326,9 +326,6 @@ static bool read_header(struct pgo_cursor *c, struct pgo_meta *meta)
 
 static bool read_chunk(struct pgo_cursor *c, struct pgo_meta *meta)
 {
-#define TAG(name, tag) tag,
-	static const char *const tags[] = { PGO_TABLES(TAG) };
-#undef TAG
 	struct pgo_bytes tag, payload;
 	uint64_t flags, size;
 	size_t start = c->at;
@@ -342,7 +339,7 @@ static bool read_chunk(struct pgo_cursor *c, struct pgo_meta *meta)
 	struct pgo_cursor inside = { c->data, c->at, c->at - payload.size, false, c->err };
 
 	for (size_t i = 0; i < PGO_TABLE_COUNT; i++)
-		if (memcmp(tag.data, tags[i], tag.size) == 0)
+		if (memcmp(tag.data, pgo_table_tags[i], tag.size) == 0)
 			return pgo_table_open(&inside, &meta->tables[i]);
 	if (memcmp(tag.data, PGO_CHUNK_STRINGS, tag.size) == 0) {
 		/* With a NUL at the end, every offset in the chunk starts a whole string. */

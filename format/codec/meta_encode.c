@@ -3,10 +3,6 @@
 #include "base/names.h"
 #include "codec/meta.h"
 
-enum {
-	NOTE_ALIGNMENT = 4
-};
-
 struct encoder {
 	const struct pgo_inventory *inventory;
 	const struct pgo_identity *identity;
@@ -229,17 +225,13 @@ static void end_chunk(struct pgo_writer *w, size_t payload)
 static void write_table(struct encoder *e, enum pgo_table_id id, fill_table *fill, size_t max_rows,
 			size_t columns)
 {
-#define TAG(name, tag) tag,
-	static const char *const tags[] = { PGO_TABLES(TAG) };
-#undef TAG
-
 	if (!pgo_vec_reserve(&e->values, max_rows * columns + 1)) {
 		e->failed = true;
 		return;
 	}
 
 	size_t rows = fill(e, e->values.items);
-	size_t payload = begin_chunk(e->w, tags[id]);
+	size_t payload = begin_chunk(e->w, pgo_table_tags[id]);
 
 	pgo_table_write(e->w, e->values.items, (uint32_t)rows, columns);
 	end_chunk(e->w, payload);
@@ -313,7 +305,7 @@ bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pg
 	pgo_write_uint(w, PGO_NOTE_TYPE, 4);
 	pgo_write_bytes(w, PGO_NOTE_OWNER, sizeof(PGO_NOTE_OWNER));
 	pgo_write_bytes(w, descriptor.bytes.items, descriptor.bytes.count);
-	pgo_write_padding(w, NOTE_ALIGNMENT);
+	pgo_write_padding(w, PGO_NOTE_ALIGNMENT);
 
 	bool failed = body.failed || descriptor.failed || w->failed;
 

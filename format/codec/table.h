@@ -6,11 +6,16 @@
 #ifndef PGOMETA_CODEC_TABLE_H
 #define PGOMETA_CODEC_TABLE_H
 
+#include <pgometa/layout.h>
+
 #include "base/cursor.h"
 #include "base/writer.h"
 
 /* No table that we know has more columns. */
 #define PGO_MAX_COLUMNS 16
+
+/* The chunk that holds each table. */
+extern const char *const pgo_table_tags[PGO_TABLE_COUNT];
 
 /* A view of stored bytes. A zeroed table has no rows. */
 struct pgo_table {

@@ -4,6 +4,7 @@
 #include <ar.h>
 #include <limits.h>
 
+#include "base/bytes.h"
 #include "base/mapping.h"
 
 #define THIN_MAGIC "!<thin>\n"
@@ -17,21 +18,17 @@ struct header {
 	uint64_t size;
 };
 
-static bool has_prefix(struct pgo_bytes bytes, const char *prefix)
-{
-	return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
-}
-
 bool pgo_is_archive(struct pgo_bytes bytes)
 {
-	return has_prefix(bytes, ARMAG) || has_prefix(bytes, THIN_MAGIC);
+	return pgo_bytes_start_with(bytes, ARMAG) || pgo_bytes_start_with(bytes, THIN_MAGIC);
 }
 
 struct pgo_archive pgo_archive_begin(const char *path, struct pgo_bytes bytes)
 {
-	return (struct pgo_archive){
-		.path = path, .bytes = bytes, .at = SARMAG, .thin = has_prefix(bytes, THIN_MAGIC)
-	};
+	return (struct pgo_archive){ .path = path,
+				     .bytes = bytes,
+				     .at = SARMAG,
+				     .thin = pgo_bytes_start_with(bytes, THIN_MAGIC) };
 }
 
 void pgo_archive_end(struct pgo_archive *archive)
@@ -76,7 +73,9 @@ static bool find_long_name(const struct pgo_archive *archive, const struct heade
 	if (offset < table.size)
 		end = memchr(table.data + offset, '\n', PGO_MIN(table.size - offset, PATH_MAX));
 	if (!end)
-		return pgo_fail(err, PGO_E_MALFORMED, "a member's name is not in the name table");
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"no member's name starts at byte %llu of the name table",
+				(unsigned long long)offset);
 	if (archive->thin && *rest == ':')
 		member->nested_header = strtoull(rest + 1, NULL, 10);
 	*ret = (struct pgo_bytes){ table.data + offset, (size_t)(end - table.data) - offset };
@@ -177,13 +176,15 @@ static bool find_nested(struct pgo_archive *nested, uint64_t header, struct pgo_
 		return false;
 	nested->at = (size_t)PGO_MIN(header, nested->bytes.size);
 	return read_entry(nested, ret, err) &&
-	       (ret->name || pgo_fail(err, PGO_E_MALFORMED, "the nested archive has changed"));
+	       (ret->name || pgo_fail(err, PGO_E_MALFORMED,
+				      "the nested archive has changed: it has no member at 0x%llx",
+				      (unsigned long long)header));
 }
 
 static bool read_nested(struct pgo_archive *archive, struct pgo_member *member,
 			struct pgo_bytes *ret, struct pgo_error *err)
 {
-	if (!has_prefix(archive->mapping, ARMAG))
+	if (!pgo_bytes_start_with(archive->mapping, ARMAG))
 		return pgo_fail(err, PGO_E_FORMAT, "not an ordinary archive");
 
 	struct pgo_archive nested = pgo_archive_begin(member->path, archive->mapping);

@@ -48,10 +48,13 @@ static bool inflate_section(struct pgo_object *obj, struct pgo_section *section,
 		return pgo_fail_field(err, PGO_E_VERSION, 0, "compression type",
 				      "%" PRIu64 " is neither zlib nor zstd", method);
 
-	uint64_t limit =
-		PGO_MAX(PGO_INFLATION_FLOOR, (uint64_t)obj->image.size * PGO_MAX_INFLATION);
+	bool debug = pgo_starts_with(section->name, ".debug_");
+	uint64_t *spent = debug ? &obj->inflated_debug_bytes : &obj->inflated_bytes;
+	uint64_t limit = debug ? PGO_MAX(PGO_DEBUG_INFLATION_FLOOR,
+					 obj->image.size * PGO_MAX_DEBUG_INFLATION)
+			       : PGO_MAX(PGO_INFLATION_FLOOR, obj->image.size * PGO_MAX_INFLATION);
 
-	if (size > limit - obj->inflated_bytes)
+	if (size > limit - *spent)
 		return pgo_fail_field(err, PGO_E_LIMIT, word, "uncompressed size",
 				      "%" PRIu64 " bytes is past this file's limit of %" PRIu64,
 				      size, limit);
@@ -60,7 +63,7 @@ static bool inflate_section(struct pgo_object *obj, struct pgo_section *section,
 
 	if (!data)
 		return pgo_fail_nomem(err);
-	obj->inflated_bytes += size;
+	*spent += size;
 
 	enum pgo_fault fault = decompress(method, stream, data, (size_t)size);
 

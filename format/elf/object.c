@@ -9,6 +9,10 @@
 #include "base/out.h"
 #include "elf/symbols.h"
 
+enum {
+	MAX_OVERLAP = 2
+};
+
 void pgo_error_set_libelf(struct pgo_error *err, const char *what)
 {
 	/* libelf's error codes are private, so its lack of memory shows only in errno. */
@@ -39,7 +43,6 @@ static bool read_section_header(struct pgo_object *obj, uint32_t index, size_t n
 		.address = header.sh_addr,
 		.offset = header.sh_offset,
 		.size = header.sh_size,
-		.entry_size = header.sh_entsize,
 	};
 	return true;
 }
@@ -93,6 +96,30 @@ static bool index_sections(struct pgo_object *obj)
 	return true;
 }
 
+/*
+ * Headers that share their bytes would have them read once for each. A section that runs past the
+ * end of the file is refused when it is asked for.
+ */
+static bool check_overlap(const struct pgo_object *obj, struct pgo_error *err)
+{
+	uint64_t sum = 0;
+
+	for (uint32_t i = 1; i < obj->section_count; i++) {
+		const struct pgo_section *section = &obj->sections[i];
+
+		if (section->type != SHT_NOBITS &&
+		    pgo_add_sat(section->offset, section->size) <= obj->image.size)
+			sum += section->size;
+		if (sum / MAX_OVERLAP > obj->image.size)
+			return pgo_fail(
+				err, PGO_E_LIMIT,
+				"section %u: the sections overlap, and add up past the limit "
+				"of %d times the file's size",
+				i, MAX_OVERLAP);
+	}
+	return true;
+}
+
 static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struct pgo_error *err)
 {
 	size_t count, names = 0;
@@ -115,7 +142,7 @@ static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struc
 	for (uint32_t i = 1; i < count; i++)
 		if (!read_section_header(obj, i, names, err))
 			return false;
-	return index_sections(obj) || pgo_fail_nomem(err);
+	return check_overlap(obj, err) && (index_sections(obj) || pgo_fail_nomem(err));
 }
 
 /* Short of memory to convert or align a section, libelf can give it as empty. */
@@ -170,7 +197,6 @@ static bool read_object(struct pgo_object *obj, struct pgo_error *err)
 					   header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8,
 					   header.e_ident[EI_DATA] == ELFDATA2MSB };
 	obj->type = header.e_type;
-	obj->entry = header.e_entry;
 	return read_sections(obj, &header, err) && convert_notes(obj, err) &&
 	       read_build_id(obj, err);
 }
@@ -244,19 +270,24 @@ uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)
 	return 0;
 }
 
+struct section_key {
+	const struct pgo_section *sections;
+	uint64_t address;
+};
+
+static int starts_by(const void *index, const void *wanted)
+{
+	const struct section_key *key = wanted;
+
+	return key->sections[*(const uint32_t *)index].address <= key->address ? -1 : 1;
+}
+
 static uint32_t find_section(const struct pgo_object *obj, const uint32_t *sorted, size_t count,
 			     uint64_t address)
 {
-	size_t low = 0;
+	struct section_key key = { obj->sections, address };
+	size_t low = pgo_lower_bound(sorted, count, sizeof(*sorted), &key, starts_by);
 
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (obj->sections[sorted[middle]].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (!low)
 		return 0;
 

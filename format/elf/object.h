@@ -9,7 +9,7 @@
 #include <pgometa/object.h>
 
 #include "base/arena.h"
-#include "base/map.h"
+#include "base/bytes.h"
 #include "base/vec.h"
 
 /* Choose sections by type, never by name, and expect several of a type. */
@@ -21,14 +21,19 @@
 #define SHT_CREL 0x40000014
 #endif
 
-/* A file's compressed sections may grow to this many times its size, or to the floor if more. */
-#define PGO_MAX_INFLATION 200
-#define PGO_INFLATION_FLOOR ((uint64_t)256 << 20)
+/*
+ * A file's compressed sections may grow to this many times its size, or to the floor if more. Debug
+ * sections get more room: they compress better, and far less is built from each byte.
+ */
+#define PGO_MAX_INFLATION 20
+#define PGO_MAX_DEBUG_INFLATION 200
+#define PGO_INFLATION_FLOOR ((uint64_t)16 << 20)
+#define PGO_DEBUG_INFLATION_FLOOR ((uint64_t)256 << 20)
 
 struct pgo_section {
 	const char *name; /* never NULL */
 	uint32_t type, link, info;
-	uint64_t flags, address, offset, size, entry_size;
+	uint64_t flags, address, offset, size;
 	uint32_t relocations;	   /* the section that relocates this one, or 0 */
 	struct pgo_bytes inflated; /* owned; see pgo_section_data */
 };
@@ -37,7 +42,6 @@ struct pgo_object {
 	struct pgo_bytes image;
 	struct pgo_target target;
 	uint16_t type; /* ET_* */
-	uint64_t entry;
 	const char *build_id;
 
 	struct pgo_section *sections; /* by ELF index, so the first is the null section */
@@ -57,13 +61,13 @@ struct pgo_object {
 
 	struct Elf *elf; /* libelf's handle */
 	bool owns_image;
-	uint64_t inflated_bytes;
+	uint64_t inflated_bytes, inflated_debug_bytes;
 	struct pgo_arena arena;
 };
 
 static inline bool pgo_is_elf(struct pgo_bytes bytes)
 {
-	return bytes.size >= SELFMAG && memcmp(bytes.data, ELFMAG, SELFMAG) == 0;
+	return pgo_bytes_start_with(bytes, ELFMAG);
 }
 
 static inline bool pgo_object_is_relocatable(const struct pgo_object *obj)
@@ -79,6 +83,14 @@ static inline bool pgo_object_is_stripped(const struct pgo_object *obj)
 static inline bool pgo_section_is_code(const struct pgo_section *section)
 {
 	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR);
+}
+
+/* For a family such as ".text.exit": that name, or one such as ".text.exit.f". */
+static inline bool pgo_section_name_is_in(const char *name, const char *family)
+{
+	size_t length = strlen(family);
+
+	return strncmp(name, family, length) == 0 && (!name[length] || name[length] == '.');
 }
 
 /* The first section of that name, or 0. */

@@ -2,6 +2,7 @@
 #include "elf/probe_places.h"
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "elf/relocations.h"
 #include "elf/stored.h"
 

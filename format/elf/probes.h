@@ -3,6 +3,7 @@
 #ifndef PGOMETA_ELF_PROBES_H
 #define PGOMETA_ELF_PROBES_H
 
+#include "base/map.h"
 #include "codec/probes.h"
 #include "elf/object.h"
 

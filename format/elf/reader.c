@@ -20,7 +20,7 @@ struct pgo_reader {
 	const char *culprit;
 };
 
-struct pgo_reader *pgo_reader_create_nameless(struct pgo_object *obj, struct pgo_error *err)
+struct pgo_reader *pgo_reader_create_unindexed(struct pgo_object *obj, struct pgo_error *err)
 {
 	struct pgo_reader *reader = calloc(1, sizeof(*reader));
 
@@ -35,7 +35,7 @@ struct pgo_reader *pgo_reader_create(struct pgo_object *obj, struct pgo_error *e
 {
 	if (obj->maps.count && !pgo_symbols_index(obj, err))
 		return NULL;
-	return pgo_reader_create_nameless(obj, err);
+	return pgo_reader_create_unindexed(obj, err);
 }
 
 void pgo_reader_destroy(struct pgo_reader *reader)
@@ -242,7 +242,13 @@ const struct pgo_record *pgo_reader_at(struct pgo_reader *reader, uint32_t map, 
 {
 	reader->culprit = NULL;
 	if (map >= reader->obj->maps.count) {
-		pgo_error_set(err, PGO_E_MALFORMED, "the block map is gone, as after llvm-strip");
+		if (reader->obj->maps.count)
+			pgo_error_set(err, PGO_E_MALFORMED,
+				      "there is no block map section %u; the last is %zu", map,
+				      reader->obj->maps.count - 1);
+		else
+			pgo_error_set(err, PGO_E_MALFORMED,
+				      "the block map is gone, as after llvm-strip");
 		return NULL;
 	}
 	if ((map != reader->map || !reader->cursor.size) && !enter_section(reader, map, err))

@@ -5,8 +5,8 @@
 
 #include <pgometa/blockmap.h>
 
-/* For a linked file whose names are known otherwise: loads no symbols, so records have no name. */
-struct pgo_reader *pgo_reader_create_nameless(struct pgo_object *obj, struct pgo_error *err);
+/* Loads no symbols of a linked file. Its records have names only after pgo_symbols_index. */
+struct pgo_reader *pgo_reader_create_unindexed(struct pgo_object *obj, struct pgo_error *err);
 
 /* After an error: the function whose record is damaged, or NULL if that cannot be told. */
 const char *pgo_reader_culprit(const struct pgo_reader *reader);

@@ -113,8 +113,6 @@ static uint64_t to_address_size(const struct pgo_object *obj, uint64_t value)
 static bool check_and_sort(const struct pgo_object *obj, pgo_relocations *all,
 			   struct pgo_error *err)
 {
-	bool sorted = true;
-
 	for (size_t i = 0; i < all->count; i++) {
 		struct pgo_relocation *relocation = &all->items[i];
 
@@ -124,10 +122,8 @@ static bool check_and_sort(const struct pgo_object *obj, pgo_relocations *all,
 					relocation->symbol);
 		relocation->offset = to_address_size(obj, relocation->offset);
 		relocation->order = (uint32_t)i;
-		sorted &= !i || relocation[-1].offset <= relocation->offset;
 	}
-	if (!sorted)
-		pgo_vec_sort(all, by_offset);
+	pgo_vec_sort(all, by_offset);
 	return true;
 }
 
@@ -156,16 +152,9 @@ bool pgo_relocations_read(struct pgo_object *obj, uint32_t section, pgo_relocati
 
 const struct pgo_relocation *pgo_relocation_at(const pgo_relocations *relocations, uint64_t offset)
 {
-	size_t low = 0;
+	size_t low = pgo_vec_lower_bound(relocations, &(struct pgo_relocation){ .offset = offset },
+					 by_offset);
 
-	for (size_t high = relocations->count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (relocations->items[middle].offset < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low == relocations->count || relocations->items[low].offset != offset)
 		return NULL;
 	return &relocations->items[low];

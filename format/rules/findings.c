@@ -17,12 +17,18 @@ const struct pgo_tag_info *pgo_tag_at(size_t index)
 	return index < PGO_TAG_COUNT ? &tags[index] : NULL;
 }
 
+enum pgo_tag pgo_tag_named(const char *name)
+{
+	enum pgo_tag tag = 0;
+
+	while (tag < PGO_TAG_COUNT && strcasecmp(tags[tag].tag, name) != 0)
+		tag++;
+	return tag;
+}
+
 const struct pgo_tag_info *pgo_tag_find(const char *tag)
 {
-	for (size_t i = 0; i < PGO_TAG_COUNT; i++)
-		if (strcasecmp(tags[i].tag, tag) == 0)
-			return &tags[i];
-	return NULL;
+	return pgo_tag_at(pgo_tag_named(tag));
 }
 
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag)
@@ -81,7 +87,8 @@ bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const ch
 bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised)
 {
 	return raised <= PGO_MAX_FINDINGS_PER_TAG ||
-	       pgo_finding_add(inventory, tag, NULL, NULL, "and so in %" PRIu64 " more functions",
+	       pgo_finding_add(inventory, tag, NULL, NULL,
+			       "further functions with this finding: %" PRIu64,
 			       raised - PGO_MAX_FINDINGS_PER_TAG);
 }
 

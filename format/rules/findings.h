@@ -16,6 +16,9 @@ enum pgo_tag {
 	PGO_TAG_COUNT
 };
 
+/* In any letter case. PGO_TAG_COUNT if there is no such tag. */
+enum pgo_tag pgo_tag_named(const char *name);
+
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
 bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag);
 /* Whether it says that metadata could not be read. */
@@ -29,6 +32,12 @@ bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const ch
 		     const char *function, const char *format, ...) PGO_PRINTF(5, 6);
 bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
 		      const char *function, const char *format, va_list args) PGO_PRINTF(5, 0);
+
+/* The one that was added last. */
+static inline struct pgo_finding *pgo_newest_finding(struct pgo_inventory *inventory)
+{
+	return &inventory->findings.items[inventory->findings.count - 1];
+}
 
 /* Past this many findings of one tag in a file, the rest are only counted. */
 #define PGO_MAX_FINDINGS_PER_TAG 20

@@ -12,10 +12,8 @@ bool pgo_glob_fits_name(const char *glob, const char *name)
 
 bool pgo_glob_fits_path(const char *glob, const char *path)
 {
-	const char *last = strrchr(path, '/');
-
 	if (!strchr(glob, '/'))
-		return pgo_glob_fits_name(glob, last ? last + 1 : path);
+		return pgo_glob_fits_name(glob, basename(path));
 	/* Packages store "/usr/bin/app", "./usr/bin/app" or "usr/bin/app"; all are one file. */
 	while (*glob == '/' || pgo_starts_with(glob, "./") || pgo_starts_with(glob, "*/"))
 		glob = strchr(glob, '/') + 1;

@@ -7,7 +7,8 @@ enum {
 	DENSE_IDS_EXTRA = 16
 };
 
-uint32_t pgo_graph_find(const struct pgo_graph *graph, uint32_t id)
+/* The index of the block with that ID, or PGO_NO_INDEX. */
+static uint32_t find_block(const struct pgo_graph *graph, uint32_t id)
 {
 	if (PGO_LIKELY(id < graph->dense.count))
 		return graph->dense.items[id];
@@ -30,7 +31,7 @@ static bool number_blocks(struct pgo_graph *graph)
 	memset(graph->dense.items, 0xff, covered * sizeof(uint32_t));
 	/* Backwards, so that the first block with an ID keeps it. */
 	for (uint32_t i = record->block_count; i-- > 0;) {
-		uint32_t id = record->blocks[i].id, later = pgo_graph_find(graph, id);
+		uint32_t id = record->blocks[i].id, later = find_block(graph, id);
 
 		if (later != PGO_NO_INDEX)
 			graph->duplicate = later;
@@ -56,7 +57,7 @@ bool pgo_graph_build(struct pgo_graph *graph, const struct pgo_record *record)
 	if (!number_blocks(graph) || !pgo_vec_reserve(&graph->targets, record->edge_count))
 		return false;
 	for (uint32_t i = 0; i < record->edge_count; i++)
-		graph->targets.items[i] = pgo_graph_find(graph, record->edges[i].id);
+		graph->targets.items[i] = find_block(graph, record->edges[i].id);
 	graph->targets.count = record->edge_count;
 	return true;
 }

@@ -22,8 +22,6 @@ struct pgo_graph {
 
 /* False if memory ran out. The graph is valid as long as the record is. */
 bool pgo_graph_build(struct pgo_graph *graph, const struct pgo_record *record);
-/* The index of the block with that ID, or PGO_NO_INDEX. */
-uint32_t pgo_graph_find(const struct pgo_graph *graph, uint32_t id);
 void pgo_graph_free(struct pgo_graph *graph);
 
 /*

@@ -99,17 +99,11 @@ static bool any_section(const struct pgo_object *obj, const char *prefix,
 {
 	struct pgo_error ignored;
 	struct pgo_bytes bytes;
-	uint64_t seen = 0;
 
-	/* Only damage makes sections overlap, and it must not make the search quadratic. */
-	for (uint32_t i = 1; i < obj->section_count && seen < obj->image.size; i++) {
-		if (!pgo_starts_with(obj->sections[i].name, prefix) ||
-		    !pgo_section_stored_data(obj, i, &bytes, &ignored))
-			continue;
-		if (test(bytes))
+	for (uint32_t i = 1; i < obj->section_count; i++)
+		if (pgo_starts_with(obj->sections[i].name, prefix) &&
+		    pgo_section_stored_data(obj, i, &bytes, &ignored) && test(bytes))
 			return true;
-		seen += bytes.size;
-	}
 	return false;
 }
 

@@ -61,6 +61,12 @@ static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
 					 struct pgo_error *err)
 {
+	if (flags & ~(unsigned)(PGO_LOAD_CHECK | PGO_LOAD_IGNORE_STORED | PGO_LOAD_NO_NAMES)) {
+		pgo_error_set(err, PGO_E_VERSION, "load flags 0x%x are newer than this library",
+			      flags);
+		return NULL;
+	}
+
 	struct pgo_inventory *inventory = calloc(1, sizeof(*inventory));
 	bool ok = inventory || pgo_fail_nomem(err);
 

@@ -8,6 +8,9 @@
 enum {
 	/* Version 2 (clang 19) does not mark calls. */
 	FIRST_VERSION_WITH_CALL_SITES = 3,
+	/* The cases of a switch that share a successor were each rounded before they were summed.
+	 */
+	SLACK_OF_MERGED_EDGES = 1 << 10,
 	/* LLVM scales an endless loop by 4096, which leaves its header off by 1/4096. */
 	RELATIVE_SLACK = 256,
 	/* An edge of probability 0 still passes about 2^-31 of the flow. */
@@ -31,11 +34,13 @@ static bool may_fall_short(const struct pgo_checker *checker, const struct pgo_b
 static bool is_sound_sum(const struct pgo_checker *checker, const struct pgo_block *block,
 			 uint64_t sum)
 {
+	uint64_t slack = (uint64_t)block->edge_count + SLACK_OF_MERGED_EDGES;
+
 	/* Each probability is rounded on its own. 32-bit ARM's if-conversion keeps no sum. */
-	if (sum > (uint64_t)PGO_PROBABILITY_ONE + block->edge_count)
+	if (sum > PGO_PROBABILITY_ONE + slack)
 		return checker->obj->target.machine == EM_ARM;
-	return sum + block->edge_count >= PGO_PROBABILITY_ONE ||
-	       checker->obj->target.machine == EM_ARM || may_fall_short(checker, block);
+	return sum + slack >= PGO_PROBABILITY_ONE || checker->obj->target.machine == EM_ARM ||
+	       may_fall_short(checker, block);
 }
 
 /* Checks the sums, and shares each block's frequency out among its successors. */
@@ -55,7 +60,7 @@ static void spread_flow(struct pgo_checker *checker)
 			sum += record->edges[e].probability;
 		if (sound && !is_sound_sum(checker, block, sum))
 			sound = pgo_checker_raise(checker, PGO_TAG_PROBABILITY_SUM,
-						  "the probabilities of block %u add up to %.6g%%",
+						  "the probabilities of block %u add up to %.8g%%",
 						  block->id,
 						  100.0 * (double)sum / PGO_PROBABILITY_ONE);
 

@@ -139,10 +139,10 @@ static bool denies_profile(const struct pgo_finding *finding)
 
 static void set_severity(const struct pgo_policy *policy, struct pgo_finding *finding)
 {
-	const struct pgo_tag_info *tag = pgo_tag_find(finding->tag);
+	enum pgo_tag tag = pgo_tag_named(finding->tag);
 
-	if (tag && policy->severities[tag - pgo_tag_at(0)].given)
-		finding->severity = policy->severities[tag - pgo_tag_at(0)].value;
+	if (tag < PGO_TAG_COUNT && policy->severities[tag].given)
+		finding->severity = policy->severities[tag].value;
 }
 
 static bool fits_finding(const struct pgo_rule *rule, const struct pgo_judged *file,
@@ -227,7 +227,7 @@ bool pgo_policy_audit(struct pgo_policy *policy, const struct pgo_rule *rule,
 				     rule->glob,
 				     rule->kind == PGO_RULE_LINK_CHECK ? "linked " : "");
 	if (ok)
-		set_severity(policy, &inventory->findings.items[inventory->findings.count - 1]);
+		set_severity(policy, pgo_newest_finding(inventory));
 	return ok;
 }
 

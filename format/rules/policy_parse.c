@@ -2,6 +2,7 @@
 /* A policy file has one setting on each line: its name, then words that blanks separate. */
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "base/fail.h"
 #include "rules/policy.h"
 
@@ -143,7 +144,7 @@ static bool parse_severity(struct parser *p)
 	if (!take_tag(p, &tag) || !take_word(p, "error, warning or note", BLANKS, &word))
 		return false;
 
-	ptrdiff_t index = tag - pgo_tag_at(0);
+	enum pgo_tag index = pgo_tag_named(tag->tag);
 
 	if (index == PGO_TAG_CANNOT_JUDGE)
 		return mistake(p, "%s never passes; override it for the files in question",
@@ -219,11 +220,6 @@ bool pgo_policy_set(struct pgo_policy *policy, const char *name, const char *val
 	return (p.at || pgo_fail_nomem(err)) && parse_setting(&p, name);
 }
 
-static bool begins_with(struct pgo_bytes text, const char *prefix)
-{
-	return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
 static bool check_text(struct pgo_bytes text, struct pgo_error *err)
 {
 	static const char *const compressed[] = { "\x1f\x8b", "\3757zXZ", "\x28\xb5\x2f\xfd",
@@ -232,10 +228,10 @@ static bool check_text(struct pgo_bytes text, struct pgo_error *err)
 	if (text.size > PGO_MAX_POLICY_BYTES)
 		return pgo_fail(err, PGO_E_LIMIT, "is past the limit of %d KiB for a policy",
 				PGO_MAX_POLICY_BYTES / 1024);
-	if (begins_with(text, "\xff\xfe") || begins_with(text, "\xfe\xff"))
+	if (pgo_bytes_start_with(text, "\xff\xfe") || pgo_bytes_start_with(text, "\xfe\xff"))
 		return pgo_fail(err, PGO_E_FORMAT, "is in UTF-16; save it as UTF-8");
 	for (size_t i = 0; i < PGO_LENGTH(compressed); i++)
-		if (begins_with(text, compressed[i]))
+		if (pgo_bytes_start_with(text, compressed[i]))
 			return pgo_fail(err, PGO_E_FORMAT, "is compressed; a policy is plain text");
 	return !memchr(text.data, '\0', text.size) ||
 	       pgo_fail(err, PGO_E_FORMAT, "holds a NUL byte; a policy is plain text in UTF-8");
@@ -244,8 +240,6 @@ static bool check_text(struct pgo_bytes text, struct pgo_error *err)
 bool pgo_policy_parse(struct pgo_policy *policy, const char *path, struct pgo_bytes text,
 		      struct pgo_error *err)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-
 	if (!text.size)
 		return true;
 	if (!check_text(text, err))
@@ -256,8 +250,7 @@ bool pgo_policy_parse(struct pgo_policy *policy, const char *path, struct pgo_by
 
 	if (!file || !at)
 		return pgo_fail_nomem(err);
-	if (pgo_starts_with(at, byte_order_mark))
-		at += strlen(byte_order_mark);
+	at += pgo_byte_order_mark_size(text);
 	for (unsigned line = 1; *at; line++) {
 		struct parser p = {
 			policy, at, { .setting = "a line", .file = file, .line = line }, err

@@ -11,6 +11,7 @@
 #include "codec/probes.h"
 #include "elf/symbols.h"
 #include "rules/findings.h"
+#include "rules/rust.h"
 
 enum {
 	/* Less than one in this many is an exception, not the rule. */
@@ -23,19 +24,21 @@ enum placement {
 	PLACED_ELSEWHERE
 };
 
-static enum placement placement_of(const char *section)
+static enum placement placement_of(const struct pgo_object *obj, const struct pgo_record *record)
 {
-	static const char *const special[] = { ".text.hot.", ".text.startup", ".text.exit",
-					       ".text.split.", ".text.unknown." };
+	const char *section = obj->sections[record->ranges[0].section].name;
+	/* LLVM ends these with a dot, lest they be taken for the sections of such functions. */
+	static const char *const special[] = { ".text.hot.", ".text.split.", ".text.unknown." };
 
 	if (pgo_starts_with(section, ".text.unlikely."))
 		return PLACED_AS_UNLIKELY;
 	for (size_t i = 0; i < PGO_LENGTH(special); i++)
 		if (pgo_starts_with(section, special[i]))
 			return PLACED_ELSEWHERE;
-	if (strcmp(section, ".text") == 0 || pgo_starts_with(section, ".text."))
-		return PLACED_PLAINLY;
-	return PLACED_ELSEWHERE;
+	if (pgo_section_name_is_in(section, ".text.startup") ||
+	    pgo_section_name_is_in(section, ".text.exit"))
+		return PLACED_ELSEWHERE;
+	return pgo_section_name_is_in(section, ".text") ? PLACED_PLAINLY : PLACED_ELSEWHERE;
 }
 
 /* An Itanium name with C1, C2, D0, D1 or D2 before the "E" that ends it or a template's "I". */
@@ -75,6 +78,14 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 {
 	if (!record->entry_count.known)
 		return;
+	/* Such a function says nothing on whether the profile arrived. */
+	if (!record->entry_count.value && pgo_object_is_relocatable(obj) && record->name &&
+	    pgo_is_rust_library_symbol(record->name)) {
+		function->profile = placement_of(obj, record) == PLACED_AS_UNLIKELY
+					    ? PGO_PROFILE_COLD
+					    : PGO_PROFILE_NONE;
+		return;
+	}
 	evidence->counted++;
 	if (pgo_object_is_relocatable(obj))
 		observe_branches(evidence, record);
@@ -86,7 +97,7 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 	if (!pgo_object_is_relocatable(obj))
 		return;
 
-	enum placement placement = placement_of(obj->sections[record->ranges[0].section].name);
+	enum placement placement = placement_of(obj, record);
 
 	if (placement == PLACED_AS_UNLIKELY) {
 		evidence->cold++;
@@ -95,7 +106,7 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 		evidence->doubtful++;
 	} else if (placement == PLACED_PLAINLY) {
 		evidence->missing++;
-		pgo_function_set_profile(function, PGO_PROFILE_NONE);
+		function->profile = PGO_PROFILE_NONE;
 	}
 }
 
@@ -147,12 +158,11 @@ enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
 
 static void correct_function(struct pgo_function *function, bool unprofiled, bool unoptimized)
 {
-	if (unprofiled && function->entry_count.known) {
+	if (unprofiled && function->entry_count.known)
 		pgo_function_set_profile(function, PGO_PROFILE_NONE);
-	} else if (unoptimized && function->profile == PGO_PROFILE_NONE) {
-		function->profile = PGO_PROFILE_UNKNOWN;
-		function->max_count = function->total_count = pgo_known(0);
-	}
+	else if (function->profile == PGO_PROFILE_NONE)
+		pgo_function_set_profile(function,
+					 unoptimized ? PGO_PROFILE_UNKNOWN : PGO_PROFILE_NONE);
 }
 
 /* With a sample profile there is about one for each branch; rustc writes a few for macros. */

@@ -6,7 +6,7 @@
 #include "codec/inventory.h"
 #include "elf/object.h"
 
-/* An object is stale when at least this share of its telling functions found no profile. */
+/* An object is stale when `missing`, below, is at least this share of `ran + cold + missing`. */
 #define PGO_STALE_PERCENT 25
 
 /* What a file's status rests on. Zero it, then observe each live function. */

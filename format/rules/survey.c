@@ -134,7 +134,7 @@ static bool add_function(struct surveyor *s, const struct pgo_record *record)
 
 static bool read_functions(struct surveyor *s, struct pgo_error *err)
 {
-	struct pgo_reader *reader = pgo_reader_create_nameless(s->obj, err);
+	struct pgo_reader *reader = pgo_reader_create_unindexed(s->obj, err);
 	bool ok = reader;
 
 	while (ok) {

@@ -29,7 +29,10 @@ enum pgo_block_flag {
 /* A probability is a numerator over this. */
 #define PGO_PROBABILITY_ONE 0x80000000U
 
-/* In the structs below, a field whose feature is absent is 0. */
+/*
+ * In the structs below, a field whose feature is absent is 0. Edges, blocks and ranges come in
+ * arrays, so they never grow: what a later map adds to them gets an array at the record's end.
+ */
 struct pgo_edge {
 	uint32_t id; /* of the successor */
 	uint32_t probability;
@@ -61,7 +64,7 @@ struct pgo_range {
 
 struct pgo_record {
 	const char *name; /* from the symbol table; NULL if no symbol has the address */
-	uint32_t symbol;  /* its index, or PGO_NO_INDEX */
+	uint32_t symbol;  /* its index in .symtab, else in .dynsym; or PGO_NO_INDEX */
 	uint32_t map;	  /* which of the file's map sections holds the record, from 0 */
 	uint64_t offset;  /* in that section */
 	struct pgo_bytes bytes;

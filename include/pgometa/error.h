@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Errors are values: a function that can fail returns false, NULL or PGO_STEP_ERROR and fills the
- * caller's struct pgo_error. The library never prints or exits.
+ * caller's struct pgo_error, which is never NULL. The library never prints or exits.
  */
 #ifndef PGOMETA_ERROR_H
 #define PGOMETA_ERROR_H

@@ -3,7 +3,8 @@
  * Everything that is known of a file's profile, short of the blocks. It is read from .pgometa
  * where the link stored one, and otherwise worked out from the block map.
  *
- * Structs are handed out by pointer, and later releases may add members at their ends.
+ * Structs are handed out by pointer, and later releases may add members at the end of any but
+ * struct pgo_coverage.
  */
 #ifndef PGOMETA_INVENTORY_H
 #define PGOMETA_INVENTORY_H
@@ -69,6 +70,7 @@ enum pgo_source {
 enum pgo_load_flag {
 	/* Apply the rules to what is read from the map. Stored findings are always loaded. */
 	PGO_LOAD_CHECK = 1 << 0,
+	/* Read the block map even if there is a .pgometa. */
 	PGO_LOAD_IGNORE_STORED = 1 << 1,
 	/* Functions may be left without names, which is faster when only the totals matter. */
 	PGO_LOAD_NO_NAMES = 1 << 2
@@ -88,7 +90,7 @@ PGO_API void pgo_inventory_destroy(struct pgo_inventory *inventory);
 
 PGO_API enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory);
 PGO_API const struct pgo_totals *pgo_inventory_totals(const struct pgo_inventory *inventory);
-/* Over the counts of all blocks. */
+/* Over the blocks of the live functions that ran. */
 PGO_API const struct pgo_summary *pgo_inventory_summary(const struct pgo_inventory *inventory);
 
 /* Each gives NULL past the end. Functions are in the map's order. */

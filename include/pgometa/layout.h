@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The bytes of .pgometa and .note.pgometa, as docs/format.md specifies them. No value here ever
- * changes; lists grow only at their ends.
+ * The bytes of .pgometa and .note.pgometa, as docs/format.md specifies them. Lists grow only at
+ * their ends, so no value changes but their lengths: PGO_TABLE_COUNT and each PGO_*_COLUMNS.
  */
 #ifndef PGOMETA_LAYOUT_H
 #define PGOMETA_LAYOUT_H
@@ -188,6 +188,7 @@ enum pgo_profile {
 	PGO_PROFILE_RAN
 };
 
+/* This list is closed, as struct pgo_coverage is indexed by it. */
 #define PGO_PROFILE_COUNT 4
 
 /* How a function's input was found. */

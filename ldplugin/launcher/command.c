@@ -116,12 +116,12 @@ static bool add_for_linker(struct parser *p, const char *word, struct pgo_error 
 	return ok;
 }
 
+/* `list` starts at its first comma. */
 static bool add_comma_list(struct parser *p, const char *list, struct pgo_error *err)
 {
-	for (size_t length; *list; list += length + (list[length] == ',')) {
+	for (size_t length; *list++; list += length) {
 		length = strcspn(list, ",");
-		if (length &&
-		    !add_for_linker(p, pgo_arena_text(&p->command->arena, list, length), err))
+		if (!add_for_linker(p, pgo_arena_text(&p->command->arena, list, length), err))
 			return false;
 	}
 	return true;
@@ -138,7 +138,7 @@ static bool add_arguments(struct parser *p, const word_list *words, struct pgo_e
 		if (!command->bare && equal(word, "-Xlinker") && i + 1 < words->count)
 			ok = add_for_linker(p, words->items[++i], err);
 		else if (!command->bare && pgo_starts_with(word, "-Wl,"))
-			ok = add_comma_list(p, word + strlen("-Wl,"), err);
+			ok = add_comma_list(p, word + strlen("-Wl"), err);
 		else if (!pgo_vec_push(&command->arguments,
 				       (struct argument){ word, command->bare }))
 			ok = pgo_fail_nomem(err);
@@ -177,13 +177,14 @@ static bool read_arguments(struct parser *p, struct pgo_error *err)
 /* Steps to the next argument that goes the same way as this one, and returns it; else "". */
 static const char *take_value(struct parser *p)
 {
-	const struct argument *argument = &p->command->arguments.items[p->at];
+	const struct argument *all = p->command->arguments.items;
+	bool for_linker = all[p->at].for_linker;
 
-	if (p->at + 1 == p->command->arguments.count ||
-	    argument[1].for_linker != argument->for_linker)
-		return "";
-	p->at++;
-	return argument[1].text;
+	/* clang drops the empty items of a -Wl list, and with GCC such a value is of no use. */
+	while (p->at + 1 < p->command->arguments.count && all[p->at + 1].for_linker == for_linker)
+		if (*all[++p->at].text || !for_linker)
+			return all[p->at].text;
+	return "";
 }
 
 /* The value, if `word` is NAME=VALUE or NAME and then VALUE; else NULL. */
@@ -200,7 +201,10 @@ static const char *option_value(struct parser *p, const char *word, const char *
 
 static const char *output_value(struct parser *p, const char *word)
 {
-	if (pgo_starts_with(word, "-o") && !pgo_starts_with(word, "-object"))
+	static const char *const others[] = { "-object*", "-orphan-handling*", "-out-implib*",
+					      NULL };
+
+	if (pgo_starts_with(word, "-o") && !matches(word, others))
 		return word[2] ? word + 2 : take_value(p);
 	return option_value(p, word, "--output");
 }
@@ -250,7 +254,7 @@ static void read_linker_argument(struct parser *p, struct argument *argument)
 			command->llvm_plugin = p->at + 1;
 	} else if ((value = output_value(p, word))) {
 		command->output = value;
-	} else if (word[0] != '-' || pgo_starts_with(word, "-l")) {
+	} else if ((word[0] && word[0] != '-') || pgo_starts_with(word, "-l")) {
 		note_input(p, word);
 	}
 }

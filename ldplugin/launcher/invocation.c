@@ -14,17 +14,6 @@ static bool is_long_option(const char *word)
 	return pgo_starts_with(word, "--") && word[2];
 }
 
-static bool is_known(const char *option)
-{
-	size_t length = strcspn(option, "=");
-	const struct merge_option *known;
-
-	for (size_t i = 0; (known = merge_option_at(i)); i++)
-		if (strncmp(known->name, option, length) == 0 && !known->name[length])
-			return true;
-	return false;
-}
-
 static bool read_environment(struct invocation *invocation, struct pgo_error *err)
 {
 	const char *text = getenv("PGOMETA_OPTIONS");
@@ -94,7 +83,7 @@ bool invocation_parse(int argc, char **argv, struct invocation *ret, struct pgo_
 	bool commanded = has_command(at);
 
 	*ret = (struct invocation){ 0 };
-	for (; *at && is_long_option(*at) && (commanded || is_known(*at + 2)); at++) {
+	for (; *at && is_long_option(*at) && (commanded || merge_option_find(*at + 2)); at++) {
 		ret->help = strcmp(*at, "--help") == 0;
 		ret->version = strcmp(*at, "--version") == 0;
 		if (ret->help || ret->version)

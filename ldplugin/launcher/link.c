@@ -19,6 +19,7 @@ struct link {
 	const struct merge_options *options;
 	struct additions additions;
 	struct merge *merge;
+	struct stat before; /* of the output */
 	int status;
 };
 
@@ -37,11 +38,20 @@ static bool plan(struct link *link, const char *scratch, word_list *ret, struct 
 	return rewrite_command(command, additions, ret, err);
 }
 
-static bool is_ordinary(const char *path)
+/* All zero if there is no such file. */
+static struct stat status_of(const char *path)
 {
 	struct stat status;
 
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+	return stat(path, &status) == 0 ? status : (struct stat){ 0 };
+}
+
+/* A linker script can name another output than the command does, and an old one is not ours. */
+static bool is_untouched(const struct stat *before, const struct stat *now)
+{
+	return now->st_ino == before->st_ino && now->st_size == before->st_size &&
+	       now->st_ctim.tv_sec == before->st_ctim.tv_sec &&
+	       now->st_ctim.tv_nsec == before->st_ctim.tv_nsec;
 }
 
 static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err)
@@ -60,19 +70,25 @@ static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err
 static bool follow_up(struct link *link, struct pgo_error *err)
 {
 	const char *output = link->command->output;
-	bool succeeded = link->status == 0, ok = true;
+	struct stat now = status_of(output);
+	/* It is neither a partial link nor one into /dev/null. */
+	bool wanted = link->status == 0 && !link->command->partial &&
+		      (!now.st_mode || S_ISREG(now.st_mode));
+	bool written = now.st_mode && !is_untouched(&link->before, &now), ok = true;
 	struct pgo_bytes map = { 0 };
 
 	if (access(link->additions.map, F_OK) == 0)
 		ok = pgo_mapping_open(link->additions.map, &map, err) ||
 		     pgo_fail_within(err, "the linker's map");
-	if (map.size)
-		ok = user_map_deliver(link->command, map, err) &&
-		     (!succeeded || check(link, map, err));
-	else if (ok && succeeded && !link->command->partial && is_ordinary(output))
-		merge_tell(PGO_SEVERITY_WARNING, output, "not checked: the linker wrote no map");
+	ok = ok && (!map.size || user_map_deliver(link->command, map, err));
+	if (ok && wanted && written && map.size)
+		ok = check(link, map, err);
+	else if (ok && wanted && (written || map.size))
+		merge_tell(PGO_SEVERITY_WARNING, output,
+			   written ? "not checked: the linker wrote no map"
+				   : "not checked: the link wrote another file; name it with -o");
 	pgo_mapping_close(&map);
-	if (!ok && succeeded && is_ordinary(output))
+	if (!ok && wanted && written)
 		unlink(output);
 	return ok;
 }
@@ -82,6 +98,7 @@ static bool run(struct link *link, const word_list *words, struct pgo_error *err
 	link->merge = merge_create(true);
 	if (!link->merge)
 		return pgo_fail_nomem(err);
+	link->before = status_of(link->command->output);
 	feed_foresee(link->merge, link->command);
 	return child_run(words->items, STDERR_FILENO, &link->status, err) && follow_up(link, err);
 }

@@ -83,6 +83,10 @@ int main(int argc, char **argv)
 		puts(PROGRAM " (pgometa) " PGOMETA_VERSION);
 	else
 		status = run(&invocation);
+	if (status == 0 && (fflush(stdout) != 0 || ferror(stdout))) {
+		pgo_fail_errno(&err, "cannot write the output");
+		status = complain(&err, W_EXITCODE(EXIT_FAILURE, 0));
+	}
 	invocation_free(&invocation);
 	return child_finish(status);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "launcher/map_files.h"
 
-#include <sys/stat.h>
-
 #include "base/hash.h"
+#include "base/mapping.h"
 #include "launcher/lto_objects.h"
+#include "merge/naming.h"
 
 #define NOT_GIVEN SIZE_MAX
 
@@ -17,14 +17,7 @@ struct reader {
 	bool out_of_order; /* ld.bfd named a file only after its discarded sections */
 };
 
-static bool is_file(const char *path)
-{
-	struct stat status;
-
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-/* mold tidies paths, and -l gives no directory. */
+/* mold's map drops a leading "./". */
 static uint64_t path_key(const char *path)
 {
 	while (pgo_starts_with(path, "./"))
@@ -73,7 +66,7 @@ static bool split_member(struct reader *r, struct map_file *file)
 	copy[strlen(copy) - 1] = '\0';
 	for (char *open = strchr(copy, '('); open; open = strchr(open + 1, '(')) {
 		*open = '\0';
-		if (is_file(copy)) {
+		if (pgo_is_regular_file(copy)) {
 			file->source.path = copy;
 			file->source.member = open + 1;
 			break;
@@ -87,7 +80,7 @@ static bool identify(struct reader *r, struct map_file *file)
 {
 	struct merge_source *source = &file->source;
 
-	if (is_file(file->name))
+	if (pgo_is_regular_file(file->name))
 		source->path = file->name;
 	else if (pgo_ends_with(file->name, ")") && !split_member(r, file))
 		return false;
@@ -177,7 +170,7 @@ static bool sort_files(struct reader *r, struct pgo_bytes map)
 		for (size_t i = 0; i < files->all.count; i++) {
 			struct map_file *file = &files->all.items[i];
 
-			if (file->place == NOT_GIVEN && is_startup_name(file->name))
+			if (file->place == NOT_GIVEN && merge_is_startup_file(file->name))
 				file->place = 0;
 		}
 		pgo_vec_sort(&files->all, by_place);

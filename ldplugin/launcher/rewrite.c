@@ -17,8 +17,12 @@ static bool add_all(word_list *list, const char *const *words, size_t count)
 static bool add_argument(const struct link_command *command, struct argument argument,
 			 word_list *ret)
 {
-	return (command->bare || !argument.for_linker || pgo_vec_push(ret, "-Xlinker")) &&
-	       pgo_vec_push(ret, argument.text);
+	if (command->bare || !argument.for_linker)
+		return pgo_vec_push(ret, argument.text);
+	/* GCC passes on an empty item of a -Wl list, and clang drops it. */
+	if (!*argument.text)
+		return pgo_vec_push(ret, "-Wl,");
+	return pgo_vec_push(ret, "-Xlinker") && pgo_vec_push(ret, argument.text);
 }
 
 bool rewrite_add_for_linker(struct link_command *command, const char *prefix, const char *value,

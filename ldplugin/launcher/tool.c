@@ -63,13 +63,6 @@ bool is_source_name(const char *path)
 			  " c i cc cp cpp cxx c++ C CC CPP ii m mm s S sx f F f90 F90 ll bc ");
 }
 
-bool is_startup_name(const char *path)
-{
-	const char *name = basename(path);
-
-	return strstr(name, "crt1.o") || strstr(name, "crti.o") || strstr(name, "crtbegin");
-}
-
 bool tool_is_command(const char *word)
 {
 	struct stat status;

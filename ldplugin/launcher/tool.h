@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Tells programs apart by name. Running an unknown one to ask it could do harm. */
+/* Tells a command's words apart by name. Running an unknown program to ask it could do harm. */
 #ifndef PGOMETA_LAUNCHER_TOOL_H
 #define PGOMETA_LAUNCHER_TOOL_H
 
@@ -23,7 +23,5 @@ bool tool_is_command(const char *word);
 
 bool is_object_name(const char *path);
 bool is_source_name(const char *path);
-/* Whether a driver would put the object before the user's. */
-bool is_startup_name(const char *path);
 
 #endif

@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "launcher/words.h"
 
-#include <sys/stat.h>
-
+#include "base/bytes.h"
 #include "base/mapping.h"
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 static bool is_blank(uint8_t c)
 {
@@ -30,8 +27,7 @@ static char *copy_word(struct pgo_bytes text, size_t *at, char *to)
 
 bool words_split(struct pgo_bytes text, struct pgo_arena *arena, word_list *words)
 {
-	size_t mark = strlen(byte_order_mark);
-	size_t at = text.size >= mark && memcmp(text.data, byte_order_mark, mark) == 0 ? mark : 0;
+	size_t at = pgo_byte_order_mark_size(text);
 	char *to = pgo_arena_alloc(arena, text.size + 1, 1);
 
 	while (to && at < text.size) {
@@ -60,9 +56,8 @@ void words_write(struct pgo_out *out, const char *word)
 static bool open_response_file(const char *word, struct pgo_bytes *ret)
 {
 	struct pgo_error ignored;
-	struct stat status;
 
-	return word[0] == '@' && stat(word + 1, &status) == 0 && S_ISREG(status.st_mode) &&
+	return word[0] == '@' && pgo_is_regular_file(word + 1) &&
 	       pgo_mapping_open(word + 1, ret, &ignored);
 }
 

@@ -90,7 +90,7 @@ static bool is_left_out(const struct census *census, const struct merge_input *i
 static bool is_doubtful(const struct merge_input *input, bool any_common)
 {
 	return input->role == MERGE_UNLESS_LAZY ||
-	       (input->role == MERGE_UNLESS_PROBED && any_common);
+	       (input->role == MERGE_UNLESS_SEARCHED && any_common);
 }
 
 static bool choose_inputs(struct merge *merge, struct census *census)

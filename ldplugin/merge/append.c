@@ -11,8 +11,7 @@
 #include "elf/stored.h"
 
 enum {
-	ALIGNMENT = 8,
-	NOTE_ALIGNMENT = 4
+	ALIGNMENT = 8
 };
 
 struct appendix {
@@ -111,7 +110,7 @@ static bool compose(struct appendix *a, const struct pgo_writer *meta,
 	    !copy_bytes(a, &a->names, names->offset, names->size, err))
 		return false;
 	add_section(a, PGO_META_SECTION, SHT_PROGBITS, 1, meta);
-	add_section(a, PGO_NOTE_SECTION, SHT_NOTE, NOTE_ALIGNMENT, note);
+	add_section(a, PGO_NOTE_SECTION, SHT_NOTE, PGO_NOTE_ALIGNMENT, note);
 	finish_table(a);
 	if (a->tail.failed || a->names.failed || a->table.failed)
 		return pgo_fail_nomem(err);

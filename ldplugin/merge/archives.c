@@ -13,9 +13,7 @@ enum key_kind {
 /* A thin archive's members are paths, which each linker's map spells in its own way. */
 static uint64_t name_key(const char *name)
 {
-	const char *slash = strrchr(name, '/');
-
-	name = slash ? slash + 1 : name;
+	name = basename(name);
 	return pgo_hash(name, strlen(name), 0);
 }
 

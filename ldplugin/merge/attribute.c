@@ -175,7 +175,7 @@ static bool attribute(struct attribution *a)
 		ambiguous |= a->spans[i].count > 1;
 		merge->has_unseen |= merge->functions.items[i].unseen;
 	}
-	/* A map may be lld's, which orders code by its call graph; and folding leaves no order. */
+	/* A linker map may be lld's, which orders code by calls; and folding leaves no order. */
 	if (ambiguous && !merge->placements.count && !merge->has_unseen && !a->folds.names.count &&
 	    !merge_narrow_by_order(merge, a->spans))
 		return false;

@@ -4,116 +4,94 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/mapping.h"
 #include "merge/append.h"
 #include "merge/tell.h"
+#include "merge/terms.h"
 
 /* While it is judged, the output has this after its name. */
 #define ASIDE_SUFFIX ".pgometa-tmp"
 
-enum outcome {
-	ACCEPTED,
-	REJECTED,
-	UNCHECKED /* for the reason in *err */
+/* Below, a result of true means that the link succeeds and the output stays. */
+struct conclusion {
+	struct merge *merge;
+	struct merge_terms terms;
+	const char *output;
+	struct pgo_object *obj;
 };
 
-/* The options, with the policy that they name. */
-struct terms {
-	const struct merge_options *options;
-	struct pgo_policy policy; /* its fail_on is the one in force */
-};
-
-static bool read_terms(struct terms *terms, struct pgo_error *err)
+static bool tell_trouble(const struct conclusion *c, const struct pgo_error *err)
 {
-	const char *path = terms->options->policy;
-	bool ok = !path || pgo_policy_read(&terms->policy, path, err) ||
-		  pgo_fail_within(err, "policy %s", path);
+	bool lenient = merge_terms_are_lenient(&c->terms);
 
-	/* A policy with a mistake cannot excuse itself. */
-	if (terms->options->fail_on || !ok)
-		terms->policy.fail_on = terms->options->fail_on;
-	return ok;
+	merge_tell(lenient ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR, c->output, err->message);
+	return lenient;
 }
 
-static bool is_lenient(const struct terms *terms)
+static bool report(const struct conclusion *c, const struct pgo_inventory *inventory)
 {
-	return terms->policy.fail_on == PGO_FAIL_ON_NEVER;
+	const char *path = c->terms.options->report;
+	struct pgo_error err;
+
+	return !path || merge_write_report(path, c->output, inventory, &err) ||
+	       tell_trouble(c, &err);
 }
 
-static bool apply_terms(struct pgo_inventory *inventory, struct terms *terms, const char *output)
+/* The report says "unknown", lest that of an earlier link be taken for this one's. */
+static bool give_up(const struct conclusion *c, const struct pgo_error *err)
 {
-	struct pgo_totals *totals = &inventory->totals;
-	struct pgo_judged file = { output, output };
-	size_t kept = 0;
+	bool keep = tell_trouble(c, err);
 
-	if (!pgo_policy_excludes(&terms->policy, &file) &&
-	    !pgo_policy_apply(&terms->policy, &file, inventory))
-		return false;
-	totals->verdict = PGO_VERDICT_PASS;
-	for (size_t i = 0; i < inventory->findings.count; i++) {
-		struct pgo_finding finding = inventory->findings.items[i];
-
-		if (terms->options->ignored[pgo_tag_find(finding.tag) - pgo_tag_at(0)])
-			continue;
-		inventory->findings.items[kept++] = finding;
-		totals->errors += finding.severity == PGO_SEVERITY_ERROR;
-		totals->warnings += finding.severity == PGO_SEVERITY_WARNING;
-		totals->verdict = pgo_verdict_join(
-			totals->verdict, pgo_policy_weigh(terms->policy.fail_on, &finding));
-	}
-	inventory->findings.count = kept;
-	return true;
+	return report(c, &(struct pgo_inventory){ 0 }) && keep;
 }
 
-/* `output` is the name to show, and `path` where the file is now. */
-static enum outcome judge(struct merge *merge, struct terms *terms, const char *output,
-			  const char *path, struct pgo_object *obj, struct pgo_error *err)
+/* `path` is where the output is now. */
+static bool judge(struct conclusion *c, const char *path)
 {
-	const struct merge_options *options = terms->options;
+	struct pgo_error err;
 	struct pgo_inventory *inventory =
-		merge || pgo_fail_nomem(err) ? merge_judge(merge, obj, err) : NULL;
+		c->merge || pgo_fail_nomem(&err) ? merge_judge(c->merge, c->obj, &err) : NULL;
 
-	if (!inventory || !(apply_terms(inventory, terms, output) || pgo_fail_nomem(err)))
-		return UNCHECKED;
-	merge_tell_findings(output, inventory, options->verbose);
-	if (options->report && !merge_write_report(options->report, output, inventory, err))
-		return UNCHECKED;
-	if (inventory->totals.verdict != PGO_VERDICT_PASS && !is_lenient(terms))
-		return REJECTED;
-	return merge_append(path, obj, inventory, err) ? ACCEPTED : UNCHECKED;
+	if (!inventory ||
+	    !(merge_terms_apply(&c->terms, c->output, inventory) || pgo_fail_nomem(&err)))
+		return give_up(c, &err);
+	merge_tell_findings(c->output, inventory, c->terms.options->verbose);
+
+	bool accepted =
+		inventory->totals.verdict == PGO_VERDICT_PASS || merge_terms_are_lenient(&c->terms);
+
+	if (accepted && !merge_append(path, c->obj, inventory, &err))
+		return give_up(c, &err);
+	return report(c, inventory) && accepted;
 }
 
 /*
  * Moves the file aside meanwhile, so that a kill leaves nothing that make would take as finished.
  * Where it cannot be moved, merge_append still keeps it whole.
  */
-static enum outcome judge_aside(struct merge *merge, struct terms *terms, const char *output,
-				struct pgo_object *obj, struct pgo_error *err)
+static bool judge_aside(struct conclusion *c)
 {
 	char aside[PATH_MAX];
-	bool moved =
-		(size_t)snprintf(aside, sizeof(aside), "%s" ASIDE_SUFFIX, output) < sizeof(aside) &&
-		rename(output, aside) == 0;
-	enum outcome outcome = judge(merge, terms, output, moved ? aside : output, obj, err);
-	bool keep = outcome == ACCEPTED || is_lenient(terms);
+	struct pgo_error err;
 
-	if (moved && keep && rename(aside, output) != 0) {
-		pgo_fail_errno(err, "cannot move it back from its temporary name");
-		merge_tell(PGO_SEVERITY_ERROR, output, err->message);
-		keep = false;
-		outcome = REJECTED;
+	if ((size_t)snprintf(aside, sizeof(aside), "%s" ASIDE_SUFFIX, c->output) >= sizeof(aside) ||
+	    rename(c->output, aside) != 0)
+		return judge(c, c->output);
+	if (judge(c, aside)) {
+		if (rename(aside, c->output) == 0)
+			return true;
+		pgo_fail_errno(&err, "cannot move it back from its temporary name");
+		merge_tell(PGO_SEVERITY_ERROR, c->output, err.message);
 	}
-	if (moved && !keep)
-		unlink(aside);
-	return outcome;
+	unlink(aside);
+	return false;
 }
 
 /* An interrupt waits until the file is back in its place; a write past a size limit just fails. */
-static enum outcome judge_undisturbed(struct merge *merge, struct terms *terms, const char *output,
-				      struct pgo_object *obj, struct pgo_error *err)
+static bool judge_undisturbed(struct conclusion *c)
 {
 	static const int deferred[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE };
 	struct sigaction ignore = { .sa_handler = SIG_IGN }, action;
@@ -125,49 +103,45 @@ static enum outcome judge_undisturbed(struct merge *merge, struct terms *terms, 
 	pthread_sigmask(SIG_BLOCK, &blocked, &mask);
 	sigaction(SIGXFSZ, &ignore, &action);
 
-	enum outcome outcome = judge_aside(merge, terms, output, obj, err);
+	bool keep = judge_aside(c);
 
 	sigaction(SIGXFSZ, &action, NULL);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
-	return outcome;
+	return keep;
 }
 
-static enum outcome open_and_judge(struct merge *merge, struct terms *terms, const char *output,
-				   struct pgo_error *err)
+/* `unopened` says why there is no c->obj, if there is none. */
+static bool conclude(struct conclusion *c, const struct merge_options *options,
+		     const struct pgo_error *unopened)
 {
-	struct pgo_object *obj = pgo_object_open(output, err);
-	enum outcome outcome = ACCEPTED;
+	struct pgo_error err;
 
-	/* As with --oformat=binary. */
-	if (!obj)
-		return err->fault == PGO_E_FORMAT ? ACCEPTED : UNCHECKED;
-	if (!obj->section_names)
-		merge_tell(PGO_SEVERITY_WARNING, output, "not checked: it has no section headers");
-	else if (!pgo_object_is_relocatable(obj))
-		outcome = judge_undisturbed(merge, terms, output, obj, err);
-	pgo_object_destroy(obj);
-	return outcome;
+	if (!merge_terms_read(options, &c->terms, &err))
+		return give_up(c, &err);
+	if (pgo_policy_excludes(&c->terms.policy, &(struct pgo_judged){ c->output, c->output }))
+		return report(c, &(struct pgo_inventory){ .totals.verdict = PGO_VERDICT_PASS });
+	if (!c->obj)
+		return give_up(c, unopened);
+	if (c->obj->section_names)
+		return judge_undisturbed(c);
+	merge_tell(PGO_SEVERITY_WARNING, c->output, "not checked: it has no section headers");
+	return report(c, &(struct pgo_inventory){ 0 });
 }
 
 bool merge_conclude(struct merge *merge, const struct merge_options *options, const char *output)
 {
+	if (!pgo_is_regular_file(output))
+		return true;
+
 	struct pgo_error err;
-	struct stat status;
+	struct conclusion c = { merge, .output = output, .obj = pgo_object_open(output, &err) };
+	/* As with -r, or --oformat=binary. */
+	bool left_alone = c.obj ? pgo_object_is_relocatable(c.obj) : err.fault == PGO_E_FORMAT;
+	bool keep = left_alone || conclude(&c, options, &err);
 
-	if (stat(output, &status) != 0 || !S_ISREG(status.st_mode))
-		return true;
-
-	struct terms terms = { options };
-	enum outcome outcome =
-		read_terms(&terms, &err) ? open_and_judge(merge, &terms, output, &err) : UNCHECKED;
-	bool lenient = is_lenient(&terms);
-
-	pgo_policy_free(&terms.policy);
-	if (outcome == UNCHECKED)
-		merge_tell(lenient ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR, output,
-			   err.message);
-	if (outcome == ACCEPTED || (outcome == UNCHECKED && lenient))
-		return true;
-	unlink(output);
-	return false;
+	pgo_policy_free(&c.terms.policy);
+	pgo_object_destroy(c.obj);
+	if (!keep)
+		unlink(output);
+	return keep;
 }

@@ -85,7 +85,7 @@ static bool propose_all(struct merge *merge, bool generated)
 	return true;
 }
 
-/* A map does not give the order of loading, but it shows which copy of a group was kept. */
+/* A linker map does not give the order of loading, but it shows which copy of a group was kept. */
 static bool propose_placed(struct merge *merge)
 {
 	struct pgo_map placed = { 0 };

@@ -6,6 +6,7 @@
 #ifndef PGOMETA_MERGE_FOLDING_H
 #define PGOMETA_MERGE_FOLDING_H
 
+#include "base/map.h"
 #include "merge/candidates.h"
 
 /* A zeroed set is empty. */

@@ -2,6 +2,7 @@
 #include "merge/input.h"
 
 #include "base/cursor.h"
+#include "base/map.h"
 #include "base/mapping.h"
 #include "elf/probes.h"
 #include "merge/label.h"
@@ -32,8 +33,7 @@ static uint8_t rank_of(const char *section)
 	size_t rank = 0;
 
 	for (; rank < PGO_LENGTH(first); rank++)
-		if (pgo_starts_with(section, first[rank]) &&
-		    strchr(".", section[strlen(first[rank])]))
+		if (pgo_section_name_is_in(section, first[rank]))
 			break;
 	return (uint8_t)rank;
 }

@@ -121,8 +121,8 @@ bool merge_judge_losses(struct merge *merge)
 		     pgo_finding_add(
 			     &merge->inventory, PGO_TAG_LOST_RECORDS,
 			     merge->inventory.inputs.items[i].name, losses[i].example,
-			     "the output has its code but not its record, and so for %" PRIu64
-			     " of this input's functions; if the input comes from \"ld -r\", "
+			     "the output has its code but not its record (%" PRIu64
+			     " lost from this input in all); if the input comes from \"ld -r\", "
 			     "link its objects directly or from an archive",
 			     losses[i].functions);
 	pgo_map_free(&orphans);

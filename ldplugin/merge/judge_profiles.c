@@ -106,12 +106,21 @@ static bool is_inconclusive(const struct judgement *j, const struct merge_input 
 	       may_be_unoptimized(j, input);
 }
 
-static bool raise_as(struct merge *merge, enum pgo_severity severity, bool added)
+/* Adds a finding of another severity than its tag's default. */
+PGO_PRINTF(5, 6)
+static bool raise_as(struct merge *merge, enum pgo_severity severity, enum pgo_tag tag,
+		     const char *input, const char *format, ...)
 {
-	if (added)
-		merge->inventory.findings.items[merge->inventory.findings.count - 1].severity =
-			severity;
-	return added;
+	va_list args;
+
+	va_start(args, format);
+
+	bool ok = pgo_finding_vadd(&merge->inventory, tag, input, NULL, format, args);
+
+	va_end(args);
+	if (ok)
+		pgo_newest_finding(&merge->inventory)->severity = severity;
+	return ok;
 }
 
 static bool raise_unprofiled(const struct judgement *j, const struct merge_input *input)
@@ -120,11 +129,9 @@ static bool raise_unprofiled(const struct judgement *j, const struct merge_input
 	const char *name = merge_name_of(merge, input);
 
 	if (is_inconclusive(j, input))
-		return raise_as(merge, PGO_SEVERITY_NOTE,
-				pgo_finding_add(&merge->inventory, PGO_TAG_UNPROFILED_INPUT, name,
-						NULL,
-						"none of its functions has a count, which in this "
-						"kind of build may only mean that none ran"));
+		return raise_as(merge, PGO_SEVERITY_NOTE, PGO_TAG_UNPROFILED_INPUT, name,
+				"none of its functions has a count, which in this kind of build "
+				"may only mean that none ran");
 	return pgo_finding_add(
 		&merge->inventory, PGO_TAG_UNPROFILED_INPUT, name, NULL, "%s",
 		input->evidence.counted
@@ -241,12 +248,10 @@ static bool judge_whole(const struct judgement *j)
 		return true;
 	merge->lto_lacks_map = merge->lto_flags && lto_lacks_counts(j);
 	if (merge->lto_lacks_map)
-		return raise_as(merge, PGO_SEVERITY_WARNING,
-				pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-						"the code from link-time optimisation has no entry "
-						"counts, as the block map's flags must be given to "
-						"the link: %s",
-						merge->lto_flags));
+		return raise_as(merge, PGO_SEVERITY_WARNING, PGO_TAG_NO_METADATA, NULL,
+				"the code from link-time optimisation has no entry counts, as the "
+				"block map's flags must be given to the link: %s",
+				merge->lto_flags);
 	return status == PGO_STATUS_STALE || pgo_judge_status(inventory, &j->all);
 }
 

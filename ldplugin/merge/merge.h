@@ -11,9 +11,9 @@
 
 /* How sure it is that an input takes part. If one is offered again, the surest offer counts. */
 enum merge_role {
-	MERGE_FORESEEN,	     /* worth reading ahead, but left out unless it is offered again */
-	MERGE_UNLESS_LAZY,   /* it may lie unused after --start-lib: the output must show */
-	MERGE_UNLESS_PROBED, /* ld.bfd may only have searched it for a COMMON symbol */
+	MERGE_FORESEEN,	       /* worth reading ahead, but left out unless it is offered again */
+	MERGE_UNLESS_LAZY,     /* it may lie unused after --start-lib: the output must show */
+	MERGE_UNLESS_SEARCHED, /* ld.bfd may only have searched it for a COMMON symbol */
 	MERGE_LINKED
 };
 

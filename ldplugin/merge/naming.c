@@ -6,13 +6,6 @@
 #define HEX "[0-9a-f]"
 #define SIX_RANDOM "??????"
 
-static const char *base_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 static bool matches_any(const char *text, const char *const *patterns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -30,7 +23,7 @@ static bool is_temporary(const char *path)
 
 	if (*path != '/' && !(directory && *directory && pgo_starts_with(path, directory)))
 		return false;
-	return matches_any(base_name(path), patterns, PGO_LENGTH(patterns));
+	return matches_any(basename(path), patterns, PGO_LENGTH(patterns));
 }
 
 static const char *portable_path(const char *path, const char *directory)
@@ -43,14 +36,14 @@ static const char *portable_path(const char *path, const char *directory)
 		path += 2;
 	/* rustc makes its temporary directory beside the output. */
 	if (*path == '/' || fnmatch("*rustc" SIX_RANDOM "/*", path, 0) == 0)
-		return base_name(path);
+		return basename(path);
 	return path;
 }
 
 const char *merge_stored_name(const struct merge_input *input, const char *directory,
 			      struct pgo_arena *arena)
 {
-	const char *source = input->source_file ? base_name(input->source_file) : "";
+	const char *source = input->source_file ? basename(input->source_file) : "";
 	const char *path = portable_path(input->path, directory);
 
 	if (input->generated)
@@ -66,11 +59,18 @@ const char *merge_stored_name(const struct merge_input *input, const char *direc
 	return pgo_arena_strdup(arena, path);
 }
 
+bool merge_is_startup_file(const char *path)
+{
+	static const char *const names[] = { "crt[1i].o", "[SMgr]crt1.o", "grcrt1.o", "crtbegin*.o",
+					     "clang_rt.crtbegin*.o" };
+
+	return matches_any(basename(path), names, PGO_LENGTH(names));
+}
+
 bool merge_is_runtime_file(const char *path)
 {
 	static const char *const names[] = {
-		"*crt[1in].o",
-		"crtbegin*.o",
+		"crtn.o",
 		"crtend*.o",
 		"clang_rt.*",
 		"libclang_rt.*",
@@ -88,8 +88,8 @@ bool merge_is_runtime_file(const char *path)
 		"libprofiler_builtins-*.rlib",
 	};
 
-	return strstr(path, "/lib/rustlib/") ||
-	       matches_any(base_name(path), names, PGO_LENGTH(names));
+	return strstr(path, "/lib/rustlib/") || merge_is_startup_file(path) ||
+	       matches_any(basename(path), names, PGO_LENGTH(names));
 }
 
 /* rustc writes its allocator shim at link time, and applies no profile to it. */

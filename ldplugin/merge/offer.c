@@ -118,8 +118,13 @@ static uint32_t offer_from_archive(struct merge *merge, const struct merge_sourc
 	uint32_t first = merge_archive_find(archive, source->member, source->offset);
 
 	if (first == PGO_NO_INDEX) {
-		pgo_error_set(&merge->err, PGO_E_MALFORMED, "cannot find the member %s",
-			      source->member ? source->member : "that the linker took");
+		if (source->member)
+			pgo_error_set(&merge->err, PGO_E_MALFORMED, "cannot find the member %s",
+				      source->member);
+		else
+			pgo_error_set(&merge->err, PGO_E_MALFORMED,
+				      "cannot find the member that the linker took at 0x%llx",
+				      (unsigned long long)source->offset);
 		return fail(merge, source->path);
 	}
 	if (!source->member || members[first].next == PGO_NO_INDEX)

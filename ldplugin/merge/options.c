@@ -12,11 +12,13 @@ static bool set_fail_on(struct merge_options *options, const char *value, struct
 
 static bool set_ignore(struct merge_options *options, const char *value, struct pgo_error *err)
 {
-	const struct pgo_tag_info *tag = pgo_tag_find(value);
+	enum pgo_tag tag = pgo_tag_named(value);
 
-	if (!tag)
-		return pgo_fail(err, PGO_E_MALFORMED, "there is no tag '%s'", value);
-	options->ignored[tag - pgo_tag_at(0)] = true;
+	if (tag == PGO_TAG_COUNT)
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"there is no tag '%s'; 'pgodump check --list-tags' lists them",
+				value);
+	options->ignored[tag] = true;
 	return true;
 }
 
@@ -57,22 +59,27 @@ const struct merge_option *merge_option_at(size_t index)
 	return index < PGO_LENGTH(table) ? &table[index] : NULL;
 }
 
-bool merge_options_set(struct merge_options *options, const char *option, struct pgo_error *err)
+const struct merge_option *merge_option_find(const char *option)
 {
 	size_t length = strcspn(option, "=");
-	const char *value = option[length] ? option + length + 1 : NULL;
 
-	for (const struct merge_option *known = table; known < table + PGO_LENGTH(table); known++) {
-		if (strncmp(known->name, option, length) != 0 || known->name[length])
-			continue;
-		if (known->argument && (!value || !*value))
-			return pgo_fail(err, PGO_E_MALFORMED, "option '%s' needs a value: %s=%s",
-					known->name, known->name, known->argument);
-		if (!known->argument && value)
-			return pgo_fail(err, PGO_E_MALFORMED, "option '%s' takes no value",
-					known->name);
-		return known->set(options, value, err) ||
-		       pgo_fail_within(err, "option '%s'", known->name);
-	}
-	return pgo_fail(err, PGO_E_FORMAT, "unknown option '%s'", option);
+	for (size_t i = 0; i < PGO_LENGTH(table); i++)
+		if (strncmp(table[i].name, option, length) == 0 && !table[i].name[length])
+			return &table[i];
+	return NULL;
+}
+
+bool merge_options_set(struct merge_options *options, const char *option, struct pgo_error *err)
+{
+	const struct merge_option *known = merge_option_find(option);
+	const char *equals = strchr(option, '='), *value = equals ? equals + 1 : NULL;
+
+	if (!known)
+		return pgo_fail(err, PGO_E_FORMAT, "unknown option '%s'", option);
+	if (known->argument && (!value || !*value))
+		return pgo_fail(err, PGO_E_MALFORMED, "option '%s' needs a value: %s=%s",
+				known->name, known->name, known->argument);
+	if (!known->argument && value)
+		return pgo_fail(err, PGO_E_MALFORMED, "option '%s' takes no value", known->name);
+	return known->set(options, value, err) || pgo_fail_within(err, "option '%s'", known->name);
 }

@@ -22,6 +22,8 @@ struct merge_option {
 
 /* NULL past the end. */
 const struct merge_option *merge_option_at(size_t index);
+/* The option of "NAME" or "NAME=VALUE", or NULL. */
+const struct merge_option *merge_option_find(const char *option);
 
 /* Takes "NAME" or "NAME=VALUE", and borrows it. An unknown name gives PGO_E_FORMAT. */
 bool merge_options_set(struct merge_options *options, const char *option, struct pgo_error *err);

@@ -75,6 +75,7 @@ bool merge_symbols_show(const struct merge *merge, const struct merge_input *inp
 
 bool merge_may_be_context_sensitive(const struct merge *merge)
 {
+	/* LLVM's VARIANT_MASK_CSIR_PROF. */
 	static const uint64_t context_sensitive = (uint64_t)1 << 57;
 	struct pgo_object *obj = merge->output;
 	const uint64_t *found =

@@ -6,6 +6,7 @@
 #ifndef PGOMETA_MERGE_STATE_H
 #define PGOMETA_MERGE_STATE_H
 
+#include "base/map.h"
 #include "merge/archives.h"
 #include "merge/queue.h"
 

@@ -64,7 +64,7 @@ static enum ld_plugin_status claim_file(const struct ld_plugin_input_file *file,
 	if (plugin.gold && !file->offset)
 		role = MERGE_UNLESS_LAZY;
 	else if (!plugin.gold && file->offset)
-		role = MERGE_UNLESS_PROBED;
+		role = MERGE_UNLESS_SEARCHED;
 	*claimed = 0;
 	offer(file, role, false);
 	return LDPS_OK;

@@ -59,7 +59,7 @@ def test_metrics_of_one_branch(untrained):
         "run_in_cold_blocks": 0, "run_in_hot_set": 1, "estimate_never_ran": 0})
     (branch,) = report["worst_branches"]
     assert branch["file"].endswith("coin.c") and branch["line"] == line_of("coin.c", "the branch")
-    assert (branch["predicted"], branch["actual"], branch["loss_share"]) == (0.75, 0.5, 1)
+    assert (branch["predicted"], branch["actual"], branch["error_share"]) == (0.75, 0.5, 1)
 
 
 def test_the_wrong_workload(untrained):

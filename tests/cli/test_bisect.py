@@ -33,6 +33,18 @@ def test_a_true_profile_blames_no_pass(tmp_path):
     assert "No pass is to blame" in result.stdout and result.stderr.count("\n") == 2
 
 
+def test_a_run_that_fails_after_a_build_with_a_progress_bar(tmp_path):
+    build = build_command("coin.c").replace("--build=", r"--build=printf '1%%\r9%%\n'; ")
+    result = pgodump("bisect", build, "--run=false", "app", cwd=tmp_path, status=2)
+    assert "the run command ended" in result.stderr and "only partly optimised" in result.stderr
+
+
+@pytest.mark.parametrize("options", [["--first=5", "--last=3"], ["--min-drop=-1"]], ids=str)
+def test_a_range_that_makes_no_sense(options):
+    result = pgodump("bisect", "--build=true", "--run=true", options, "app", status=2)
+    assert options[0].split("=")[0] in result.stderr
+
+
 @pytest.mark.parametrize("build, words", [
     ("echo broken; exit 3", "broken"), ("true", "did not list its passes")])
 def test_a_build_that_does_not_serve(build, words, tmp_path):

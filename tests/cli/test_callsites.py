@@ -265,7 +265,7 @@ def test_filters_and_formats():
     assert callees("--function=inner") == ["leaf"]
     brief = pgodump(command, "--summary", "--top=2").stdout
     assert brief.startswith("Hot calls that were not inlined:") and "and 6 more" in brief
-    assert "no call is from or to" in pgodump(command, "--function=absent", status=2).stderr
+    assert "matches 'absent'" in pgodump(command, "--function=absent", status=2).stderr
 
 
 def test_what_is_missing_is_named():

@@ -208,7 +208,7 @@ def test_trouble(apps, tmp_path):
     for arguments, words in [(["missing"], "missing: cannot open"), (["cut"], "truncated"),
                              (["text"], "is a text file"), (["."], "cut: file truncated"),
                              (["--debug-package=missing"], "missing: cannot open"),
-                             (["--debug-dir=missing"], "needs a directory")]:
+                             (["--debug-dir=missing"], "takes a directory")]:
         assert words in pgodump("check", arguments, apps / "sound", cwd=tmp_path, status=2).stderr
     assert "expected PATH" in pgodump("check", status=2).stderr
     report = check("--fail-on=never", "missing", apps / "sound", status=2)

@@ -125,11 +125,12 @@ def test_pgometa_strip_spares_what_needs_the_map(prefix, apps, tmp_path):
                          "lib.a": words_optimized() / "libwords.a", "text": b".pgometa"})
     run("objcopy", "--only-keep-debug", apps / "sound", tmp_path / "app.debug")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    before[shutil.copy(apps / "sound", tmp_path / "excepted")] = (apps / "sound").read_bytes()
     app = tmp_path / "my\napp"
     shutil.copy(apps / "sound", app)
     app.chmod(0o4555)
     os.link(app, tmp_path / "twin")
-    run(prefix / "bin/pgometa-strip", tmp_path)
+    run(prefix / "bin/pgometa-strip", "--exclude=xcept", tmp_path)
     assert {path: path.read_bytes() for path in before} == before
     assert sections_of(app) == {".note.pgometa"}
     assert app.samefile(tmp_path / "twin") and app.stat().st_mode & 0o7777 == 0o4555

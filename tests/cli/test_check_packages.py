@@ -137,3 +137,43 @@ def test_bombs(apps, tmp_path):
                         ("elf", "larger than the limit"), ("nested", "limit of 12 layers")]:
         assert words in pgodump_capped("check", "--max-member-size=2000000", tmp_path / name,
                                        status=2).stderr
+
+
+def tar_with_link(path, source, first, second):
+    with tarfile.open(path, "w") as archive:
+        archive.add(source, first)
+        link = tarfile.TarInfo(second)
+        link.type, link.linkname = tarfile.LNKTYPE, first
+        archive.addfile(link)
+    return path
+
+
+def test_a_hard_link_to_an_archive_names_its_members(tmp_path):
+    archive = words_objects("-fprofile-generate") / "libwords.a"
+    package = tar_with_link(tmp_path / "p.tar", archive, "a.a", f"{'long' * 20}.a")
+    paths = [path for _, _, path in alarms(check(package, status=1))]
+    assert f"{package}({'long' * 20}.a(hash.o))" in paths and f"{package}(a.a(hash.o))" in paths
+
+
+def test_excluding_one_name_does_not_hide_the_other(apps, tmp_path):
+    package = tar_with_link(tmp_path / "p.tar", apps / "instrumented", "tests/app", "bin/app")
+    assert "(bin/app): cannot be read" in pgodump("check", "--exclude=tests/*", package,
+                                                  status=2).stderr
+    assert check("--exclude=app", package)["verdict"] == "pass"
+    tar_with_link(package, __file__, "tests/text", "bin/text")
+    assert check("--exclude=tests/*", package)["verdict"] == "pass"
+
+
+def test_an_error_page_in_place_of_a_package_whatever_its_letter_case(tmp_path):
+    make_tree(tmp_path, {"App.deb": b"<h1>Not found</h1>\n", "dockerfile.rpm": b"FROM scratch\n"})
+    assert [file["path"] for file in check(tmp_path, status=2)["unreadable"]] == [
+        f"{tmp_path}/App.deb"]
+
+
+def test_an_archive_of_bitcode_cannot_meet_a_requirement(apps, tmp_path):
+    archive = words_objects("-flto") / "libwords.a"
+    assert check("--require-profile", archive, apps / "sound", status=1)["verdict"] == "unknown"
+
+
+def test_v_is_verbose_and_still_checks(apps):
+    assert "instrumented-code" in pgodump("check", "-v", apps / "instrumented", status=1).stdout

@@ -26,7 +26,7 @@ STORED = """
 "file": "/src/coin.c", "line": 8, "address": "0x1060", "entry_count": 1200,
 "true_entry_count": 1200, "max_count": 1200, "heat": "hot", "profile": "ran", "estimate": 2400,
 "loss": 0.0416380332617, "branch_executions": 1200, "misplaced": 300}],
-"branches": [{"loss_share": 0.199997916711, "executions": 1200, "predicted": 0.75, "actual": 0.5,
+"branches": [{"error_share": 0.199997916711, "executions": 1200, "predicted": 0.75, "actual": 0.5,
 "block": 0, "successor": 2, "function": "toss", "address": "0x1060", "file": "/src/coin.c",
 "line": 10, "misplaced": 300, "inline_stack": [{"function": "toss", "function_line": 8,
 "file": "/src/coin.c", "line": 10, "column": 21}]}], "gates": []}
@@ -85,7 +85,7 @@ def test_different_workloads_draw_a_warning(builds, tmp_path):
 
 def test_changes_in_the_metrics_are_traced_to_functions_and_lines(builds):
     document = pgodump_json("diff", *builds, status=1)
-    change = {metric["name"]: metric["change"] for metric in document["metrics"]}
+    change = {metric["metric"]: metric["change"] for metric in document["metrics"]}
     for name in ["block_overlap", "probability_error"]:
         assert abs(change[name]) > 0.1
         assert sum(row[f"{name}_change"] for row in document["moved_functions"]) == (
@@ -116,20 +116,28 @@ def test_branches_match_by_source_when_lines_and_blocks_move(builds, tmp_path):
 def test_statics_of_one_name_are_told_apart_by_file(tmp_path):
     def report(name, *functions):
         (tmp_path / name).write_text(json.dumps({"schema": 1, "metrics": {}, "functions": [
-            {"name": name, "file": file, "entry_count": count, "heat": "hot" if count else "cold"}
+            {"name": name, "file": file, "entry_count": count, "max_count": count,
+             "heat": "hot" if count else "cold"}
             for name, file, count in functions]}))
         return tmp_path / name
 
-    old = report("old", ("f", "/a/one.c", 5), ("f", "/a/two.c", 0), ("g.llvm.1", None, 5))
-    new = report("new", ("f", "/b/two.c", 0), ("f", "/b/one.c", 5), ("g.llvm.2", None, 0))
+    old = report("old", ("f", "/a/one.c", 5), ("f", "/a/two.c", 0), ("g.llvm.1", None, 5),
+                 ("h", None, 5))
+    new = report("new", ("f", "/b/two.c", 0), ("f", "/b/one.c", 5), ("g.llvm.2", None, 0),
+                 ("h.5", None, 0))
     document = pgodump_json("diff", old, new, status=1)
-    assert names(document, "lost_profile") == ["g.llvm.2"] and document["turned_hot"] == []
+    assert names(document, "lost_profile") == ["g.llvm.2", "h.5"] and document["turned_hot"] == []
+
+
+def test_a_gate_without_traces_is_a_mistake():
+    app = optimized("coin.c")
+    assert "--old-trace" in pgodump("diff", "--max-drop=0.1", app, app, status=2).stderr
 
 
 def test_a_report_from_the_first_release(builds, tmp_path):
     (tmp_path / "stored").write_text(STORED)
     document = pgodump_json("diff", tmp_path / "stored", builds[0])
-    old = {metric["name"]: metric["old"] for metric in document["metrics"]}
+    old = {metric["metric"]: metric["old"] for metric in document["metrics"]}
     assert old == json.loads(STORED)["metrics"] and old["block_overlap"] == 0.625258161913
     assert document["old"]["true_count"] == 7205 and document["old"]["version"] == "0.1.0"
     assert "toss" in names(document, "moved_functions")
@@ -142,6 +150,8 @@ def test_a_report_from_the_first_release(builds, tmp_path):
 
 @pytest.mark.parametrize("text, words", [
     ("", "truncated"), ("[1]", "not a report"), ('{"schema": 1}', "metrics"),
+    ("null ", "it is null"),
+    ('{"schema": 1, "metrics": {}, "functions": [{"name": "f"}]}', "functions[0]"),
     ('{"schema": 2, "metrics": {}}', "newer"), ('{"schema": 1, "metrics": {}} x', "at byte")])
 def test_what_is_no_report(builds, tmp_path, text, words):
     (tmp_path / "bad").write_text(text)

@@ -252,3 +252,7 @@ def test_colour_is_for_terminals(app):
 
 def test_code_is_not_data(app):
     assert "--blocks" in pgodump("-d", "--format=json", app, status=1).stderr
+
+
+def test_gnutarget_changes_nothing(app):
+    assert pgodump("-d", app, env={"GNUTARGET": "binary"}).stdout == pgodump("-d", app).stdout

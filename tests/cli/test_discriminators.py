@@ -116,7 +116,7 @@ def test_listed_keys_have_llvm_symbolizers_inline_stack():
     assert any(key["stack"].count(" @ ") > 3 for key in keys)
     for key in keys:
         names, lines = zip(*re.findall(r"(\S+):(\d+)", key["stack"]))
-        assert (key["source_file"], tuple(map(int, lines)), names[:-1]) in known
+        assert (key["file"], tuple(map(int, lines)), names[:-1]) in known
 
 
 def test_listed_keys_can_be_told_apart():
@@ -268,9 +268,24 @@ def stripped(tmp_path):
                                    "symbols/.build-id/01/23456789abcdef.debug"])
 def test_a_separate_debug_file_is_found(stripped, place, tmp_path):
     (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / "symbols").mkdir(exist_ok=True)
     (tmp_path / "app.debug").rename(tmp_path / place)
     report = audit(tmp_path / "app", f"--debug-dir={tmp_path}/symbols")
     assert (report["passes"], report["evidence"]) == (stripped["passes"], stripped["evidence"])
+
+
+def test_a_pipe_in_place_of_a_dwo_file_is_not_waited_on(tmp_path):
+    run(CLANG, "-fPIC", "-g", "-gsplit-dwarf", "-c", PROGRAMS / "unrolled.c", cwd=tmp_path)
+    run(CLANG, "-shared", "unrolled.o", "-o", "lib.so", cwd=tmp_path)
+    (tmp_path / "unrolled.dwo").unlink()
+    run("mkfifo", tmp_path / "unrolled.dwo")
+    assert "a .dwo file cannot" in pgodump("discriminators", tmp_path / "lib.so", timeout=20).stderr
+
+
+def test_gnu_style_compression_is_named(tmp_path):
+    run(CLANG, "-fPIC", "-g", "-shared", PROGRAMS / "unrolled.c", "-o", "lib.so", cwd=tmp_path)
+    run("objcopy", "--compress-debug-sections=zlib-gnu", tmp_path / "lib.so")
+    assert ".zdebug" in pgodump("discriminators", tmp_path / "lib.so", status=2).stderr
 
 
 def test_without_a_build_id_the_crc_must_match(stripped, tmp_path):

@@ -102,7 +102,7 @@ def test_address_in_padding_is_in_no_block(app):
 def test_csv_agrees_with_json(view, key, column):
     paths = [words_optimized() / "main.o", words_optimized() / "table.o"]
     rows = csv.DictReader(io.StringIO(pgodump(view, "--format=csv", paths).stdout))
-    assert [(row["file"], int(row[column])) for row in rows] == [
+    assert [(row["path"], int(row[column])) for row in rows] == [
         (file["path"], item[column]) for file in pgodump_json(view, paths)["files"]
         for item in file[key]]
 
@@ -257,3 +257,16 @@ def test_hostile_names_stay_text(app, tmp_path):
                                    for function in json.loads(output)["files"][0]["functions"]]
     rows = csv.DictReader(io.StringIO(pgodump("-t", "--format=csv", path).stdout))
     assert all(row["name"].startswith("'=") for row in rows)
+
+
+def test_a_cxx_function_is_found_without_its_parameters():
+    (function,) = dumped(gtest_optimized() / "app", "-t", "-C",
+                         "--function=testing::TestSuite::Run")["functions"]
+    assert function["name"] == "testing::TestSuite::Run()"
+
+
+def test_top_0_shows_all_that_ran():
+    app = gtest_optimized() / "app"
+    file = dumped(app, "--top=0")
+    assert len(file["hottest_functions"]) == file["summary"]["functions_ran"] > 10
+    assert "--top is only for" in pgodump("-t", "--top=1", app, status=1).stderr

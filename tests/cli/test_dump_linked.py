@@ -106,7 +106,7 @@ def test_only_the_note_is_left(app, tmp_path):
     stripped = changed(app, tmp_path, "eu-strip")
     whole, left = (dumped(path, "-f")["summary"] for path in [app, stripped])
     assert (whole["source"], left["source"]) == ("pgometa", "note")
-    for key in ["status", "verdict", "inputs", "functions", "blocks", "profiled_share"]:
+    for key in ["status", "link_verdict", "inputs", "functions", "blocks", "profiled_share"]:
         assert left[key] == whole[key]
     assert left["total_count"] is None
     for options in [[], ["-x"], ["-d"], ["--function=rank"], ["--format=dot"]]:

@@ -34,7 +34,16 @@ def test_a_section_that_inflates_to_a_terabyte(tmp_path):
         tmp_path / "packed.o")
     bomb = patched_copy(tmp_path / "packed.o", tmp_path / "bomb.o", MAP, 8,
                         struct.pack("<Q", 1 << 40))
-    assert f"limit of {256 << 20}" in refusal("-f", bomb, status=1)
+    assert f"limit of {16 << 20}" in refusal("-f", bomb, status=1)
+
+
+def test_sections_that_share_their_bytes(tmp_path):
+    image = bytearray((words_optimized() / "main.o").read_bytes())
+    (table,), (count,) = struct.unpack_from("<Q", image, 40), struct.unpack_from("<H", image, 60)
+    note = struct.pack("<IIQQQQIIQQ", 0, 7, 0, 0, 0, table, 0, 0, 4, 0)
+    struct.pack_into("<H", image, 60, count + 5000)
+    (tmp_path / "shared.o").write_bytes(image + note * 5000)
+    assert "sections overlap" in refusal("-f", tmp_path / "shared.o", status=1)
 
 
 @pytest.mark.parametrize("blocks, cause", [

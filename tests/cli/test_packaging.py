@@ -143,3 +143,33 @@ def test_completion_knows_every_command_and_option(prefix):
     ("pgometa-link --verbose pgodu", "pgodump"), ("pgometa-link cc --", "")])
 def test_completion_of_values(prefix, line, expected):
     assert complete(prefix, line) == set(expected.split())
+
+
+LOADER = r"""
+#include <pgometa/inventory.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    struct pgo_error err;
+    struct pgo_object *obj = pgo_object_open(argv[argc - 1], &err);
+    struct pgo_inventory *stored = pgo_inventory_load(obj, 0, &err);
+    struct pgo_inventory *read = pgo_inventory_load(obj, PGO_LOAD_IGNORE_STORED, &err);
+
+    printf("%s %d %d %d %d", pgo_object_build_id(obj), pgo_object_target(obj).address_size,
+           pgo_inventory_source(stored) == PGO_SOURCE_STORED,
+           pgo_inventory_source(read) == PGO_SOURCE_MAP, !pgo_inventory_load(obj, 1 << 9, &err));
+    pgo_inventory_destroy(read);
+    pgo_inventory_destroy(stored);
+    pgo_object_destroy(obj);
+    return 0;
+}
+"""
+
+
+def test_library_tells_of_a_file_and_refuses_unknown_flags(prefix, apps, tmp_path):
+    env = environment(prefix)
+    flags = run("pkg-config", "--cflags", "--libs", "pgometa", env=env).stdout.split()
+    run("gcc", ["-fsanitize=address,undefined"] * is_sanitized(), "-xc", "-", flags, "-o",
+        tmp_path / "loader", input=LOADER)
+    build_id = run("readelf", "-n", apps / "sound").stdout.split("Build ID: ")[1].split()[0]
+    assert run(tmp_path / "loader", apps / "sound", env=env).stdout == f"{build_id} 8 1 1 1"

@@ -43,16 +43,33 @@ def test_dwarf_5_behind_a_script_gives_a_trace_or_the_cure(tmp_path):
         assert entries(score(app, tmp_path / "pgodump.trace"))["main"] == 1
 
 
+def test_a_temporary_directory_with_a_percent_sign(tmp_path):
+    app = optimized("coin.c")
+    (tmp_path / "5%x").mkdir()
+    trace = record(tmp_path / "trace", app, 100, 4, env={"TMPDIR": tmp_path / "5%x"})
+    assert entries(score(app, trace))["toss"] == 100
+
+
+def test_runs_of_two_builds_are_not_added_up(tmp_path):
+    app, text = tmp_path / "app", ""
+    for build_id in ["0x11111111", "0x22222222"]:
+        shutil.copy(optimized("coin.c", f"-Wl,--build-id={build_id}"), app)
+        text += record(tmp_path / "trace", app, 100, 4).read_text()
+    (tmp_path / "trace").write_text(text)
+    assert "another build" in pgodump("accuracy", app, tmp_path / "trace", status=2).stderr
+
+
 def test_a_command_that_fails_still_leaves_its_trace(tmp_path):
     app = optimized("coin.c")
     result = pgodump("record", "--format=json", "-o", tmp_path / "trace", app, status=1)
-    assert json.loads(result.stdout)["status"] == 2 and "status 2" in result.stderr
+    assert json.loads(result.stdout)["exit_status"] == 2 and "status 2" in result.stderr
     assert entries(score(app, tmp_path / "trace"))["main"] == 1
 
 
 @pytest.mark.parametrize("arguments, path, words", [
     (["no-such-program"], None, "no such program"),
     (["-o", "missing/trace", "/bin/true"], None, "missing/trace"),
+    (["cat", "pgodump.trace"], None, "would overwrite"), (["-o-", "true"], None, "name a file"),
     (["/bin/true"], "/nonexistent", "cannot run valgrind")])
 def test_trouble_leaves_an_earlier_trace_alone(arguments, path, words, tmp_path):
     (tmp_path / "pgodump.trace").write_text("earlier")

@@ -315,3 +315,22 @@ def test_bad_input_is_named_with_its_place(text, cause, record):
 def test_nothing_to_read(tmp_path):
     assert "-fsave-optimization-record" in pgodump("remarks", tmp_path, status=2).stderr
     assert "missing: cannot open" in pgodump("remarks", tmp_path / "missing", status=2).stderr
+
+
+def test_calls_in_files_of_one_name_and_recursive_ones_are_counted_once(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "util.c").write_text(
+            f"int ext(int);\nint f{name}(int x) {{ return ext(x) + 1; }}\n")
+    (tmp_path / "main.c").write_text(
+        "__attribute__((weak)) int ext(int x) { return x; }\n"
+        "#define WALK(x) for (int i = 0; i < x; i++) if (ext(i)) sum += walk(x - 1)\n"
+        "__attribute__((noinline)) int walk(int x) { int sum = 0; WALK(x); return sum; }\n"
+        "int main(void) { return 0; }\n")
+    for source in ["a/util", "b/util", "main"]:
+        run(CLANG, "-O2", "-g", "-fsave-optimization-record", "-c", f"{source}.c", "-o",
+            f"{source}.o", cwd=tmp_path)
+    run(CLANG, "a/util.o", "b/util.o", "main.o", "-o", "app", cwd=tmp_path)
+    misses = remarks(f"--binary={tmp_path}/app", tmp_path)["misses"]
+    assert {(miss["caller"], miss["callee"]): miss["copies"] for miss in misses}.items() >= {
+        ("fa", "ext"): 1, ("fb", "ext"): 1, ("walk", "walk"): 1}.items()

@@ -215,7 +215,13 @@ def test_folded_functions_share_their_counts(linker, tmp_path):
     report = score(app, record(tmp_path / "trace", app))
     twins = [f for f in report["functions"] if f["name"] in ("left", "right")]
     assert sum(twin["true_entry_count"] for twin in twins) == 600
+    assert all(twin["max_count"] >= twin["entry_count"] for twin in twins)
     assert not report["traces"][0]["contradicted"]
+
+
+def test_counts_that_two_listed_objects_share_are_taken_once(subject, saved):
+    text = re.sub(r"object \S+(/.*\n)", r"object /a\1object /b\1", subject.plain())
+    subject.assert_exact(score(subject.app, saved(text)))
 
 
 def test_a_map_that_marks_no_calls(tmp_path):

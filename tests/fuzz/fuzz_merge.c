@@ -44,7 +44,10 @@ static void offer(struct merge *merge, char number, uint64_t flags, struct pgo_b
 	uint32_t input = merge_offer(merge, &source);
 
 	if (flags & PLACED)
-		merge_place(merge, input, ".text", output->entry + (flags & 0xf0), image.size / 8);
+		merge_place(merge, input, ".text",
+			    output->sections[pgo_section_named(output, ".text")].address +
+				    (flags & 0xf0),
+			    image.size / 8);
 	if (flags & GENERATED)
 		merge_expect_lto(merge, MERGE_LTO_FLAGS_GOLD);
 }

@@ -2,7 +2,7 @@
 /* An optimisation record: the splitter, the sieve, the parser, and every table made from them. */
 #include "analysis/remark_origin.h"
 #include "fuzz.h"
-#include "input/remark_file.h"
+#include "input/remark_stream.h"
 #include "render/remarks.h"
 
 static void print_all(struct remark_log *log, enum format format)

@@ -3,6 +3,7 @@
 #ifndef PGOMETA_FUZZ_SAMPLE_USES_H
 #define PGOMETA_FUZZ_SAMPLE_USES_H
 
+#include "analysis/sample_rekey.h"
 #include "analysis/sample_reshape.h"
 #include "fuzz.h"
 #include "input/sample_file.h"

@@ -31,7 +31,7 @@ def project(tmp_path):
 
 def assert_profiled(path, suffix):
     file = stored(path)
-    assert (file["summary"]["status"], file["summary"]["verdict"]) == ("profiled", "pass")
+    assert (file["summary"]["status"], file["summary"]["link_verdict"]) == ("profiled", "pass")
     assert dict(origins(file))["main"].endswith(suffix) and file["call_graph"]
 
 
@@ -84,11 +84,13 @@ def test_meson(project, env):
     assert_profiled(project / "build/app", "main.c.o")
 
 
-def test_cargo(tmp_path, env):
+@pytest.mark.parametrize("lto", ["false", '"thin"', '"fat"'])
+def test_cargo(lto, tmp_path, env):
     require("cargo")
     (tmp_path / "src").mkdir()
     shutil.copy(PROGRAMS / "collatz.rs", tmp_path / "src/main.rs")
-    (tmp_path / "Cargo.toml").write_text('[package]\nname = "app"\nversion = "1.0.0"\n')
+    (tmp_path / "Cargo.toml").write_text(
+        f'[package]\nname = "app"\nversion = "1.0.0"\n[profile.release]\nlto = {lto}\n')
     target = "x86_64-unknown-linux-gnu"
     build = ["cargo", "build", "--release", f"--target={target}"]
     app = tmp_path / "target" / target / "release/app"
@@ -96,7 +98,7 @@ def test_cargo(tmp_path, env):
     train(tmp_path, app).rename(tmp_path / "app.profdata")
     run("sh", "-ec", recipe("Cargo"), cwd=tmp_path, env=env)
     file = stored(app)
-    assert (file["summary"]["status"], file["summary"]["verdict"]) == ("profiled", "pass")
+    assert (file["summary"]["status"], file["summary"]["link_verdict"]) == ("profiled", "pass")
     assert all(input for _, input in origins(file))
 
 

@@ -6,18 +6,11 @@ import subprocess
 
 import pytest
 
-from support.tangle import (LINKERS, OBJECTS, SOURCES, copy_objects, launch, origins,
-                            profile_flags, stored)
+from support.tangle import LINKERS, OBJECTS, SOURCES, launch, origins, profile_flags, stored
 from support.tools import CLANG, LAUNCHER, MAP_FLAGS, PLUGIN, pgodump_json, run
 
 LINK = [CLANG, *OBJECTS, "-o", "app"]
 BARE = {"bfd": "ld.bfd", "gold": "ld.gold", "lld": "ld.lld-22", "mold": "mold"}
-
-
-@pytest.fixture
-def work(tmp_path):
-    copy_objects(tmp_path)
-    return tmp_path
 
 
 def script(path, text):
@@ -187,7 +180,7 @@ def test_findings_fail_the_link(work, linker):
     assert "instrumented-code" in launch(work, link, status=1).stderr
     assert not (work / "app").exists()
     assert "spy.o" in launch(work, "--fail-on=never", "--", link).stderr
-    assert stored(work / "app")["summary"]["verdict"] == "fail"
+    assert stored(work / "app")["summary"]["link_verdict"] == "fail"
 
 
 @pytest.mark.parametrize("inner", [

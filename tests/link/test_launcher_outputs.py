@@ -1,19 +1,14 @@
 """Outputs of unusual kinds, and files that cannot be written."""
+import json
 import re
 
 import pytest
 
-from support.tangle import OBJECTS, copy_objects, launch, origins, stored
+from support.tangle import OBJECTS, launch, origins, stored
 from support.targets import FLOW_FUNCTIONS, cross_built
 from support.tools import CLANG, run
 
 LINK = ["ld.bfd", "-shared", *OBJECTS]
-
-
-@pytest.fixture
-def work(tmp_path):
-    copy_objects(tmp_path)
-    return tmp_path
 
 
 @pytest.mark.parametrize("triple", [
@@ -75,6 +70,53 @@ def test_full_disk_fails_the_link(options, flags, message, work):
         result = launch(work, options, LINK, flags, "-o", "app", stdout=full, status=1)
     assert message in result.stderr and "No space left" in result.stderr
     assert not (work / "app").exists()
+
+
+def test_help_on_a_full_disk(work):
+    with open("/dev/full", "w") as full:
+        assert "No space left" in launch(work, "--help", stdout=full, status=1).stderr
+
+
+def test_a_file_that_the_link_did_not_write_is_left_alone(work):
+    run(LINK, "-o", "a.out", cwd=work)
+    before = (work / "a.out").read_bytes()
+    (work / "script.ld").write_text("OUTPUT(other) SECTIONS { .x : {} } INSERT AFTER .text\n")
+    for left in [[before], []]:
+        assert "a.out: not checked: the link wrote" in launch(work, LINK, "-Tscript.ld").stderr
+        assert [path.read_bytes() for path in work.glob("a.out")] == left
+        (work / "a.out").unlink(missing_ok=True)
+
+
+def test_empty_items_of_a_linker_list_keep_their_meaning(work):
+    for driver in ["gcc", CLANG]:
+        command = [driver, OBJECTS, "-Wl,-rpath,,--as-needed", "-Wl,-M", "-o", "app"]
+        run(command, cwd=work)
+        plain = re.findall("runpath.*", run("readelf", "-d", work / "app").stdout)
+        launch(work, command)
+        assert re.findall("runpath.*", run("readelf", "-d", work / "app").stdout) == plain != []
+
+
+def test_a_link_that_cannot_be_checked_replaces_a_passing_report(work):
+    (work / "bad").write_text("nonsense\n")
+    for options, status, verdict in [([], 0, "pass"), ("--policy=bad", 1, "unknown")]:
+        launch(work, "--report=report", options, LINK, "-o", "app", status=status)
+        assert json.loads((work / "report").read_text())["verdict"] == verdict
+
+
+def test_a_partial_link_does_not_read_the_policy(work):
+    assert launch(work, "--policy=missing", "ld.bfd", "-r", OBJECTS, "-o", "all.o").stderr == ""
+
+
+def test_an_output_that_the_policy_excludes_is_left_alone(work):
+    (work / "policy").write_text("exclude app\n")
+    run(LINK, "-o", "plain", cwd=work)
+    launch(work, "--policy=policy", LINK, "-o", "app")
+    assert (work / "app").read_bytes() == (work / "plain").read_bytes()
+
+
+def test_a_lost_report_does_not_cost_a_lenient_link_its_sections(work):
+    result = launch(work, "--fail-on=never", "--report=/dev/full", LINK, "-o", "app")
+    assert "warning" in result.stderr and ("main", "main.o") in origins(stored(work / "app"))
 
 
 def test_input_that_is_gone_after_the_link(work):

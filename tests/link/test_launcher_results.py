@@ -20,7 +20,7 @@ def link(directory, linker, *arguments):
                     "-o", "app")
     assert (result.stdout, result.stderr) == ("", "")
     file = stored(directory / "app")
-    assert file["summary"]["verdict"] == "pass"
+    assert file["summary"]["link_verdict"] == "pass"
     assert file["summary"]["functions"] == len(origins(file))
     return file
 

@@ -21,7 +21,7 @@ WORDS_STATUSES = {"main.o": "profiled", "source.o": "profiled", "print.o": "cold
 def test_sound_link_is_silent_and_stores_everything(linker, driver, tmp_path):
     file = link_silently(tmp_path, linker, words_in(tmp_path), driver=driver)
     assert statuses(file) == WORDS_STATUSES
-    assert (file["summary"]["verdict"], file["summary"]["profiled_share"]) == ("pass", 1)
+    assert (file["summary"]["link_verdict"], file["summary"]["profiled_share"]) == ("pass", 1)
     assert sorted((f["name"], f["input"]) for f in file["functions"] if f["name"] == "step") == [
         ("step", "libwords.a(hash.o)"), ("step", "source.o")]
     assert {"caller": "main", "callee": "count_word", "weight": 20000} in file["call_graph"]
@@ -149,7 +149,7 @@ def test_fail_on_and_ignore(linker, tmp_path):
 
     result = link(tmp_path, linker, with_instrumented_source(tmp_path), options=["fail-on=never"])
     assert "error: app: instrumented-code" in result.stderr
-    assert dumped(tmp_path / "app")["summary"]["verdict"] == result.verdict == "fail"
+    assert dumped(tmp_path / "app")["summary"]["link_verdict"] == result.verdict == "fail"
 
 
 def test_verbose(linker, tmp_path):

@@ -153,3 +153,14 @@ def test_probe_checksum_mismatch_names_both_objects(tmp_path):
     result = link(tmp_path, "bfd", "a.o", "b.o")
     assert alarms(result) == [("probe-checksum-mismatch", "b.o")]
     assert "_Z4picki: " in result.stderr and " in a.o; " in result.stderr
+
+
+def test_new_functions_named_like_special_sections_are_missed_too(tmp_path):
+    (tmp_path / "main.c").write_text("int main(void) { return 0; }\n")
+    run(CLANG, "-O2", "-fprofile-generate", "main.c", "-o", "app", cwd=tmp_path)
+    profile = train(tmp_path, "./app")
+    with open(tmp_path / "main.c", "a") as source:
+        source.write("int exit_code(int x) { return x; }\nint startup_time(int x) { return -x; }\n")
+    run(CLANG, "-O2", f"-fprofile-use={profile}", "-ffunction-sections", MAP_FLAGS, "-c", "main.c",
+        cwd=tmp_path)
+    assert alarms(link(tmp_path, "bfd", "main.o")) == [("stale-profile", "main.o")]

@@ -1,4 +1,6 @@
 """tests/programs/tangle, and links through pgometa-link."""
+import pytest
+
 from support.cache import cached
 from support.programs import train
 from support.tools import CLANG, LAUNCHER, MAP_FLAGS, PROGRAMS, pgodump_json, run
@@ -32,6 +34,12 @@ def copy_objects(directory, *flags):
     source = tangle_objects(*profile_flags(), *MAP_FLAGS, *flags)
     for name in OBJECTS:
         (directory / name).write_bytes((source / name).read_bytes())
+
+
+@pytest.fixture
+def work(tmp_path):
+    copy_objects(tmp_path)
+    return tmp_path
 
 
 def launch(directory, *arguments, env=None, **options):

@@ -15,7 +15,7 @@ TEST(both_uleb_readers_agree_with_the_writer)
 		struct pgo_writer w = { 0 };
 		struct pgo_error err;
 
-		pgo_write_uleb(&w, value);
+		write_uleb(&w, value);
 
 		size_t length = w.bytes.count;
 
@@ -41,7 +41,7 @@ TEST(the_fast_32_bit_readers_agree_with_the_plain_one)
 		struct pgo_error err;
 
 		for (size_t i = 0; i < PGO_LENGTH(plain); i++)
-			pgo_write_uleb(&w, random_bits(&random, 34));
+			write_uleb(&w, random_bits(&random, 34));
 		pgo_write_uint(&w, random_next(&random), seed % 9);
 
 		struct pgo_cursor a = pgo_cursor_over(pgo_writer_bytes(&w), false, &err), b = a;

@@ -62,6 +62,7 @@ TEST(links_and_their_outputs_are_recognised)
 		{ "cc a.o -Xlinker", "a.out" },
 		{ "cc a.o -Wl,,-o,,x,", "x" },
 		{ "cc a.o -Wl,-Map -o x", "x" },
+		{ "cc a.o -o x -Wl,-orphan-handling=place", "x" },
 		{ "cc a.o -o", "" },
 		{ "cc -object -x c - --output=x", "x" },
 		{ "cc -xnone -lm --outputs", "a.out" },

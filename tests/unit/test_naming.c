@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/naming.h"
+#include "rules/rust.h"
 #include "unit.h"
 
 TEST(stored_names_hold_no_directory_and_nothing_random)
@@ -38,10 +39,42 @@ TEST(stored_names_hold_no_directory_and_nothing_random)
 	pgo_arena_free(&arena);
 }
 
+TEST(only_the_toolchains_own_files_are_runtimes)
+{
+	assert_true(merge_is_runtime_file("/usr/lib/Scrt1.o") && merge_is_runtime_file("crtn.o"));
+	assert_false(merge_is_runtime_file("rsa_crt1.o"));
+}
+
+TEST(rusts_library_is_known_in_both_manglings)
+{
+	static const char *const library[] = {
+		"_RNvNtCsgEmfK2I1SDS_4core9panicking5panic",
+		"_RNvCs1a_7___rustc17rust_begin_unwind",
+		"_ZN3std2io5stdio6_print17h0123456789abcdefE",
+		"_ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h0123456789abcdefE",
+		"rust_eh_personality",
+	};
+	static const char *const others[] = {
+		"_RNvCs1a_5cores4main",
+		"_RNvC3app4main",
+		"_ZN3app4main17h0123456789abcdefE",
+		"_ZN4core4initEv",
+		"_ZN12_$LT$app..T$GT$1f17h0123456789abcdefE",
+		"rust_proof",
+	};
+
+	for (size_t i = 0; i < PGO_LENGTH(library); i++)
+		assert_true(pgo_is_rust_library_symbol(library[i]));
+	for (size_t i = 0; i < PGO_LENGTH(others); i++)
+		assert_false(pgo_is_rust_library_symbol(others[i]));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(stored_names_hold_no_directory_and_nothing_random),
+		cmocka_unit_test(only_the_toolchains_own_files_are_runtimes),
+		cmocka_unit_test(rusts_library_is_known_in_both_manglings),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,11 +95,11 @@ TEST(probability_sums_have_their_exemptions)
 {
 	const char *tag = "probability-sum";
 
-	AFTER(f.edges[0].probability += 2, NULL, NULL);
-	AFTER(f.edges[0].probability -= 2, NULL, NULL);
-	AFTER(f.edges[0].probability += 3, tag, "block 7");
+	AFTER(f.edges[0].probability += 1026, NULL, NULL);
+	AFTER(f.edges[0].probability -= 1026, NULL, NULL);
+	AFTER(f.edges[0].probability += 1027, tag, "block 7 add up to 100.00005%");
 	AFTER(f.edges[2].probability = 0, tag, "add up to 0%");
-	AFTER((f.edges[0].probability += 3, f.machine = EM_ARM), NULL, NULL);
+	AFTER((f.edges[0].probability += 1027, f.machine = EM_ARM), NULL, NULL);
 	AFTER((f.edges[2].probability = 0, f.machine = EM_ARM), NULL, NULL);
 	AFTER((f.edges[2].probability = 0, f.blocks[1].flags = PGO_BLOCK_RETURN), NULL, NULL);
 	AFTER((f.edges[2].probability = 0, f.blocks[1].call_count = 1), NULL, NULL);
@@ -129,8 +129,8 @@ TEST(repeated_findings_are_counted)
 	struct pgo_inventory inventory = check(&f, PGO_MAX_FINDINGS_PER_TAG + 7);
 
 	assert_int_equal(inventory.findings.count, PGO_MAX_FINDINGS_PER_TAG + 1);
-	assert_non_null(
-		strstr(inventory.findings.items[PGO_MAX_FINDINGS_PER_TAG].message, " 7 more"));
+	assert_non_null(strstr(inventory.findings.items[PGO_MAX_FINDINGS_PER_TAG].message,
+			       "this finding: 7"));
 	pgo_inventory_clear(&inventory);
 }
 

@@ -23,6 +23,13 @@ uint64_t random_bits(uint64_t *seed, unsigned bits)
 	return length ? random_next(seed) >> (64 - length) : 0;
 }
 
+void write_uleb(struct pgo_writer *w, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		pgo_write_uint(w, value | 0x80, 1);
+	pgo_write_uint(w, value, 1);
+}
+
 struct pgo_bytes exact_copy(const void *data, size_t size)
 {
 	uint8_t *copy = malloc(size ? size : 1);

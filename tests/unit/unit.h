@@ -21,6 +21,8 @@ uint64_t random_below(uint64_t *seed, uint64_t limit);
 /* A number of at most `bits` bits, with every length about equally likely. */
 uint64_t random_bits(uint64_t *seed, unsigned bits);
 
+void write_uleb(struct pgo_writer *w, uint64_t value);
+
 /* A copy of exactly `size` bytes, so that AddressSanitizer sees a read past them. */
 struct pgo_bytes exact_copy(const void *data, size_t size);
 void free_copy(struct pgo_bytes copy);

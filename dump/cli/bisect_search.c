@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "cli/bisect_search.h"
+
+#include "cli/console.h"
+#include "support/memory.h"
+
+struct search {
+	struct trial *trial;
+	struct bisection *bisection;
+	struct pass_log after_log; /* of the build for bisection->after */
+};
+
+static unsigned builds_left(const struct bisection *bisection)
+{
+	uint32_t span = bisection->after.limit - bisection->before.limit;
+
+	return span > 1 ? (unsigned)ceil(log2(span)) : 0;
+}
+
+/* Builds at point->limit, and keeps that build's log in *log. */
+static bool try_point(struct search *s, struct bisection_point *point, struct pass_log *log)
+{
+	if (!trial_build(s->trial, point->limit))
+		return false;
+	pass_log_free(log);
+	*log = s->trial->log;
+	s->trial->log = (struct pass_log){ 0 };
+	point->limit = PGO_MIN(point->limit, log->last);
+	if (!trial_score(s->trial, &point->score))
+		return false;
+	vec_push(&s->bisection->points, *point);
+	return true;
+}
+
+/* Whole lines, not console_progress: builds are slow, and a build bot's log should show them. */
+static void show_progress(const struct bisection *bisection, struct bisection_point point)
+{
+	console_error("build %zu: %s is %.3f after pass %u; at most %u more to go",
+		      bisection->points.count, metric_infos[bisection->metric].name, point.score,
+		      point.limit, builds_left(bisection) + (bisection->points.count == 1));
+}
+
+static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count last)
+{
+	struct bisection *bisection = s->bisection;
+	struct pass_log start_log = { 0 };
+
+	bisection->end.limit = last.known ? PGO_MIN(last.value, TRIAL_NO_LIMIT) : TRIAL_NO_LIMIT;
+	if (!try_point(s, &bisection->end, &s->after_log))
+		return false;
+	if (s->after_log.compilations > 1)
+		console_warning("%zu compilations took the limit, and each numbers its own passes; "
+				"for a sure answer, give it to one file only",
+				s->after_log.compilations);
+	bisection->start.limit = PGO_MIN(first.known ? first.value : s->after_log.profile_read,
+					 bisection->end.limit);
+	bisection->before = bisection->start;
+	bisection->after = bisection->end;
+	show_progress(bisection, bisection->end);
+
+	bool ok = try_point(s, &bisection->start, &start_log);
+
+	pass_log_free(&start_log);
+	bisection->before = bisection->start;
+	if (ok)
+		show_progress(bisection, bisection->start);
+	return ok;
+}
+
+/* The score does not fall steadily, so follow the half in which it falls more. */
+static bool close_in(struct search *s)
+{
+	struct bisection *bisection = s->bisection;
+	struct pass_log log = { 0 };
+
+	while (builds_left(bisection)) {
+		uint32_t limit = bisection->before.limit +
+				 (bisection->after.limit - bisection->before.limit) / 2;
+		struct bisection_point middle = { limit };
+
+		if (!try_point(s, &middle, &log))
+			break;
+		middle.limit = limit;
+		if (bisection_drop(bisection, bisection->before, middle) >=
+		    bisection_drop(bisection, middle, bisection->after)) {
+			bisection->after = middle;
+			pass_log_free(&s->after_log);
+			s->after_log = log;
+			log = (struct pass_log){ 0 };
+		} else {
+			bisection->before = middle;
+		}
+		show_progress(bisection, middle);
+	}
+	pass_log_free(&log);
+	return !builds_left(bisection);
+}
+
+static void take_culprits(struct bisection *bisection, struct pass_log *log)
+{
+	for (size_t i = 0; i < log->runs.count; i++)
+		if (log->runs.items[i].number == bisection->after.limit)
+			vec_push(&bisection->culprits, log->runs.items[i]);
+	bisection->names = log->names;
+	log->names = (struct pgo_names){ 0 };
+}
+
+bool bisect_search(struct trial *trial, struct pgo_count first, struct pgo_count last,
+		   struct bisection *bisection)
+{
+	struct search s = { trial, bisection };
+	bool ok = try_ends(&s, first, last);
+
+	if (ok && bisection_loses(bisection, bisection->start, bisection->end)) {
+		ok = close_in(&s);
+		take_culprits(bisection, &s.after_log);
+	}
+	pass_log_free(&s.after_log);
+	return ok;
+}
+
+void bisection_free(struct bisection *bisection)
+{
+	pgo_vec_free(&bisection->points);
+	pgo_vec_free(&bisection->culprits);
+	pgo_names_free(&bisection->names);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Rust's standard library comes precompiled, so no profile covers it. It has no block map either,
+ * until rustc's link-time optimisation generates its code again among the program's own.
+ */
+#ifndef PGOMETA_RULES_RUST_H
+#define PGOMETA_RULES_RUST_H
+
+#include "base/util.h"
+
+/* Whether the symbol names a function of that library, or of a crate that it is built from. */
+bool pgo_is_rust_library_symbol(const char *symbol);
+
+#endif
