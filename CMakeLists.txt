@@ -26,6 +26,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 PGOMETA_VERSION="${PROJECT_VERSION}")
+# Structs are often initialised by their first members, with the rest zero.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes -Wstrict-prototypes
   -Wundef -Wvla -Wwrite-strings -Wno-missing-field-initializers)
 if(PGOMETA_WERROR)

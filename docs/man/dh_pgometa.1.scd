@@ -20,7 +20,7 @@ after *dh_strip*.
 # OPTIONS
 
 *-X*_ITEM_, *--exclude*=_ITEM_
-	Do not check files and directories whose name contains _ITEM_.
+	Do not check or strip files and directories whose name contains _ITEM_.
 
 *--* _CHECK-OPTION_...
 	Pass these options to *pgodump check*.

@@ -12,7 +12,9 @@
 enum strictness {
 	WITH_PATH,
 	WITH_FILE_NAME,
+	RENUMBERED_WITH_FILE_NAME, /* as by full LTO; ".1" can also tell two functions apart */
 	NAME_ALONE,
+	RENUMBERED,
 	STRICTNESS_COUNT
 };
 
@@ -20,21 +22,29 @@ struct key {
 	uint64_t name, file;
 };
 
-/* LTO and -funique-internal-linkage-names add suffixes that differ from build to build. */
-static size_t stable_length(const char *name)
+/* ThinLTO and -funique-internal-linkage-names add suffixes that differ from build to build. */
+static size_t stable_length(const char *name, bool renumbered)
 {
-	const char *unique = strstr(name, ".__uniq.");
+	static const char *const suffixes[] = { ".llvm.", ".__uniq." };
+	size_t length = renumbered ? symbol_length_before_link(name) : strlen(name);
 
-	return unique ? (size_t)(unique - name) : symbol_length_before_link(name);
+	for (size_t i = 0; i < PGO_LENGTH(suffixes); i++) {
+		const char *suffix = strstr(name, suffixes[i]);
+
+		if (suffix)
+			length = PGO_MIN(length, (size_t)(suffix - name));
+	}
+	return length;
 }
 
 static struct key key_of(const struct card_function *function, enum strictness strictness)
 {
-	const char *file = function->file && strictness != NAME_ALONE ? function->file : "";
+	const char *file = function->file && strictness < NAME_ALONE ? function->file : "";
+	bool renumbered = strictness == RENUMBERED_WITH_FILE_NAME || strictness == RENUMBERED;
 
-	if (strictness == WITH_FILE_NAME)
+	if (strictness != WITH_PATH)
 		file = basename(file);
-	return (struct key){ pgo_hash(function->name, stable_length(function->name), 0),
+	return (struct key){ pgo_hash(function->name, stable_length(function->name, renumbered), 0),
 			     pgo_hash(file, strlen(file), 0) };
 }
 

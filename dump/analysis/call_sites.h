@@ -95,6 +95,7 @@ const char *call_class_name(enum call_class class);
 
 typedef PGO_VEC(const struct call_site *) call_list;
 
+/* The hot calls that were not inlined, hottest first; none for NULL. Free the vector. */
 call_list hot_calls_left(const struct call_sites *sites);
 
 /* Which calls are listed. Zeroed, all are. */

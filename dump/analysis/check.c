@@ -80,7 +80,12 @@ static void explain_status(struct pgo_inventory *inventory, const struct check_c
 		    "its link recorded that every entry count is 0");
 	if (status == PGO_STATUS_COLD && (file->is_linked || file->is_archive))
 		add(inventory, PGO_TAG_NEVER_RAN, "none of its code ran in training");
-	if (status == PGO_STATUS_NO_METADATA && !pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
+	if (status != PGO_STATUS_NO_METADATA || pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
+		return;
+	if (file->has_bitcode)
+		add(inventory, PGO_TAG_NO_METADATA,
+		    "it holds LLVM bitcode, which is not read; check the linked program instead");
+	else
 		add(inventory, PGO_TAG_NO_METADATA,
 		    "no entry counts%s; GCC writes none, and clang needs " PGO_MAP_FLAGS,
 		    file->debug_link && !item->debug

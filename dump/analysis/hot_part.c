@@ -62,10 +62,10 @@ static void search_breadth_first(const struct pgo_graph *graph, uint64_t least_f
 	}
 }
 
-/* For each block, the one before it on a path from the entry, or PGO_NO_INDEX. To be freed. */
 /* LLVM scales a function's hottest block to about 2^54. */
 static const uint64_t above_any_frequency = (uint64_t)1 << 56;
 
+/* For each block, the one before it on a path from the entry, or PGO_NO_INDEX. To be freed. */
 static uint32_t *find_parents(const struct pgo_graph *graph)
 {
 	uint32_t *parents = new_array(graph->record->block_count, sizeof(*parents));

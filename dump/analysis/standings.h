@@ -24,7 +24,4 @@ standing_list rank_functions(const struct dossier *dossier);
 standing_list hottest_standings(const standing_list *all, size_t limit);
 standing_list worst_standings(const standing_list *all, size_t limit);
 
-/*
- * The hot calls that were not inlined, hottest first; none for NULL. The caller frees the vector.
- */
 #endif

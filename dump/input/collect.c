@@ -31,7 +31,8 @@ static void note_hard_link(void *user, const struct walk_place *place,
 {
 	struct shipment *shipment = ((struct collector *)user)->shipment;
 	struct hard_link link = { shipment_keep_name(shipment, place->path, place->shown),
-				  shipment_keep_name(shipment, first->path, first->shown) };
+				  shipment_keep_name(shipment, first->path, first->shown),
+				  !admit(user, first) };
 
 	vec_push(&shipment->hard_links, link);
 }

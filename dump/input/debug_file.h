@@ -18,8 +18,8 @@ uint32_t debug_file_crc(struct pgo_bytes image);
 
 /*
  * The path, to be freed, of the debug file for `obj`, the file at `path`; or NULL. It has the same
- * build ID or, if one of the two has none, the link's CRC. For each of `directories`, and then
- * /usr/lib/debug, it tries
+ * build ID or, if one of the two has none, the link's CRC. These are tried in turn, with DIRECTORY
+ * each of `directories` and then /usr/lib/debug:
  *	DIRECTORY/.build-id/XX/REST.debug
  *	HOME/LINK and HOME/.debug/LINK, where HOME is the directory that really holds `path`
  *	DIRECTORY/HOME/LINK and DIRECTORY/LINK

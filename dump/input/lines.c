@@ -137,6 +137,7 @@ enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error
 	if (!unread(lines))
 		return PGO_STEP_END;
 	ret->text = lines->buffer.items + lines->start;
+	lines->unended = ret->length == unread(lines);
 	lines->start += PGO_MIN(ret->length + 1, unread(lines));
 	lines->number++;
 	if (!check(lines, ret, err))

@@ -101,7 +101,12 @@ bool trace_read(struct lines *lines, struct trace *ret, struct pgo_error *err)
 	if (!format)
 		return false;
 	ret->format = format->name;
-	return format->read(lines, ret, err);
+	if (format->read(lines, ret, err))
+		return true;
+	/* A cut can leave any mistake in the last line. */
+	if (lines->unended && err->fault == PGO_E_MALFORMED && !strstr(err->message, "truncated"))
+		pgo_error_prefix(err, "the trace may be truncated");
+	return false;
 }
 
 bool trace_read_file(const char *path, struct trace *ret, struct pgo_error *err)

@@ -140,11 +140,14 @@ static bool is_named_as_package(const struct walk_place *place, struct pgo_bytes
 					       ".tar",	  ".tgz",     ".txz",	  ".tar.gz",
 					       ".tar.xz", ".tar.bz2", ".tar.zst", ".tar.lz4" };
 
-	/* Such as README.rpm, these are about packages. */
-	static const char notes[] = "@(readme|install|notes|makefile|dockerfile|containerfile).*";
+	/* Text such as README.rpm and Dockerfile.deb is about packages. */
+	static const char notes[] =
+		"@(*file|readme*|install*|build*|change*|howto*|news|notes|todo).@(deb|rpm)";
 	const char *name = basename(place->path);
+	bool is_text = head.size && !pgo_is_archive(head) &&
+		       !memchr(head.data, '\0', PGO_MIN(head.size, HEAD_SIZE));
 
-	if (pgo_is_elf(head) || fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+	if (pgo_is_elf(head) || (is_text && fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0))
 		return false;
 	for (size_t i = 0; i < PGO_LENGTH(endings); i++)
 		if (pgo_ends_with(name, endings[i]))

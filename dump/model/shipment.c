@@ -119,7 +119,7 @@ static void begin_member(const struct shipment *shipment, struct shipped_file *a
 void shipment_note_bitcode(struct shipment *shipment, struct shipped_file *archive)
 {
 	begin_member(shipment, archive);
-	archive->has_code = true;
+	archive->has_code = archive->has_bitcode = true;
 }
 
 void shipment_examine_member(struct shipment *shipment, struct pgo_object *obj, const char *member,
@@ -149,28 +149,31 @@ struct file_index {
 	PGO_VEC(size_t) files;
 };
 
-static void index_file(struct file_index *index, const struct shipment *shipment, size_t number)
+static void index_file(struct file_index *index, const char *shown, size_t number)
 {
-	const char *shown = shipment->files.items[number].name.shown;
-
 	if (intern(&index->names, shown) == index->files.count)
 		vec_push(&index->files, number);
 }
 
 static void copy_file(struct shipment *shipment, struct file_index *index, struct file_name from,
-		      struct file_name to)
+		      struct file_name to, bool excluded)
 {
 	uint32_t found = pgo_names_find(&index->names, from.shown, strlen(from.shown));
 
 	if (found >= index->files.count ||
 	    pgo_names_find(&index->names, to.shown, strlen(to.shown)) != PGO_NO_INDEX)
 		return;
+	/* That name only leads the others to the contents. */
+	if (excluded) {
+		index_file(index, to.shown, index->files.items[found]);
+		return;
+	}
 
 	struct shipped_file copy = shipment->files.items[index->files.items[found]];
 
 	copy.name = to;
 	vec_push(&shipment->files, copy);
-	index_file(index, shipment, shipment->files.count - 1);
+	index_file(index, to.shown, shipment->files.count - 1);
 }
 
 static void note_if_withheld(struct shipment *shipment, const struct hard_link *link)
@@ -190,11 +193,12 @@ void shipment_expand_links(struct shipment *shipment)
 	struct file_index index = { 0 };
 
 	for (size_t i = 0; i < shipment->files.count; i++)
-		index_file(&index, shipment, i);
+		index_file(&index, shipment->files.items[i].name.shown, i);
 	for (size_t i = 0; i < shipment->hard_links.count; i++)
-		copy_file(shipment, &index, links[i].name, links[i].first);
+		copy_file(shipment, &index, links[i].name, links[i].first,
+			  links[i].first_is_excluded);
 	for (size_t i = 0; i < shipment->hard_links.count; i++) {
-		copy_file(shipment, &index, links[i].first, links[i].name);
+		copy_file(shipment, &index, links[i].first, links[i].name, false);
 		note_if_withheld(shipment, &links[i]);
 	}
 	pgo_names_free(&index.names);

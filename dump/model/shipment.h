@@ -25,6 +25,7 @@ struct shipped_file {
 	struct file_name name;
 	uint32_t package; /* equal for the files of one package; 0 if it was named by itself */
 	bool is_archive;  /* each finding's input is then a member's name */
+	bool has_bitcode; /* among its members */
 	bool is_linked;
 	bool has_code;	 /* a debug file has none */
 	bool debug_only; /* it is here only to speak for another file */
@@ -43,6 +44,7 @@ struct shipped_file {
 
 struct hard_link {
 	struct file_name name, first;
+	bool first_is_excluded;
 };
 
 /* A file that could not be read. */

@@ -40,7 +40,7 @@ bool selection_fits_record(const struct selection *selection, const struct pgo_r
 	return !selection->address.known;
 }
 
-/* Whether the name index can answer: a demangled name has more than a symbol's characters. */
+/* Whether the name index may have it. */
 static bool is_plain_symbol(const char *pattern)
 {
 	return !strpbrk(pattern, "*?[\\(:< ");
@@ -140,6 +140,21 @@ static bool has_fitting_alias(struct subject *subject, const struct pgo_function
 	return false;
 }
 
+/* As the index does, a symbol that is given exactly wins over C++ functions of that bare name. */
+static void prefer_exact_symbol(struct subject *subject, const char *symbol)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < subject->selected.count; i++) {
+		const char *name = subject_function(subject, i)->name;
+
+		if (name && strcmp(name, symbol) == 0)
+			subject->selected.items[kept++] = subject->selected.items[i];
+	}
+	if (kept)
+		subject->selected.count = kept;
+}
+
 bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
 {
 	const struct selection *selection = subject->selection;
@@ -163,6 +178,8 @@ bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err
 		    (!selection->address.known || looked_up || holds_address(subject, function)))
 			vec_push(&subject->selected, i);
 	}
+	if (selection->pattern_count == 1)
+		prefer_exact_symbol(subject, selection->patterns[0]);
 	return true;
 }
 

@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/format.h"
 #include "render/escape.h"
 #include "support/demangle.h"
 #include "support/memory.h"
@@ -50,9 +49,8 @@ static void write_escaped(struct doc *doc, const char *text)
 /* Markdown joins adjacent lines, so there each is a paragraph. */
 PGO_PRINTF(2, 0) static void write_line(struct doc *doc, const char *format, va_list args)
 {
-	char *text;
+	char *text = new_text_from_list(format, args);
 
-	must(pgo_vasprintf(&text, format, args) >= 0);
 	write_escaped(doc, text);
 	pgo_out_text(doc->out, doc->format == FORMAT_MARKDOWN ? "\n\n" : "\n");
 	free(text);

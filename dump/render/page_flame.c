@@ -38,7 +38,7 @@ void page_flame(const struct page *page)
 		     "<p class=\"left-out\">Left out: %s context%s with under %g%% of the samples "
 		     "or "
 		     "over %d calls deep. <code>pgodump samples</code> can show them.</p>",
-		     SHOW_NUMBER(flame.rows.pruned), plural_s(flame.rows.pruned),
+		     SHOW_NUMBER(flame.rows.pruned), plural(flame.rows.pruned),
 		     100 * LEAST_FLAME_SHARE, MAX_FLAME_LEVELS);
 	flame_free(&flame);
 }

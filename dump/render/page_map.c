@@ -16,7 +16,7 @@ void page_locality(const struct page *page)
 	html(page, "<b>%s</b> Of the %s of code, %s make up 99%% of all block executions. ",
 	     answers[locality], SHOW_SIZE(map->code_bytes), SHOW_SIZE(map->hot.bytes));
 	html(page, "They lie on <b>%s page%s</b> of %d KiB", SHOW_NUMBER(map->hot.touched),
-	     plural_s(map->hot.touched), CODE_PAGE_SIZE / 1024);
+	     plural(map->hot.touched), CODE_PAGE_SIZE / 1024);
 	if (locality == LOCALITY_PACKED)
 		html(page, ", and could hardly lie closer.");
 	else if (locality == LOCALITY_GROUPED)

@@ -22,7 +22,6 @@ struct page {
 
 #define SLOT(name) void page_##name(const struct page *page);
 #include "render/page_slots.def"
-#include "support/text.h"
 #undef SLOT
 
 /* Our own markup. Whatever comes from an input goes through the functions below. */
@@ -55,11 +54,6 @@ void html_left_out(const struct page *page, size_t shown, size_t all, const char
 		   const char *command);
 
 const char *heat_class(enum heat heat);
-
-static inline const char *plural_s(uint64_t count)
-{
-	return count == 1 ? "" : "s";
-}
 
 /* For printf: "512 bytes" or "1.5 MiB". The text lasts until the end of the enclosing block. */
 const char *display_size(uint64_t bytes, struct cell_buffer *buffer);

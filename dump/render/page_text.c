@@ -187,7 +187,7 @@ const char *display_size(uint64_t bytes, struct cell_buffer *buffer)
 		amount /= 1024;
 	if (bytes < 1024)
 		snprintf(buffer->text, sizeof(buffer->text), "%" PRIu64 " byte%s", bytes,
-			 plural_s(bytes));
+			 plural(bytes));
 	else
 		snprintf(buffer->text, sizeof(buffer->text), "%.1f %s", amount, units[unit]);
 	return buffer->text;

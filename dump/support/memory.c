@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "support/memory.h"
 
-#include <stdarg.h>
 #include <sys/mman.h>
 
 #include "base/format.h"
@@ -24,17 +23,23 @@ void out_of_memory(void)
 	abort();
 }
 
+char *new_text_from_list(const char *format, va_list args)
+{
+	char *text;
+
+	must(pgo_vasprintf(&text, format, args) >= 0);
+	return text;
+}
+
 char *new_text(const char *format, ...)
 {
 	va_list args;
-	char *text;
 
 	va_start(args, format);
 
-	int length = pgo_vasprintf(&text, format, args);
+	char *text = new_text_from_list(format, args);
 
 	va_end(args);
-	must(length >= 0);
 	return text;
 }
 

@@ -6,6 +6,8 @@
 #ifndef PGOMETA_SUPPORT_MEMORY_H
 #define PGOMETA_SUPPORT_MEMORY_H
 
+#include <stdarg.h>
+
 #include "base/vec.h"
 
 void on_out_of_memory(void (*handler)(void));
@@ -32,6 +34,7 @@ static inline void *new_array(size_t count, size_t size)
 
 /* A formatted string, to be freed with free(). */
 char *new_text(const char *format, ...) PGO_PRINTF(1, 2);
+char *new_text_from_list(const char *format, va_list args) PGO_PRINTF(1, 0);
 
 /* For a large block that is about to be filled: spares most of its page faults. */
 void advise_huge_pages(void *block, size_t size);

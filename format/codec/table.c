@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "codec/table.h"
 
+#include <inttypes.h>
+
 #define CHECK_WIDTH(table) _Static_assert(PGO_##table##_COLUMNS <= PGO_MAX_COLUMNS, #table)
 CHECK_WIDTH(IDNT);
 CHECK_WIDTH(TOTL);
@@ -15,8 +17,6 @@ CHECK_WIDTH(FIND);
 
 #define TAG(name, tag) tag,
 const char *const pgo_table_tags[PGO_TABLE_COUNT] = { PGO_TABLES(TAG) };
-
-#include <inttypes.h>
 
 bool pgo_table_open(struct pgo_cursor *c, struct pgo_table *ret)
 {

@@ -8,7 +8,10 @@
 
 #include "base/util.h"
 
-/* Whether the symbol names a function of that library, or of a crate that it is built from. */
+/*
+ * Whether the symbol names a function of that library, or of a crate that it is built from. A
+ * program's own copy of such a crate, as of memchr, cannot be told from the library's.
+ */
 bool pgo_is_rust_library_symbol(const char *symbol);
 
 #endif

@@ -78,14 +78,6 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 {
 	if (!record->entry_count.known)
 		return;
-	/* Such a function says nothing on whether the profile arrived. */
-	if (!record->entry_count.value && pgo_object_is_relocatable(obj) && record->name &&
-	    pgo_is_rust_library_symbol(record->name)) {
-		function->profile = placement_of(obj, record) == PLACED_AS_UNLIKELY
-					    ? PGO_PROFILE_COLD
-					    : PGO_PROFILE_NONE;
-		return;
-	}
 	evidence->counted++;
 	if (pgo_object_is_relocatable(obj))
 		observe_branches(evidence, record);
@@ -99,7 +91,12 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 
 	enum placement placement = placement_of(obj, record);
 
-	if (placement == PLACED_AS_UNLIKELY) {
+	if (record->name && pgo_is_rust_library_symbol(record->name)) {
+		evidence->library++;
+		evidence->library_cold += placement == PLACED_AS_UNLIKELY;
+		function->profile =
+			placement == PLACED_AS_UNLIKELY ? PGO_PROFILE_COLD : PGO_PROFILE_NONE;
+	} else if (placement == PLACED_AS_UNLIKELY) {
 		evidence->cold++;
 		function->profile = PGO_PROFILE_COLD;
 	} else if (placement == PLACED_PLAINLY && may_be_left_out(obj, record)) {
@@ -118,6 +115,8 @@ void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
 	sum->cold += part->cold;
 	sum->missing += part->missing;
 	sum->doubtful += part->doubtful;
+	sum->library += part->library;
+	sum->library_cold += part->library_cold;
 	sum->branches += part->branches;
 	sum->uneven_branches += part->uneven_branches;
 	sum->has_probes |= part->has_probes;
@@ -140,7 +139,9 @@ bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence)
 
 enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
 {
-	uint64_t telling = evidence->ran + evidence->cold + evidence->missing;
+	/* Where nothing ran, the library's functions may be in .text.unlikely as declared cold. */
+	uint64_t telling = evidence->ran + evidence->cold + evidence->missing +
+			   (evidence->ran ? evidence->library_cold : 0);
 	bool many_missing =
 		evidence->missing && evidence->missing * 100 >= telling * PGO_STALE_PERCENT;
 
@@ -152,6 +153,10 @@ enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
 		return many_missing && !sampled && !pgo_evidence_is_unoptimized(evidence)
 			       ? PGO_STATUS_STALE
 			       : PGO_STATUS_PROFILED;
+	/* A program's own copies of generic functions, or else the precompiled library. */
+	if (evidence->library == evidence->counted)
+		return evidence->library_cold * 2 > evidence->library ? PGO_STATUS_COLD
+								      : PGO_STATUS_NO_METADATA;
 	/* Even without a profile, a function declared cold goes to .text.unlikely. */
 	return evidence->cold && !many_missing ? PGO_STATUS_COLD : PGO_STATUS_UNPROFILED;
 }

@@ -6,7 +6,8 @@
 #include "codec/inventory.h"
 #include "elf/object.h"
 
-/* An object is stale when `missing`, below, is at least this share of `ran + cold + missing`. */
+/* An object is stale when `missing`, below, is at least this share of it and those with a profile.
+ */
 #define PGO_STALE_PERCENT 25
 
 /* What a file's status rests on. Zero it, then observe each live function. */
@@ -20,6 +21,9 @@ struct pgo_evidence {
 	uint64_t cold;	   /* count 0, in .text.unlikely */
 	uint64_t missing;  /* count 0 in plain .text, and of a kind that every profile lists */
 	uint64_t doubtful; /* likewise, but of a kind that front-end profiles leave out */
+
+	/* Count 0, and named as Rust's library: all of them, and those in .text.unlikely. */
+	uint64_t library, library_cold;
 
 	/* What kind of build it is. */
 	uint64_t branches, uneven_branches; /* blocks with two successors; not half and half */

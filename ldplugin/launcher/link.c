@@ -66,6 +66,16 @@ static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err
 	return true;
 }
 
+/* The report says "unknown", lest that of an earlier link be taken for this one's. */
+static bool leave_unchecked(const struct link *link, const char *why, struct pgo_error *err)
+{
+	const char *report = link->options->report, *output = link->command->output;
+
+	if (why)
+		merge_tell(PGO_SEVERITY_WARNING, output, why);
+	return !report || merge_write_report(report, output, &(struct pgo_inventory){ 0 }, err);
+}
+
 /* A linker that fails may still have written a map, which the user then wants all the more. */
 static bool follow_up(struct link *link, struct pgo_error *err)
 {
@@ -84,12 +94,16 @@ static bool follow_up(struct link *link, struct pgo_error *err)
 	if (ok && wanted && written && map.size)
 		ok = check(link, map, err);
 	else if (ok && wanted && (written || map.size))
-		merge_tell(PGO_SEVERITY_WARNING, output,
-			   written ? "not checked: the linker wrote no map"
-				   : "not checked: the link wrote another file; name it with -o");
+		ok = leave_unchecked(
+			link,
+			written ? "not checked: the linker wrote no map"
+				: "not checked: the link wrote another file; name it with -o",
+			err);
 	pgo_mapping_close(&map);
-	if (!ok && wanted && written)
+	if (!ok && wanted && written) {
+		leave_unchecked(link, NULL, &(struct pgo_error){ 0 });
 		unlink(output);
+	}
 	return ok;
 }
 

@@ -1,12 +1,12 @@
 """pgodump discriminators against llvm-symbolizer on every instruction of a JavaScript engine."""
 from measure import measure, target
-from support.discriminator_builds import IMPROVED, MAP, duktape
+from support.discriminator_builds import BLOCKS, IMPROVED, duktape
 from support.symbolizer import instruction_addresses, symbolizer_command
 from support.tools import PGODUMP
 
 
 def main():
-    path = duktape(*IMPROVED, MAP) / "duktape.so"
+    path = duktape(*IMPROVED, BLOCKS) / "duktape.so"
     addresses = [f"{address:#x}\n" for address in instruction_addresses(path)]
     ours = measure("pgodump discriminators", PGODUMP, "discriminators", path)
     peer = measure(f"llvm-symbolizer, {len(addresses)} addresses", symbolizer_command(path),

@@ -6,7 +6,8 @@ from large import large_binary, large_inputs
 from measure import measure, measure_in_turn, target
 from support.cache import cached
 from support.elf import MAP, section_span
-from support.tools import CLANG, MAP_FLAGS, PGODUMP, PLUGIN, pgodump_json, run
+from support.linking import plugin
+from support.tools import CLANG, MAP_FLAGS, PGODUMP, pgodump_json, run
 
 SMALL_FUNCTION = "duk_push_int_copy60"
 
@@ -36,7 +37,7 @@ def all_code(app):
 def one_function():
     with tempfile.TemporaryDirectory() as directory:
         app = Path(directory) / "app"
-        run(CLANG, f"-Wl,-plugin,{PLUGIN}", large_inputs(), "-o", app)
+        run(CLANG, plugin(), large_inputs(), "-o", app)
         command = [f"--disassemble={SMALL_FUNCTION}", app]
         assert "<BB0>" in run(PGODUMP, command).stdout
         peer = measure("llvm-objdump-22 --disassemble-symbols", "llvm-objdump-22",

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from large import large_inputs
 from measure import measure_in_turn, target
-from support.tools import CLANG, LAUNCHER, PLUGIN
+from support.linking import plugin
+from support.tools import CLANG, LAUNCHER
 
 with tempfile.TemporaryDirectory() as name:
     directory = Path(name)
     link = [CLANG, large_inputs(), "-o", directory / "app"]
     bfd, plugin, _, lld, launcher = measure_in_turn({
         "ld.bfd": [link, "-fuse-ld=bfd"],
-        "ld.bfd, plugin": [link, "-fuse-ld=bfd", f"-Wl,-plugin,{PLUGIN}"],
+        "ld.bfd, plugin": [link, "-fuse-ld=bfd", plugin()],
         "lld": [link, "-fuse-ld=lld"],
         "lld with a map": [link, "-fuse-ld=lld", f"-Wl,-Map={directory}/map"],
         "pgometa-link on lld": [LAUNCHER, link, "-fuse-ld=lld"]}, runs=9)

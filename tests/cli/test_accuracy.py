@@ -6,8 +6,9 @@ import re
 
 import pytest
 
+from support.linking import plugin
 from support.scoring import entries, record, score, tags
-from support.tools import MAP_FLAGS, PLUGIN, pgodump, pgodump_json, run
+from support.tools import CLANG, MAP_FLAGS, pgodump, pgodump_json, run
 from support.traced import compile_command, line_of, optimized, profile_of, traced_built
 
 
@@ -94,7 +95,7 @@ def test_without_debug_information(tmp_path):
 
 
 def test_a_stripped_binary_has_the_names_of_its_link(tmp_path):
-    run("strip", optimized("coin.c", f"-Wl,-plugin,{PLUGIN}"), "-o", tmp_path / "app")
+    run(CLANG, optimized("coin.c", "-c"), plugin(), "-s", "-o", tmp_path / "app")
     report = score(tmp_path / "app", record(tmp_path / "trace", tmp_path / "app", 1200, 4))
     assert entries(report)["toss"] == 1200
 
@@ -143,7 +144,7 @@ def test_the_rules_that_need_no_trace(source, expected, tmp_path):
     assert tags(file) == expected
     assert {finding["severity"] for finding in file["findings"]} <= {"note"}
     linked = run(compile_command(source), MAP_FLAGS, f"-fprofile-use={profile_of(source)}",
-                 f"-Wl,-plugin,{PLUGIN},-plugin-opt=report=report", cwd=tmp_path)
+                 plugin("report=report"), cwd=tmp_path)
     assert tags(json.loads((tmp_path / "report").read_text())) == expected and not linked.stderr
 
 

@@ -1,9 +1,6 @@
 """pgodump check on loose files: instrumentation, stored findings, stripped files, outputs."""
-import os
-import pty
 import re
 import shutil
-import subprocess
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
@@ -14,7 +11,7 @@ from support.elf import MAP, patched_copy
 from support.linking import plugin
 from support.programs import WORDS_INPUTS, words_objects, words_optimized
 from support.shipping import alarms, check, make_tree, pack, split_debug, tags
-from support.tools import CLANG, MAP_FLAGS, PGODUMP, PROGRAMS, ROOT, pgodump, run
+from support.tools import CLANG, MAP_FLAGS, PGODUMP, PROGRAMS, ROOT, pgodump, on_terminal, run
 
 INSTRUMENTING = [
     (CLANG, "-fprofile-generate"),
@@ -235,7 +232,7 @@ def test_every_tag_is_explained_and_documented():
     documented = re.findall(r"^\| `([a-z-]+)` \| (error|warning|note) \|",
                             (ROOT / "docs/findings.md").read_text(), re.M)
     listed = check("--list-tags")["tags"]
-    assert sorted((tag["tag"], tag["severity"]) for tag in listed) == sorted(documented)
+    assert [(tag["tag"], tag["severity"]) for tag in listed] == documented
     for tag in listed:
         text = " ".join(pgodump("check", "--explain", tag["tag"].upper()).stdout.split())
         assert text == "{tag} ({severity}) Cause: {cause} Cure: {cure}".format(**tag)
@@ -249,9 +246,5 @@ def test_progress_is_for_terminals(apps, tmp_path):
     run("gcc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "clock.so", input=clock)
     env = {"LD_PRELOAD": tmp_path / "clock.so", "ASAN_OPTIONS": "verify_asan_link_order=0"}
     assert pgodump("check", apps, env=env, status=1).stderr == ""
-    ours, theirs = pty.openpty()
-    pgodump("check", apps, env=env, stderr=theirs, stdout=subprocess.DEVNULL, status=1)
-    shown = os.read(ours, 1 << 16)
-    os.close(ours)
-    os.close(theirs)
-    assert b"\rchecked 1 files" in shown and shown.endswith(b"\r\x1b[K")
+    shown = on_terminal("stderr", "check", apps, env=env, status=1)
+    assert "\rchecked 1 files" in shown and shown.endswith("\r\x1b[K")

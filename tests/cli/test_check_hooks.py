@@ -5,10 +5,11 @@ import shutil
 import pytest
 
 from support.elf import MAP
+from support.installed import environment, install
 from support.linking import plugin
 from support.programs import WORDS_INPUTS, words_objects, words_optimized
 from support.shipping import MAINTAINER, check, make_tree
-from support.tools import BUILD, CLANG, MAP_FLAGS, run, sanitizer_preload
+from support.tools import CLANG, MAP_FLAGS, run, sanitizer_preload
 
 # Debian 12's dwz and debugedit cannot read clang's DWARF 5.
 DEBUG = "-gdwarf-4"
@@ -17,13 +18,7 @@ DEMANDS = ["--require-profile", "--require-link-check", "--fail-on=warning"]
 
 @pytest.fixture(scope="module", name="prefix")
 def prefix_fixture(tmp_path_factory):
-    prefix = tmp_path_factory.mktemp("prefix")
-    run("cmake", f"-DCMAKE_INSTALL_PREFIX={prefix}", "-P", BUILD / "dump/cmake_install.cmake")
-    return prefix
-
-
-def environment(prefix):
-    return {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "PERL5LIB": prefix / "share/perl5"}
+    return install(tmp_path_factory.mktemp("prefix"))
 
 
 def link_command(sound):

@@ -37,7 +37,7 @@ def test_an_object_has_an_older_profile(tmp_path):
     link(tmp_path, "bfd", "hash.o", inputs)
     report = shipped(tmp_path, "--fail-on=warning", status=1)
     (finding,) = [finding for finding in report["findings"] if finding["severity"] != "note"]
-    assert finding["input"] == "hash.o" and finding["tag"] in ["stale-profile", "unprofiled-input"]
+    assert finding["input"] == "hash.o" and finding["tag"] == "unprofiled-input"
 
 
 def test_the_compiler_ignores_a_newer_profile(tmp_path):
@@ -49,7 +49,7 @@ def test_the_compiler_ignores_a_newer_profile(tmp_path):
     run("rustc", "-O", "--crate-type=lib", "--emit=obj", f"-Cprofile-use={tmp_path}/newer.profdata",
         flags, "lib.rs", cwd=tmp_path)
     report = check("--require-profile", tmp_path / "lib.o", status=1)
-    assert report["verdict"] == "fail"
+    assert report["verdict"] == "fail" and tags(report) == ["profile-not-applied"]
 
 
 def test_a_process_loses_its_counts(tmp_path):

@@ -164,6 +164,16 @@ def test_excluding_one_name_does_not_hide_the_other(apps, tmp_path):
     assert check("--exclude=tests/*", package)["verdict"] == "pass"
 
 
+def test_any_name_of_a_linked_file_in_an_rpm_but_the_last_can_be_excluded(apps, tmp_path):
+    tree = make_tree(tmp_path / "tree", {"usr/a": apps / "instrumented"})
+    for name in "bc":
+        os.link(tree / "usr/a", tree / "usr" / name)
+    package = pack(tree, tmp_path / "p.rpm")
+    assert sorted(path[-2] for _, _, path in alarms(check("--exclude=a", package, status=1))) == [
+        "b", "c"]
+    assert len(check("--exclude=c", package, status=2)["unreadable"]) == 2
+
+
 def test_an_error_page_in_place_of_a_package_whatever_its_letter_case(tmp_path):
     make_tree(tmp_path, {"App.deb": b"<h1>Not found</h1>\n", "dockerfile.rpm": b"FROM scratch\n"})
     assert [file["path"] for file in check(tmp_path, status=2)["unreadable"]] == [
@@ -172,7 +182,8 @@ def test_an_error_page_in_place_of_a_package_whatever_its_letter_case(tmp_path):
 
 def test_an_archive_of_bitcode_cannot_meet_a_requirement(apps, tmp_path):
     archive = words_objects("-flto") / "libwords.a"
-    assert check("--require-profile", archive, apps / "sound", status=1)["verdict"] == "unknown"
+    report = check("--require-profile", archive, apps / "sound", status=1)
+    assert report["verdict"] == "unknown" and "bitcode" in report["findings"][0]["message"]
 
 
 def test_v_is_verbose_and_still_checks(apps):

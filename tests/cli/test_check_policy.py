@@ -13,7 +13,7 @@ require-profile usr/bin/*
 require-link-check mixed
 min-profiled-share 100% mixed
 severity low-profile-share warning
-override unprofiled-input source.o generated code, see bug #12
+override unprofiled-input source.o generated code, as in case #a
 override no-metadata "old tool" built by GCC
 override stale-profile * long gone
 fail-on warning
@@ -38,7 +38,7 @@ def test_a_whole_policy(package):
     assert report["verdict"] == "fail"
     assert alarms(report) == [("warning", "low-profile-share", "p.tar(usr/bin/mixed)"),
                               ("warning", "unused-override", "policy")]
-    assert report["findings"][0]["message"].endswith("(overridden: generated code, see bug #12)")
+    assert report["findings"][0]["message"].endswith("(overridden: generated code, as in case #a)")
     assert report["findings"][-1]["message"].startswith("line 7: ")
 
 

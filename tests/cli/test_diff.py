@@ -3,8 +3,9 @@ import json
 
 import pytest
 
+from support.linking import plugin
 from support.scoring import record, score
-from support.tools import CLANG, MAP_FLAGS, PLUGIN, pgodump, pgodump_json, run
+from support.tools import CLANG, MAP_FLAGS, pgodump, pgodump_json, run
 from support.traced import FLAGS, TRACED, line_of, optimized, profile_of
 
 # As version 0.1.0 wrote it, less some rows and line breaks. Later ones must read these bytes.
@@ -70,7 +71,7 @@ def test_a_function_that_is_rightly_cold_lost_nothing(builds, tmp_path):
     """Either a trace or the link's own record shows that."""
     retrained = ("1200", "2")
     new = stored(tmp_path / "new", optimized("coin.c", arguments=retrained), *retrained)
-    run(CLANG, optimized("coin.c", "-c", arguments=retrained), f"-Wl,-plugin,{PLUGIN}",
+    run(CLANG, optimized("coin.c", "-c", arguments=retrained), plugin(),
         "-o", tmp_path / "linked")
     for pair in [(builds[0], new), (optimized("coin.c"), tmp_path / "linked")]:
         document = pgodump_json("diff", *pair)
@@ -122,9 +123,9 @@ def test_statics_of_one_name_are_told_apart_by_file(tmp_path):
         return tmp_path / name
 
     old = report("old", ("f", "/a/one.c", 5), ("f", "/a/two.c", 0), ("g.llvm.1", None, 5),
-                 ("h", None, 5))
+                 ("h", None, 5), ("k", None, 5), ("k.1", None, 0))
     new = report("new", ("f", "/b/two.c", 0), ("f", "/b/one.c", 5), ("g.llvm.2", None, 0),
-                 ("h.5", None, 0))
+                 ("h.5", None, 0), ("k.1", None, 0), ("k", None, 5))
     document = pgodump_json("diff", old, new, status=1)
     assert names(document, "lost_profile") == ["g.llvm.2", "h.5"] and document["turned_hot"] == []
 

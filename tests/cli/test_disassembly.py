@@ -1,6 +1,5 @@
 """-d: objdump's instructions, under the block map's headings."""
 import os
-import pty
 import re
 
 import pytest
@@ -10,7 +9,7 @@ from support.listing import DISASSEMBLED_TARGETS, both_listings, instructions, t
 from support.oracle import dumped
 from support.programs import WORDS_MEMBERS, gtest_optimized, words_objects, words_optimized
 from support.targets import CREL_FLAGS, OBJECTS_ONLY, cross_built
-from support.tools import CLANG, MAP_FLAGS, PROGRAMS, pgodump, run
+from support.tools import CLANG, MAP_FLAGS, PROGRAMS, pgodump, on_terminal, run
 
 CROSS_FILES = [(triple, name) for triple in DISASSEMBLED_TARGETS for name in ["flow.o", "flow"]
                if name == "flow.o" or triple not in OBJECTS_ONLY]
@@ -223,15 +222,6 @@ def test_source_is_text_however_it_was_saved(tmp_path):
     assert "ret" in pgodump("-S", tmp_path / "a.o").stdout
 
 
-def on_terminal(*arguments, **options):
-    screen, terminal = pty.openpty()
-    pgodump(*arguments, stdout=terminal, **options)
-    text = os.read(screen, 65536).decode()
-    os.close(terminal)
-    os.close(screen)
-    return text
-
-
 def test_colour_shows_heat(app):
     plain = pgodump("-d", app).stdout
     coloured = pgodump("-d", "--color=always", app, env={"NO_COLOR": "1"}).stdout
@@ -245,9 +235,9 @@ def test_colour_shows_heat(app):
 
 def test_colour_is_for_terminals(app):
     command = ["--disassemble=print_usage", app]
-    assert "\x1b" in on_terminal(command, env={"NO_COLOR": "", "TERM": "xterm"})
-    assert "\x1b" not in on_terminal(command, env={"NO_COLOR": "1", "TERM": "xterm"})
-    assert "\x1b" not in on_terminal(command, "--color=never", env={"TERM": "xterm"})
+    assert "\x1b" in on_terminal("stdout", command, env={"NO_COLOR": "", "TERM": "xterm"})
+    assert "\x1b" not in on_terminal("stdout", command, env={"NO_COLOR": "1", "TERM": "xterm"})
+    assert "\x1b" not in on_terminal("stdout", command, "--color=never", env={"TERM": "xterm"})
 
 
 def test_code_is_not_data(app):

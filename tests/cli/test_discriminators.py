@@ -9,7 +9,7 @@ import shutil
 
 import pytest
 
-from support.discriminator_builds import FS, IMPROVED, MAP, PLAIN, PROBES, gtest_part, unrolled
+from support.discriminator_builds import BLOCKS, FS, IMPROVED, PLAIN, PROBES, gtest_part, unrolled
 from support.programs import WORDS_SOURCES, words_objects, words_optimized
 from support.symbolizer import inline_stacks, instruction_addresses, line_table
 from support.tools import CLANG, PROGRAMS, pgodump, pgodump_capped, pgodump_json, run
@@ -69,7 +69,7 @@ def holders_of_keys(path, stacks, name, flags):
 
 @BUILDS
 def test_fields_agree_with_llvm_dwarfdump(flags):
-    path = gtest_part(*flags, MAP) / "part.so"
+    path = gtest_part(*flags, BLOCKS) / "part.so"
     report, addresses = audit(path), instruction_addresses(path)
     rows = {start: (bisect.bisect_left(addresses, end) - bisect.bisect_left(addresses, start),
                     line, value) for start, end, line, value in line_table(path)}.values()
@@ -89,7 +89,7 @@ def test_fields_agree_with_llvm_dwarfdump(flags):
 
 @BUILDS
 def test_sharing_agrees_with_llvm_symbolizer(flags):
-    path = gtest_part(*flags, MAP) / "part.so"
+    path = gtest_part(*flags, BLOCKS) / "part.so"
     stacks = inline_stacks(path)
     for name in passes(audit(path)).keys() & FIELDS:
         report = audit(path, "--top=0", f"--fs-pass={name}")
@@ -108,7 +108,7 @@ def test_sharing_agrees_with_llvm_symbolizer(flags):
 
 
 def test_listed_keys_have_llvm_symbolizers_inline_stack():
-    path = gtest_part(*PLAIN, MAP) / "part.so"
+    path = gtest_part(*PLAIN, BLOCKS) / "part.so"
     known = {(frames[0]["FileName"], tuple(frame["Line"] for frame in frames),
               tuple(frame["FunctionName"] for frame in frames[:-1]))
              for frames in inline_stacks(path).values()}
@@ -120,7 +120,7 @@ def test_listed_keys_have_llvm_symbolizers_inline_stack():
 
 
 def test_listed_keys_can_be_told_apart():
-    path = gtest_part(*PLAIN, MAP) / "part.so"
+    path = gtest_part(*PLAIN, BLOCKS) / "part.so"
     keys = audit(path, "--top=0")["worst_keys"]
     assert len({(key["stack"], key["discriminator"]) for key in keys}) == len(keys)
     assert re.search(r"\.cc:\d+ @ \S+\.h:\d+", pgodump("discriminators", path).stdout)
@@ -138,7 +138,7 @@ def test_worst_keys_are_those_whose_counts_differ_most():
 
 @pytest.mark.parametrize("flags, values", [(FS, 31), (IMPROVED, 63)], ids=["fs", "improved"])
 def test_an_unrolled_loop_overflows_a_field(flags, values):
-    path = unrolled(*flags, MAP) / "unrolled.o"
+    path = unrolled(*flags, BLOCKS) / "unrolled.o"
     rows = passes(audit(path))
     assert rows["pass1"]["distinct_values"] == values
     assert rows["pass1"]["full_fields"] > 0 and rows["base"]["full_fields"] == 0
@@ -150,13 +150,13 @@ def test_an_unrolled_loop_overflows_a_field(flags, values):
 
 
 def test_duplication_factors_are_decoded():
-    rows = passes(audit(unrolled(*PLAIN, MAP) / "unrolled.o"))
+    rows = passes(audit(unrolled(*PLAIN, BLOCKS) / "unrolled.o"))
     assert rows["duplication_factor"]["max_value"] == 200
     assert rows["copy_id"]["instructions"] == 0
 
 
 def test_probe_ids_agree_with_llvm_profgen():
-    path = words_objects(*PROBES, MAP) / "app"
+    path = words_objects(*PROBES, BLOCKS) / "app"
     listing = run("llvm-profgen-22", f"--binary={path}", "--show-disassembly-only",
                   "--show-pseudo-probe", "-o", "/dev/null").stdout
     ids = set(map(int, re.findall(r"Index: (\d+) +Type: (?:Direct|Indirect)Call", listing)))
@@ -168,7 +168,7 @@ def test_probe_ids_agree_with_llvm_profgen():
 
 @pytest.mark.parametrize("flags, encoding", [(PLAIN, "plain"), (FS, "fs"), (PROBES, "probe")])
 def test_values_tell_the_encoding_when_nothing_else_does(flags, encoding, tmp_path):
-    original = words_objects(*flags, MAP) / "app"
+    original = words_objects(*flags, BLOCKS) / "app"
     run("llvm-objcopy-22", "--strip-symbol=__llvm_fs_discriminator__", "-R", ".pseudo_probe*",
         original, tmp_path / "app")
     report = audit(tmp_path / "app")
@@ -177,7 +177,7 @@ def test_values_tell_the_encoding_when_nothing_else_does(flags, encoding, tmp_pa
 
 
 def test_the_encoding_can_be_overridden():
-    report = audit(words_objects(*FS, MAP) / "app", "--encoding=plain")
+    report = audit(words_objects(*FS, BLOCKS) / "app", "--encoding=plain")
     assert (report["encoding"], len(report["passes"])) == ("plain", 1)
     assert "--encoding" in report["evidence"]
 
@@ -193,7 +193,7 @@ def test_gccs_counters_are_read_whole(tmp_path):
     ["-ffunction-sections"], ["-Wa,--crel,--allow-experimental-crel"]], ids=lambda flags: flags[0])
 def test_every_form_of_object_gives_the_same_passes(variant, tmp_path):
     def passes_with(flags):
-        run(CLANG, "-O2", IMPROVED, MAP, flags, "-c", PROGRAMS / "words/table.c", cwd=tmp_path)
+        run(CLANG, "-O2", IMPROVED, BLOCKS, flags, "-c", PROGRAMS / "words/table.c", cwd=tmp_path)
         return audit(tmp_path / "table.o")["passes"]
     expected = passes_with([])
     assert passes_with(variant) == expected and expected[0]["shared_keys"] > 0
@@ -255,7 +255,7 @@ def test_discarded_code_is_not_counted(tmp_path):
 @pytest.fixture
 def stripped(tmp_path):
     """Holds "app", stripped, and app.debug. Gives what the audit said before."""
-    run(CLANG, "-O2", IMPROVED, MAP, "-Wl,--build-id=0x0123456789abcdef", WORDS_SOURCES,
+    run(CLANG, "-O2", IMPROVED, BLOCKS, "-Wl,--build-id=0x0123456789abcdef", WORDS_SOURCES,
         "-o", "app", cwd=tmp_path)
     expected = audit(tmp_path / "app")
     run("llvm-objcopy-22", "--only-keep-debug", "--compress-debug-sections=zstd", "app",
@@ -297,7 +297,7 @@ def test_without_a_build_id_the_crc_must_match(stripped, tmp_path):
 
 
 def test_another_builds_debug_file_is_refused(stripped, tmp_path):
-    shutil.copy(words_objects(*PLAIN, MAP) / "app", tmp_path / "app.debug")
+    shutil.copy(words_objects(*PLAIN, BLOCKS) / "app", tmp_path / "app.debug")
     assert "no debug information" in pgodump("discriminators", tmp_path / "app", status=2).stderr
 
 
@@ -305,18 +305,18 @@ def test_without_a_block_map_the_flag_is_named():
     path = unrolled(*IMPROVED) / "unrolled.o"
     row = passes(audit(path))["pass1"]
     assert row["instructions"] > 0 and row["keys"] is None and row["shared_keys"] is None
-    assert all(MAP in pgodump("discriminators", part, path).stdout for part in [[], "--keys"])
+    assert all(BLOCKS in pgodump("discriminators", part, path).stdout for part in [[], "--keys"])
 
 
 def test_other_files_are_named(tmp_path):
     run(CLANG, "-flto", "-c", PROGRAMS / "words/hash.c", cwd=tmp_path)
     assert "is LLVM bitcode" in pgodump("discriminators", tmp_path / "hash.o", status=2).stderr
-    archive = words_objects(*FS, MAP) / "libwords.a"
+    archive = words_objects(*FS, BLOCKS) / "libwords.a"
     assert "give its members" in pgodump("discriminators", archive, status=2).stderr
 
 
 def test_several_files_and_a_bad_one():
-    paths = [words_objects(*FS, MAP) / name for name in ["table.o", "source.o"]]
+    paths = [words_objects(*FS, BLOCKS) / name for name in ["table.o", "source.o"]]
     result = pgodump("discriminators", "--format=json", paths[0], __file__, paths[1], status=2)
     assert __file__ in result.stderr
     assert [{"schema": 1, **file} for file in json.loads(result.stdout)["files"]] == [
@@ -326,7 +326,7 @@ def test_several_files_and_a_bad_one():
 @pytest.mark.parametrize("options, table, column", [
     ([], "passes", "shared_keys"), (["--keys"], "worst_keys", "addresses")])
 def test_csv_holds_one_table(options, table, column):
-    path = words_objects(*PLAIN, MAP) / "app"
+    path = words_objects(*PLAIN, BLOCKS) / "app"
     text = pgodump("discriminators", "--format=csv", options, path).stdout
     rows = csv.DictReader(io.StringIO(text))
     expected = [str(row[column]) for row in audit(path, "--top=0")[table]]
@@ -335,7 +335,7 @@ def test_csv_holds_one_table(options, table, column):
 
 @pytest.mark.parametrize("section, where", [(".debug_line", "line"), (".debug_info", "info")])
 def test_damage_is_reported(section, where, tmp_path):
-    original = words_objects(*FS, MAP) / "app"
+    original = words_objects(*FS, BLOCKS) / "app"
     run("llvm-objcopy-22", f"--dump-section={section}=contents", original, "app", cwd=tmp_path)
     contents = tmp_path / "contents"
     contents.write_bytes(contents.read_bytes()[:4] + b"\x63" + contents.read_bytes()[5:])
@@ -348,8 +348,8 @@ def test_damage_is_reported(section, where, tmp_path):
     (PLAIN, "duplication factor 200"), (IMPROVED, "pass1 63"), (PROBES, "direct call probe")],
     ids=["plain", "fs", "probe"])
 def test_the_listing_decodes_discriminators_even_without_markers(flags, shown, tmp_path):
-    original = (words_objects(*flags, MAP) / "main.o" if flags == PROBES
-                else unrolled(*flags, MAP) / "unrolled.o")
+    original = (words_objects(*flags, BLOCKS) / "main.o" if flags == PROBES
+                else unrolled(*flags, BLOCKS) / "unrolled.o")
     run("llvm-objcopy-22", "--redefine-sym=__llvm_fs_discriminator__=other",
         "--rename-section=.pseudo_probe=other", "--rename-section=.pseudo_probe_desc=other",
         original, tmp_path / "bare.o")
@@ -359,5 +359,5 @@ def test_the_listing_decodes_discriminators_even_without_markers(flags, shown, t
 
 
 def test_the_listing_takes_another_encoding():
-    listing = pgodump("-d", "-l", "--encoding=fs", unrolled(*PLAIN, MAP) / "unrolled.o").stdout
+    listing = pgodump("-d", "-l", "--encoding=fs", unrolled(*PLAIN, BLOCKS) / "unrolled.o").stdout
     assert "(discriminator 2: base 2)" in listing and "duplication" not in listing

@@ -11,6 +11,7 @@ import subprocess
 import pytest
 
 from support.elf import MAP, patched_copy, section_bytes, section_span
+from support.linking import plugin
 from support.oracle import dumped
 from support.programs import (WORDS_MEMBERS, gtest_optimized, words_objects, words_optimized,
                               words_profile, words_trained)
@@ -34,7 +35,7 @@ def test_overview_fits_a_screen_and_ranks_functions():
 
 
 def test_text_shows_no_raw_frequency(app):
-    text = pgodump("-x", app).stdout
+    text = pgodump("-x", app.name, cwd=app.parent).stdout
     assert "20,000" in text and not re.search(r"\d{10}|(,\d{3}){4}", text)
 
 
@@ -263,6 +264,14 @@ def test_a_cxx_function_is_found_without_its_parameters():
     (function,) = dumped(gtest_optimized() / "app", "-t", "-C",
                          "--function=testing::TestSuite::Run")["functions"]
     assert function["name"] == "testing::TestSuite::Run()"
+
+
+def test_a_symbol_wins_over_overloads_with_and_without_the_index(tmp_path):
+    (tmp_path / "a.cc").write_text('extern "C" void work(int) {}\nvoid work(double) {}\n')
+    for flags in [[], plugin()]:
+        run(CLANG, MAP_FLAGS, flags, "-shared", "a.cc", "-o", "a.so", cwd=tmp_path)
+        (function,) = dumped(tmp_path / "a.so", "-t", "--function=work")["functions"]
+        assert function["name"] == "work"
 
 
 def test_top_0_shows_all_that_ran():

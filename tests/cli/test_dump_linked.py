@@ -5,16 +5,17 @@ import shutil
 import pytest
 
 from support.elf import MAP, patched_copy
+from support.linking import plugin
 from support.listing import instructions
 from support.oracle import dumped
 from support.programs import WORDS_INPUTS, gtest_optimized, words_objects, words_optimized
-from support.tools import CLANG, CLANGXX, MAP_FLAGS, PLUGIN, pgodump, run
+from support.tools import CLANG, CLANGXX, MAP_FLAGS, pgodump, run
 
 META = ".pgometa"
 
 
 def link(built, output, *inputs, driver=CLANG):
-    run(driver, f"-Wl,-plugin,{PLUGIN}", inputs or WORDS_INPUTS, "-o", output, cwd=built)
+    run(driver, plugin(), inputs or WORDS_INPUTS, "-o", output, cwd=built)
     return output
 
 

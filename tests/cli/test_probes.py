@@ -82,7 +82,9 @@ def test_old_and_new_probes_in_one_link(tmp_path):
     run(CLANG, sorted(tmp_path.glob("*.o")), "-o", tmp_path / "app")
     symbols = map(str.split, run("llvm-nm-22", "-S", tmp_path / "app").stdout.splitlines())
     extents = {symbol[-1]: symbol[:2] for symbol in symbols}
-    for address, function, *_, stack in ours(tmp_path / "app"):
+    probes = ours(tmp_path / "app")
+    assert probes
+    for address, function, *_, stack in probes:
         start, size = (int(number, 16) for number in extents[stack.partition(":")[0] or function])
         assert 0 <= address - start <= size
 
@@ -117,7 +119,7 @@ def test_selection(tmp_path):
     app = build(tmp_path, CLANG)
     everything = dumped(app, "--probes")["probes"]
     assert dumped(app, "--probes", "--function=tangle")["probes"] == [
-        probe for probe in everything if "tangle" in probe["context"]]
+        probe for probe in everything if "tangle" in probe["context"]] != []
     address = everything[-1]["address"]
     assert dumped(app, "--probes", f"--address={address}")["probes"] == [
         probe for probe in everything if probe["address"] == address]

@@ -5,11 +5,12 @@ import re
 import pytest
 
 from support.browser import Browser
+from support.linking import plugin
 from support.profgen import calls_traced
 from support.programs import words_objects, words_optimized
 from support.remark_builds import inlining_optimized
 from support.report_builds import MARKUP, MARKUP_FILE, hostile_built, linked_with_a_gap, recorded
-from support.tools import CLANG, PLUGIN, pgodump, pgodump_json, run
+from support.tools import CLANG, pgodump, pgodump_json, run
 
 
 @pytest.fixture(scope="module")
@@ -254,7 +255,7 @@ def test_without_debug_information_the_flame_graph_stays(browser, tmp_path):
 def test_hostile_names_stay_text(browser, tmp_path):
     build = hostile_built()
     binary = tmp_path / f"{MARKUP_FILE}.exe"
-    run(CLANG, build / f"{MARKUP_FILE}.o", f"-Wl,-plugin,{PLUGIN}", "-o", binary)
+    run(CLANG, build / f"{MARKUP_FILE}.o", plugin(), "-o", binary)
     (tmp_path / "profile.txt").write_text(
         f"main:9:1\n 2: 9 {MARKUP}:9\n{MARKUP}:9:9\n 1: 9\n")
     browser.open(report(tmp_path, binary, recorded(tmp_path, binary, "untrained"),

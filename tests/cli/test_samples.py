@@ -230,6 +230,7 @@ def test_promotion_moves_a_subtree_to_the_root(write):
 def test_promotion_leaves_the_flat_profile_unchanged(profile, write):
     calls = [row["context"] for row in contexts_of("--function=*", profile) if row["depth"] > 1]
     flat = text_of("--flatten", profile)
+    assert calls or flat == text_of(profile)
     for context in random.Random(1).sample(calls, min(len(calls), 4)):
         assert text_of(f"--promote={context}", "--flatten", profile) == flat
         promoted = write(text_of(f"--promote={context}", profile), "promoted.txt")

@@ -8,8 +8,7 @@ import shutil
 import pytest
 
 from support.programs import gtest_optimized
-from support.scoring import (entries, expected_metrics, record, score, tags, true_blocks,
-                             true_edges)
+from support.scoring import entries, expected_metrics, record, score, tags, true_blocks, true_edges
 from support.stepping import count_run, step_through
 from support.tools import CLANG, pgodump, pgodump_json, run
 from support.trace_formats import bolt_trace, branch_stacks, perf_data, perf_trace, plain_trace
@@ -68,7 +67,7 @@ def saved(tmp_path):
 def refusal(binary, trace):
     result = pgodump("accuracy", binary, trace, status=2)
     assert not result.stdout and str(trace) in result.stderr
-    return result.stderr
+    return result.stderr.replace(str(trace), "")
 
 
 def test_callgrind_agrees_with_single_steps(subject, callgrind):
@@ -221,6 +220,7 @@ def test_folded_functions_share_their_counts(linker, tmp_path):
 
 def test_counts_that_two_listed_objects_share_are_taken_once(subject, saved):
     text = re.sub(r"object \S+(/.*\n)", r"object /a\1object /b\1", subject.plain())
+    assert text.count("object") == 2
     subject.assert_exact(score(subject.app, saved(text)))
 
 

@@ -1,4 +1,4 @@
-from support.discriminator_builds import FS, MAP, PLAIN, PROBES
+from support.discriminator_builds import BLOCKS, FS, PLAIN, PROBES
 from support.tools import CLANG, PROGRAMS, run
 
 VARIANTS = [FS, PROBES, [*PLAIN, "-gdwarf-4", "-ffunction-sections"], [*PLAIN, "-gz=zstd"],
@@ -7,7 +7,7 @@ VARIANTS = [FS, PROBES, [*PLAIN, "-gdwarf-4", "-ffunction-sections"], [*PLAIN, "
 
 def seeds(directory):
     for number, flags in enumerate(VARIANTS):
-        run(CLANG, "-O2", MAP, flags, "-fPIC", "-c", PROGRAMS / "inlining/main.c",
+        run(CLANG, "-O2", BLOCKS, flags, "-fPIC", "-c", PROGRAMS / "inlining/main.c",
             "-o", f"{number}.o", cwd=directory)
     run("ld.lld-22", "-shared", "0.o", "-o", "linked", cwd=directory)
     return sorted(directory.iterdir())

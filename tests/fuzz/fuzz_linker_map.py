@@ -1,9 +1,10 @@
-from support.tangle import LINKERS, OBJECTS, copy_objects
+from support.launching import LINKERS
+from support.tangle import OBJECTS, copy_tangle
 from support.tools import CLANG, run
 
 
 def seeds(directory):
-    copy_objects(directory, "-ffunction-sections")
+    copy_tangle(directory, "-ffunction-sections")
     for linker in LINKERS:
         run(CLANG, f"-fuse-ld={linker}", "-shared", "-nostdlib", OBJECTS, f"-Wl,-Map={linker}",
             cwd=directory)

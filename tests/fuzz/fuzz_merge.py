@@ -1,6 +1,6 @@
-from support.linking import TWINS_INPUTS, twins_objects
 from support.programs import words_objects, words_optimized
 from support.tools import CLANGXX, run
+from support.twins import TWINS_INPUTS, twins_objects
 
 LAZY, LINKED, GENERATED, PLACED = 1, 3, 4, 8
 WORDS = ["main.o", "source.o", "print.o", "table.o", "hash.o"]

@@ -5,11 +5,11 @@ import pytest
 
 from support import tangle
 from support.elf import MAP, patched_copy
-from support.linking import (LTO_MAP_FLAGS, TWINS_INPUTS, copy_objects, link, twins_objects,
-                             words_in)
+from support.linking import LTO_MAP_FLAGS, copy_objects, link, words_in
 from support.programs import words_objects, words_optimized
 from support.targets import CREL_FLAGS, cross_built
 from support.tools import BUILD, CLANG, CLANGXX, MAP_FLAGS, PROGRAMS, run
+from support.twins import TWINS_INPUTS, twins_objects
 
 WORDS = ["main.o", "source.o", "print.o", "libwords.a", "table.o", "libwords.a", "hash.o"]
 
@@ -124,7 +124,7 @@ def replaying(directory, linker):
 @pytest.mark.parametrize("linker, flags", [
     ("ld.bfd", ["-Map=%.txt", "--pgometa-fail-on=error"]), ("ld.lld-22", ["--gc-sections"])])
 def test_launching(linker, flags, tmp_path):
-    tangle.copy_objects(tmp_path)
+    tangle.copy_tangle(tmp_path)
     run("ar", "rcT" if linker == "ld.bfd" else "rc", "libright.a", "right.o", cwd=tmp_path)
     (tmp_path / "words").write_text("main.o left.o -L. -lright")
     fail_each(tmp_path, "launch", "--fail-on=error", replaying(tmp_path, linker), "-shared", flags,
@@ -132,7 +132,7 @@ def test_launching(linker, flags, tmp_path):
 
 
 def test_launching_lto(tmp_path):
-    tangle.copy_objects(tmp_path, "-flto=thin")
+    tangle.copy_tangle(tmp_path, "-flto=thin")
     fail_each(tmp_path, "launch", replaying(tmp_path, "ld.lld-22"), "-shared", tangle.OBJECTS,
               "--lto-basic-block-address-map", "-mllvm", "-pgo-analysis-map=all", "-o", "out")
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from support.installed import environment, install
+from support.launching import origins, stored
 from support.programs import WORDS_SOURCES, gtest_trained, train, words_profile
-from support.tangle import origins, stored
 from support.tools import CLANG, CLANGXX, PROGRAMS, ROOT, pgodump, require, run
 
 MANUAL = (ROOT / "docs/build-systems.md").read_text()

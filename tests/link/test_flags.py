@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from support import remark_builds
-from support.tangle import LINKERS, OBJECTS, SOURCES, origins, profile_flags, stored, tangle_objects
+from support.launching import LINKERS, origins, stored
+from support.tangle import OBJECTS, SOURCES, profile_flags, tangle_objects
 from support.tools import CLANG, LAUNCHER, PGODUMP, PLUGIN, pgodump, pgodump_json, run
 
 

@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
-from support.tangle import LINKERS, OBJECTS, SOURCES, launch, origins, profile_flags, stored
-from support.tools import CLANG, LAUNCHER, MAP_FLAGS, PLUGIN, pgodump_json, run
+from support.launching import LINKERS, launch, origins, stored
+from support.linking import plugin
+from support.tangle import OBJECTS, SOURCES, profile_flags
+from support.tools import CLANG, LAUNCHER, MAP_FLAGS, pgodump_json, run
 
 LINK = [CLANG, *OBJECTS, "-o", "app"]
 BARE = {"bfd": "ld.bfd", "gold": "ld.gold", "lld": "ld.lld-22", "mold": "mold"}
@@ -105,7 +107,7 @@ def test_dies_of_the_linkers_signal(work):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_signal_reaches_the_linker(work, number):
-    linker = script(work / "ld", "echo $$; exec sleep 600")
+    linker = script(work / "ld", "echo $$; exec sleep 60")
     (work / "tmp").mkdir()
     with subprocess.Popen([LAUNCHER, linker, *OBJECTS], cwd=work, stdout=subprocess.PIPE,
                           env={**os.environ, "TMPDIR": work / "tmp"},
@@ -184,7 +186,7 @@ def test_findings_fail_the_link(work, linker):
 
 
 @pytest.mark.parametrize("inner", [
-    [f"-Wl,-plugin,{PLUGIN}"],
+    [plugin()],
     ["-fuse-ld=lld", f"--ld-path={LAUNCHER}", "-Wl,--pgometa-linker=ld.lld-22"]])
 def test_link_that_is_already_checked(work, inner):
     assert launch(work, "--report=report", LINK, inner).stderr == ""
@@ -216,4 +218,5 @@ def test_mistakes(work, arguments, env, status, message):
 def test_outputs_that_are_left_alone(work, linker):
     assert launch(work, BARE[linker], "-r", OBJECTS, "-o", "all.o").stderr == ""
     assert b".pgometa" not in (work / "all.o").read_bytes()
-    assert launch(work, CLANG, f"-fuse-ld={linker}", OBJECTS, "-o", "/dev/null").stderr == ""
+    (work / "null").symlink_to(os.devnull)
+    assert launch(work, CLANG, f"-fuse-ld={linker}", OBJECTS, "-o", "null").stderr == ""

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from support.tangle import OBJECTS, launch, origins, stored
+from support.launching import launch, origins, stored
+from support.tangle import OBJECTS
 from support.targets import FLOW_FUNCTIONS, cross_built
 from support.tools import CLANG, run
 
@@ -82,7 +83,9 @@ def test_a_file_that_the_link_did_not_write_is_left_alone(work):
     before = (work / "a.out").read_bytes()
     (work / "script.ld").write_text("OUTPUT(other) SECTIONS { .x : {} } INSERT AFTER .text\n")
     for left in [[before], []]:
-        assert "a.out: not checked: the link wrote" in launch(work, LINK, "-Tscript.ld").stderr
+        result = launch(work, "--report=report", LINK, "-Tscript.ld")
+        assert "a.out: not checked: the link wrote another" in result.stderr
+        assert json.loads((work / "report").read_text())["verdict"] == "unknown"
         assert [path.read_bytes() for path in work.glob("a.out")] == left
         (work / "a.out").unlink(missing_ok=True)
 

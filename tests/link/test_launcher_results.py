@@ -4,10 +4,11 @@ import resource
 import pytest
 
 from support.elf import section_bytes
+from support.launching import LINKERS, calls, launch, origins, stored
+from support.linking import LTO_MAP_FLAGS, plugin
 from support.programs import GTEST_OBJECTS, gtest_optimized
-from support.tangle import (FLAGS, LINKERS, OBJECTS, SOURCES, calls, copy_objects, launch, origins,
-                            stored, tangle_objects)
-from support.tools import CLANG, CLANGXX, PLUGIN, pgodump_json, run
+from support.tangle import FLAGS, OBJECTS, SOURCES, copy_tangle, tangle_objects
+from support.tools import CLANG, CLANGXX, pgodump_json, run
 
 TWIN, SHARED, SCRAMBLE = "_ZL4twini", "_Z6sharedi", "_Z8scramblei"
 SECTIONS = "-ffunction-sections"
@@ -32,7 +33,7 @@ def without_attribution(file):
 
 @pytest.mark.parametrize("linker", LINKERS)
 def test_every_function_has_its_input(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run("ar", "rc", "libtangle.a", OBJECTS[1:], cwd=tmp_path)
     inputs = ["main.o", "-L.", "-ltangle"]
     file = link(tmp_path, linker, inputs)
@@ -58,7 +59,7 @@ def test_gives_the_plugins_result(tmp_path, linker):
     objects = [gtest_optimized() / name for name in GTEST_OBJECTS]
     run("ar", "rc", "libgtest.a", objects[:2], cwd=tmp_path)
     command = [CLANGXX, f"-fuse-ld={linker}", objects[2:], "libgtest.a", "-o", "app"]
-    by_plugin = run(command, f"-Wl,-plugin,{PLUGIN},-plugin-opt=report=plugin", cwd=tmp_path)
+    by_plugin = run(command, plugin("report=plugin"), cwd=tmp_path)
     expected = stored(tmp_path / "app")
     assert launch(tmp_path, "--report=launcher", command).stderr == by_plugin.stderr
     assert (tmp_path / "launcher").read_text() == (tmp_path / "plugin").read_text()
@@ -83,27 +84,27 @@ def test_real_program_has_the_same_origins_and_calls_as_on_bfd(tmp_path, linker)
     "-shared", "-static", "-static-pie", "-no-pie", "-s", "-Wl,--fatal-warnings",
     "-Wl,--emit-relocs", "-s -static -Wl,--gc-sections,--icf=all"])
 def test_no_false_alarm(tmp_path, linker, flags):
-    copy_objects(tmp_path, SECTIONS)
+    copy_tangle(tmp_path, SECTIONS)
     assert ("_Z5righti", "right.o") in origins(link(tmp_path, linker, OBJECTS, flags.split()))
 
 
 @pytest.mark.parametrize("linker", ["bfd", *LLD_AND_MOLD])
 def test_dead_functions_do_not_count(tmp_path, linker):
-    copy_objects(tmp_path, SECTIONS)
+    copy_tangle(tmp_path, SECTIONS)
     live = origins(link(tmp_path, linker, OBJECTS, "-Wl,--gc-sections"))
     assert len(live) == 8 and not {("_Z4deadi", "left.o"), ("", "left.o")} & set(live)
 
 
 @pytest.mark.parametrize("linker", ["gold", *LLD_AND_MOLD])
 def test_folded_functions_count_once(tmp_path, linker):
-    copy_objects(tmp_path, SECTIONS)
+    copy_tangle(tmp_path, SECTIONS)
     live = origins(link(tmp_path, linker, OBJECTS, "-Wl,--icf=all"))
     assert [name for name, _ in live].count(TWIN) == 1
 
 
 @pytest.mark.parametrize("linker", LLD_AND_MOLD)
 def test_split_functions(tmp_path, linker):
-    copy_objects(tmp_path, SECTIONS, "-fsplit-machine-functions")
+    copy_tangle(tmp_path, SECTIONS, "-fsplit-machine-functions")
     assert ("_Z5righti", "right.o") in origins(link(tmp_path, linker, OBJECTS))
     file = pgodump_json("--function=_Z5righti", tmp_path / "app")["files"][0]
     assert len(file["functions"][0]["ranges"]) == 2
@@ -111,7 +112,7 @@ def test_split_functions(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", LINKERS)
 def test_kinds_of_archive(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     (tmp_path / "sub").mkdir()
     (tmp_path / "left.o").rename(tmp_path / "sub/left.o")
     run("ar", "rcT", "sub/thin.a", "sub/left.o", "right.o", cwd=tmp_path)
@@ -131,7 +132,7 @@ def test_kinds_of_archive(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", ["bfd", "gold"])
 def test_archive_inside_a_thin_archive(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run("ar", "rc", "inner.a", OBJECTS[1:], cwd=tmp_path)
     run("ar", "rcT", "thin.a", "inner.a", cwd=tmp_path)
     assert (TWIN, "inner.a(right.o)") in origins(link(tmp_path, linker, "main.o", "thin.a"))
@@ -139,7 +140,7 @@ def test_archive_inside_a_thin_archive(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", LLD_AND_MOLD)
 def test_archive_before_its_user(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     expected = calls(link(tmp_path, linker, OBJECTS))
     run("ar", "rc", "first.a", OBJECTS[1:], cwd=tmp_path)
     assert calls(link(tmp_path, linker, "first.a", "main.o")) == expected
@@ -147,7 +148,7 @@ def test_archive_before_its_user(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", ["gold", *LLD_AND_MOLD])
 def test_lazy_object_that_is_not_needed(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run(CLANG, "-fprofile-generate", "-xc", "-", "-c", "-o", "spare.o", cwd=tmp_path,
         input="int spare(void) { return 1; }")
     file = link(tmp_path, linker, "main.o", "-Wl,--start-lib", "spare.o", OBJECTS[1:],
@@ -158,7 +159,7 @@ def test_lazy_object_that_is_not_needed(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", LLD_AND_MOLD)
 def test_objects_from_gcc_and_assembly(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run("gcc", "-O2", "-c", SOURCES[2], cwd=tmp_path)
     run(CLANG, "-Wa,--noexecstack", "-xassembler", "-", "-c", "-o", "asm.o", cwd=tmp_path,
         input=".text\n.globl by_hand\nby_hand: ret\n")
@@ -169,14 +170,14 @@ def test_objects_from_gcc_and_assembly(tmp_path, linker):
 
 @pytest.mark.parametrize("linker", LINKERS)
 def test_unprofiled_input_is_named(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     result = launch(tmp_path, CLANG, f"-fuse-ld={linker}", OBJECTS[:2],
                     tangle_objects(*FLAGS) / "right.o")
     assert "unprofiled-input" in result.stderr and "right.o" in result.stderr
 
 
 def test_order_of_an_input_without_a_discarded_section(tmp_path):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run("as", "-o", "bare.o", input="ret\n", cwd=tmp_path)
     inputs = ["bare.o", *OBJECTS]
     launch(tmp_path, "ld.bfd", "-shared", "-z", "noexecstack", inputs, "-o", "app")
@@ -184,7 +185,7 @@ def test_order_of_an_input_without_a_discarded_section(tmp_path):
 
 
 def test_thousands_of_members_with_few_descriptors(tmp_path):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run(CLANG, "-xc", "-", "-c", "-o", "m.o", cwd=tmp_path, input="__attribute__((weak)) int data;")
     members = [f"m{number}.o" for number in range(2000)]
     for member in members:
@@ -198,13 +199,13 @@ def test_thousands_of_members_with_few_descriptors(tmp_path):
 
 LTO_FLAGS = {
     "lld": "-Wl,--lto-basic-block-address-map,-mllvm,-pgo-analysis-map=all",
-    "LLVMgold": "-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"}
+    "LLVMgold": LTO_MAP_FLAGS}
 
 
 @pytest.mark.parametrize("linker", LINKERS)
 @pytest.mark.parametrize("mode", ["-flto=thin", "-flto=full"])
 def test_lto(tmp_path, linker, mode):
-    copy_objects(tmp_path, mode)
+    copy_tangle(tmp_path, mode)
     flags = LTO_FLAGS["lld" if linker == "lld" else "LLVMgold"]
     file = link(tmp_path, linker, mode, OBJECTS, flags)
     assert ("main", "LTO(main.cc)" if mode == "-flto=thin" else "LTO") in origins(file)
@@ -223,7 +224,7 @@ def test_lto(tmp_path, linker, mode):
     ("lld", "--thinlto-cache-dir=cache"), ("lld", "--lto-obj-path=kept.o"), ("lld", "--save-temps"),
     ("bfd", "-plugin-opt=cache-dir=cache"), ("bfd", "-plugin-opt=obj-path=kept.o")])
 def test_lto_with_the_users_own_files(tmp_path, linker, option):
-    copy_objects(tmp_path, "-flto=thin")
+    copy_tangle(tmp_path, "-flto=thin")
     run("llvm-ar-22", "rc", "libtangle.a", OBJECTS[1:], cwd=tmp_path)
     for _ in range(2):
         file = link(tmp_path, linker, "-flto=thin", "main.o", "libtangle.a", f"-Wl,{option}",
@@ -237,7 +238,7 @@ def test_lto_with_the_users_own_files(tmp_path, linker, option):
 
 @pytest.mark.parametrize("linker", ["bfd", "mold"])
 def test_beside_gccs_lto(tmp_path, linker):
-    copy_objects(tmp_path)
+    copy_tangle(tmp_path)
     run("gcc", "-O2", "-flto", "-c", SOURCES[0], cwd=tmp_path)
     result = launch(tmp_path, "gcc", "-flto", f"-fuse-ld={linker}", OBJECTS, "-o", "app")
     assert result.stderr == "" and (TWIN, "left.o") in origins(stored(tmp_path / "app"))

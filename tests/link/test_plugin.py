@@ -182,8 +182,9 @@ def test_failed_link_is_left_alone(linker, tmp_path):
 
 def test_partial_link_and_null_output_are_left_alone(linker, tmp_path):
     inputs = with_instrumented_source(tmp_path)
-    result = run(CLANG, f"-fuse-ld={linker}", inputs, plugin(), "-o", os.devnull, cwd=tmp_path)
-    assert result.stderr == "" and os.path.exists(os.devnull) and not os.path.isfile(os.devnull)
+    (tmp_path / "null").symlink_to(os.devnull)
+    result = run(CLANG, f"-fuse-ld={linker}", inputs, plugin(), "-o", "null", cwd=tmp_path)
+    assert result.stderr == "" and (tmp_path / "null").is_char_device()
     # gold cannot put a call graph through -r.
     assert link(tmp_path, linker, "-r", "print.o", "source.o").stderr == ""
     assert "pgometa" not in run("readelf", "-SW", "app", cwd=tmp_path).stdout

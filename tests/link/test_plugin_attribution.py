@@ -3,10 +3,10 @@ import collections
 
 import pytest
 
-from support.linking import (GNU_LINKERS, TWINS_INPUTS, copy_objects, link_silently,
-                             owners_by_map, twins_objects)
+from support.linking import GNU_LINKERS, copy_objects, link_silently, owners_by_map
 from support.programs import GTEST_OBJECTS, gtest_optimized
 from support.tools import CLANGXX
+from support.twins import TWINS_INPUTS, twins_objects
 
 pytestmark = pytest.mark.parametrize("linker", GNU_LINKERS)
 

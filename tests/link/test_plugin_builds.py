@@ -7,11 +7,12 @@ import time
 
 import pytest
 
-from support.linking import (GNU_LINKERS, TWINS_INPUTS, alarms, copy_objects, link, link_silently,
-                             plugin, statuses, twins_objects, words_in)
+from support.linking import (GNU_LINKERS, alarms, copy_objects, link, link_silently, plugin,
+                             statuses, words_in)
 from support.oracle import dumped
 from support.programs import WORDS_MEMBERS, words_objects
 from support.tools import CLANG, CLANGXX, MAP_FLAGS, PLUGIN, run, sanitizer_preload, words
+from support.twins import TWINS_INPUTS, twins_objects
 
 on_both = pytest.mark.parametrize("linker", GNU_LINKERS)
 
@@ -159,16 +160,18 @@ def test_no_room_to_append(linker, tmp_path):
 
 @on_both
 def test_kill_while_judging_leaves_no_output(linker, tmp_path):
-    """A report that is a FIFO without a reader holds the plugin just before it appends."""
+    """A report that is a FIFO without a reader holds the plugin while the output is aside."""
     inputs = words_in(tmp_path)
     run("mkfifo", "held", cwd=tmp_path)
     command = words(["env", [f"{k}={v}" for k, v in sanitizer_preload().items()], CLANG,
                      f"-fuse-ld={linker}", inputs, plugin("report=held"), "-o", "app"])
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True) as process:
-        while not (tmp_path / "app.pgometa-tmp").exists():
+        deadline = time.monotonic() + 120
+        while not (tmp_path / "app.pgometa-tmp").exists() and time.monotonic() < deadline:
             assert process.poll() is None
             time.sleep(0.01)
         os.killpg(process.pid, signal.SIGKILL)
+    assert (tmp_path / "app.pgometa-tmp").exists()
     assert not (tmp_path / "app").exists()
     link_silently(tmp_path, linker, inputs)
     assert [path.name for path in tmp_path.glob("app*")] == ["app"]

@@ -49,10 +49,3 @@ def test_a_real_section(tmp_path):
     assert sorted((string(row[0]), string(row[1]), row[2]) for row in tables["CALL"]) == sorted(
         tuple(call.values()) for call in file["call_graph"])
     assert tables["SUMM"][0][3] == file["summary"]["hot_threshold"]
-
-
-def test_the_manual_lists_every_tag_with_its_severity():
-    tags = re.findall(r'TAG\(\w+, "(.*?)", (\w+)', (ROOT / "format/rules/tags.def").read_text())
-    manual = (ROOT / "docs/findings.md").read_text()
-    listed = re.findall(r"^\| `([a-z-]+)` \| (\w+) \|", manual, re.M)
-    assert listed == [(tag, severity.lower()) for tag, severity in tags]

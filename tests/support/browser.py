@@ -1,5 +1,4 @@
 """Headless Chromium for local files, driven over a pipe with the DevTools protocol."""
-import base64
 import json
 import os
 import select
@@ -131,6 +130,3 @@ class Browser:
     def requests(self):
         urls = [event["request"]["url"] for event in self.seen("Network.requestWillBeSent")]
         return [url for url in urls if not url.startswith("data:")]
-
-    def screenshot(self, path):
-        Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

@@ -10,6 +10,8 @@ from pathlib import Path
 from support.tools import PROGRAMS, ROOT
 
 DIRECTORY = Path(os.environ.get("PGOMETA_FIXTURES", ROOT / "build/fixtures"))
+# Recipes everywhere take compilers and flags from these.
+SHARED_MODULES = [Path(__file__).with_name(name) for name in ["tools.py", "programs.py"]]
 
 
 def cached(*programs):
@@ -24,7 +26,8 @@ def cached(*programs):
         @functools.cache
         def directory_for(*arguments):
             digest = hashlib.sha256(repr(arguments).encode())
-            digest.update(Path(inspect.getsourcefile(build)).read_bytes())
+            for module in [Path(inspect.getsourcefile(build)), *SHARED_MODULES]:
+                digest.update(module.read_bytes())
             for program in programs:
                 # A profile names static functions by their source's path.
                 digest.update(bytes(PROGRAMS / program))

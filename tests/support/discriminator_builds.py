@@ -1,5 +1,6 @@
 """Programs built with each kind of discriminator."""
 from support.cache import cached
+from support.duktape import DUKTAPE
 from support.programs import GTEST, GTEST_FLAGS
 from support.tools import CLANG, CLANGXX, PROGRAMS, run
 
@@ -7,7 +8,7 @@ PLAIN = ("-g", "-fdebug-info-for-profiling")
 FS = (*PLAIN, "-mllvm", "-enable-fs-discriminator")
 IMPROVED = (*FS, "-mllvm", "-improved-fs-discriminator")
 PROBES = ("-g", "-fpseudo-probe-for-profiling")
-MAP = "-fbasic-block-address-map"
+BLOCKS = "-fbasic-block-address-map"
 
 
 @cached()
@@ -27,5 +28,5 @@ def unrolled(directory, *flags):
 @cached()
 def duktape(directory, *flags):
     """Holds duktape.so, a JavaScript engine. Takes half a minute."""
-    run(CLANG, "-O2", flags, "-fPIC", "-shared", "/usr/share/duktape/duktape.c", "-o", "duktape.so",
+    run(CLANG, "-O2", flags, "-fPIC", "-shared", DUKTAPE / "duktape.c", "-o", "duktape.so",
         cwd=directory)

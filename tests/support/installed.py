@@ -18,7 +18,8 @@ def environment(prefix):
     """The variables of a user who has it under `prefix`."""
     libraries = library_directory(prefix)
     return {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "CMAKE_PREFIX_PATH": prefix,
-            "PKG_CONFIG_PATH": libraries / "pkgconfig", "LD_LIBRARY_PATH": libraries}
+            "PKG_CONFIG_PATH": libraries / "pkgconfig", "LD_LIBRARY_PATH": libraries,
+            "PERL5LIB": prefix / "share/perl5"}
 
 
 def is_sanitized():

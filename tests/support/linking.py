@@ -1,12 +1,11 @@
-"""Links through the plugin, and programs that make its work hard."""
+"""Links through the plugin."""
 import json
 import re
 import shutil
 
-from support.cache import cached
 from support.oracle import dumped
-from support.programs import WORDS_INPUTS, train, words_optimized
-from support.tools import CLANG, CLANGXX, MAP_FLAGS, PLUGIN, PROGRAMS, run
+from support.programs import WORDS_INPUTS, words_optimized
+from support.tools import CLANG, PLUGIN, run
 
 GNU_LINKERS = ["bfd", "gold"]
 LTO_MAP_FLAGS = "-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"
@@ -56,33 +55,6 @@ def words_in(directory, *flags):
     """Copies the optimised objects of "words" there, and returns what its link takes."""
     copy_objects(words_optimized(*flags), directory)
     return WORDS_INPUTS
-
-
-TWINS_UNITS = [f"d{number}/u" for number in range(6)]
-TWINS_INPUTS = [f"{unit}.o" for unit in TWINS_UNITS] + ["main.o"]
-
-
-def compile_twins(directory, *flags):
-    sources = PROGRAMS / "twins"
-    for number, unit in enumerate(TWINS_UNITS):
-        (directory / unit).parent.mkdir()
-        shutil.copy(sources / "unit.cc", directory / f"{unit}.cc")
-        run(CLANGXX, "-O2", flags, f"-I{sources}", f"-DUNIT={number}", "-c", f"{unit}.cc",
-            "-o", f"{unit}.o", cwd=directory)
-    run(CLANGXX, "-O2", flags, "-c", sources / "main.cc", cwd=directory)
-
-
-@cached("twins")
-def twins_trained(directory):
-    compile_twins(directory, "-fprofile-generate")
-    run(CLANGXX, "-fprofile-generate", TWINS_INPUTS, "-o", "app", cwd=directory)
-    train(directory, "./app")
-
-
-@cached("twins")
-def twins_objects(directory, *flags):
-    """Holds TWINS_INPUTS, with a fresh profile and the block map."""
-    compile_twins(directory, f"-fprofile-use={twins_trained()}/train.profdata", MAP_FLAGS, flags)
 
 
 def owners_by_map(path):

@@ -3,8 +3,10 @@ import json
 import shutil
 
 from support.cache import cached
+from support.linking import plugin
 from support.programs import WORDS_INPUTS, train, words_objects, words_optimized
-from support.tools import CLANG, MAP_FLAGS, PLUGIN, pgodump, require, run
+from support.scoring import record
+from support.tools import CLANG, MAP_FLAGS, require, run
 
 MARKUP = "\"'><img/src=x></title></script>&amp;{{script}}"
 MARKUP_FILE = "\"'><img src=x>&amp;"
@@ -49,8 +51,7 @@ def alternating_built(directory):
 
 def recorded(directory, program, *arguments):
     require("valgrind")
-    pgodump("record", "-o", directory / "run.trace", "--", program, arguments)
-    return directory / "run.trace"
+    return record(directory / "run.trace", program, arguments)
 
 
 def linked_with_a_gap(directory):
@@ -59,5 +60,5 @@ def linked_with_a_gap(directory):
         lacks = name in ("source.o", "print.o")
         build = words_objects(*MAP_FLAGS) if lacks else words_optimized("-g")
         shutil.copy(build / name, directory)
-    run(CLANG, WORDS_INPUTS, f"-Wl,-plugin,{PLUGIN}", "-o", "app", cwd=directory)
+    run(CLANG, WORDS_INPUTS, plugin(), "-o", "app", cwd=directory)
     return directory / "app"

@@ -1,7 +1,10 @@
 """Finding and running our tools and other people's."""
+import contextlib
 import functools
 import json
 import os
+import pty
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -59,11 +62,27 @@ def run(*command, status=0, env=None, text=True, timeout=600, **options):
     result = subprocess.run(command, env={**os.environ, **variables}, timeout=timeout, **options)
     assert status is None or result.returncode == status, (
         f"{' '.join(command)}\nexited with {result.returncode}, not {status}\n{result.stderr}")
+    # A sanitizer exits with 1, as a finding does.
+    assert not (status and re.search("Sanitizer|runtime error:", str(result.stderr))), result.stderr
     return result
 
 
 def pgodump(*arguments, **options):
     return run(PGODUMP, *arguments, **options)
+
+
+def on_terminal(stream, *arguments, **options):
+    """What a terminal shows of "stdout" or "stderr", which must fit the terminal's buffer."""
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as reader:
+        with open(terminal, "wb") as writer:
+            pgodump(*arguments, **{stream: writer}, **options)
+        shown = b""
+        # Once it is drained, a terminal that nobody has open gives EIO.
+        with contextlib.suppress(OSError):
+            while piece := reader.read(1 << 16):
+                shown += piece
+    return shown.decode()
 
 
 def pgodump_capped(*arguments, megabytes=256, **options):

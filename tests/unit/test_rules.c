@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "rules/checker.h"
 #include "rules/histogram.h"
+#include "rules/rust.h"
 #include "unit.h"
 
 #define ONE PGO_PROBABILITY_ONE
@@ -218,6 +219,30 @@ TEST(the_summary_takes_whole_groups)
 	pgo_histogram_free(&histogram);
 }
 
+TEST(rusts_library_is_known_in_both_manglings)
+{
+	static const char *const library[] = {
+		"_RNvNtCsgEmfK2I1SDS_4core9panicking5panic",
+		"_RNvCs1a_7___rustc17rust_begin_unwind",
+		"_ZN3std2io5stdio6_print17h0123456789abcdefE",
+		"_ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h0123456789abcdefE",
+		"rust_eh_personality",
+	};
+	static const char *const others[] = {
+		"_RNvCs1a_5cores4main",
+		"_RNvC3app4main",
+		"_ZN3app4main17h0123456789abcdefE",
+		"_ZN4core4initEv",
+		"_ZN12_$LT$app..T$GT$1f17h0123456789abcdefE",
+		"rust_proof",
+	};
+
+	for (size_t i = 0; i < PGO_LENGTH(library); i++)
+		assert_true(pgo_is_rust_library_symbol(library[i]));
+	for (size_t i = 0; i < PGO_LENGTH(others); i++)
+		assert_false(pgo_is_rust_library_symbol(others[i]));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -227,6 +252,7 @@ int main(void)
 		cmocka_unit_test(repeated_findings_are_counted),
 		cmocka_unit_test(irreducibility_agrees_with_its_definition),
 		cmocka_unit_test(the_summary_takes_whole_groups),
+		cmocka_unit_test(rusts_library_is_known_in_both_manglings),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
