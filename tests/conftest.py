@@ -3,9 +3,6 @@ import os
 
 import pytest
 
-# The packages of tests/packages come before any other rustc.
-os.environ["PATH"] = f"/usr/bin:{os.environ['PATH']}"
-
 pytest.register_assert_rewrite("support")
 pytest_plugins = ["support.shipping", "support.tangle"]
 
