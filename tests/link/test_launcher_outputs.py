@@ -94,9 +94,9 @@ def test_empty_items_of_a_linker_list_keep_their_meaning(work):
     for driver in ["gcc", CLANG]:
         command = [driver, OBJECTS, "-Wl,-rpath,,--as-needed", "-Wl,-M", "-o", "app"]
         run(command, cwd=work)
-        plain = re.findall("runpath.*", run("readelf", "-d", work / "app").stdout)
+        plain = re.findall("path: .*", run("readelf", "-d", work / "app").stdout)
         launch(work, command)
-        assert re.findall("runpath.*", run("readelf", "-d", work / "app").stdout) == plain != []
+        assert re.findall("path: .*", run("readelf", "-d", work / "app").stdout) == plain != []
 
 
 def test_a_link_that_cannot_be_checked_replaces_a_passing_report(work):
