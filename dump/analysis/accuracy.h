@@ -69,7 +69,7 @@ struct explanation {
 	enum explanation_kind kind;
 	uint32_t function; /* in the program, or PGO_NO_INDEX */
 	struct pgo_finding finding;
-	const char *problem; /* its message, less any advice */
+	const char *problem, *advice; /* the two parts of its message; `advice` may be NULL */
 };
 
 struct accuracy {

@@ -29,7 +29,8 @@ static void explain(struct accuracy *accuracy, enum explanation_kind kind, const
 		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem
 	};
 
-	vec_push(&accuracy->explanations, (struct explanation){ kind, function, finding, problem });
+	vec_push(&accuracy->explanations,
+		 (struct explanation){ kind, function, finding, problem, advice });
 }
 
 static void add(struct accuracy *accuracy, const char *tag, uint32_t function, const char *message)
@@ -217,10 +218,8 @@ static void explain_averages(struct accuracy *accuracy)
 			accuracy->program->blocks.items[worst->worst->block].function,
 			SAY(accuracy,
 			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
-			    "say "
-			    "%.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
-			    "copies "
-			    "cause %.1f%% of the probability error",
+			    "say %.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
+			    "copies cause %.1f%% of the probability error",
 			    worst->copies, basename(position->file), position->line,
 			    100 * worst->predicted, 100 * worst->least, 100 * worst->most,
 			    100 * misplaced / accuracy->misplaced),

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Turns what the analyses found into things to fix, one for each cause. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -152,12 +153,12 @@ static void collect_explanation(const struct accuracy *accuracy, const struct ex
 	struct fix fix = { why->finding.tag, why->problem, .function = why->finding.function };
 	double share;
 
+	if (why->advice)
+		fix.cure = SAY(a, "%c%s.", toupper(*why->advice), why->advice + 1);
 	if (why->kind == EXPLAINS_COLD_CODE) {
-		fix.cure = "Train on a workload more like this one, or renew a stale profile.";
 		/* It explains the loss of every function in which that code lies. */
 		share = fmax(accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS], accuracy->loss / 2);
 	} else if (why->kind == EXPLAINS_AVERAGE) {
-		fix.cure = "Context-sensitive PGO (-fcs-profile-generate) counts each on its own.";
 		share = accuracy->metrics[METRIC_PROBABILITY_ERROR];
 	} else if (why == find_explanation(accuracy, EXPLAINS_FUNCTION, why->function)) {
 		advise_on_function(accuracy, why->function, &fix, a);

@@ -20,11 +20,8 @@ static int heaviest_first(const void *left, const void *right)
 
 double keep_hot_part(weighted_list *items, struct pgo_count top)
 {
-	size_t limit = (size_t)PGO_MIN(!top.known  ? LARGE_GRAPH
-				       : top.value ? top.value
-						   : SIZE_MAX,
-				       items->count),
-	       count = 0;
+	uint64_t most = top.known ? top.value : LARGE_GRAPH; /* 0 for all */
+	size_t limit = most ? (size_t)PGO_MIN(most, items->count) : items->count, count = 0;
 	bool prunes = !top.known && items->count > SMALL_GRAPH;
 	double total = 0, kept = 0;
 

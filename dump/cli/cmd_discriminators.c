@@ -62,12 +62,11 @@ static void print_report(struct doc *doc, const struct settings *settings, const
 static bool audit_file(struct doc *doc, const struct settings *settings, const char *path,
 		       bool alone)
 {
-	string_list directories = settings->debug_directories;
 	struct discriminator_report report = { 0 };
 	struct key_maker keys = { 0 };
 	struct debuggable file;
 	struct pgo_error err;
-	bool ok = debuggable_open(&file, path, directories, &err);
+	bool ok = debuggable_open(&file, path, settings->debug_directories, &err);
 
 	if (ok)
 		report = audit(&file, settings, &keys);

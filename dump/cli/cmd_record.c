@@ -29,11 +29,11 @@ static void print_recording(struct doc *doc, const struct recording *recording)
 static bool check_output(const struct cli *cli, const char *path)
 {
 	char *program = process_find(cli->operands[0]);
-	bool clashes = program && is_same_file(path, program);
+	bool clashes = (program && is_same_file(path, program)) ||
+		       is_among_files(path, (const char *const *)cli->operands + 1,
+				      cli->operand_count - 1);
 
 	free(program);
-	for (size_t i = 1; i < cli->operand_count; i++)
-		clashes |= is_same_file(path, cli->operands[i]);
 	if (clashes)
 		console_error("%s: the trace would overwrite a file that the command names", path);
 	else if (strcmp(path, "-") == 0)

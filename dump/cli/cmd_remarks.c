@@ -12,7 +12,7 @@
 struct settings {
 	bool totals, misses, system_headers;
 	const char *history, *binary;
-	string_list functions, files, debug_directories;
+	string_list debug_directories;
 	struct pgo_count top;
 	int phase;
 	struct remark_filter filter;
@@ -37,9 +37,9 @@ static const struct cli_option options[] = {
 	  "only this phase" },
 	{ "inliner", 0, OPTION_TEXT, AT(filter.inliner), "NAME",
 	  "only this inliner, such as cgscc" },
-	{ "function", 0, OPTION_LIST, AT(functions), "GLOB",
+	{ "function", 0, OPTION_LIST, AT(filter.functions), "GLOB",
 	  "only calls from or to these functions" },
-	{ "file", 0, OPTION_LIST, AT(files), "GLOB", "only calls in these source files" },
+	{ "file", 0, OPTION_LIST, AT(filter.files), "GLOB", "only calls in these source files" },
 	{ 0 }
 };
 
@@ -52,8 +52,6 @@ static struct settings choose_parts(struct settings settings, enum format format
 	}
 	settings.misses |= settings.binary != NULL;
 	settings.top.known |= format != FORMAT_TEXT;
-	settings.filter.functions = settings.functions;
-	settings.filter.files = settings.files;
 	if (settings.phase)
 		settings.filter.phase = phase_name(settings.phase - 1);
 	return settings;
@@ -62,10 +60,9 @@ static struct settings choose_parts(struct settings settings, enum format format
 static bool keep_present(const struct settings *settings, struct remark_index *index,
 			 struct remark_misses *misses)
 {
-	string_list directories = settings->debug_directories;
 	struct debuggable binary;
 	struct pgo_error err;
-	bool ok = debuggable_open(&binary, settings->binary, directories, &err);
+	bool ok = debuggable_open(&binary, settings->binary, settings->debug_directories, &err);
 
 	if (ok && !binary.decoder)
 		ok = pgo_fail(&err, PGO_E_FORMAT,

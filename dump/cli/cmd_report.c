@@ -40,20 +40,12 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static bool is_among(const char *path, const char *const *others, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (is_same_file(path, others[i]))
-			return true;
-	return false;
-}
-
 static bool is_an_input(const struct report_request *request, const char *path)
 {
 	return is_same_file(path, request->binary) ||
-	       is_among(path, request->traces, request->trace_count) ||
-	       is_among(path, request->samples.items, request->samples.count) ||
-	       is_among(path, request->remarks.items, request->remarks.count);
+	       is_among_files(path, request->traces, request->trace_count) ||
+	       is_among_files(path, request->samples.items, request->samples.count) ||
+	       is_among_files(path, request->remarks.items, request->remarks.count);
 }
 
 static void print(struct pgo_out *out, const struct cli *cli, const struct settings *settings,

@@ -79,10 +79,9 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 	if (!settings->binary)
 		return sample_names_recover(profile, NULL, NULL, err);
 
-	string_list directories = settings->debug_directories;
 	struct debuggable file;
 	/* Without debug information, the symbols still name what was not inlined. */
-	bool ok = debuggable_open_any(&file, settings->binary, directories, err) &&
+	bool ok = debuggable_open_any(&file, settings->binary, settings->debug_directories, err) &&
 		  sample_names_recover(profile, file.subject.obj, file.debug, err);
 
 	debuggable_close(&file);

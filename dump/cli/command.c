@@ -19,6 +19,14 @@ bool is_same_file(const char *path, const char *other)
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+bool is_among_files(const char *path, const char *const *others, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (is_same_file(path, others[i]))
+			return true;
+	return false;
+}
+
 static void stop_for_memory(void)
 {
 	console_error("out of memory");

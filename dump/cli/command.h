@@ -87,5 +87,6 @@ int command_main(const struct command *command, int argc, char **argv);
 
 /* Whether both are one regular file, so that writing the one would destroy the other. */
 bool is_same_file(const char *path, const char *other);
+bool is_among_files(const char *path, const char *const *others, size_t count);
 
 #endif

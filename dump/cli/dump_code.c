@@ -14,11 +14,10 @@
 static struct debug_info *open_debug_info(const struct dump_settings *settings,
 					  struct subject *subject)
 {
-	string_list directories = settings->debug_directories;
 	struct pgo_error err;
-	struct debug_info *info = subject->member
-					  ? debug_info_open_memory(subject->obj->image, &err)
-					  : debug_info_open(subject->path, directories, &err);
+	struct debug_info *info =
+		subject->member ? debug_info_open_memory(subject->obj->image, &err)
+				: debug_info_open(subject->path, settings->debug_directories, &err);
 
 	if (!info && err.fault == PGO_E_FORMAT)
 		dump_warning(subject, err.message);

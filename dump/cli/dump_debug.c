@@ -54,8 +54,7 @@ void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 	    !lacks_something(settings, subject->obj))
 		return;
 
-	string_list directories = settings->debug_directories;
-	char *path = adopt_debug_file(subject, directories);
+	char *path = adopt_debug_file(subject, settings->debug_directories);
 
 	if (path) {
 		doc_field(doc, "debug_file", NULL, cell_text(path));

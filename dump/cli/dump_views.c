@@ -108,12 +108,12 @@ static void print_inventory(struct doc *doc, const struct dump_settings *setting
 static bool print_sections(struct doc *doc, const struct dump_settings *settings,
 			   const struct subject *subject)
 {
-	string_list names = settings->section_names;
 	struct pgo_error err;
 
 	if (settings->sections)
-		print_section_headers(doc, subject, names);
-	if (!settings->contents || print_section_contents(doc, subject, names, &err))
+		print_section_headers(doc, subject, settings->section_names);
+	if (!settings->contents ||
+	    print_section_contents(doc, subject, settings->section_names, &err))
 		return true;
 	dump_error(subject->path, subject->member, err.message);
 	return false;

@@ -2,7 +2,6 @@
 #include "cli/sample_names.h"
 
 #include "analysis/sample_rekey.h"
-#include "analysis/sample_reshape.h"
 #include "elf/probes.h"
 #include "elf/symbols.h"
 #include "support/intern.h"

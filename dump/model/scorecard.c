@@ -8,6 +8,16 @@
 
 const char *const heat_names[CARD_HEAT_COUNT] = { "cold", "warm", "hot" };
 
+struct pgo_count card_max_count(const struct card_function *function)
+{
+	return (struct pgo_count){ function->max_count, function->profile != PGO_PROFILE_NONE };
+}
+
+const char *card_heat_name(const struct card_function *function)
+{
+	return card_max_count(function).known ? heat_names[function->heat] : NULL;
+}
+
 struct scorecard scorecard_create(const char *path)
 {
 	struct scorecard card = {

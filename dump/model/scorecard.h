@@ -32,6 +32,10 @@ struct card_function {
 	double actual, loss, local_overlap, branch_executions, misplaced; /* see function_score */
 };
 
+/* Without a profile, a function has neither: these give an unknown count and NULL. */
+struct pgo_count card_max_count(const struct card_function *function);
+const char *card_heat_name(const struct card_function *function);
+
 enum branch_key {
 	BY_STACK,    /* the whole inline stack */
 	BY_POSITION, /* the innermost frame alone */

@@ -62,7 +62,6 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 	uint32_t line = source_position_of_function(accuracy->source, address).line;
 	char *position = short_position(table->doc, function.file, line);
 	double estimate = score->scored ? score->estimate : NAN;
-	bool counted = function.profile != PGO_PROFILE_NONE;
 
 	TABLE_ROW(table, cell_share(function.loss / accuracy->loss), cell_rounded(estimate),
 		  cell_rounded(function.actual), cell_real(score->scale),
@@ -71,8 +70,7 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 		  cell_symbol(function.name), cell_text(position), cell_text(function.file),
 		  cell_line(line), cell_hex(address), cell_number(function.entry_count),
 		  cell_count(accuracy->truth->flow.entries[index]),
-		  cell_count((struct pgo_count){ function.max_count, counted }),
-		  cell_text(counted ? heat_names[function.heat] : NULL),
+		  cell_count(card_max_count(&function)), cell_text(card_heat_name(&function)),
 		  cell_text(pgo_profile_name(function.profile)), cell_real(estimate),
 		  cell_real(function.loss), cell_rounded(function.branch_executions),
 		  cell_real(function.misplaced));

@@ -74,11 +74,8 @@ static void print_json_summary(struct doc *doc, const struct accuracy *accuracy,
 		doc_field(doc, "noise_floor", NULL, cell_none());
 	print_concentration(doc, accuracy);
 	doc_begin_array(doc, "findings");
-	for (size_t i = 0; i < accuracy->explanations.count; i++) {
-		doc_begin_object(doc, NULL);
+	for (size_t i = 0; i < accuracy->explanations.count; i++)
 		print_finding(doc, path, &accuracy->explanations.items[i].finding);
-		doc_end_object(doc);
-	}
 	doc_end_array(doc);
 }
 

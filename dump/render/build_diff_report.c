@@ -133,30 +133,17 @@ static const struct column profile_columns[] = {
 	{ "file" },
 };
 
-/* These two take NULL for a function that the build lacks. */
-static struct cell cell_hottest(const struct card_function *function)
-{
-	if (!function)
-		return cell_none();
-	return cell_count(
-		(struct pgo_count){ function->max_count, function->profile != PGO_PROFILE_NONE });
-}
-
-static struct cell cell_heat(const struct card_function *function)
-{
-	if (!function)
-		return cell_none();
-	return cell_text(function->profile != PGO_PROFILE_NONE ? heat_names[function->heat] : NULL);
-}
-
 static void add_profile_change(struct table *table, const struct function_change *change)
 {
 	const struct card_function *old = change->old, *new = change->new;
 	const char *file = changed_function(change)->file;
 
 	TABLE_ROW(table, old ? cell_number(old->entry_count) : cell_none(),
-		  new ? cell_number(new->entry_count) : cell_none(), cell_hottest(old),
-		  cell_hottest(new), cell_heat(old), cell_heat(new),
+		  new ? cell_number(new->entry_count) : cell_none(),
+		  old ? cell_count(card_max_count(old)) : cell_none(),
+		  new ? cell_count(card_max_count(new)) : cell_none(),
+		  old ? cell_text(card_heat_name(old)) : cell_none(),
+		  new ? cell_text(card_heat_name(new)) : cell_none(),
 		  cell_symbol(changed_function(change)->name),
 		  cell_text(file ? basename(file) : ""), cell_text(file));
 }

@@ -50,12 +50,9 @@ static void print_json(struct doc *doc, const struct check_report *report)
 
 	pgo_json_string(json, "verdict", pgo_verdict_name(report->verdict));
 	pgo_json_begin_array(json, "findings");
-	for (size_t i = 0; i < report->findings.count; i++) {
-		pgo_json_begin_object(json, NULL);
+	for (size_t i = 0; i < report->findings.count; i++)
 		print_finding(doc, report->findings.items[i].path,
 			      &report->findings.items[i].finding);
-		pgo_json_end_object(json);
-	}
 	pgo_json_end_array(json);
 	pgo_json_begin_array(json, "files");
 	for (size_t i = 0; i < report->file_count; i++)

@@ -15,9 +15,11 @@ void print_finding(struct doc *doc, const char *path, const struct pgo_finding *
 	if (shown.function != symbol && pgo_starts_with(finding->message, symbol))
 		shown.message = message =
 			new_text("%s%s", shown.function, finding->message + strlen(symbol));
+	doc_begin_object(doc, NULL);
 	if (doc->format == FORMAT_JSON)
 		pgo_finding_write_json(&doc->json, path, &shown);
 	else
 		pgo_finding_write_text(doc->out, path, &shown);
+	doc_end_object(doc);
 	free(message);
 }

@@ -7,7 +7,7 @@
 
 #include "render/doc.h"
 
-/* In JSON, the members of an object that the caller opens; else a line. `path` may be NULL. */
+/* An object in JSON; else a line. `path` may be NULL. */
 void print_finding(struct doc *doc, const char *path, const struct pgo_finding *finding);
 
 #endif

@@ -235,9 +235,7 @@ void print_findings(struct doc *doc, const struct subject *subject, size_t limit
 		const struct pgo_finding *finding = &inventory->findings.items[i];
 
 		if (doc->format == FORMAT_JSON) {
-			doc_begin_object(doc, NULL);
 			print_finding(doc, subject->path, finding);
-			doc_end_object(doc);
 		} else if (doc->format == FORMAT_TEXT && is_worth_a_line(finding) &&
 			   seen++ < limit) {
 			if (seen == 1)

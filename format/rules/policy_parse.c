@@ -52,14 +52,14 @@ static bool take_key(struct parser *p, const char *what, const char **ret)
 	return true;
 }
 
-static bool take_tag(struct parser *p, const struct pgo_tag_info **ret)
+static bool take_tag(struct parser *p, enum pgo_tag *ret)
 {
 	const char *word;
 
 	if (!take_key(p, "a tag", &word))
 		return false;
-	*ret = pgo_tag_find(word);
-	return *ret ||
+	*ret = pgo_tag_named(word);
+	return *ret != PGO_TAG_COUNT ||
 	       mistake(p, "there is no tag '%s'; 'pgodump check --list-tags' lists them", word);
 }
 
@@ -125,11 +125,11 @@ static void take_reason(struct parser *p)
 static bool parse_override(struct parser *p)
 {
 	static const char what[] = "a reason after the tag and the glob";
-	const struct pgo_tag_info *tag;
+	enum pgo_tag tag;
 
 	if (!take_tag(p, &tag) || !take_word(p, "a glob and a reason", BLANKS, &p->rule.glob))
 		return false;
-	p->rule.tag = tag->tag;
+	p->rule.tag = pgo_tag_at(tag)->tag;
 	if (at_end(p) || *p->at == '"')
 		return take_word(p, what, "", &p->rule.reason) && add_rule(p);
 	take_reason(p);
@@ -138,21 +138,18 @@ static bool parse_override(struct parser *p)
 
 static bool parse_severity(struct parser *p)
 {
-	const struct pgo_tag_info *tag;
+	enum pgo_tag tag;
 	const char *word;
 
 	if (!take_tag(p, &tag) || !take_word(p, "error, warning or note", BLANKS, &word))
 		return false;
-
-	enum pgo_tag index = pgo_tag_named(tag->tag);
-
-	if (index == PGO_TAG_CANNOT_JUDGE)
+	if (tag == PGO_TAG_CANNOT_JUDGE)
 		return mistake(p, "%s never passes; override it for the files in question",
-			       tag->tag);
+			       pgo_tag_at(tag)->tag);
 	for (enum pgo_severity level = PGO_SEVERITY_NOTE; level <= PGO_SEVERITY_ERROR; level++) {
 		if (strcasecmp(word, pgo_severity_name(level)) == 0) {
-			p->policy->severities[index].value = level;
-			p->policy->severities[index].given = true;
+			p->policy->severities[tag].value = level;
+			p->policy->severities[tag].given = true;
 			return true;
 		}
 	}

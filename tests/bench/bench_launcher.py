@@ -10,7 +10,7 @@ from support.tools import CLANG, LAUNCHER
 with tempfile.TemporaryDirectory() as name:
     directory = Path(name)
     link = [CLANG, large_inputs(), "-o", directory / "app"]
-    bfd, plugin, _, lld, launcher = measure_in_turn({
+    bfd, checked_bfd, _, lld, launcher = measure_in_turn({
         "ld.bfd": [link, "-fuse-ld=bfd"],
         "ld.bfd, plugin": [link, "-fuse-ld=bfd", plugin()],
         "lld": [link, "-fuse-ld=lld"],
@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as name:
 
 for unit in ["seconds", "cpu_seconds"]:
     ours = getattr(launcher, unit) - getattr(lld, unit)
-    theirs = getattr(plugin, unit) - getattr(bfd, unit)
+    theirs = getattr(checked_bfd, unit) - getattr(bfd, unit)
     print(f"{unit}: pgometa-link adds {ours:.3f}, the plugin {theirs:.3f}")
     if theirs > 0:
         target(f"pgometa-link's added {unit} over the plugin's", ours / theirs, at_most=1.5)
