@@ -22,11 +22,14 @@ static void explain(struct accuracy *accuracy, enum explanation_kind kind, const
 		    uint32_t function, const char *problem, const char *advice)
 {
 	struct pgo_finding finding = {
-		tag, PGO_SEVERITY_NOTE,
+		tag,
+		PGO_SEVERITY_NOTE,
 		.function = function == PGO_NO_INDEX
 				    ? NULL
 				    : accuracy->program->functions.items[function].name,
-		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem
+		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem,
+		.problem = problem,
+		.advice = advice
 	};
 
 	vec_push(&accuracy->explanations,

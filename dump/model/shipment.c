@@ -19,11 +19,10 @@ struct file_name shipment_keep_name(struct shipment *shipment, const char *path,
 
 static void keep_finding(struct shipment *shipment, const struct pgo_finding *finding)
 {
-	vec_push(&shipment->findings,
-		 (struct pgo_finding){ shipment_keep(shipment, finding->tag), finding->severity,
-				       shipment_keep(shipment, finding->input),
-				       shipment_keep(shipment, finding->function),
-				       shipment_keep(shipment, finding->message) });
+	struct pgo_finding copy = *finding;
+
+	must(pgo_finding_copy_strings(&copy, &shipment->arena));
+	vec_push(&shipment->findings, copy);
 }
 
 static bool has_code(const struct pgo_object *obj)

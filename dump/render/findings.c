@@ -4,17 +4,26 @@
 #include "rules/findings.h"
 #include "support/memory.h"
 
-/* The message starts with the function's name, so demangling changes both. */
+/* A copy of `text` in which a leading `symbol` is replaced by `name`. */
+static char *renamed(const char *text, const char *symbol, const char *name)
+{
+	if (!symbol || !pgo_starts_with(text, symbol))
+		return new_text("%s", text);
+	return new_text("%s%s", name, text + strlen(symbol));
+}
+
+/* The problem starts with the function's name, so demangling changes both. */
 void print_finding(struct doc *doc, const char *path, const struct pgo_finding *finding)
 {
 	struct pgo_finding shown = *finding;
-	const char *symbol = finding->function;
-	char *message = NULL;
 
-	shown.function = doc_symbol(doc, symbol);
-	if (shown.function != symbol && pgo_starts_with(finding->message, symbol))
-		shown.message = message =
-			new_text("%s%s", shown.function, finding->message + strlen(symbol));
+	shown.function = doc_symbol(doc, finding->function);
+
+	char *message = renamed(finding->message, finding->function, shown.function);
+	char *problem = renamed(finding->problem, finding->function, shown.function);
+
+	shown.message = message;
+	shown.problem = problem;
 	doc_begin_object(doc, NULL);
 	if (doc->format == FORMAT_JSON)
 		pgo_finding_write_json(&doc->json, path, &shown);
@@ -22,4 +31,5 @@ void print_finding(struct doc *doc, const char *path, const struct pgo_finding *
 		pgo_finding_write_text(doc->out, path, &shown);
 	doc_end_object(doc);
 	free(message);
+	free(problem);
 }

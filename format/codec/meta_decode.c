@@ -194,7 +194,9 @@ static bool get_finding(const struct pgo_meta *meta, uint32_t number, struct pgo
 	return get_string(&row, PGO_FIND_TAG, "", &ret->tag) &&
 	       get_string(&row, PGO_FIND_INPUT, NULL, &ret->input) &&
 	       get_string(&row, PGO_FIND_FUNCTION, NULL, &ret->function) &&
-	       get_string(&row, PGO_FIND_MESSAGE, "", &ret->message);
+	       get_string(&row, PGO_FIND_MESSAGE, "", &ret->message) &&
+	       get_string(&row, PGO_FIND_PROBLEM, ret->message, &ret->problem) &&
+	       get_string(&row, PGO_FIND_ADVICE, NULL, &ret->advice);
 }
 
 /* Fills one of the inventory's vectors from a table, or returns false. */

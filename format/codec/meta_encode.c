@@ -204,6 +204,8 @@ static size_t fill_findings(struct encoder *e, uint64_t *row)
 		row[PGO_FIND_INPUT] = string(e, finding->input);
 		row[PGO_FIND_FUNCTION] = string(e, finding->function);
 		row[PGO_FIND_MESSAGE] = string(e, finding->message);
+		row[PGO_FIND_PROBLEM] = finding->advice ? string(e, finding->problem) : 0;
+		row[PGO_FIND_ADVICE] = string(e, finding->advice);
 	}
 	return e->inventory->findings.count;
 }

@@ -2,6 +2,7 @@
 #include "rules/findings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/escape.h"
 #include "base/fail.h"
@@ -11,6 +12,21 @@ static const struct pgo_tag_info tags[PGO_TAG_COUNT] = {
 #include "rules/tags.def"
 #undef TAG
 };
+
+static const bool hints[PGO_TAG_COUNT] = {
+#define TAG(...)
+#define HINT(identifier, ...) [PGO_TAG_##identifier] = true,
+#include "rules/tags.def"
+#undef TAG
+};
+
+/* Stored files hold these words, so they must not change. */
+#define EXCESS "further functions with this finding: "
+
+bool pgo_tag_is_hint(enum pgo_tag tag)
+{
+	return tag < PGO_TAG_COUNT && hints[tag];
+}
 
 const struct pgo_tag_info *pgo_tag_at(size_t index)
 {
@@ -50,23 +66,55 @@ bool pgo_finding_is_damage(const struct pgo_finding *finding)
 	       pgo_finding_is(finding, PGO_TAG_UNSUPPORTED_VERSION);
 }
 
+struct pgo_finding pgo_finding_of(enum pgo_tag tag, const char *problem)
+{
+	return (struct pgo_finding){ .tag = tags[tag].tag,
+				     .severity = tags[tag].severity,
+				     .message = problem,
+				     .problem = problem };
+}
+
+bool pgo_finding_set_advice(struct pgo_finding *finding, struct pgo_arena *arena,
+			    const char *advice)
+{
+	const char *message = pgo_arena_printf(arena, "%s; %s", finding->problem, advice);
+
+	if (!message)
+		return false;
+	finding->message = message;
+	finding->advice = advice;
+	return true;
+}
+
 static bool copy(struct pgo_arena *arena, const char *text, const char **ret)
 {
 	*ret = text ? pgo_arena_strdup(arena, text) : NULL;
 	return !text || *ret;
 }
 
+bool pgo_finding_copy_strings(struct pgo_finding *finding, struct pgo_arena *arena)
+{
+	const char **strings[] = { &finding->tag,     &finding->input,	 &finding->function,
+				   &finding->message, &finding->problem, &finding->advice };
+
+	for (size_t i = 0; i < PGO_LENGTH(strings); i++)
+		if (!copy(arena, *strings[i], strings[i]))
+			return false;
+	return true;
+}
+
 bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
 		      const char *function, const char *format, va_list args)
 {
 	struct pgo_arena *arena = &inventory->arena;
-	struct pgo_finding finding = { .tag = tags[tag].tag,
-				       .severity = tags[tag].severity,
-				       .message = pgo_arena_vprintf(arena, format, args) };
+	const char *problem = pgo_arena_vprintf(arena, format, args);
 
-	if (finding.message && function)
-		finding.message = pgo_arena_printf(arena, "%s: %s", function, finding.message);
-	return finding.message && copy(arena, input, &finding.input) &&
+	if (problem && function)
+		problem = pgo_arena_printf(arena, "%s: %s", function, problem);
+
+	struct pgo_finding finding = pgo_finding_of(tag, problem);
+
+	return problem && copy(arena, input, &finding.input) &&
 	       copy(arena, function, &finding.function) &&
 	       pgo_vec_push(&inventory->findings, finding);
 }
@@ -84,12 +132,31 @@ bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const ch
 	return ok;
 }
 
+bool pgo_finding_advise(struct pgo_inventory *inventory, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	const char *advice = pgo_arena_vprintf(&inventory->arena, format, args);
+
+	va_end(args);
+	return advice &&
+	       pgo_finding_set_advice(pgo_newest_finding(inventory), &inventory->arena, advice);
+}
+
 bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised)
 {
 	return raised <= PGO_MAX_FINDINGS_PER_TAG ||
-	       pgo_finding_add(inventory, tag, NULL, NULL,
-			       "further functions with this finding: %" PRIu64,
+	       pgo_finding_add(inventory, tag, NULL, NULL, EXCESS "%" PRIu64,
 			       raised - PGO_MAX_FINDINGS_PER_TAG);
+}
+
+uint64_t pgo_finding_excess(const struct pgo_finding *finding)
+{
+	if (!pgo_starts_with(finding->problem, EXCESS))
+		return 0;
+	return strtoull(finding->problem + strlen(EXCESS), NULL, 10);
 }
 
 bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *function,
@@ -130,4 +197,6 @@ void pgo_finding_write_json(struct pgo_json *json, const char *path,
 	pgo_json_string(json, "input", finding->input);
 	pgo_json_string(json, "function", finding->function);
 	pgo_json_string(json, "message", finding->message);
+	pgo_json_string(json, "problem", finding->problem);
+	pgo_json_string(json, "advice", finding->advice);
 }

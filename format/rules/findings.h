@@ -19,19 +19,36 @@ enum pgo_tag {
 /* In any letter case. PGO_TAG_COUNT if there is no such tag. */
 enum pgo_tag pgo_tag_named(const char *name);
 
+/* Whether only "pgodump accuracy" or "pgodump report" raises it, so that no policy sees it. */
+bool pgo_tag_is_hint(enum pgo_tag tag);
+
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
 bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag);
 /* Whether it says that metadata could not be read. */
 bool pgo_finding_is_damage(const struct pgo_finding *finding);
 
+/* A finding of the tag's default severity, without advice. It borrows `problem`. */
+struct pgo_finding pgo_finding_of(enum pgo_tag tag, const char *problem);
+/* Borrows `advice`, and rewrites the message. False if memory ran out. */
+bool pgo_finding_set_advice(struct pgo_finding *finding, struct pgo_arena *arena,
+			    const char *advice);
+/* Replaces every string by a copy in `arena`. False if memory ran out. */
+bool pgo_finding_copy_strings(struct pgo_finding *finding, struct pgo_arena *arena);
+
 /*
- * Adds a finding of the tag's default severity. `input` and `function` may be NULL; they are
- * copied, and the message gains "FUNCTION: ". False if memory ran out.
+ * Adds a finding of the tag's default severity. The text states the problem only, and gains
+ * "FUNCTION: ". `input` and `function` may be NULL; they are copied. False if memory ran out.
  */
 bool pgo_finding_add(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
 		     const char *function, const char *format, ...) PGO_PRINTF(5, 6);
 bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const char *input,
 		      const char *function, const char *format, va_list args) PGO_PRINTF(5, 0);
+
+/*
+ * Says what to do about the finding that was added last, in a clause that starts in lower case
+ * and has no full stop. False if memory ran out.
+ */
+bool pgo_finding_advise(struct pgo_inventory *inventory, const char *format, ...) PGO_PRINTF(2, 3);
 
 /* The one that was added last. */
 static inline struct pgo_finding *pgo_newest_finding(struct pgo_inventory *inventory)
@@ -44,6 +61,8 @@ static inline struct pgo_finding *pgo_newest_finding(struct pgo_inventory *inven
 
 /* If `raised` is past that limit, says by how much. False if memory ran out. */
 bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised);
+/* How many findings this one stands for if pgo_finding_add_excess made it, and otherwise 0. */
+uint64_t pgo_finding_excess(const struct pgo_finding *finding);
 
 /*
  * Records that metadata could not be read, as malformed-metadata or unsupported-version. False,

@@ -171,10 +171,13 @@ static bool apply_overrides(struct pgo_policy *policy, const struct pgo_judged *
 
 		const char *message =
 			pgo_arena_printf(arena, "%s%s%s)", finding->message, mark, rule->reason);
+		const char *problem =
+			pgo_arena_printf(arena, "%s%s%s)", finding->problem, mark, rule->reason);
 
-		if (!message)
+		if (!message || !problem)
 			return false;
 		finding->message = message;
+		finding->problem = problem;
 	}
 	return true;
 }

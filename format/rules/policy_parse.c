@@ -59,8 +59,15 @@ static bool take_tag(struct parser *p, enum pgo_tag *ret)
 	if (!take_key(p, "a tag", &word))
 		return false;
 	*ret = pgo_tag_named(word);
-	return *ret != PGO_TAG_COUNT ||
-	       mistake(p, "there is no tag '%s'; 'pgodump check --list-tags' lists them", word);
+	if (*ret == PGO_TAG_COUNT)
+		return mistake(p, "there is no tag '%s'; 'pgodump check --list-tags' lists them",
+			       word);
+	if (pgo_tag_is_hint(*ret))
+		return mistake(p,
+			       "only 'pgodump accuracy' and 'pgodump report' raise '%s', so a "
+			       "policy cannot act on it",
+			       word);
+	return true;
 }
 
 static bool add_rule(struct parser *p)

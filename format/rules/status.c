@@ -219,17 +219,20 @@ bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence
 				       evidence->instrumentation);
 	case PGO_STATUS_UNPROFILED:
 		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
-				       "every entry count is 0; check that -fprofile-use names a "
-				       "profile of this code");
+				       "every entry count is 0") &&
+		       pgo_finding_advise(inventory,
+					  "check that -fprofile-use names a profile of this code");
 	case PGO_STATUS_STALE:
 		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
-				       "%" PRIu64 " of %" PRIu64 " functions found no usable "
-				       "profile; train again on the current source",
-				       evidence->missing, evidence->counted);
+				       "%" PRIu64 " of %" PRIu64
+				       " functions found no usable profile",
+				       evidence->missing, evidence->counted) &&
+		       pgo_finding_advise(inventory, "train again on the current source");
 	case PGO_STATUS_NO_METADATA:
 		return inventory->damaged ||
-		       pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-				       "no entry counts; clang adds them with " PGO_MAP_FLAGS);
+		       (pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
+					"no entry counts") &&
+			pgo_finding_advise(inventory, "clang adds them with " PGO_MAP_FLAGS));
 	default:
 		return true;
 	}

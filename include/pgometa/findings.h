@@ -11,7 +11,9 @@ struct pgo_finding {
 	enum pgo_severity severity;
 	const char *input;    /* or NULL */
 	const char *function; /* or NULL */
-	const char *message;  /* names the function, but not the file or input */
+	const char *message;  /* "PROBLEM; ADVICE", to be shown on one line */
+	const char *problem;  /* names the function, but not the file or input */
+	const char *advice;   /* what to do in this case, or NULL: then see the tag's cure */
 };
 
 struct pgo_tag_info {

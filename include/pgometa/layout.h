@@ -153,6 +153,8 @@ enum pgo_finding_column {
 	PGO_FIND_INPUT,	   /* string */
 	PGO_FIND_FUNCTION, /* string */
 	PGO_FIND_MESSAGE,  /* string */
+	PGO_FIND_PROBLEM,  /* string */
+	PGO_FIND_ADVICE,   /* string */
 	PGO_FIND_COLUMNS
 };
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "codec/meta.h"
+#include "rules/findings.h"
 #include "unit.h"
 
 static const struct pgo_identity identity = { { 20, 4, true }, "c0ffee", 1, 2, 3, UINT64_MAX };
@@ -54,9 +55,15 @@ static void make_inventory(struct pgo_inventory *in, uint64_t seed)
 	for (uint64_t left = random_below(&seed, 4); left; left--) {
 		struct pgo_input input = { "lib.a(x.o)", random_name(&seed), random_below(&seed, 6),
 					   random_bits(&seed, 40) };
-		struct pgo_finding finding = { "a-tag", random_below(&seed, 3), random_name(&seed),
-					       random_name(&seed), "a message" };
+		struct pgo_finding finding = { "a-tag",
+					       random_below(&seed, 3),
+					       random_name(&seed),
+					       random_name(&seed),
+					       "a message",
+					       "a message" };
 
+		if (random_below(&seed, 2))
+			assert_true(pgo_finding_set_advice(&finding, &in->arena, "advice"));
 		input.coverage.bytes[random_below(&seed, PGO_PROFILE_COUNT)] = random_next(&seed);
 		assert_true(pgo_vec_push(&in->inputs, input) &&
 			    pgo_vec_push(&in->findings, finding));
@@ -134,6 +141,9 @@ static void assert_same_inventory(const struct pgo_inventory *a, const struct pg
 		assert_same_text(a->inputs.items[i].producer, b->inputs.items[i].producer);
 		assert_same(inputs.items[i].status);
 		assert_same_text(a->findings.items[i].function, b->findings.items[i].function);
+		assert_same_text(a->findings.items[i].message, b->findings.items[i].message);
+		assert_same_text(a->findings.items[i].problem, b->findings.items[i].problem);
+		assert_same_text(a->findings.items[i].advice, b->findings.items[i].advice);
 		assert_same(findings.items[i].severity);
 	}
 }

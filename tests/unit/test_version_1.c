@@ -109,6 +109,8 @@ static void assert_the_rest(const struct pgo_inventory *inventory)
 	assert_int_equal(finding->severity, PGO_SEVERITY_WARNING);
 	assert_string_equal(finding->input, "source.o");
 	assert_null(finding->function);
+	assert_string_equal(finding->problem, finding->message);
+	assert_null(finding->advice);
 	assert_int_equal(summary->hot_threshold.value, 5004);
 	assert_int_equal(summary->cutoffs[PGO_CUTOFF_COUNT - 1].counts, 29);
 }
