@@ -29,12 +29,9 @@ static bool plan(struct link *link, const char *scratch, word_list *ret, struct 
 	struct additions *additions = &link->additions;
 
 	additions->map = pgo_arena_printf(&command->arena, "%s/map", scratch);
-	additions->lto_path = pgo_arena_printf(&command->arena, "%s/lto.o", scratch);
 	additions->response_file = pgo_arena_printf(&command->arena, "%s/arguments", scratch);
-	if (!additions->map || !additions->lto_path || !additions->response_file)
+	if (!additions->map || !additions->response_file)
 		return pgo_fail_nomem(err);
-	if (!command->llvm_lto || command->keeps_lto_objects)
-		additions->lto_path = NULL;
 	return rewrite_command(command, additions, ret, err);
 }
 
@@ -57,9 +54,8 @@ static bool is_untouched(const struct stat *before, const struct stat *now)
 static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err)
 {
 	const struct link_command *command = link->command;
-	const char *lto_path = command->lto_path ? command->lto_path : link->additions.lto_path;
 
-	if (!feed_map(link->merge, command, map, lto_path))
+	if (!feed_map(link->merge, command, map, command->lto_path))
 		return pgo_fail_nomem(err);
 	if (!merge_conclude(link->merge, link->options, command->output))
 		link->status = W_EXITCODE(EXIT_FAILURE, 0);

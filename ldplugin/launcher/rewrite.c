@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#define KEEP_LTO_OBJECTS "-plugin-opt=obj-path="
-
 static bool add_all(word_list *list, const char *const *words, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -59,9 +57,8 @@ bool rewrite_extend(const struct link_command *command, const word_list *extra, 
 	       add_given_arguments(command, extra, ret) && pgo_vec_push(ret, NULL);
 }
 
-/* `lto_path`, if not NULL, goes right after LLVMgold, so that no other plugin is given it. */
-static bool add_edited_arguments(struct link_command *command, const char *lto_path,
-				 const word_list *extra, word_list *ret)
+static bool add_edited_arguments(struct link_command *command, const word_list *extra,
+				 word_list *ret)
 {
 	word_list words = { 0 };
 	bool ok = true;
@@ -69,8 +66,6 @@ static bool add_edited_arguments(struct link_command *command, const char *lto_p
 	for (size_t i = 0; ok && i < command->arguments.count; i++) {
 		if (command->arguments.items[i].text)
 			ok = add_argument(command, command->arguments.items[i], &words);
-		if (ok && lto_path && i + 1 == command->llvm_plugin)
-			ok = rewrite_add_for_linker(command, KEEP_LTO_OBJECTS, lto_path, &words);
 	}
 	ok = ok && (!words.count || add_around(words.items, words.count, extra, ret));
 	pgo_vec_free(&words);
@@ -104,20 +99,15 @@ static bool move_to_response_file(struct link_command *command, const char *path
 bool rewrite_command(struct link_command *command, const struct additions *additions,
 		     word_list *ret, struct pgo_error *err)
 {
-	const char *after_plugin = command->llvm_plugin ? additions->lto_path : NULL;
-	bool edited = command->edited || after_plugin;
+	bool edited = command->edited;
 	bool ok = add_all(ret, command->words, command->tool_index + 1);
 	size_t first = ret->count;
 	word_list last = { 0 };
 
-	/* A driver names LLVMgold before anything of the user's. lld takes -flavor only first. */
-	if (ok && additions->lto_path && !after_plugin)
-		ok = rewrite_add_for_linker(command, KEEP_LTO_OBJECTS, additions->lto_path,
-					    command->bare ? &last : ret);
 	/* The last -Map wins. */
 	if (ok && additions->map)
 		ok = rewrite_add_for_linker(command, "-Map=", additions->map, &last);
-	ok = ok && (edited ? add_edited_arguments(command, after_plugin, &last, ret)
+	ok = ok && (edited ? add_edited_arguments(command, &last, ret)
 			   : add_given_arguments(command, &last, ret));
 	pgo_vec_free(&last);
 	if (!ok)

@@ -6,8 +6,7 @@
 #include "launcher/command.h"
 
 struct additions {
-	const char *map;      /* have the linker write its map there; or NULL */
-	const char *lto_path; /* have LLVM keep its objects there; or NULL */
+	const char *map; /* have the linker write its map there; or NULL */
 	/* Where the arguments may be written, if some from a response file are left out. */
 	const char *response_file;
 };

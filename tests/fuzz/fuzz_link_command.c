@@ -30,7 +30,7 @@ static void check_command(const word_list *words, bool known_to_link)
 	word_list rewritten = { 0 };
 
 	if (!command_parse(words->items, words->count, known_to_link, &command, &err) ||
-	    !rewrite_command(&command, &(struct additions){ "map", "lto.o" }, &rewritten, &err))
+	    !rewrite_command(&command, &(struct additions){ "map" }, &rewritten, &err))
 		abort();
 	for (size_t i = 0; i + 1 < rewritten.count; i++)
 		if (!rewritten.items[i])

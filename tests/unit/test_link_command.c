@@ -112,12 +112,10 @@ TEST(llvm_is_expected_to_generate_code_only_where_it_can)
 TEST(additions_go_where_they_take_effect)
 {
 	static const char *const cases[][2] = {
-		{ "clang a.o -- -b.o",
-		  "clang -Xlinker -plugin-opt=obj-path=L a.o -Xlinker -Map=M -- "
-		  "-b.o " },
-		{ "lld -flavor gnu a.o", "lld -flavor gnu a.o -plugin-opt=obj-path=L -Map=M " },
+		{ "clang a.o -- -b.o", "clang a.o -Xlinker -Map=M -- -b.o " },
+		{ "lld -flavor gnu a.o", "lld -flavor gnu a.o -Map=M " },
 		{ "ld -plugin LLVMgold.so -plugin other.so -M a.o",
-		  "ld -plugin LLVMgold.so -plugin-opt=obj-path=L -plugin other.so a.o -Map=M " },
+		  "ld -plugin LLVMgold.so -plugin other.so a.o -Map=M " },
 		{ "ld --pgometa-verbose", "ld " },
 	};
 
@@ -129,8 +127,7 @@ TEST(additions_go_where_they_take_effect)
 		struct parsed p;
 
 		parse(&p, cases[i][0]);
-		assert_true(
-			rewrite_command(&p.command, &(struct additions){ "M", "L" }, &words, &err));
+		assert_true(rewrite_command(&p.command, &(struct additions){ "M" }, &words, &err));
 		for (size_t w = 0; words.items[w]; w++)
 			pgo_out_printf(out, "%s ", words.items[w]);
 		assert_captured(&capture, cases[i][1]);
