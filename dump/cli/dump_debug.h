@@ -6,13 +6,7 @@
 #include "cli/dump_views.h"
 #include "input/debug_file.h"
 
-/*
- * If it is found, makes it the subject's object, and returns its path, to be freed. The caller then
- * destroys subject->stripped too.
- */
-char *adopt_debug_file(struct subject *subject, string_list directories);
-
-/* Does that if the views need it, and says so. */
+/* Adopts it if the views need it, and says so. */
 void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
 		       struct subject *subject);
 

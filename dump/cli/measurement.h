@@ -4,8 +4,8 @@
 #define PGOMETA_CLI_MEASUREMENT_H
 
 #include "analysis/accuracy.h"
-#include "cli/command.h"
 #include "input/dwarf.h"
+#include "support/text.h"
 
 struct measurement_request {
 	const char *binary;

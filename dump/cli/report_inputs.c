@@ -3,7 +3,6 @@
 
 #include "analysis/remark_origin.h"
 #include "base/fail.h"
-#include "cli/dump_debug.h"
 #include "cli/sample_names.h"
 #include "codec/record.h"
 #include "input/remark_file.h"

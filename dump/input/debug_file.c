@@ -2,6 +2,7 @@
 #include "input/debug_file.h"
 
 #include <libgen.h>
+#include <pgometa/layout.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
@@ -110,4 +111,35 @@ char *debug_file_find(const char *path, struct pgo_object *obj, string_list dire
 	if (search.link.name)
 		search_by_link(&search, path, search.link.name);
 	return search.found;
+}
+
+/* A listing takes the blocks from one file and the bytes from the other, by section number. */
+static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object *obj)
+{
+	for (size_t i = 0; i < debug->code.count; i++) {
+		uint32_t index = debug->code.items[i];
+
+		if (index >= obj->section_count ||
+		    obj->sections[index].address != debug->sections[index].address)
+			return false;
+	}
+	return debug->maps.count ||
+	       (!obj->maps.count && !pgo_section_named(obj, PGO_NOTE_SECTION) &&
+		!pgo_section_named(obj, PGO_META_SECTION));
+}
+
+char *adopt_debug_file(struct subject *subject, string_list directories)
+{
+	char *path = debug_file_find(subject->path, subject->obj, directories);
+	struct pgo_error unused;
+	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
+
+	if (debug && can_stand_in(debug, subject->obj)) {
+		subject->stripped = subject->obj;
+		subject->obj = debug;
+		return path;
+	}
+	pgo_object_destroy(debug);
+	free(path);
+	return NULL;
 }

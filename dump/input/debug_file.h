@@ -3,7 +3,7 @@
 #ifndef PGOMETA_INPUT_DEBUG_FILE_H
 #define PGOMETA_INPUT_DEBUG_FILE_H
 
-#include "elf/object.h"
+#include "model/subject.h"
 #include "support/text.h"
 
 /* What .gnu_debuglink says. */
@@ -25,5 +25,11 @@ uint32_t debug_file_crc(struct pgo_bytes image);
  *	DIRECTORY/HOME/LINK and DIRECTORY/LINK
  */
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
+
+/*
+ * If it is found, makes it the subject's object, and returns its path, to be freed. The caller then
+ * destroys subject->stripped too.
+ */
+char *adopt_debug_file(struct subject *subject, string_list directories);
 
 #endif
