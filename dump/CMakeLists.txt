@@ -7,23 +7,32 @@ find_path(LIBIBERTY_HEADERS libiberty/demangle.h REQUIRED)
 include(libopcodes.cmake)
 
 pgometa_layer(support USES pgo_base m Threads::Threads PRIVATE ${LIBIBERTY})
-pgometa_layer(model USES pgo_support pgo_rules)
-pgometa_layer(input USES pgo_model
-  PRIVATE PkgConfig::LIBARCHIVE PkgConfig::LIBDW PkgConfig::LIBYAML PkgConfig::JSONC
-    PkgConfig::COMPRESSION opcodes)
-pgometa_layer(analysis USES pgo_model)
-pgometa_layer(render USES pgo_analysis)
-pgometa_layer(cli USES pgo_input pgo_render PRIVATE ${LIBIBERTY} EXCLUDE cli/main.c)
+pgometa_layer(io USES pgo_support pgo_elf PRIVATE PkgConfig::LIBARCHIVE)
+pgometa_layer(output USES pgo_support pgo_rules)
+pgometa_layer(binary USES pgo_io pgo_output PRIVATE PkgConfig::LIBDW PkgConfig::COMPRESSION opcodes)
+
+pgometa_layer(trace USES pgo_binary)
+pgometa_layer(accuracy USES pgo_trace PRIVATE PkgConfig::JSONC)
+pgometa_layer(samples USES pgo_binary PRIVATE PkgConfig::COMPRESSION)
+pgometa_layer(remarks USES pgo_binary PRIVATE PkgConfig::LIBYAML)
+pgometa_layer(discriminators USES pgo_binary)
+pgometa_layer(check USES pgo_binary)
+pgometa_layer(flags USES pgo_io)
+pgometa_layer(views USES pgo_trace)
+pgometa_layer(report USES pgo_accuracy pgo_samples pgo_remarks)
+
+pgometa_layer(cli USES pgo_check pgo_discriminators pgo_flags pgo_report pgo_views
+  PRIVATE ${LIBIBERTY} EXCLUDE cli/main.c)
 
 # The report's page is compiled in, as the strings page_html, page_css and page_js.
 foreach(kind html css js)
   add_custom_command(OUTPUT page_${kind}.c
     COMMAND ${CMAKE_COMMAND} -DNAME=page_${kind} -DOUTPUT=page_${kind}.c
-      -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/render/page/report.${kind}
+      -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/report/page/report.${kind}
       -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-    DEPENDS render/page/report.${kind} embed.cmake
+    DEPENDS report/page/report.${kind} embed.cmake
     VERBATIM)
-  target_sources(pgo_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_${kind}.c)
+  target_sources(pgo_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_${kind}.c)
 endforeach()
 
 add_executable(pgodump cli/main.c)

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_CLI_BISECT_SEARCH_H
 #define PGOMETA_CLI_BISECT_SEARCH_H
 
-#include "cli/trial.h"
+#include "cli/bisect_step.h"
 
 /*
  * Fills a bisection that has only its metric and min_drop. It starts after pass `first`, or else

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "accuracy/accuracy_inputs.h"
+#include "accuracy/accuracy_print.h"
+#include "accuracy/stored_report.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/gate_options.h"
-#include "cli/measurement.h"
-#include "input/stored_report.h"
-#include "render/accuracy_report.h"
 
 struct settings {
 	string_list functions, debug_directories, minimums, maximums, drops;

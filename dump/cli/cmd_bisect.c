@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "accuracy/bisection_print.h"
 #include "base/scratch.h"
 #include "cli/bisect_search.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/gate_options.h"
-#include "render/bisection.h"
 
 static const double default_min_drop = 0.01;
 

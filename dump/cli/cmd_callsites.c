@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "cli/call_survey.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "render/call_site_report.h"
-#include "render/table.h"
+#include "output/table.h"
+#include "samples/call_inputs.h"
+#include "samples/call_sites_print.h"
 
 struct settings {
 	string_list profiles, functions, debug_directories;

@@ -2,10 +2,10 @@
 #include <time.h>
 
 #include "base/fail.h"
+#include "check/check_print.h"
+#include "check/collect.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "input/collect.h"
-#include "render/check_report.h"
 
 struct settings {
 	string_list policies, profiles, link_checks, shares, severities, overrides, exclusions;

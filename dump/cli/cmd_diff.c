@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/scorecards.h"
+#include "accuracy/accuracy_inputs.h"
+#include "accuracy/accuracy_print.h"
+#include "accuracy/build_diff_print.h"
+#include "accuracy/scorecard_fill.h"
+#include "accuracy/stored_report.h"
 #include "base/mapping.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/gate_options.h"
-#include "cli/measurement.h"
-#include "input/stored_report.h"
-#include "render/accuracy_report.h"
-#include "render/build_diff_report.h"
 
 struct settings {
 	string_list old_traces, new_traces, drops, debug_directories;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "input/debuggable.h"
-#include "render/discriminators.h"
-#include "render/table.h"
+#include "discriminators/discriminator_print.h"
+#include "output/table.h"
 
 struct settings {
 	int encoding, pass;

@@ -3,15 +3,15 @@
 #include <ctype.h>
 #include <errno.h>
 
-#include "analysis/discriminator_encoding.h"
 #include "base/mapping.h"
+#include "binary/discriminator_encoding.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/dump_debug.h"
 #include "elf/archive.h"
-#include "input/identify.h"
-#include "render/machines.h"
+#include "io/identify.h"
 #include "support/memory.h"
+#include "views/machines.h"
 
 #define SETTING(member) offsetof(struct dump_settings, member)
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include <libgen.h>
 
-#include "analysis/build_flags.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/toolchain_query.h"
+#include "flags/build_flags.h"
+#include "flags/toolchain_query.h"
 #include "support/memory.h"
 #include "support/shell.h"
 

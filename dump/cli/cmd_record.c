@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/recorder.h"
+#include "trace/recorder.h"
 
 struct settings {
 	const char *output;

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/remark_origin.h"
-#include "analysis/remark_presence.h"
 #include "base/fail.h"
+#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "input/debuggable.h"
-#include "input/remark_file.h"
-#include "render/remarks.h"
-#include "render/table.h"
+#include "output/table.h"
+#include "remarks/remark_file.h"
+#include "remarks/remark_origin.h"
+#include "remarks/remark_presence.h"
+#include "remarks/remark_print.h"
 
 struct settings {
 	bool totals, misses, system_headers;

@@ -2,13 +2,13 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "accuracy/accuracy_print.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/report_inputs.h"
-#include "input/source_files.h"
-#include "render/accuracy_report.h"
-#include "render/assessment.h"
-#include "render/page.h"
+#include "io/source_files.h"
+#include "report/assessment_print.h"
+#include "report/page.h"
+#include "report/report_inputs.h"
 
 #define DEFAULT_PAGE "pgodump.html"
 

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "analysis/sample_rekey.h"
-#include "analysis/sample_reshape.h"
-#include "analysis/sample_summary.h"
+#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/sample_names.h"
-#include "input/debuggable.h"
-#include "input/sample_file.h"
-#include "render/sample_llvm.h"
-#include "render/sample_report.h"
+#include "samples/sample_file.h"
+#include "samples/sample_names.h"
+#include "samples/sample_print.h"
+#include "samples/sample_print_llvm.h"
+#include "samples/sample_rekey.h"
+#include "samples/sample_reshape.h"
+#include "samples/sample_summary.h"
 
 struct settings {
 	bool summary, tree, symbol_list, merge_cold, trim_cold, flatten;

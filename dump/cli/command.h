@@ -6,7 +6,7 @@
 #include <pgometa/error.h>
 
 #include "base/vec.h"
-#include "render/doc.h"
+#include "output/doc.h"
 #include "support/text.h"
 
 /* A command's exit status. A plain dump follows objdump instead. */

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/dump_code.h"
 
+#include "accuracy/accuracy_inputs.h"
+#include "binary/disassembler.h"
+#include "binary/dwarf.h"
 #include "cli/console.h"
-#include "cli/measurement.h"
-#include "input/disassembler.h"
-#include "input/dwarf.h"
-#include "input/source_files.h"
-#include "render/dot.h"
-#include "render/listing.h"
+#include "io/source_files.h"
 #include "support/memory.h"
+#include "views/dot.h"
+#include "views/listing.h"
 
 /* Like objdump, the listing goes on without debug information. */
 static struct debug_info *open_debug_info(const struct dump_settings *settings,

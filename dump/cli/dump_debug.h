@@ -3,8 +3,8 @@
 #ifndef PGOMETA_CLI_DUMP_DEBUG_H
 #define PGOMETA_CLI_DUMP_DEBUG_H
 
+#include "binary/debug_file.h"
 #include "cli/dump_views.h"
-#include "input/debug_file.h"
 
 /* Adopts it if the views need it, and says so. */
 void follow_debug_link(struct doc *doc, const struct dump_settings *settings,

@@ -4,15 +4,15 @@
 #include "cli/console.h"
 #include "cli/dump_code.h"
 #include "codec/probes.h"
-#include "render/blocks.h"
-#include "render/dot.h"
-#include "render/functions.h"
-#include "render/inputs.h"
-#include "render/llvm.h"
-#include "render/overview.h"
-#include "render/probes.h"
-#include "render/sections.h"
 #include "rules/findings.h"
+#include "views/blocks.h"
+#include "views/dot.h"
+#include "views/functions.h"
+#include "views/inputs.h"
+#include "views/llvm.h"
+#include "views/overview.h"
+#include "views/probes.h"
+#include "views/sections.h"
 
 /* What keeps the overview on one screen. */
 enum {

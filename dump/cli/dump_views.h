@@ -3,8 +3,8 @@
 #ifndef PGOMETA_CLI_DUMP_VIEWS_H
 #define PGOMETA_CLI_DUMP_VIEWS_H
 
+#include "binary/binary.h"
 #include "cli/command.h"
-#include "model/subject.h"
 
 struct dump_settings {
 	bool summary, sections, functions, all, contents;

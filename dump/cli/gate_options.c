@@ -9,7 +9,7 @@ bool parse_metric(const struct command *command, const char *name, size_t length
 {
 	static const char names[] =
 #define METRIC(identifier, name, ...) ", " name
-#include "model/metrics.def"
+#include "accuracy/metrics.def"
 #undef METRIC
 		;
 

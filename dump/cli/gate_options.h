@@ -3,7 +3,7 @@
 #ifndef PGOMETA_CLI_GATE_OPTIONS_H
 #define PGOMETA_CLI_GATE_OPTIONS_H
 
-#include "analysis/gates.h"
+#include "accuracy/gates.h"
 #include "cli/command.h"
 
 /* Adds a gate for each "METRIC=X"; a drop needs no metric. Reports a mistake itself. */

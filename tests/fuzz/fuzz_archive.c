@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "elf/archive.h"
 #include "fuzz.h"
-#include "input/identify.h"
+#include "io/identify.h"
 
 static void use_member(struct pgo_archive *archive, struct pgo_member *member)
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* An ELF file's debug information: relocation, units, scopes, rows, and the audit made of them. */
+#include "binary/dwarf.h"
+#include "discriminators/discriminator_print.h"
 #include "fuzz.h"
-#include "input/dwarf.h"
-#include "render/discriminators.h"
 
 static void audit(struct source_map *map, struct subject *subject)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A line table. The same bytes serve as the string sections to which its header refers. */
+#include "binary/dwarf_lines.h"
 #include "fuzz.h"
-#include "input/dwarf_lines.h"
 
 /* What the loader of a unit relies on: each sequence is made of adjoining rows, none empty. */
 static void check_sequence(const struct line_table *table, struct source_range sequence)

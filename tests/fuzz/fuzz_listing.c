@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A whole ELF file, disassembled. */
+#include "binary/disassembler.h"
 #include "fuzz.h"
-#include "input/disassembler.h"
-#include "render/listing.h"
+#include "views/listing.h"
 
 static void list(struct subject *subject)
 {

@@ -3,13 +3,13 @@
  * A whole ELF file: sections, symbols, relocations, the map, the call graph, the rules, the views.
  */
 #include "fuzz.h"
-#include "render/blocks.h"
-#include "render/dot.h"
-#include "render/functions.h"
-#include "render/inputs.h"
-#include "render/llvm.h"
-#include "render/overview.h"
-#include "render/probes.h"
+#include "views/blocks.h"
+#include "views/dot.h"
+#include "views/functions.h"
+#include "views/inputs.h"
+#include "views/llvm.h"
+#include "views/overview.h"
+#include "views/probes.h"
 
 static void print_all(struct subject *subject, enum format format)
 {

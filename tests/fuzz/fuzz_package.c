@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A package: the walk through its layers, the pairing of debug files, the verdict, the reports. */
+#include "check/check_print.h"
+#include "check/collect.h"
 #include "fuzz.h"
-#include "input/collect.h"
-#include "render/check_report.h"
 
 /*
  * libarchive sets aside, untouched, as much as a header claims, and copes with a refusal. Ours

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a build prints under -opt-bisect-limit. */
+#include "accuracy/pass_log.h"
 #include "fuzz.h"
-#include "input/pass_log.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* An optimisation record: the splitter, the sieve, the parser, and every table made from them. */
-#include "analysis/remark_origin.h"
 #include "fuzz.h"
-#include "input/remark_stream.h"
-#include "render/remarks.h"
+#include "remarks/remark_origin.h"
+#include "remarks/remark_print.h"
+#include "remarks/remark_stream.h"
 
 static void print_all(struct remark_log *log, enum format format)
 {

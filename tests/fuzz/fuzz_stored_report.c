@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A stored accuracy report, compared with an empty one and with itself. */
+#include "accuracy/build_diff_print.h"
+#include "accuracy/stored_report.h"
 #include "fuzz.h"
-#include "input/stored_report.h"
-#include "render/build_diff_report.h"
 
 static void compare(const struct scorecard *old, const struct scorecard *new, enum format format)
 {

@@ -3,12 +3,12 @@
 #ifndef PGOMETA_FUZZ_SAMPLE_USES_H
 #define PGOMETA_FUZZ_SAMPLE_USES_H
 
-#include "analysis/sample_rekey.h"
-#include "analysis/sample_reshape.h"
 #include "fuzz.h"
-#include "input/sample_file.h"
-#include "render/sample_llvm.h"
-#include "render/sample_report.h"
+#include "samples/sample_file.h"
+#include "samples/sample_print.h"
+#include "samples/sample_print_llvm.h"
+#include "samples/sample_rekey.h"
+#include "samples/sample_reshape.h"
 
 static inline void print_every_view(const struct sample_profile *profile)
 {

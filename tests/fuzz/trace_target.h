@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-#include "analysis/accuracy.h"
+#include "accuracy/accuracy.h"
+#include "accuracy/accuracy_print.h"
 #include "fuzz.h"
-#include "input/trace.h"
-#include "render/accuracy_report.h"
 #include "support/memory.h"
+#include "trace/trace_read.h"
 
 /* The program that the seeds are traces of, which trace_seeds.py leaves beside the target. */
 static inline const struct program *traced_program(void)

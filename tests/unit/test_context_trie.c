@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "model/context_trie.h"
+#include "samples/context_trie.h"
 #include "unit.h"
 
 /* Adds a context of one-letter names, such as "a1b2c" for [a:1 @ b:2 @ c]. */

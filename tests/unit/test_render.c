@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "render/escape.h"
-#include "render/table.h"
+#include "output/escape.h"
+#include "output/table.h"
 #include "unit.h"
 
 static void assert_escaped(void (*escape)(struct pgo_out *, const char *), const char *text,

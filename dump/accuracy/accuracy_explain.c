@@ -1,0 +1,242 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Puts the causes of the loss into words. A true profile draws none. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "accuracy/accuracy_parts.h"
+#include "accuracy/inlined_average.h"
+#include "rules/findings.h"
+#include "support/memory.h"
+
+enum {
+	EXPLAINED_FUNCTIONS = 3
+};
+
+/* The least share of the run, or of its branch executions, that is worth a word. */
+static const double notable_share = 0.01;
+
+#define SAY(accuracy, ...) must_have(pgo_arena_printf(&(accuracy)->arena, __VA_ARGS__))
+
+/* `advice` may be NULL. */
+static void explain(struct accuracy *accuracy, enum explanation_kind kind, const char *tag,
+		    uint32_t function, const char *problem, const char *advice)
+{
+	struct pgo_finding finding = {
+		tag,
+		PGO_SEVERITY_NOTE,
+		.function = function == PGO_NO_INDEX
+				    ? NULL
+				    : accuracy->program->functions.items[function].name,
+		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem,
+		.problem = problem,
+		.advice = advice
+	};
+
+	vec_push(&accuracy->explanations,
+		 (struct explanation){ kind, function, finding, problem, advice });
+}
+
+static void add(struct accuracy *accuracy, const char *tag, uint32_t function, const char *message)
+{
+	explain(accuracy, EXPLAINS_OTHER, tag, function, message, NULL);
+}
+
+static const char *name_of(struct accuracy *accuracy, uint32_t index)
+{
+	const struct program_function *function = &accuracy->program->functions.items[index];
+
+	return function->name ? function->name : SAY(accuracy, "0x%" PRIx64, function->address);
+}
+
+static void explain_traces(struct accuracy *accuracy)
+{
+	for (size_t i = 0; i < accuracy->truth->sources.count; i++) {
+		const struct truth_source *source = &accuracy->truth->sources.items[i];
+
+		if (!source->contradicted || source->sampled)
+			continue;
+		add(accuracy, "trace-misfit", PGO_NO_INDEX,
+		    SAY(accuracy,
+			"%" PRIu64 " of the %" PRIu64
+			" jumps and counts in %s do not fit the block "
+			"map: too few to refuse it, but see that it is of this very build",
+			source->contradicted, source->checked, source->path));
+	}
+	if (accuracy->scored_functions < accuracy->selected_functions)
+		add(accuracy, "partial-trace", PGO_NO_INDEX,
+		    SAY(accuracy,
+			"the trace says nothing of %zu of the %zu functions, so the scores leave "
+			"them out",
+			accuracy->selected_functions - accuracy->scored_functions,
+			accuracy->selected_functions));
+}
+
+static void explain_coverage(struct accuracy *accuracy)
+{
+	double cold = accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS];
+
+	if (!accuracy->program->inventory.summary.total)
+		add(accuracy, "no-profile", PGO_NO_INDEX,
+		    "every entry count is 0, so the scores are those of the compiler's guesses; "
+		    "compile with -fprofile-use");
+	else if (cold >= NOTABLE_LOSS)
+		explain(accuracy, EXPLAINS_COLD_CODE, "cold-code-ran", PGO_NO_INDEX,
+			SAY(accuracy,
+			    "%.1f%% of the run was in blocks that the profile says never run",
+			    100 * cold),
+			"train on a workload more like this one, or renew a stale profile");
+}
+
+static void explain_concentration(struct accuracy *accuracy)
+{
+	const struct concentration *found = &accuracy->concentration;
+
+	if (!found->count)
+		return;
+
+	const char *names = name_of(accuracy, found->functions[0]);
+
+	for (size_t i = 1; i < found->count; i++)
+		names = SAY(accuracy, "%s%s%s", names, i + 1 < found->count ? ", " : " and ",
+			    name_of(accuracy, found->functions[i]));
+	add(accuracy, "concentrated-loss", found->functions[0],
+	    SAY(accuracy,
+		"%s cause%s most of the loss: without %s, block overlap is %.3f, not %.3f", names,
+		found->count == 1 ? "s" : "", found->count == 1 ? "it" : "them",
+		found->overlap_without, 1 - accuracy->loss));
+}
+
+static void explain_function(struct accuracy *accuracy, uint32_t index)
+{
+	const struct function_score *score = &accuracy->functions[index];
+	bool shape = score->cause == CAUSE_SHAPE || score->cause == CAUSE_SCALE_AND_SHAPE;
+
+	if (score->cause == CAUSE_SCALE || score->cause == CAUSE_SCALE_AND_SHAPE)
+		explain(accuracy, EXPLAINS_FUNCTION, "wrong-scale", index,
+			SAY(accuracy,
+			    "%s: its counts are %.*f times too %s for the rest of the program%s",
+			    name_of(accuracy, index), fabs(log10(score->scale)) < 2,
+			    PGO_MAX(score->scale, 1 / score->scale),
+			    score->scale > 1 ? "large" : "small",
+			    shape ? "" : ", though right in relation to each other"),
+			NULL);
+	if (shape)
+		explain(accuracy, EXPLAINS_FUNCTION, "wrong-shape", index,
+			SAY(accuracy,
+			    "%s: %.1f%% of its counts are on the wrong blocks, whatever their "
+			    "scale",
+			    name_of(accuracy, index), 100 * (1 - score->local_overlap)),
+			NULL);
+}
+
+static void explain_functions(struct accuracy *accuracy)
+{
+	size_t count = PGO_MIN(accuracy->worst_functions.count, (size_t)EXPLAINED_FUNCTIONS);
+
+	for (size_t i = 0; i < count; i++)
+		if (accuracy->functions[accuracy->worst_functions.items[i]].loss >= NOTABLE_LOSS)
+			explain_function(accuracy, accuracy->worst_functions.items[i]);
+}
+
+/* The rule cannot tell a leak from a function that really does throw or exit; a trace can. */
+static bool really_leaks(const struct accuracy *accuracy, const struct program_function *function)
+{
+	const struct program *program = accuracy->program;
+	const struct pgo_count *counts = accuracy->truth->flow.blocks;
+	struct pgo_count entries =
+		accuracy->truth->flow.entries[function - program->functions.items];
+	double predicted = 0, actual = 0;
+
+	for (uint32_t i = function->first_block; i < function->first_block + function->block_count;
+	     i++) {
+		const struct program_block *block = &program->blocks.items[i];
+
+		if (block->size && !block->edge_count && !(block->flags & PGO_BLOCK_RETURN)) {
+			predicted += block->frequency;
+			actual += (double)counts[i].value;
+		}
+	}
+	return entries.value && actual >= predicted / 2 * (double)entries.value;
+}
+
+/* A finding has only a name. Of static functions that share it, it is about the worst. */
+static uint32_t function_of(const struct accuracy *accuracy, const struct pgo_finding *finding)
+{
+	const struct program *program = accuracy->program;
+	uint32_t found = PGO_NO_INDEX;
+
+	for (uint32_t i = 0; finding->function && i < program->functions.count; i++) {
+		const char *name = program->functions.items[i].name;
+
+		if (name && strcmp(name, finding->function) == 0 &&
+		    (found == PGO_NO_INDEX ||
+		     accuracy->functions[i].loss > accuracy->functions[found].loss))
+			found = i;
+	}
+	return found;
+}
+
+static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_finding *finding)
+{
+	const struct program *program = accuracy->program;
+	bool leak = pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK);
+	bool stands = accuracy->selected_functions == program->functions.count;
+	uint32_t index = function_of(accuracy, finding);
+
+	if (index != PGO_NO_INDEX)
+		stands = (stands || accuracy->functions[index].scored) &&
+			 !(leak && really_leaks(accuracy, &program->functions.items[index]));
+	if (stands)
+		vec_push(&accuracy->explanations,
+			 (struct explanation){ leak ? EXPLAINS_LEAK : EXPLAINS_OTHER, index,
+					       *finding, finding->message });
+}
+
+static void adopt_shared_findings(struct accuracy *accuracy)
+{
+	const struct pgo_inventory *inventory = &accuracy->program->inventory;
+
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		const struct pgo_finding *finding = &inventory->findings.items[i];
+
+		if (pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
+		    pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK))
+			adopt_if_it_stands(accuracy, finding);
+	}
+}
+
+static void explain_averages(struct accuracy *accuracy)
+{
+	inlined_averages averages = find_inlined_averages(accuracy);
+	double misplaced = 0, noise = accuracy->noise_floor[METRIC_PROBABILITY_ERROR];
+
+	for (size_t i = 0; i < averages.count; i++)
+		misplaced += averages.items[i].misplaced;
+	if (averages.count &&
+	    misplaced / accuracy->branch_executions >= notable_share + (isnan(noise) ? 0 : noise)) {
+		const struct inlined_average *worst = averages.items;
+		const struct source_position *position = &worst->worst->source->position;
+
+		explain(accuracy, EXPLAINS_AVERAGE, "inlined-average",
+			accuracy->program->blocks.items[worst->worst->block].function,
+			SAY(accuracy,
+			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
+			    "say %.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
+			    "copies cause %.1f%% of the probability error",
+			    worst->copies, basename(position->file), position->line,
+			    100 * worst->predicted, 100 * worst->least, 100 * worst->most,
+			    100 * misplaced / accuracy->misplaced),
+			"context-sensitive PGO (-fcs-profile-generate) counts each on its own");
+	}
+	pgo_vec_free(&averages);
+}
+
+void accuracy_explain(struct accuracy *accuracy)
+{
+	explain_traces(accuracy);
+	explain_coverage(accuracy);
+	explain_concentration(accuracy);
+	explain_functions(accuracy);
+	adopt_shared_findings(accuracy);
+	explain_averages(accuracy);
+}

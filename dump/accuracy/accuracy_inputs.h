@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Loads a binary and its traces, and scores the one against the others. Prints nothing. */
+#ifndef PGOMETA_ACCURACY_ACCURACY_INPUTS_H
+#define PGOMETA_ACCURACY_ACCURACY_INPUTS_H
+
+#include "accuracy/accuracy.h"
+#include "binary/dwarf.h"
+#include "support/text.h"
+
+struct measurement_request {
+	const char *binary;
+	const char *const *traces; /* if there are none, the binary's post-link counts serve */
+	size_t trace_count;
+	string_list functions; /* globs; if there are none, all */
+	string_list debug_directories;
+	bool without_source;
+	bool trace_optional; /* with nothing to score against, load the profile alone */
+};
+
+/* Its members point to each other, so it must not move. */
+struct measurement {
+	struct pgo_object *obj;
+	struct debug_info *debug_info; /* or NULL */
+	struct program program;
+	struct truth truth;
+	bool *selected;		  /* NULL if all functions are */
+	struct accuracy accuracy; /* zeroed if there was nothing to score against */
+};
+
+/* The message names the file. Free *ret after a failure too. */
+bool measurement_load(const struct measurement_request *request, struct measurement *ret,
+		      struct pgo_error *err);
+void measurement_free(struct measurement *measurement);
+
+/* Reads the traces into an empty truth. The message names the file. */
+bool truth_load(struct truth *truth, const struct program *program, const char *binary,
+		const char *const *traces, size_t trace_count, struct pgo_error *err);
+
+#endif

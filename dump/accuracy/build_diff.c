@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "accuracy/build_diff.h"
+
+#include <math.h>
+
+struct build_diff build_diff_compare(const struct scorecard *old, const struct scorecard *new)
+{
+	struct build_diff diff = { old, new, .old_unmatched = NAN, .new_unmatched = NAN,
+				   .workload_overlap = NAN };
+
+	build_diff_functions(&diff);
+	if (old->scored && new->scored)
+		build_diff_branches(&diff);
+	return diff;
+}
+
+void build_diff_free(struct build_diff *diff)
+{
+	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+		pgo_vec_free(&diff->functions[kind]);
+	pgo_vec_free(&diff->branches);
+}

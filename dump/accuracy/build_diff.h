@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What changed from one build to another. The result points into the two cards. */
+#ifndef PGOMETA_ACCURACY_BUILD_DIFF_H
+#define PGOMETA_ACCURACY_BUILD_DIFF_H
+
+#include "accuracy/scorecard.h"
+
+enum change_kind {
+	CHANGE_LOST_PROFILE, /* its entry count became 0 */
+	CHANGE_GAINED_PROFILE,
+	CHANGE_TURNED_HOT,
+	CHANGE_TURNED_COLD,
+	CHANGE_REMOVED,
+	CHANGE_ADDED,
+	CHANGE_MOVED_METRIC,
+	CHANGE_KIND_COUNT
+};
+
+struct function_change {
+	const struct card_function *old, *new; /* one may be NULL */
+	/* Its parts of the rise in 1 - block_overlap, and in probability_error. */
+	double loss, error;
+};
+
+static inline const struct card_function *changed_function(const struct function_change *change)
+{
+	return change->new ? change->new : change->old;
+}
+
+/* Branches at one source position, many to many. Errors are summed, never probabilities. */
+struct branch_change {
+	const struct card_branch *example;
+	enum branch_key matched_by;
+	double old_error, new_error; /* parts of probability_error */
+};
+
+struct build_diff {
+	const struct scorecard *old, *new;
+	/* Each list has the weightiest first. */
+	PGO_VEC(struct function_change) functions[CHANGE_KIND_COUNT];
+	PGO_VEC(struct branch_change) branches;
+	/* Shares of branch executions that have no counterpart; NaN without both traces. */
+	double old_unmatched, new_unmatched;
+	/* How alike the two runs are, from 0 to 1, judged by where they branched; else NaN. */
+	double workload_overlap;
+	size_t hot_functions_lost; /* among CHANGE_LOST_PROFILE */
+};
+
+struct build_diff build_diff_compare(const struct scorecard *old, const struct scorecard *new);
+void build_diff_free(struct build_diff *diff);
+
+/* The halves of build_diff_compare. */
+void build_diff_functions(struct build_diff *diff);
+void build_diff_branches(struct build_diff *diff);
+
+/* A part of a metric that moves by less is not listed. */
+#define NOTABLE_CHANGE 0.001
+
+#endif

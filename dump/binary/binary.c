@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "binary/binary.h"
+
+#include "elf/reader.h"
+#include "elf/stored.h"
+#include "elf/symbols.h"
+#include "rules/glob.h"
+#include "support/demangle.h"
+#include "support/memory.h"
+
+static bool fits_any(const struct selection *selection, const char *name)
+{
+	for (size_t i = 0; i < selection->pattern_count; i++)
+		if (pgo_glob_fits_name(selection->patterns[i], name))
+			return true;
+	return false;
+}
+
+/* Takes over `demangled`, which may be NULL. */
+static bool fits_demangled(const struct selection *selection, char *demangled)
+{
+	bool fits = demangled && fits_any(selection, demangled);
+
+	free(demangled);
+	return fits;
+}
+
+bool selection_fits_name(const struct selection *selection, const char *name)
+{
+	return !selection->pattern_count ||
+	       (name && (fits_any(selection, name) || fits_demangled(selection, demangle(name)) ||
+			 fits_demangled(selection, demangle_bare(name))));
+}
+
+bool selection_fits_record(const struct selection *selection, const struct pgo_record *record)
+{
+	for (uint32_t i = 0; selection->address.known && i < record->range_count; i++)
+		if (selection->address.value - record->ranges[i].address < record->ranges[i].size)
+			return true;
+	return !selection->address.known;
+}
+
+/* Whether the name index may have it. */
+static bool is_plain_symbol(const char *pattern)
+{
+	return !strpbrk(pattern, "*?[\\(:< ");
+}
+
+bool selection_is_exact(const struct selection *selection)
+{
+	return selection->address.known ||
+	       (selection->pattern_count == 1 && is_plain_symbol(selection->patterns[0]));
+}
+
+static bool add_stored_function(struct pgo_inventory *inventory, const struct pgo_meta *meta,
+				uint32_t row, struct pgo_error *err)
+{
+	vec_reserve(&inventory->functions, 1);
+	return pgo_meta_function(meta, row,
+				 &inventory->functions.items[inventory->functions.count++], err);
+}
+
+static bool look_up(struct pgo_inventory *inventory, const struct pgo_meta *meta,
+		    const struct selection *selection, struct pgo_error *err)
+{
+	uint32_t row;
+
+	if (selection->address.known)
+		return pgo_meta_find_address(meta, selection->address.value, &row, err) &&
+		       (row == PGO_NO_INDEX || add_stored_function(inventory, meta, row, err));
+	for (uint32_t skip = 0;; skip++) {
+		if (!pgo_meta_find_name(meta, selection->patterns[0], skip, &row, err))
+			return false;
+		if (row == PGO_NO_INDEX)
+			return true;
+		if (!add_stored_function(inventory, meta, row, err))
+			return false;
+	}
+}
+
+/*
+ * NULL if the indexes cannot serve; loading the whole inventory then reports any damage. They know
+ * one name for each function, so a name that they lack may still be an alias.
+ */
+static struct pgo_inventory *load_through_index(const struct subject *subject)
+{
+	struct pgo_error err;
+	struct pgo_meta meta;
+
+	if (!selection_is_exact(subject->selection) ||
+	    pgo_stored_open(subject->obj, false, &meta, &err) != PGO_STORED_CURRENT)
+		return NULL;
+
+	struct pgo_inventory *inventory = new_array(1, sizeof(*inventory));
+	bool ok = look_up(inventory, &meta, subject->selection, &err) &&
+		  (inventory->functions.count || subject->selection->address.known);
+
+	inventory->source = PGO_SOURCE_STORED;
+	pgo_meta_totals(&meta, &inventory->totals);
+	pgo_meta_summary(&meta, &inventory->summary);
+	vec_reserve(&inventory->inputs, meta.tables[PGO_TABLE_INPUTS].rows);
+	for (uint32_t i = 0; ok && i < meta.tables[PGO_TABLE_INPUTS].rows; i++)
+		ok = pgo_meta_input(&meta, i, &inventory->inputs.items[inventory->inputs.count++],
+				    &err);
+	if (ok)
+		return inventory;
+	pgo_inventory_destroy(inventory);
+	return NULL;
+}
+
+static bool holds_address(struct subject *subject, const struct pgo_function *function)
+{
+	if (!pgo_function_is_live(function))
+		return false;
+
+	const struct pgo_record *record = subject_record(subject, function);
+
+	return record && selection_fits_record(subject->selection, record);
+}
+
+/* A C++ constructor, for one, has two symbols, and its function is named after the first. */
+static bool has_fitting_alias(struct subject *subject, const struct pgo_function *function)
+{
+	struct pgo_object *obj = subject->obj;
+	struct pgo_error unused;
+	uint32_t symbol;
+
+	if (!pgo_function_is_live(function) || !pgo_symbols_index(obj, &unused))
+		return false;
+	if (pgo_object_is_relocatable(obj)) {
+		const struct pgo_record *record = subject_record(subject, function);
+
+		symbol = record ? record->symbol : PGO_NO_INDEX;
+	} else {
+		symbol = pgo_symbol_at(obj, 0, function->address);
+	}
+	while (symbol != PGO_NO_INDEX && (symbol = obj->symbols.items[symbol].next_alias))
+		if (selection_fits_name(subject->selection, obj->symbols.items[symbol].name))
+			return true;
+	return false;
+}
+
+/* As the index does, a symbol that is given exactly wins over C++ functions of that bare name. */
+static void prefer_exact_symbol(struct subject *subject, const char *symbol)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < subject->selected.count; i++) {
+		const char *name = subject_function(subject, i)->name;
+
+		if (name && strcmp(name, symbol) == 0)
+			subject->selected.items[kept++] = subject->selected.items[i];
+	}
+	if (kept)
+		subject->selected.count = kept;
+}
+
+bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
+{
+	const struct selection *selection = subject->selection;
+	bool looked_up = (flags & SUBJECT_SELECTION_ONLY) &&
+			 (subject->inventory = load_through_index(subject));
+
+	if (!looked_up)
+		subject->inventory = pgo_inventory_load(
+			subject->obj,
+			(flags & SUBJECT_CHECK ? PGO_LOAD_CHECK : 0) |
+				(flags & SUBJECT_NO_NAMES ? PGO_LOAD_NO_NAMES : 0),
+			err);
+	if (!subject->inventory)
+		return false;
+	subject->reader = must_have(pgo_reader_create_unindexed(subject->obj, err));
+	for (uint32_t i = 0; i < subject->inventory->functions.count; i++) {
+		const struct pgo_function *function = &subject->inventory->functions.items[i];
+
+		if ((selection_fits_name(selection, function->name) ||
+		     has_fitting_alias(subject, function)) &&
+		    (!selection->address.known || looked_up || holds_address(subject, function)))
+			vec_push(&subject->selected, i);
+	}
+	if (selection->pattern_count == 1)
+		prefer_exact_symbol(subject, selection->patterns[0]);
+	return true;
+}
+
+void subject_unload(struct subject *subject)
+{
+	pgo_reader_destroy(subject->reader);
+	pgo_vec_free(&subject->selected);
+	pgo_inventory_destroy(subject->inventory);
+}
+
+void subject_fail(struct subject *subject, const struct pgo_error *err)
+{
+	if (!subject->failed)
+		subject->failure = *err;
+	subject->failed = true;
+}
+
+const struct pgo_record *subject_record(struct subject *subject,
+					const struct pgo_function *function)
+{
+	struct pgo_error err;
+	const struct pgo_record *record =
+		pgo_reader_at(subject->reader, function->map, function->offset, &err);
+
+	if (!record)
+		subject_fail(subject, &err);
+	return record;
+}
+
+bool subject_selects_call(const struct subject *subject, const struct pgo_call *call)
+{
+	if (!subject->selection->address.known)
+		return selection_fits_name(subject->selection, call->caller) ||
+		       selection_fits_name(subject->selection, call->callee);
+	return subject->selected.count && (call->caller_function == subject->selected.items[0] ||
+					   call->callee_function == subject->selected.items[0]);
+}
+
+const char *subject_input_of(const struct subject *subject, const struct pgo_function *function)
+{
+	const struct pgo_input *input = pgo_inventory_input(subject->inventory, function->input);
+
+	return input ? input->name : NULL;
+}

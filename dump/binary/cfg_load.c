@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/fail.h"
+#include "binary/cfg.h"
+#include "codec/record.h"
+#include "rules/findings.h"
+#include "rules/graph.h"
+#include "rules/survey.h"
+#include "support/memory.h"
+
+enum {
+	FIRST_VERSION_WITH_CALL_SITES = 3
+};
+
+struct loader {
+	struct program *program;
+	struct pgo_graph graph;
+	PGO_VEC(uint32_t) landings; /* for each block of the record, the first code from there on */
+	struct pgo_map functions;   /* (address, 0) -> index */
+};
+
+static void find_landings(struct loader *loader, const struct pgo_record *record)
+{
+	uint32_t base = (uint32_t)loader->program->blocks.count;
+
+	vec_reserve(&loader->landings, record->block_count);
+	for (uint32_t i = record->block_count; i--;) {
+		const struct pgo_block *block = &record->blocks[i];
+		bool leads_on = block->edge_count && i + 1 < record->block_count;
+
+		if (block->size)
+			loader->landings.items[i] = base + i;
+		else
+			loader->landings.items[i] =
+				leads_on ? loader->landings.items[i + 1] : PGO_NO_INDEX;
+	}
+}
+
+static int by_target(const void *left, const void *right)
+{
+	const struct program_edge *a = left, *b = right;
+
+	return PGO_COMPARE(a->target, b->target);
+}
+
+/* Sorts the edges from `first` on, and joins those with one target. */
+static void merge_edges(struct program *program, size_t first)
+{
+	struct program_edge *edges = program->edges.items;
+	size_t kept = first;
+
+	pgo_sort(edges + first, program->edges.count - first, sizeof(*edges), by_target);
+	for (size_t i = first; i < program->edges.count; i++) {
+		if (kept == first || edges[kept - 1].target != edges[i].target) {
+			edges[kept++] = edges[i];
+			continue;
+		}
+
+		struct program_edge *edge = &edges[kept - 1];
+
+		edge->listed = PGO_NO_INDEX;
+		edge->exceptional |= edges[i].exceptional;
+		edge->probability += edges[i].probability;
+		edge->post_link_count =
+			pgo_add_sat(edge->post_link_count, edges[i].post_link_count);
+	}
+	program->edges.count = kept;
+}
+
+static void add_edges(struct loader *loader, const struct pgo_record *record, uint32_t index)
+{
+	struct program *program = loader->program;
+	const struct pgo_block *block = &record->blocks[index];
+	uint32_t source = (uint32_t)program->blocks.count;
+	size_t first = program->edges.count;
+
+	vec_reserve(&program->edges, block->edge_count);
+	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
+		uint32_t listed = loader->graph.targets.items[e];
+
+		if (listed == PGO_NO_INDEX || loader->landings.items[listed] == PGO_NO_INDEX)
+			continue;
+		program->edges.items[program->edges.count++] = (struct program_edge){
+			.source = source,
+			.target = loader->landings.items[listed],
+			.listed = source - index + listed,
+			.exceptional = record->blocks[listed].flags & PGO_BLOCK_EH_PAD,
+			.probability = (double)record->edges[e].probability / PGO_PROBABILITY_ONE,
+			.post_link_count = record->edges[e].post_link_count,
+		};
+	}
+	merge_edges(program, first);
+}
+
+static double relative_frequency(const struct pgo_record *record, uint32_t index)
+{
+	return (double)record->blocks[index].frequency / (double)record->blocks[0].frequency;
+}
+
+static void add_block(struct loader *loader, const struct pgo_record *record, uint32_t index)
+{
+	struct program *program = loader->program;
+	const struct pgo_block *from = &record->blocks[index];
+	struct program_block block = {
+		.address = pgo_block_address(record, from),
+		.size = from->size,
+		.id = from->id,
+		.function = (uint32_t)program->functions.count,
+		.flags = from->flags,
+		.first_edge = (uint32_t)program->edges.count,
+		.fall_edge = PGO_NO_INDEX,
+		.first_call = (uint32_t)program->call_ends.count,
+		.call_count = from->call_count,
+		.frequency = relative_frequency(record, index),
+		.post_link_count = from->post_link_count,
+	};
+
+	block.estimate = block.frequency * (double)record->entry_count.value;
+	if (block.size) {
+		add_edges(loader, record, index);
+		vec_push(&program->by_address, (uint32_t)program->blocks.count);
+	}
+	block.edge_count = (uint32_t)program->edges.count - block.first_edge;
+	for (uint32_t i = 0; i < from->call_count; i++)
+		vec_push(&program->call_ends, record->call_ends[from->first_call + i]);
+	vec_push(&program->blocks, block);
+}
+
+static void add_function(struct loader *loader, const struct pgo_record *record,
+			 const struct pgo_function *summary)
+{
+	struct program *program = loader->program;
+	uint32_t first_block = (uint32_t)program->blocks.count;
+
+	find_landings(loader, record);
+	if (loader->landings.items[0] == PGO_NO_INDEX)
+		return;
+	must(pgo_graph_build(&loader->graph, record));
+	for (uint32_t i = 0; i < record->block_count; i++)
+		add_block(loader, record, i);
+	for (uint32_t i = 0; i < record->block_count; i++)
+		if ((record->blocks[i].flags & PGO_BLOCK_EH_PAD) &&
+		    loader->landings.items[i] != PGO_NO_INDEX)
+			program->blocks.items[loader->landings.items[i]].catches = true;
+	must_have(
+		pgo_map_insert(&loader->functions, summary->address, 0, program->functions.count));
+	vec_push(&program->functions,
+		 (struct program_function){
+			 .name = record->name,
+			 .address = summary->address,
+			 .entry_count = record->entry_count.value,
+			 .max_count = summary->max_count.value,
+			 .first_block = first_block,
+			 .block_count = record->block_count,
+			 .start_block = loader->landings.items[0],
+			 .lists_calls = record->version >= FIRST_VERSION_WITH_CALL_SITES,
+			 .has_post_link_counts = pgo_record_has(record, PGO_FEATURE_POST_LINK),
+		 });
+}
+
+/* Folded functions share their code, so what runs there is the sum of their counts. */
+static void add_folded(struct loader *loader, const struct pgo_record *record)
+{
+	struct program *program = loader->program;
+	const uint64_t *index = pgo_map_find(&loader->functions, record->ranges[0].address, 0);
+	struct program_function *function = index ? &program->functions.items[*index] : NULL;
+
+	if (!function || function->block_count != record->block_count || !record->entry_count.value)
+		return;
+	function->entry_count = pgo_add_sat(function->entry_count, record->entry_count.value);
+	for (uint32_t i = 0; i < record->block_count; i++) {
+		struct program_block *block = &program->blocks.items[function->first_block + i];
+
+		block->estimate +=
+			relative_frequency(record, i) * (double)record->entry_count.value;
+		block->frequency = block->estimate / (double)function->entry_count;
+		function->max_count =
+			PGO_MAX(function->max_count, block->estimate < (double)UINT64_MAX
+							     ? (uint64_t)(block->estimate + 0.5)
+							     : UINT64_MAX);
+	}
+}
+
+static bool visit(void *user, const struct pgo_record *record, bool *check)
+{
+	struct loader *loader = user;
+	const struct pgo_inventory *inventory = &loader->program->inventory;
+	const struct pgo_function *function =
+		&inventory->functions.items[inventory->functions.count - 1];
+
+	(void)check;
+	if (!pgo_record_has_counts(record) || !pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
+		return true;
+	if (pgo_function_is_live(function))
+		add_function(loader, record, function);
+	else if (function->flags & PGO_FUNCTION_FOLDED)
+		add_folded(loader, record);
+	return true;
+}
+
+static int by_address(const void *left, const void *right, void *user)
+{
+	const struct program_block *blocks = user;
+	const uint32_t *a = left, *b = right;
+
+	return PGO_COMPARE(blocks[*a].address, blocks[*b].address);
+}
+
+/* Whatever the flags say: callgrind does not record a jump to the very next byte. */
+static void find_fall_edges(struct program *program)
+{
+	const uint32_t *order = program->by_address.items;
+
+	for (size_t i = 1; i < program->by_address.count; i++) {
+		struct program_block *block = &program->blocks.items[order[i - 1]];
+		const struct program_block *next = &program->blocks.items[order[i]];
+		bool adjacent = (block->flags & PGO_BLOCK_FALLS_THROUGH) ||
+				program_block_end(block) == next->address;
+		uint32_t edge = program_edge_between(program, order[i - 1], order[i]);
+
+		if (adjacent && edge != PGO_NO_INDEX && !program->edges.items[edge].exceptional)
+			block->fall_edge = edge;
+	}
+}
+
+/* What only the link knew: why a count is 0, and the names that stripping took. */
+static void consult_link(struct loader *loader)
+{
+	struct program *program = loader->program;
+	struct pgo_error ignored;
+
+	if (pgo_section_named(program->obj, PGO_META_SECTION))
+		program->stored = pgo_inventory_load(program->obj, 0, &ignored);
+
+	const struct pgo_inventory *best = program->stored ? program->stored : &program->inventory;
+
+	for (size_t i = 0; i < best->functions.count; i++) {
+		const struct pgo_function *known = &best->functions.items[i];
+		const uint64_t *index = pgo_map_find(&loader->functions, known->address, 0);
+
+		if (!index || !pgo_function_is_live(known))
+			continue;
+
+		struct program_function *function = &program->functions.items[*index];
+
+		function->profile = function->entry_count ? PGO_PROFILE_RAN : known->profile;
+		if (!function->name)
+			function->name = known->name;
+	}
+}
+
+static bool check_usable(const struct program *program, struct pgo_error *err)
+{
+	for (size_t i = 0; i < program->inventory.findings.count; i++) {
+		const struct pgo_finding *finding = &program->inventory.findings.items[i];
+
+		if (finding->severity == PGO_SEVERITY_ERROR)
+			return pgo_fail(err, PGO_E_MALFORMED, "%s: %s", finding->tag,
+					finding->message);
+	}
+	return program->functions.count ||
+	       pgo_fail(err, PGO_E_FORMAT,
+			"there is no block map with counts and probabilities; %scompile with %s",
+			pgo_object_is_stripped(program->obj)
+				? "name it as it was before stripping, or "
+				: "",
+			PGO_MAP_FLAGS);
+}
+
+bool program_load(struct pgo_object *obj, struct program *ret, struct pgo_error *err)
+{
+	struct loader loader = { .program = ret };
+	struct pgo_survey survey = { .check = true, .visit = visit, .user = &loader };
+
+	*ret = (struct program){ .obj = obj };
+	if (pgo_object_is_relocatable(obj))
+		return pgo_fail(err, PGO_E_FORMAT,
+				"this is an object file; name the program or library that ran");
+
+	bool ok = pgo_survey(obj, &survey, &ret->inventory, err) && check_usable(ret, err);
+
+	if (ok)
+		consult_link(&loader);
+	pgo_graph_free(&loader.graph);
+	pgo_vec_free(&loader.landings);
+	pgo_map_free(&loader.functions);
+	if (!ok)
+		return false;
+	qsort_r(ret->by_address.items, ret->by_address.count, sizeof(*ret->by_address.items),
+		by_address, ret->blocks.items);
+	find_fall_edges(ret);
+	return true;
+}

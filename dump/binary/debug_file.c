@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "binary/debug_file.h"
+
+#include <libgen.h>
+#include <pgometa/layout.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/cursor.h"
+#include "support/memory.h"
+
+static const char system_directory[] = "/usr/lib/debug";
+
+struct search {
+	const char *build_id;
+	struct debug_link link;
+	string_list directories;
+	struct stat self;
+	char *found;
+};
+
+/* The section holds a name, padding to four bytes, and the CRC. */
+struct debug_link debug_link_of(struct pgo_object *obj)
+{
+	struct pgo_error ignored;
+	struct pgo_bytes bytes = { 0 };
+	bool readable =
+		pgo_section_data(obj, pgo_section_named(obj, ".gnu_debuglink"), &bytes, &ignored);
+	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, &ignored);
+	const char *name;
+	uint64_t crc;
+
+	if (readable && pgo_read_string(&c, "name", &name) && !strchr(name, '/') &&
+	    pgo_seek(&c, "padding", (c.at + 3) / 4 * 4) && pgo_read_uint(&c, "CRC", 4, &crc))
+		return (struct debug_link){ name, (uint32_t)crc };
+	return (struct debug_link){ 0 };
+}
+
+uint32_t debug_file_crc(struct pgo_bytes image)
+{
+	return (uint32_t)crc32_z(0, image.data, image.size);
+}
+
+static bool matches(const struct search *search, const struct pgo_object *candidate)
+{
+	if (*search->build_id && *candidate->build_id)
+		return strcmp(search->build_id, candidate->build_id) == 0;
+	return search->link.name && debug_file_crc(candidate->image) == search->link.crc;
+}
+
+/* A link often repeats the stripped file's own name, whose build ID matches too. */
+static bool is_self(const struct search *search, const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && status.st_dev == search->self.st_dev &&
+	       status.st_ino == search->self.st_ino;
+}
+
+/* Takes over `path`. */
+static void try_path(struct search *search, char *path)
+{
+	struct pgo_error ignored;
+	struct pgo_object *candidate =
+		search->found || is_self(search, path) ? NULL : pgo_object_open(path, &ignored);
+
+	if (candidate && matches(search, candidate))
+		search->found = path;
+	else
+		free(path);
+	pgo_object_destroy(candidate);
+}
+
+static const char *directory_at(const struct search *search, size_t i)
+{
+	return i < search->directories.count ? search->directories.items[i] : system_directory;
+}
+
+static void search_by_build_id(struct search *search, const char *hex)
+{
+	for (size_t i = 0; i <= search->directories.count; i++)
+		try_path(search, new_text("%s/.build-id/%.2s/%s.debug", directory_at(search, i),
+					  hex, hex + 2));
+}
+
+static void search_by_link(struct search *search, const char *path, const char *link)
+{
+	char *real = realpath(path, NULL);
+
+	if (!real)
+		real = new_text("%s", path);
+
+	const char *home = dirname(real);
+
+	try_path(search, new_text("%s/%s", home, link));
+	try_path(search, new_text("%s/.debug/%s", home, link));
+	for (size_t i = 0; i <= search->directories.count; i++) {
+		try_path(search, new_text("%s/%s/%s", directory_at(search, i), home, link));
+		try_path(search, new_text("%s/%s", directory_at(search, i), link));
+	}
+	free(real);
+}
+
+char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories)
+{
+	struct search search = { obj->build_id, debug_link_of(obj), directories };
+
+	(void)stat(path, &search.self);
+	if (*search.build_id)
+		search_by_build_id(&search, search.build_id);
+	if (search.link.name)
+		search_by_link(&search, path, search.link.name);
+	return search.found;
+}
+
+/* A listing takes the blocks from one file and the bytes from the other, by section number. */
+static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object *obj)
+{
+	for (size_t i = 0; i < debug->code.count; i++) {
+		uint32_t index = debug->code.items[i];
+
+		if (index >= obj->section_count ||
+		    obj->sections[index].address != debug->sections[index].address)
+			return false;
+	}
+	return debug->maps.count ||
+	       (!obj->maps.count && !pgo_section_named(obj, PGO_NOTE_SECTION) &&
+		!pgo_section_named(obj, PGO_META_SECTION));
+}
+
+char *adopt_debug_file(struct subject *subject, string_list directories)
+{
+	char *path = debug_file_find(subject->path, subject->obj, directories);
+	struct pgo_error unused;
+	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
+
+	if (debug && can_stand_in(debug, subject->obj)) {
+		subject->stripped = subject->obj;
+		subject->obj = debug;
+		return path;
+	}
+	pgo_object_destroy(debug);
+	free(path);
+	return NULL;
+}

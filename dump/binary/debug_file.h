@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the separate debug file of a stripped ELF file, on the local disk only. */
+#ifndef PGOMETA_BINARY_DEBUG_FILE_H
+#define PGOMETA_BINARY_DEBUG_FILE_H
+
+#include "binary/binary.h"
+#include "support/text.h"
+
+/* What .gnu_debuglink says. */
+struct debug_link {
+	const char *name; /* lasts as long as its object; NULL if there is no link */
+	uint32_t crc;
+};
+
+struct debug_link debug_link_of(struct pgo_object *obj);
+/* The CRC that a link to this file would hold. */
+uint32_t debug_file_crc(struct pgo_bytes image);
+
+/*
+ * The path, to be freed, of the debug file for `obj`, the file at `path`; or NULL. It has the same
+ * build ID or, if one of the two has none, the link's CRC. These are tried in turn, with DIRECTORY
+ * each of `directories` and then /usr/lib/debug:
+ *	DIRECTORY/.build-id/XX/REST.debug
+ *	HOME/LINK and HOME/.debug/LINK, where HOME is the directory that really holds `path`
+ *	DIRECTORY/HOME/LINK and DIRECTORY/LINK
+ */
+char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
+
+/*
+ * If it is found, makes it the subject's object, and returns its path, to be freed. The caller then
+ * destroys subject->stripped too.
+ */
+char *adopt_debug_file(struct subject *subject, string_list directories);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Ranks functions by the block executions that the profile gives them. */
+#ifndef PGOMETA_BINARY_HOTTEST_H
+#define PGOMETA_BINARY_HOTTEST_H
+
+#include "binary/binary.h"
+
+typedef PGO_VEC(const struct pgo_function *) function_list;
+
+/* The selected functions that ran, hottest first. The caller frees the vector. */
+function_list hottest_functions(const struct subject *subject);
+
+/* The function's share of all block executions; NaN if that is unknown. */
+double execution_share(const struct pgo_inventory *inventory, const struct pgo_function *function);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Names an address by the symbol before it, as objdump does. */
+#ifndef PGOMETA_BINARY_SYMBOLIZER_H
+#define PGOMETA_BINARY_SYMBOLIZER_H
+
+#include "codec/meta.h"
+#include "elf/symbols.h"
+
+struct place {
+	uint32_t section;
+	uint32_t rank; /* of several names for one place, the lowest is shown */
+	uint64_t address, size;
+	const char *name;
+};
+
+struct places {
+	const struct pgo_object *obj;
+	PGO_VEC(struct place) list;
+	/* Sorting costs more than the few searches of one small function, so it waits. */
+	size_t searches;
+	bool stripped;
+	bool has_meta; /* and is stripped, so that .pgometa knows more names than the symbols */
+	struct pgo_meta meta;
+};
+
+/* Not so a section's symbol, an assembler's label, or a mark of ARM's code and data. */
+bool symbol_names_a_place(const struct pgo_symbol *symbol);
+
+/* Free the places even after a failure. */
+bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error *err);
+void places_free(struct places *places);
+
+/*
+ * The nearest symbol at or before `address`, else its section; no name if there is neither.
+ * `section` may be 0 in a linked file.
+ */
+struct place places_find(struct places *places, uint32_t section, uint64_t address);
+/* The address of the section's first symbol after `address`, or UINT64_MAX. */
+uint64_t places_next(struct places *places, uint32_t section, uint64_t address);
+
+#endif

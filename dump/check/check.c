@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "check/check.h"
+
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "check/debug_pairs.h"
+#include "support/memory.h"
+#include "support/text.h"
+
+#define add(inventory, tag, ...) must(pgo_finding_add(inventory, tag, NULL, NULL, __VA_ARGS__))
+
+static void copy_findings(struct check_report *report, const struct shipped_file *file)
+{
+	for (size_t i = 0; i < file->finding_count; i++)
+		vec_push(&report->scratch.findings,
+			 report->shipment->findings.items[file->first_finding + i]);
+}
+
+/* Damage in the shipped file is not to be hidden by a sound debug file. */
+static bool is_intact(const struct shipment *shipment, const struct shipped_file *file)
+{
+	for (size_t i = 0; i < file->finding_count; i++) {
+		const struct pgo_finding *finding =
+			&shipment->findings.items[file->first_finding + i];
+
+		if (pgo_finding_is_damage(finding) ||
+		    pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA))
+			return false;
+	}
+	return true;
+}
+
+/* Beside the same map, a debug file has the functions' names. */
+static bool tells_more(const struct shipped_file *debug, const struct shipped_file *file)
+{
+	return debug->evidence > file->evidence ||
+	       (debug->evidence == file->evidence && file->evidence != EVIDENCE_STORED &&
+		file->debug_link && !file->instrumentation);
+}
+
+static bool was_rewritten(const struct check_case *item)
+{
+	return item->debug && item->debug->code_hash.known && item->file->code_hash.known &&
+	       item->debug->code_hash.value != item->file->code_hash.value;
+}
+
+static struct check_case open_case(const struct shipment *shipment, const struct shipped_file *file,
+				   const struct shipped_file *debug)
+{
+	struct check_case item = { file->name.shown, file, .totals = file->totals };
+
+	if (debug && is_intact(shipment, file) &&
+	    (tells_more(debug, file) || !is_intact(shipment, debug))) {
+		item.debug = debug;
+		/* Otherwise the file's own totals are as good, and may have the link's verdict. */
+		if (debug->evidence == EVIDENCE_STORED || file->evidence == EVIDENCE_NONE)
+			item.totals = debug->totals;
+	}
+	if (was_rewritten(&item))
+		item.totals = (struct pgo_totals){ 0 };
+	if (file->instrumentation)
+		item.totals.status = PGO_STATUS_INSTRUMENTED;
+	return item;
+}
+
+/* Says what the totals show, if no finding does: a note has none, and a link may ignore some. */
+static void explain_status(struct pgo_inventory *inventory, const struct check_case *item)
+{
+	const struct shipped_file *file = item->file;
+	enum pgo_status status = item->totals.status;
+
+	if (status == PGO_STATUS_INSTRUMENTED &&
+	    !pgo_inventory_has(inventory, PGO_TAG_INSTRUMENTED_CODE))
+		add(inventory, PGO_TAG_INSTRUMENTED_CODE, "%s",
+		    file->instrumentation ? file->instrumentation : "its link recorded that it is");
+	if (status == PGO_STATUS_UNPROFILED &&
+	    !pgo_inventory_has(inventory, PGO_TAG_PROFILE_NOT_APPLIED))
+		add(inventory, PGO_TAG_PROFILE_NOT_APPLIED,
+		    "its link recorded that every entry count is 0");
+	if (status == PGO_STATUS_COLD && (file->is_linked || file->is_archive))
+		add(inventory, PGO_TAG_NEVER_RAN, "none of its code ran in training");
+	if (status != PGO_STATUS_NO_METADATA || pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
+		return;
+	if (file->has_bitcode)
+		add(inventory, PGO_TAG_NO_METADATA,
+		    "it holds LLVM bitcode, which is not read; check the linked program instead");
+	else
+		add(inventory, PGO_TAG_NO_METADATA,
+		    "no entry counts%s; GCC writes none, and clang needs " PGO_MAP_FLAGS,
+		    file->debug_link && !item->debug
+			    ? " here or in a debug file (see --debug-package)"
+			    : "");
+}
+
+/* A link that found the file without a profile is not reported a second time. */
+static void count_unlisted(struct pgo_inventory *inventory, const struct pgo_totals *totals)
+{
+	uint64_t listed = totals->status == PGO_STATUS_UNPROFILED;
+
+	if (pgo_add_sat(totals->errors, totals->warnings) <= listed)
+		return;
+	add(inventory, PGO_TAG_UNLISTED_FINDINGS,
+	    "its link found %" PRIu64 " error%s and %" PRIu64
+	    " warning%s; give --debug-package or --debug-dir to see them",
+	    totals->errors, plural(totals->errors), totals->warnings, plural(totals->warnings));
+	if (totals->errors)
+		pgo_newest_finding(inventory)->severity = PGO_SEVERITY_ERROR;
+}
+
+static void gather_findings(struct check_report *report, const struct check_case *item)
+{
+	const struct shipped_file *witness = item->debug ? item->debug : item->file;
+	struct pgo_inventory *inventory = &report->scratch;
+
+	inventory->totals = item->totals;
+	if (was_rewritten(item))
+		add(inventory, PGO_TAG_OUTDATED_METADATA,
+		    "the code has changed since the link, so the note and %s no longer describe it",
+		    witness->name.shown);
+	else
+		copy_findings(report, witness);
+	/* So that a policy's glob can name the archive, the member or both. */
+	for (size_t i = 0; witness->is_archive && i < inventory->findings.count; i++)
+		inventory->findings.items[i].input = must_have(pgo_arena_printf(
+			&inventory->arena, "%s(%s)", basename(item->file->name.path),
+			inventory->findings.items[i].input));
+	if (witness->evidence != EVIDENCE_STORED)
+		count_unlisted(inventory, &item->totals);
+	explain_status(inventory, item);
+}
+
+/* A helper without a profile is common; a whole package without one is a failed PGO step. */
+static void weigh_missing_profiles(struct pgo_inventory *inventory, const struct check_case *item,
+				   bool package_has_profile)
+{
+	const struct pgo_tag_info *partial = pgo_tag_at(PGO_TAG_UNPROFILED_INPUT);
+
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		struct pgo_finding *finding = &inventory->findings.items[i];
+
+		if (!pgo_finding_is(finding, PGO_TAG_PROFILE_NOT_APPLIED))
+			continue;
+		if (item->file->is_archive && status_has_profile(item->totals.status))
+			finding->tag = partial->tag;
+		else if (!package_has_profile)
+			finding->severity = PGO_SEVERITY_ERROR;
+	}
+}
+
+/* "app.deb(usr/lib/libz.a)" and the input "libz.a(inflate.o)" become one name. */
+static const char *member_path(struct pgo_arena *arena, const struct file_name *archive,
+			       const char *input)
+{
+	size_t length = strlen(archive->shown), end = length;
+
+	while (end && archive->shown[end - 1] == ')' && strcmp(archive->shown, archive->path) != 0)
+		end--;
+	return must_have(pgo_arena_printf(arena, "%.*s%s%s", (int)end, archive->shown,
+					  input + strlen(basename(archive->path)),
+					  archive->shown + end));
+}
+
+/* Moves the scratch findings into the report. */
+static void close_case(struct check_report *report, const struct pgo_policy *policy,
+		       struct check_case *item)
+{
+	item->verdict = PGO_VERDICT_PASS;
+	item->first_finding = report->findings.count;
+	item->finding_count = report->scratch.findings.count;
+	for (size_t i = 0; i < item->finding_count; i++) {
+		struct placed_finding placed = { item->path, report->scratch.findings.items[i] };
+
+		if (item->file && item->file->is_archive && placed.finding.input) {
+			placed.path = member_path(&report->scratch.arena, &item->file->name,
+						  placed.finding.input);
+			placed.finding.input = NULL;
+		}
+		placed.verdict = pgo_policy_weigh(policy->fail_on, &placed.finding);
+		item->verdict = pgo_verdict_join(item->verdict, placed.verdict);
+		report->has_unknown |= placed.verdict == PGO_VERDICT_UNKNOWN;
+		report->counts[placed.finding.severity]++;
+		vec_push(&report->findings, placed);
+	}
+	report->verdict = pgo_verdict_join(report->verdict, item->verdict);
+	report->scratch.findings.count = 0;
+}
+
+/* A debug file is judged in its own right only if it has something to say and no file to say it
+ * for. */
+static bool is_judged(const struct shipped_file *file, bool is_paired)
+{
+	if (file->debug_only || is_paired)
+		return false;
+	return file->has_code || file->evidence || file->finding_count || !file->package;
+}
+
+static void open_cases(struct check_report *report)
+{
+	const struct shipment *shipment = report->shipment;
+	const struct shipped_file *files = shipment->files.items;
+	size_t count = shipment->files.count;
+	uint32_t *pairs = pair_debug_files(shipment);
+	bool *paired = new_array(count, sizeof(*paired));
+
+	for (size_t i = 0; i < count; i++)
+		if (pairs[i] != PGO_NO_INDEX)
+			paired[pairs[i]] = true;
+	for (size_t i = 0; i < count; i++)
+		if (is_judged(&files[i], paired[i]))
+			vec_push(&report->cases,
+				 open_case(shipment, &files[i],
+					   pairs[i] == PGO_NO_INDEX ? NULL : &files[pairs[i]]));
+	report->file_count = report->cases.count;
+	free(paired);
+	free(pairs);
+}
+
+static void judge_files(struct check_report *report, struct pgo_policy *policy)
+{
+	struct pgo_map profiled = { 0 }; /* the packages in which some file has a profile */
+
+	for (size_t i = 0; i < report->cases.count; i++)
+		if (status_has_profile(report->cases.items[i].totals.status))
+			must_have(pgo_map_insert(&profiled, report->cases.items[i].file->package, 0,
+						 0));
+	for (size_t i = 0; i < report->cases.count; i++) {
+		struct check_case *item = &report->cases.items[i];
+		const struct shipped_file *file = item->file;
+		struct pgo_judged judged = { file->name.path, file->name.shown, file->is_linked };
+
+		gather_findings(report, item);
+		weigh_missing_profiles(&report->scratch, item,
+				       pgo_map_find(&profiled, file->package, 0));
+		must(pgo_policy_apply(policy, &judged, &report->scratch));
+		close_case(report, policy, item);
+	}
+	pgo_map_free(&profiled);
+}
+
+/* A file that could not be read may be the one that a rule is for. */
+static void judge_policy(struct check_report *report, struct pgo_policy *policy)
+{
+	for (size_t i = 0; !report->shipment->unreadable.count && i < policy->rules.count; i++) {
+		const struct pgo_rule *rule = &policy->rules.items[i];
+		struct check_case item = { rule->file ? rule->file : "command line" };
+
+		must(pgo_policy_audit(policy, rule, &report->scratch));
+		close_case(report, policy, &item);
+		if (item.finding_count)
+			vec_push(&report->cases, item);
+	}
+}
+
+struct check_report check_shipment(const struct shipment *shipment, struct pgo_policy *policy)
+{
+	struct check_report report = { shipment, shipment->unreadable.count ? PGO_VERDICT_UNKNOWN
+									    : PGO_VERDICT_PASS };
+
+	open_cases(&report);
+	judge_files(&report, policy);
+	judge_policy(&report, policy);
+	return report;
+}
+
+void check_report_free(struct check_report *report)
+{
+	pgo_vec_free(&report->cases);
+	pgo_vec_free(&report->findings);
+	pgo_inventory_clear(&report->scratch);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Judges a shipment by a policy. */
+#ifndef PGOMETA_CHECK_CHECK_H
+#define PGOMETA_CHECK_CHECK_H
+
+#include "check/check_inputs.h"
+#include "rules/policy.h"
+
+struct placed_finding {
+	const char *path; /* down to the member of a static archive */
+	struct pgo_finding finding;
+	enum pgo_verdict verdict; /* what it alone would give */
+};
+
+/* The findings on one file, or on the policy itself. */
+struct check_case {
+	const char *path;
+	const struct shipped_file *file;  /* NULL for the policy */
+	const struct shipped_file *debug; /* the debug file that spoke for it, or NULL */
+	struct pgo_totals totals;
+	enum pgo_verdict verdict;
+	size_t first_finding, finding_count;
+};
+
+/* Borrows from the shipment. */
+struct check_report {
+	const struct shipment *shipment;
+	enum pgo_verdict verdict;
+	bool has_unknown; /* even if a failure outweighs it */
+	size_t file_count;
+	size_t counts[PGO_SEVERITY_ERROR + 1];
+	PGO_VEC(struct check_case) cases;
+	PGO_VEC(struct placed_finding) findings;
+	struct pgo_inventory scratch; /* its arena holds the messages made here */
+};
+
+struct check_report check_shipment(const struct shipment *shipment, struct pgo_policy *policy);
+void check_report_free(struct check_report *report);
+
+#endif

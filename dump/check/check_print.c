@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "check/check_print.h"
+
+#include "check/check_junit.h"
+#include "output/findings.h"
+#include "support/memory.h"
+#include "support/text.h"
+
+static void print_text(struct doc *doc, const struct check_report *report, bool verbose)
+{
+	size_t errors = report->counts[PGO_SEVERITY_ERROR],
+	       warnings = report->counts[PGO_SEVERITY_WARNING],
+	       unreadable = report->shipment->unreadable.count;
+
+	for (size_t i = 0; i < report->findings.count; i++)
+		if (verbose || report->findings.items[i].finding.severity != PGO_SEVERITY_NOTE)
+			print_finding(doc, report->findings.items[i].path,
+				      &report->findings.items[i].finding);
+	if (!verbose && !errors && !warnings)
+		return;
+	pgo_out_printf(doc->out, "%s: %zu error%s and %zu warning%s in %zu file%s",
+		       pgo_verdict_name(report->verdict), errors, plural(errors), warnings,
+		       plural(warnings), report->file_count, plural(report->file_count));
+	if (unreadable)
+		pgo_out_printf(doc->out, "; %zu could not be read", unreadable);
+	pgo_out_char(doc->out, '\n');
+}
+
+static void print_file(struct pgo_json *json, const struct check_case *item)
+{
+	const struct pgo_totals *totals = &item->totals;
+	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
+
+	if (totals->status == PGO_STATUS_NO_METADATA)
+		share = (struct pgo_share){ NAN, NAN };
+	pgo_json_begin_object(json, NULL);
+	pgo_json_string(json, "path", item->path);
+	pgo_json_string(json, "verdict", pgo_verdict_name(item->verdict));
+	pgo_json_string(json, "status", pgo_status_name(totals->status));
+	pgo_json_string(json, "link_verdict", pgo_verdict_name(totals->verdict));
+	pgo_json_real(json, "profiled_share", share.least);
+	pgo_json_real(json, "profiled_share_max", share.most);
+	pgo_json_string(json, "debug_file", item->debug ? item->debug->name.shown : NULL);
+	pgo_json_end_object(json);
+}
+
+static void print_json(struct doc *doc, const struct check_report *report)
+{
+	struct pgo_json *json = &doc->json;
+
+	pgo_json_string(json, "verdict", pgo_verdict_name(report->verdict));
+	pgo_json_begin_array(json, "findings");
+	for (size_t i = 0; i < report->findings.count; i++)
+		print_finding(doc, report->findings.items[i].path,
+			      &report->findings.items[i].finding);
+	pgo_json_end_array(json);
+	pgo_json_begin_array(json, "files");
+	for (size_t i = 0; i < report->file_count; i++)
+		print_file(json, &report->cases.items[i]);
+	pgo_json_end_array(json);
+	pgo_json_begin_array(json, "unreadable");
+	for (size_t i = 0; i < report->shipment->unreadable.count; i++) {
+		pgo_json_begin_object(json, NULL);
+		pgo_json_string(json, "path", report->shipment->unreadable.items[i].shown);
+		pgo_json_string(json, "message", report->shipment->unreadable.items[i].message);
+		pgo_json_end_object(json);
+	}
+	pgo_json_end_array(json);
+}
+
+void print_check_report(struct doc *doc, const struct check_report *report, bool verbose)
+{
+	if (doc->format == FORMAT_JUNIT)
+		print_check_junit(doc->out, report);
+	else if (doc->format == FORMAT_JSON)
+		print_json(doc, report);
+	else
+		print_text(doc, report, verbose);
+}
+
+static void print_paragraph(struct pgo_out *out, const char *label, const char *text)
+{
+	enum {
+		INDENT = 9,
+		WIDTH = 70
+	};
+
+	for (; *text; label = "") {
+		const char *end = strlen(text) > WIDTH ? memrchr(text, ' ', WIDTH) : NULL;
+		int length = (int)(end ? (size_t)(end - text) : strlen(text));
+
+		pgo_out_printf(out, "%-*s%.*s\n", INDENT, label, length, text);
+		text += length + (end != NULL);
+	}
+}
+
+void print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief)
+{
+	const char *severity = pgo_severity_name(tag->severity);
+
+	if (doc->format == FORMAT_JSON) {
+		pgo_json_begin_object(&doc->json, NULL);
+		pgo_json_string(&doc->json, "tag", tag->tag);
+		pgo_json_string(&doc->json, "severity", severity);
+		pgo_json_string(&doc->json, "cause", tag->cause);
+		pgo_json_string(&doc->json, "cure", tag->cure);
+		pgo_json_end_object(&doc->json);
+		return;
+	}
+	pgo_out_printf(doc->out, "%s (%s)\n", tag->tag, severity);
+	if (!brief) {
+		print_paragraph(doc->out, "  Cause:", tag->cause);
+		print_paragraph(doc->out, "  Cure:", tag->cure);
+	}
+}

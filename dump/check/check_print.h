@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The result of "check", and its manual of tags. */
+#ifndef PGOMETA_CHECK_CHECK_PRINT_H
+#define PGOMETA_CHECK_CHECK_PRINT_H
+
+#include "check/check.h"
+#include "output/doc.h"
+
+/* As text, JSON or JUnit XML. Unless `verbose`, text has no notes, and a clean pass is silent. */
+void print_check_report(struct doc *doc, const struct check_report *report, bool verbose);
+
+/* With its cause and cure, unless text is to be `brief`. */
+void print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief);
+
+#endif

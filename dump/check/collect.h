@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Fills a shipment from the paths that were given to "check". */
+#ifndef PGOMETA_CHECK_COLLECT_H
+#define PGOMETA_CHECK_COLLECT_H
+
+#include "binary/debug_file.h"
+#include "check/check_inputs.h"
+#include "check/walk.h"
+#include "rules/policy.h"
+
+/* Set the first five members and zero the rest. */
+struct collector {
+	struct shipment *shipment;
+	const struct pgo_policy *policy; /* for what it excludes */
+	string_list debug_directories;
+	uint64_t max_member_size;
+	void (*progress)(const char *shown, size_t files_so_far); /* or NULL */
+
+	struct walker walker;
+	bool debug_only;
+	bool wants_crc; /* some file can find its debug file only by the debug link */
+};
+
+/* What cannot be read is listed in the shipment. */
+void collect_path(struct collector *collector, const char *path);
+/* For fuzzers, which have no file. */
+void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents);
+/* For debug files alone. Call it after the others. */
+void collect_debug_package(struct collector *collector, const char *path);
+
+#endif

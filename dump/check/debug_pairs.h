@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Pairs the stripped files of a shipment with its debug files. */
+#ifndef PGOMETA_CHECK_DEBUG_PAIRS_H
+#define PGOMETA_CHECK_DEBUG_PAIRS_H
+
+#include "check/check_inputs.h"
+
+/*
+ * For each file, the number of its debug file, by build ID and else by debug link, or
+ * PGO_NO_INDEX. To be freed.
+ */
+uint32_t *pair_debug_files(const struct shipment *shipment);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The key under which a sample profile files an instruction: its function, the inlined calls that
+ * lead to it, its line and its discriminator. Neither the file nor the column is part of it.
+ */
+#ifndef PGOMETA_DISCRIMINATORS_DISCRIMINATOR_KEY_H
+#define PGOMETA_DISCRIMINATORS_DISCRIMINATOR_KEY_H
+
+#include "base/map.h"
+#include "base/names.h"
+#include "binary/source_map.h"
+
+struct profile_key {
+	uint32_t context; /* a number for the function and the inlined calls */
+	uint32_t line;
+	/*
+	 * The fields, base first from the top, so that keys which a later pass parts sort together.
+	 */
+	uint32_t fields;
+};
+
+/* Set `encoding` and leave the rest zeroed. */
+struct key_maker {
+	enum pgo_discriminator_encoding encoding;
+	struct pgo_names functions;
+	struct pgo_map context_of_scope, contexts;
+};
+
+/* Only flow-sensitive discriminators have more than the base. */
+static inline size_t passes_of(enum pgo_discriminator_encoding encoding)
+{
+	return encoding == PGO_ENCODING_FS ? PGO_FS_PASS_COUNT : 1;
+}
+
+struct profile_key key_of_row(struct key_maker *maker, const struct source_row *row);
+/* The key's fields as they stood after `pass`. */
+uint32_t key_fields_after(const struct key_maker *maker, struct profile_key key,
+			  enum pgo_fs_pass pass);
+void key_maker_free(struct key_maker *maker);
+
+#endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Prints the audit of one file's discriminators. */
+#ifndef PGOMETA_DISCRIMINATORS_DISCRIMINATOR_PRINT_H
+#define PGOMETA_DISCRIMINATORS_DISCRIMINATOR_PRINT_H
+
+#include "binary/discriminator_encoding.h"
+#include "discriminators/discriminator_fields.h"
+#include "discriminators/discriminator_sharing.h"
+#include "output/doc.h"
+
+struct discriminator_report {
+	struct encoding_verdict verdict;
+	struct field_survey survey;
+	struct sharing_audit sharing; /* of no blocks, if the file has no block map */
+};
+
+/* The encoding, and a row for each pass. */
+void print_discriminator_passes(struct doc *doc, const char *path,
+				const struct discriminator_report *report);
+/* At most `limit` of the shared keys. */
+void print_shared_keys(struct doc *doc, const struct discriminator_report *report, size_t limit);
+
+#endif

@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "io/lines.h"
+
+#include "base/bytes.h"
+#include "io/unpack.h"
+#include "support/memory.h"
+
+static size_t unread(const struct lines *lines)
+{
+	return lines->buffer.count - lines->start;
+}
+
+/* Leaves a spare byte after the data, for the NUL of an unterminated last line. */
+static void append(struct lines *lines, struct pgo_bytes bytes)
+{
+	if (lines->start) {
+		memmove(lines->buffer.items, lines->buffer.items + lines->start, unread(lines));
+		lines->buffer.count -= lines->start;
+		lines->start = 0;
+	}
+	vec_reserve(&lines->buffer, bytes.size + 1);
+	if (bytes.size)
+		memcpy(lines->buffer.items + lines->buffer.count, bytes.data, bytes.size);
+	lines->buffer.count += bytes.size;
+}
+
+static bool refill(struct lines *lines, struct pgo_error *err)
+{
+	struct pgo_bytes bytes;
+	enum pgo_step step = unpack_read(lines->source, &bytes, err);
+
+	if (step == PGO_STEP_ITEM)
+		append(lines, bytes);
+	lines->exhausted = step == PGO_STEP_END;
+	return step != PGO_STEP_ERROR;
+}
+
+static void skip_byte_order_mark(struct lines *lines)
+{
+	lines->start = pgo_byte_order_mark_size(
+		(struct pgo_bytes){ (uint8_t *)lines->buffer.items, lines->buffer.count });
+}
+
+bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
+{
+	struct pgo_bytes head;
+
+	*lines = (struct lines){ .source = unpack_open_stream(path, err) };
+	if (!lines->source)
+		return false;
+	vec_reserve(&lines->buffer, 1);
+	if (!lines_peek(lines, strlen(PGO_BYTE_ORDER_MARK), &head, err)) {
+		lines_close(lines);
+		return false;
+	}
+	skip_byte_order_mark(lines);
+	return true;
+}
+
+void lines_open_memory(struct lines *lines, struct pgo_bytes text)
+{
+	*lines = (struct lines){ .exhausted = true };
+	append(lines, text);
+	skip_byte_order_mark(lines);
+}
+
+void lines_close(struct lines *lines)
+{
+	unpack_close(lines->source);
+	pgo_vec_free(&lines->buffer);
+	*lines = (struct lines){ 0 };
+}
+
+bool lines_peek(struct lines *lines, size_t size, struct pgo_bytes *ret, struct pgo_error *err)
+{
+	while (unread(lines) < size && !lines->exhausted)
+		if (!refill(lines, err))
+			return false;
+	*ret = (struct pgo_bytes){ (uint8_t *)lines->buffer.items + lines->start, unread(lines) };
+	return true;
+}
+
+bool lines_whole(struct lines *lines, unsigned limit_gib, struct pgo_bytes *ret,
+		 struct pgo_error *err)
+{
+	size_t limit = (size_t)limit_gib << 30;
+
+	if (!lines->source || unpack_stored_size(lines->source) <= limit) {
+		if (!lines_peek(lines, limit + 1, ret, err))
+			return false;
+		if (ret->size <= limit)
+			return true;
+	}
+	return pgo_fail(err, PGO_E_LIMIT, "larger than the limit of %u GiB", limit_gib);
+}
+
+/* Buffers the next line, or more of it than the limit allows, and gives its length. */
+static bool measure(struct lines *lines, size_t *ret, struct pgo_error *err)
+{
+	for (size_t seen = 0;;) {
+		const char *text = lines->buffer.items + lines->start;
+		const char *newline = memchr(text + seen, '\n', unread(lines) - seen);
+
+		seen = newline ? (size_t)(newline - text) : unread(lines);
+		if (newline || lines->exhausted || seen > MAX_LINE_BYTES) {
+			*ret = seen;
+			return true;
+		}
+		if (!refill(lines, err))
+			return false;
+	}
+}
+
+static bool check(const struct lines *lines, const struct line *line, struct pgo_error *err)
+{
+	if (!lines->is_log && memchr(line->text, '\0', line->length))
+		return lines_fail(lines, err,
+				  "a NUL byte: this is binary data or UTF-16, not UTF-8");
+	if (line->length > MAX_LINE_BYTES) {
+		(void)lines_fail(lines, err, "longer than the limit of %d MiB",
+				 MAX_LINE_BYTES >> 20);
+		err->fault = PGO_E_LIMIT;
+		return false;
+	}
+	return true;
+}
+
+static bool is_trailing_blank(char c)
+{
+	return c == '\r' || c == ' ' || c == '\t';
+}
+
+enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error *err)
+{
+	if (!measure(lines, &ret->length, err))
+		return PGO_STEP_ERROR;
+	if (!unread(lines))
+		return PGO_STEP_END;
+	ret->text = lines->buffer.items + lines->start;
+	lines->unended = ret->length == unread(lines);
+	lines->start += PGO_MIN(ret->length + 1, unread(lines));
+	lines->number++;
+	if (!check(lines, ret, err))
+		return PGO_STEP_ERROR;
+	while (ret->length && is_trailing_blank(ret->text[ret->length - 1]))
+		ret->length--;
+	ret->text[ret->length] = '\0';
+	if (lines->number == 1 && !lines->is_log && strchr(ret->text, '\r')) {
+		(void)lines_fail(
+			lines, err,
+			"its lines end in a carriage return alone; save it with LF or CRLF");
+		return PGO_STEP_ERROR;
+	}
+	return PGO_STEP_ITEM;
+}

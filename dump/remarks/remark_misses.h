@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The calls that no phase inlined. */
+#ifndef PGOMETA_REMARKS_REMARK_MISSES_H
+#define PGOMETA_REMARKS_REMARK_MISSES_H
+
+#include "remarks/remark_index.h"
+
+struct remark_miss {
+	const struct remark *remark; /* the last word on the call: of the last phase, the hottest */
+	struct pgo_count hotness;
+	/* After remark_misses_keep_present: the call instructions, and how often they run. */
+	uint64_t copies;
+	struct pgo_count count;
+};
+
+struct remark_misses {
+	PGO_VEC(struct remark_miss) list; /* one for each call site, hottest first */
+	size_t in_system_headers;	  /* left out */
+	size_t gone;			  /* left out by remark_misses_keep_present */
+};
+
+/* Free the result's list with pgo_vec_free. */
+struct remark_misses remarks_find_misses(struct remark_index *index, bool with_system_headers);
+/* By count, then by hotness, and then those first that have a cost. */
+void remark_misses_rank(struct remark_misses *misses);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the calls that the inliners missed among a binary's instructions. */
+#ifndef PGOMETA_REMARKS_REMARK_PRESENCE_H
+#define PGOMETA_REMARKS_REMARK_PRESENCE_H
+
+#include "binary/binary.h"
+#include "binary/instruction.h"
+#include "binary/source_map.h"
+#include "remarks/remark_misses.h"
+
+/* Drops the misses that are no longer calls, and ranks the others by their blocks' counts. */
+void remark_misses_keep_present(struct remark_misses *misses, struct remark_index *index,
+				struct subject *binary, struct source_map *map,
+				struct decoder *decoder);
+
+#endif

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "report/function_ranking.h"
+
+#include <math.h>
+
+#include "binary/hottest.h"
+#include "support/memory.h"
+
+/* A smaller loss is not worth a picture. */
+static const double visible_loss = 0.0005;
+
+static const struct function_score *score_of(const struct accuracy *accuracy,
+					     const struct pgo_function *function)
+{
+	uint32_t block =
+		accuracy ? program_block_at(accuracy->program, function->address) : PGO_NO_INDEX;
+
+	if (block == PGO_NO_INDEX)
+		return NULL;
+
+	uint32_t index = accuracy->program->blocks.items[block].function;
+	const struct program_function *found = &accuracy->program->functions.items[index];
+	bool same = found->address == function->address &&
+		    found->block_count == function->block_count && function->size;
+
+	return same && accuracy->functions[index].scored ? &accuracy->functions[index] : NULL;
+}
+
+static double largest_share(const struct standing *standing)
+{
+	return fmax(0, fmax(standing->share, standing->true_share));
+}
+
+static int by_interest(const void *left, const void *right)
+{
+	const struct standing *a = left, *b = right;
+	bool a_lacks = a->function->profile == PGO_PROFILE_NONE;
+	bool b_lacks = b->function->profile == PGO_PROFILE_NONE;
+	double a_share = largest_share(a), b_share = largest_share(b);
+
+	if (a_share != b_share)
+		return PGO_COMPARE(b_share, a_share);
+	if (a_lacks != b_lacks)
+		return b_lacks - a_lacks;
+	if (a->function->size != b->function->size)
+		return PGO_COMPARE(b->function->size, a->function->size);
+	return PGO_COMPARE(a->function, b->function);
+}
+
+standing_list rank_functions(const struct dossier *dossier)
+{
+	const struct pgo_inventory *inventory = dossier->subject->inventory;
+	standing_list all = { 0 };
+
+	vec_reserve(&all, inventory->functions.count);
+	for (size_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (!pgo_function_is_live(function))
+			continue;
+
+		const struct function_score *score = score_of(dossier->accuracy, function);
+
+		vec_push(&all, (struct standing){
+				       function, score, execution_share(inventory, function),
+				       score ? score->actual / dossier->accuracy->actual : NAN });
+	}
+	pgo_vec_sort(&all, by_interest);
+	return all;
+}
+
+/* The `limit` items with the greatest measure above 0, by insertion: the limit is small. */
+static standing_list take_greatest(const standing_list *all, size_t limit,
+				   double (*measure)(const struct standing *))
+{
+	standing_list top = { 0 };
+
+	vec_reserve(&top, limit + 1);
+	for (size_t i = 0; i < all->count; i++) {
+		double value = measure(&all->items[i]);
+		size_t at = top.count;
+
+		if (!(value > 0))
+			continue;
+		for (; at && measure(&top.items[at - 1]) < value; at--)
+			top.items[at] = top.items[at - 1];
+		top.items[at] = all->items[i];
+		top.count = PGO_MIN(top.count + 1, limit);
+	}
+	return top;
+}
+
+static double estimated_share(const struct standing *standing)
+{
+	return standing->share;
+}
+
+static double own_loss(const struct standing *standing)
+{
+	const struct function_score *score = standing->score;
+
+	/* Without a cause, its loss is only the share that others took from it. */
+	return score && score->cause != CAUSE_NONE && score->loss >= visible_loss ? score->loss : 0;
+}
+
+standing_list hottest_standings(const standing_list *all, size_t limit)
+{
+	return take_greatest(all, limit, estimated_share);
+}
+
+standing_list worst_standings(const standing_list *all, size_t limit)
+{
+	return take_greatest(all, limit, own_loss);
+}

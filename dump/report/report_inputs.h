@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Loads a binary and whatever else the report was given, and analyses them. Prints nothing. */
+#ifndef PGOMETA_REPORT_REPORT_INPUTS_H
+#define PGOMETA_REPORT_REPORT_INPUTS_H
+
+#include "accuracy/accuracy_inputs.h"
+#include "report/report_data.h"
+#include "samples/call_inputs.h"
+
+struct report_request {
+	const char *binary;
+	const char *const *traces;
+	size_t trace_count;
+	string_list samples, remarks;
+	string_list debug_directories;
+};
+
+/* The dossier, and what it points to; so this must not move. */
+struct report_inputs {
+	struct dossier dossier;
+	struct subject subject;
+	struct debug_info *debug_info;
+	struct program program;
+	struct truth truth;
+	struct accuracy accuracy;
+	struct call_survey survey;
+	struct pgo_error survey_failure;
+	struct remark_log remarks;
+};
+
+/* The message names the file. Free *ret after a failure too. */
+bool report_inputs_load(const struct report_request *request, struct report_inputs *ret,
+			struct pgo_error *err);
+void report_inputs_free(struct report_inputs *inputs);
+
+#endif

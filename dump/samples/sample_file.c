@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "samples/sample_file.h"
+
+#include <elf.h>
+
+#include "base/bytes.h"
+#include "io/identify.h"
+
+enum {
+	MAGIC_SIZE = 9
+};
+
+/* Files that are given in place of a sample profile by mistake. */
+static const struct {
+	const char *magic, *message;
+} strangers[] = {
+	{ MAGIC_GCC_PROFILE, "a GCC AutoFDO profile; only LLVM's sample profiles are read" },
+	{ MAGIC_INDEXED_PROFILE, "an instrumentation profile, not a sample profile" },
+	{ MAGIC_RAW_PROFILE, "a raw instrumentation profile, not a sample profile" },
+	{ MAGIC_PERF_DATA, "perf data; make a sample profile from it with llvm-profgen" },
+	{ ELFMAG, "an ELF file, not a sample profile" },
+};
+
+static bool is_binary(struct pgo_bytes head)
+{
+	return head.size >= MAGIC_SIZE &&
+	       memcmp(head.data + SAMPLE_MAGIC_OFFSET, MAGIC_SAMPLE_PROFILE,
+		      strlen(MAGIC_SAMPLE_PROFILE)) == 0;
+}
+
+static bool read_binary(struct sample_profile *profile, struct lines *file,
+			struct sample_traits *traits, struct pgo_error *err)
+{
+	struct pgo_bytes whole;
+
+	return lines_whole(file, MAX_SAMPLE_BINARY_GIB, &whole, err) &&
+	       sample_binary_read(profile, whole, traits, err);
+}
+
+static bool read_any(struct sample_profile *profile, struct lines *file,
+		     struct sample_traits *traits, struct pgo_error *err)
+{
+	struct pgo_bytes head;
+
+	if (!lines_peek(file, MAGIC_SIZE, &head, err))
+		return false;
+	for (size_t i = 0; i < PGO_LENGTH(strangers); i++)
+		if (pgo_bytes_start_with(head, strangers[i].magic))
+			return pgo_fail(err, PGO_E_FORMAT, "%s", strangers[i].message);
+	return is_binary(head) ? read_binary(profile, file, traits, err)
+			       : sample_text_read(profile, file, traits, err);
+}
+
+static bool check_alike(bool this, bool earlier, const char *kind, struct pgo_error *err)
+{
+	return this == earlier ||
+	       pgo_fail(err, PGO_E_FORMAT, "is %s%s, so it cannot be added to a profile that is%s",
+			this ? "" : "not ", kind, this ? " not" : "");
+}
+
+static bool add_traits(struct sample_traits *sum, struct sample_traits traits,
+		       struct pgo_error *err)
+{
+	sum->flow_sensitive |= traits.flow_sensitive;
+	sum->partial |= traits.partial;
+	sum->preinlined |= traits.preinlined;
+	return check_alike(traits.context_sensitive, sum->context_sensitive, "context-sensitive",
+			   err) &&
+	       check_alike(traits.probe_based, sum->probe_based, "probe-based", err);
+}
+
+bool sample_profile_read(struct sample_profile *profile, struct lines *file, struct pgo_error *err)
+{
+	struct sample_traits traits = { 0 };
+
+	if (!read_any(profile, file, &traits, err))
+		return false;
+	if (++profile->file_count == 1)
+		profile->traits = traits;
+	else
+		profile->has_stored_summary = false;
+	return add_traits(&profile->traits, traits, err) &&
+	       sample_profile_check_one_build(profile, err);
+}
+
+static bool add_file(struct sample_profile *profile, const char *path, struct pgo_error *err)
+{
+	struct lines file;
+
+	if (!lines_open(&file, path, err))
+		return false;
+
+	bool ok = sample_profile_read(profile, &file, err);
+
+	lines_close(&file);
+	return ok;
+}
+
+bool sample_profile_add_files(struct sample_profile *profile, const char *const *paths,
+			      size_t count, struct pgo_error *err)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!add_file(profile, paths[i], err))
+			return pgo_fail_within(err, "%s", paths[i]);
+	sample_tree_settle(&profile->tree, &profile->names);
+	return true;
+}
+
+bool sample_profile_load(const char *const *paths, size_t count, struct sample_profile *ret,
+			 struct pgo_error *err)
+{
+	sample_profile_init(ret);
+	return sample_profile_add_files(ret, paths, count, err);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Spells out a sample profile's names, locations and contexts. */
+#ifndef PGOMETA_SAMPLES_SAMPLE_FORMAT_H
+#define PGOMETA_SAMPLES_SAMPLE_FORMAT_H
+
+#include "output/doc.h"
+#include "samples/sample_profile.h"
+
+/* The longest location: two 32-bit numbers and a dot. */
+#define MAX_LOCATION_BYTES 21
+
+struct speller {
+	const struct sample_profile *profile;
+	struct doc *doc;
+	/* By name; filled on first use, as a name is written far more often than it is read. */
+	struct pgo_name *names;
+	struct pgo_arena arena;
+	context_path path;
+	PGO_VEC(char) text;
+};
+
+/* Names are demangled and, for the formats that are not tables, escaped, as `doc` needs them. */
+struct speller speller_create(const struct sample_profile *profile, struct doc *doc);
+void speller_free(struct speller *speller);
+
+const struct pgo_name *spell_name(struct speller *speller, uint32_t name);
+/* "main:3 @ f:2.1 @ g", or "main;f;g" for folded stacks. Valid until the next call. */
+const char *spell_context(struct speller *speller, uint32_t node);
+/* Writes "3" or "2.1", with no NUL, and returns the end. */
+char *put_location(char *to, struct sample_location location);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Recovers the names that a sample profile stores as MD5s. Prints nothing. */
+#ifndef PGOMETA_SAMPLES_SAMPLE_NAMES_H
+#define PGOMETA_SAMPLES_SAMPLE_NAMES_H
+
+#include "binary/dwarf.h"
+#include "elf/object.h"
+#include "samples/sample_profile.h"
+
+/*
+ * Tries the profile's own names and its symbol list, then the symbols and probes of `obj` and the
+ * functions in `debug`. Either may be NULL. Messages do not name the file.
+ */
+bool sample_names_recover(struct sample_profile *profile, struct pgo_object *obj,
+			  struct debug_info *debug, struct pgo_error *err);
+
+#endif

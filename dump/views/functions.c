@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "views/functions.h"
+
+#include "binary/hottest.h"
+#include "support/memory.h"
+
+void function_table_begin(struct table *table, struct doc *doc, const char *key)
+{
+	static const struct column columns[] = {
+		{ "name" },
+		{ "address", "ADDRESS" },
+		{ "size", "BYTES" },
+		{ "block_count", "BLOCKS" },
+		{ "entry_count", "ENTRIES" },
+		{ "max_count", "HOTTEST" },
+		{ "total_count" },
+		{ "share", "SHARE" },
+		{ "profile" },
+		{ NULL, "PROFILE", ALIGN_LEFT },
+		{ "input", "INPUT", ALIGN_LEFT },
+		{ "attribution" },
+		{ "dead" },
+		{ "folded" },
+		{ NULL, "FUNCTION", ALIGN_NAME },
+	};
+
+	TABLE_BEGIN(table, doc, key, columns);
+}
+
+static struct cell fate_of(const struct pgo_function *function)
+{
+	if (!pgo_function_is_live(function))
+		return cell_text(function->flags & PGO_FUNCTION_DEAD ? "(dead)" : "(folded)");
+	return cell_text(function->profile ? pgo_profile_name(function->profile) : NULL);
+}
+
+void function_table_open_row(struct table *table, const struct subject *subject,
+			     const struct pgo_function *function)
+{
+	table_open_row(table,
+		       CELLS(cell_symbol(function->name), cell_hex(function->address),
+			     cell_number(function->size), cell_number(function->block_count),
+			     cell_count(function->entry_count), cell_count(function->max_count),
+			     cell_count(function->total_count),
+			     cell_share(execution_share(subject->inventory, function)),
+			     cell_text(pgo_profile_name(function->profile)), fate_of(function),
+			     cell_text(subject_input_of(subject, function)),
+			     cell_text(pgo_attribution_name(function->attribution)),
+			     cell_bool(function->flags & PGO_FUNCTION_DEAD),
+			     cell_bool(function->flags & PGO_FUNCTION_FOLDED),
+			     cell_symbol(function->name)));
+}
+
+void print_functions(struct doc *doc, const struct subject *subject)
+{
+	struct table table;
+
+	if (subject->selected.count)
+		doc_heading(doc, "Functions:");
+	function_table_begin(&table, doc, "functions");
+	for (size_t i = 0; i < subject->selected.count; i++) {
+		function_table_open_row(&table, subject, subject_function(subject, i));
+		doc_end_object(doc);
+	}
+	table_end(&table);
+}
+
+void print_hottest_functions(struct doc *doc, const struct subject *subject, size_t limit)
+{
+	static const struct column columns[] = {
+		{ "name" },
+		{ "address" },
+		{ "share", "SHARE" },
+		{ "total_count", "EXECUTIONS" },
+		{ "entry_count", "ENTRIES" },
+		{ "input" },
+		{ NULL, "FUNCTION", ALIGN_NAME },
+	};
+	function_list hottest = hottest_functions(subject);
+	size_t count = PGO_MIN(hottest.count, limit);
+	struct table table;
+
+	if (count)
+		doc_heading(doc, "Hottest functions, by block executions:");
+	TABLE_BEGIN(&table, doc, "hottest_functions", columns);
+	for (size_t i = 0; i < count; i++) {
+		const struct pgo_function *function = hottest.items[i];
+
+		TABLE_ROW(&table, cell_symbol(function->name), cell_hex(function->address),
+			  cell_share(execution_share(subject->inventory, function)),
+			  cell_count(function->total_count), cell_count(function->entry_count),
+			  cell_text(subject_input_of(subject, function)),
+			  function->name ? cell_symbol(function->name)
+					 : cell_hex(function->address));
+	}
+	table_end(&table);
+	pgo_vec_free(&hottest);
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+	const struct pgo_call *a = *(const struct pgo_call *const *)left;
+	const struct pgo_call *b = *(const struct pgo_call *const *)right;
+
+	return a->weight != b->weight ? PGO_COMPARE(b->weight, a->weight) : PGO_COMPARE(a, b);
+}
+
+void print_call_graph(struct doc *doc, const struct subject *subject)
+{
+	static const struct column columns[] = {
+		{ NULL, "CALLS" },
+		{ "caller", "CALLER", ALIGN_NAME },
+		{ "callee", "CALLEE", ALIGN_NAME },
+		{ "weight" },
+	};
+	const struct pgo_inventory *inventory = subject->inventory;
+	PGO_VEC(const struct pgo_call *) calls = { 0 };
+	struct table table;
+
+	for (size_t i = 0; i < inventory->calls.count; i++)
+		if (subject_selects_call(subject, &inventory->calls.items[i]))
+			vec_push(&calls, &inventory->calls.items[i]);
+	pgo_vec_sort(&calls, heaviest_first);
+	doc_heading(doc, "Call graph:");
+	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(subject->obj))
+		doc_line(doc,
+			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps it");
+	else if (inventory->source == PGO_SOURCE_NOTE)
+		doc_line(doc, "  unknown: it is in the debug file");
+	else if (!calls.count)
+		doc_line(doc, "  no calls");
+	TABLE_BEGIN(&table, doc, "call_graph", columns);
+	for (size_t i = 0; i < calls.count; i++) {
+		const struct pgo_call *call = calls.items[i];
+
+		TABLE_ROW(&table, cell_number(call->weight), cell_symbol(call->caller),
+			  cell_symbol(call->callee), cell_number(call->weight));
+	}
+	table_end(&table);
+	pgo_vec_free(&calls);
+}

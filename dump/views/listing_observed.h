@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a listing adds when it has a trace: the true counts, beside the profile's. */
+#ifndef PGOMETA_VIEWS_LISTING_OBSERVED_H
+#define PGOMETA_VIEWS_LISTING_OBSERVED_H
+
+#include "base/map.h"
+#include "base/out.h"
+#include "trace/observed_counts.h"
+
+/* Set the first two members and zero the rest. */
+struct truth_listing {
+	const struct program *program;
+	const struct truth *truth;
+
+	const struct pgo_record *record;
+	uint32_t first_block; /* the record's, in the program; or PGO_NO_INDEX */
+	struct pgo_map edges; /* (the program's block, successor's ID) -> index in `shares` */
+	PGO_VEC(double) shares;
+};
+
+/* Each of these accepts a NULL listing, and then does nothing. */
+
+/* The blocks given to the others are this record's, until the next call. */
+void truth_listing_enter(struct truth_listing *listing, const struct pgo_record *record);
+void truth_listing_free(struct truth_listing *listing);
+
+/* " (true 1,200)". */
+void write_true_entries(struct pgo_out *out, const struct truth_listing *listing);
+void write_true_count(struct pgo_out *out, const struct truth_listing *listing,
+		      const struct pgo_block *block);
+/* " (true 12.5%)", for a branch that ran. */
+void write_true_probability(struct pgo_out *out, const struct truth_listing *listing,
+			    const struct pgo_block *block, uint32_t successor);
+
+#endif

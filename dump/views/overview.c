@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "views/overview.h"
+
+#include "output/cutoffs.h"
+#include "output/findings.h"
+#include "output/table.h"
+#include "rules/findings.h"
+#include "support/memory.h"
+#include "support/text.h"
+
+void print_missing_metadata(struct doc *doc, const struct subject *subject)
+{
+	const struct pgo_inventory *inventory = subject->inventory;
+	bool mapped = pgo_coverage_sum(inventory->totals.coverage.functions);
+
+	if (inventory->damaged)
+		return;
+	if (!mapped && inventory->source == PGO_SOURCE_MAP && pgo_object_is_stripped(subject->obj))
+		doc_line(doc, "No block map: if it was stripped, dump the debug file; else compile "
+			      "with clang and " PGO_MAP_FLAGS);
+	else if (!mapped)
+		doc_line(doc, "No block map: compile with clang and " PGO_MAP_FLAGS);
+	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
+		doc_line(doc, "No counts in the block map: compile with a recent clang "
+			      "and " PGO_MAP_FLAGS);
+	else if (!subject->obj->maps.count)
+		doc_line(doc, "The block map was stripped: for %s, dump the debug file.",
+			 inventory->source == PGO_SOURCE_NOTE ? "functions and inputs" : "blocks");
+	else
+		return;
+	doc_blank_line(doc);
+	doc->started = false;
+}
+
+static char *describe_profile(const struct pgo_totals *totals)
+{
+	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
+
+	switch (totals->status) {
+	case PGO_STATUS_NO_METADATA:
+		return new_text("unknown: the file has no counts");
+	case PGO_STATUS_UNPROFILED:
+		return new_text("NOT applied: every entry count is 0");
+	case PGO_STATUS_INSTRUMENTED:
+		return new_text("INSTRUMENTED: this build writes a profile or coverage data");
+	case PGO_STATUS_COLD:
+		return new_text("applied, but none of this code ran in training");
+	default:
+		if (isnan(share.least))
+			return new_text("applied");
+		return new_text("%s to %s%s of the code",
+				totals->status == PGO_STATUS_STALE ? "STALE: applied" : "applied",
+				share.most > share.least ? "at least " : "",
+				SHOW_SHARE(share.least));
+	}
+}
+
+static char *describe_link(const struct subject *subject)
+{
+	const struct pgo_totals *totals = &subject->inventory->totals;
+
+	if (subject->inventory->source == PGO_SOURCE_MAP)
+		return new_text("none; link through pgometa to judge each input");
+	return new_text("%s: %s input%s, %s error%s, %s warning%s",
+			pgo_verdict_name(totals->verdict), SHOW_NUMBER(totals->inputs),
+			plural(totals->inputs), SHOW_NUMBER(totals->errors), plural(totals->errors),
+			SHOW_NUMBER(totals->warnings), plural(totals->warnings));
+}
+
+/* "5: 3 ran, 2 cold" or "500 bytes: 60% ran, 40% cold"; the sum alone unless `counted`. */
+static char *describe_parts(const uint64_t parts[PGO_PROFILE_COUNT], bool counted, bool of_bytes)
+{
+	static const struct {
+		enum pgo_profile profile;
+		const char *words;
+	} kinds[] = { { PGO_PROFILE_RAN, "ran" },
+		      { PGO_PROFILE_COLD, "cold" },
+		      { PGO_PROFILE_NONE, "without a profile" },
+		      { PGO_PROFILE_UNKNOWN, "cold or without a profile" } };
+	const char *separator = ":";
+	text_buffer text = { 0 };
+
+	text_append(&text, "%s%s", SHOW_NUMBER(pgo_coverage_sum(parts)), of_bytes ? " bytes" : "");
+	for (size_t i = 0; counted && i < PGO_LENGTH(kinds); i++) {
+		uint64_t part = parts[kinds[i].profile];
+
+		if (!part)
+			continue;
+
+		double share = (double)part / (double)pgo_coverage_sum(parts);
+
+		text_append(&text, "%s %s %s", separator,
+			    SHOW_CELL(of_bytes ? cell_share(share) : cell_number(part)),
+			    kinds[i].words);
+		separator = ",";
+	}
+	return text.items;
+}
+
+/* Takes over `text`. */
+static void print_statement(struct doc *doc, const char *label, char *text)
+{
+	doc_field(doc, NULL, label, cell_text(text));
+	free(text);
+}
+
+static void print_prose(struct doc *doc, const struct subject *subject)
+{
+	const struct pgo_totals *totals = &subject->inventory->totals;
+	const struct pgo_summary *summary = &subject->inventory->summary;
+	bool counted = totals->status != PGO_STATUS_NO_METADATA;
+	uint64_t bytes[PGO_PROFILE_COUNT];
+
+	memcpy(bytes, totals->coverage.bytes, sizeof(bytes));
+	bytes[PGO_PROFILE_NONE] = pgo_add_sat(bytes[PGO_PROFILE_NONE], totals->unmapped_bytes);
+	doc_heading(doc, "Summary:");
+	print_statement(doc, "Profile", describe_profile(totals));
+	if (!pgo_object_is_relocatable(subject->obj))
+		print_statement(doc, "Link-time check", describe_link(subject));
+	print_statement(doc, "Functions",
+			describe_parts(totals->coverage.functions, counted, false));
+	print_statement(doc, "Code", describe_parts(bytes, counted, true));
+	if (summary->total)
+		print_statement(doc, "Block executions",
+				new_text("%s in %s blocks; hot from %s, cold up to %s",
+					 SHOW_NUMBER(summary->total), SHOW_NUMBER(totals->blocks),
+					 SHOW_NUMBER(summary->hot_threshold.value),
+					 SHOW_NUMBER(summary->cold_threshold.value)));
+}
+
+static const struct column summary_columns[] = {
+	{ "source" },
+	{ "status" },
+	{ "link_verdict" },
+	{ "build_id" },
+	{ "inputs" },
+	{ "lacking_inputs" },
+	{ "errors" },
+	{ "warnings" },
+	{ "functions" },
+	{ "functions_ran" },
+	{ "functions_cold" },
+	{ "functions_unprofiled" },
+	{ "functions_unknown" },
+	{ "blocks" },
+	{ "code_bytes" },
+	{ "profiled_share" },
+	{ "profiled_share_max" },
+	{ "total_count" },
+	{ "max_count" },
+	{ "hot_threshold" },
+	{ "cold_threshold" },
+};
+
+/* A row in CSV, and the members of the open object in JSON. */
+static void print_data(struct doc *doc, const struct subject *subject)
+{
+	static const char *const sources[] = { [PGO_SOURCE_MAP] = "map",
+					       [PGO_SOURCE_STORED] = "pgometa",
+					       [PGO_SOURCE_NOTE] = "note" };
+	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_totals *totals = &inventory->totals;
+	const struct pgo_summary *summary = &inventory->summary;
+	const uint64_t *functions = totals->coverage.functions;
+	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
+	bool linked = inventory->source != PGO_SOURCE_MAP, counted = summary->total != 0;
+	bool judged = totals->status != PGO_STATUS_NO_METADATA;
+	const struct cell cells[PGO_LENGTH(summary_columns)] = {
+		cell_text(sources[inventory->source]),
+		cell_text(pgo_status_name(totals->status)),
+		cell_text(pgo_verdict_name(totals->verdict)),
+		cell_text(*subject->obj->build_id ? subject->obj->build_id : NULL),
+		cell_count((struct pgo_count){ totals->inputs, linked }),
+		cell_count((struct pgo_count){ totals->lacking_inputs, linked }),
+		cell_count((struct pgo_count){ totals->errors, linked }),
+		cell_count((struct pgo_count){ totals->warnings, linked }),
+		cell_number(pgo_coverage_sum(functions)),
+		cell_number(functions[PGO_PROFILE_RAN]),
+		cell_number(functions[PGO_PROFILE_COLD]),
+		cell_number(functions[PGO_PROFILE_NONE]),
+		cell_number(functions[PGO_PROFILE_UNKNOWN]),
+		cell_number(totals->blocks),
+		cell_number(pgo_add_sat(pgo_coverage_sum(totals->coverage.bytes),
+					totals->unmapped_bytes)),
+		cell_share(judged ? share.least : NAN),
+		cell_share(judged ? share.most : NAN),
+		cell_count((struct pgo_count){ summary->total, counted }),
+		cell_count((struct pgo_count){ summary->max_count, counted }),
+		cell_count(summary->hot_threshold),
+		cell_count(summary->cold_threshold),
+	};
+	struct table table;
+
+	if (doc->format == FORMAT_CSV) {
+		TABLE_BEGIN(&table, doc, NULL, summary_columns);
+		table_row(&table, cells, PGO_LENGTH(cells));
+		table_end(&table);
+	}
+	for (size_t i = 0; i < PGO_LENGTH(cells); i++)
+		doc_field(doc, summary_columns[i].key, NULL, cells[i]);
+}
+
+void print_summary(struct doc *doc, const struct subject *subject, bool detailed)
+{
+	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_totals *totals = &inventory->totals;
+
+	if (pgo_coverage_sum(totals->coverage.functions) || inventory->source != PGO_SOURCE_MAP ||
+	    totals->status == PGO_STATUS_INSTRUMENTED)
+		print_prose(doc, subject);
+	doc_begin_object(doc, "summary");
+	print_data(doc, subject);
+	if (doc->format == FORMAT_JSON || (detailed && doc_is_for_people(doc)))
+		print_cutoffs(doc, &inventory->summary,
+			      inventory->summary.total ? PGO_CUTOFF_COUNT : 0, CUTOFFS_OF_BLOCKS);
+	doc_end_object(doc);
+}
+
+/* Damage goes to standard error instead, and an input's status is in the table of inputs. */
+static bool is_worth_a_line(const struct pgo_finding *finding)
+{
+	return finding->severity != PGO_SEVERITY_NOTE && !pgo_finding_is_damage(finding) &&
+	       !pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA) &&
+	       !pgo_finding_is(finding, PGO_TAG_UNPROFILED_INPUT) &&
+	       !(finding->input && pgo_finding_is(finding, PGO_TAG_STALE_PROFILE));
+}
+
+void print_findings(struct doc *doc, const struct subject *subject, size_t limit)
+{
+	const struct pgo_inventory *inventory = subject->inventory;
+	size_t seen = 0;
+
+	doc_begin_array(doc, "findings");
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		const struct pgo_finding *finding = &inventory->findings.items[i];
+
+		if (doc->format == FORMAT_JSON) {
+			print_finding(doc, subject->path, finding);
+		} else if (doc->format == FORMAT_TEXT && is_worth_a_line(finding) &&
+			   seen++ < limit) {
+			if (seen == 1)
+				doc_heading(doc, "Findings:");
+			pgo_out_spaces(doc->out, 2);
+			print_finding(doc, NULL, finding);
+		}
+	}
+	doc_end_array(doc);
+	if (seen > limit)
+		doc_line(doc, "  and %s more; -x lists them all", SHOW_NUMBER(seen - limit));
+}

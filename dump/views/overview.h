@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The views of a file as a whole. */
+#ifndef PGOMETA_VIEWS_OVERVIEW_H
+#define PGOMETA_VIEWS_OVERVIEW_H
+
+#include "binary/binary.h"
+#include "output/doc.h"
+
+/* Whether the profile was applied, and to how much. `detailed` adds the cutoffs. */
+void print_summary(struct doc *doc, const struct subject *subject, bool detailed);
+/* One line on what a file lacks and how to get it; nothing if it has blocks and counts. */
+void print_missing_metadata(struct doc *doc, const struct subject *subject);
+/* For people, at most `limit` warnings and errors; in JSON, every finding. */
+void print_findings(struct doc *doc, const struct subject *subject, size_t limit);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "views/soname.h"
+
+#include "base/cursor.h"
+
+static const char *soname_in(struct pgo_object *obj, uint32_t dynamic)
+{
+	uint32_t string_table = obj->sections[dynamic].link;
+	struct pgo_bytes entries, strings;
+	struct pgo_error unused;
+	uint64_t tag, value;
+	const char *name;
+
+	if (string_table >= obj->section_count ||
+	    !pgo_section_data(obj, dynamic, &entries, &unused) ||
+	    !pgo_section_data(obj, string_table, &strings, &unused))
+		return NULL;
+
+	struct pgo_cursor c = pgo_cursor_over(entries, obj->target.big_endian, &unused);
+
+	do {
+		if (!pgo_read_uint(&c, "tag", obj->target.address_size, &tag) ||
+		    !pgo_read_uint(&c, "value", obj->target.address_size, &value))
+			return NULL;
+	} while (tag != DT_SONAME);
+	c = pgo_cursor_over(strings, false, &unused);
+	return pgo_seek(&c, "name", value) && pgo_read_string(&c, "name", &name) ? name : NULL;
+}
+
+const char *soname_of(struct pgo_object *obj)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++)
+		if (obj->sections[i].type == SHT_DYNAMIC)
+			return soname_in(obj, i);
+	return NULL;
+}
