@@ -1,12 +1,12 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 set(layers pgo_cli pgo_launcher pgo_plugin pgo_merge)
 
-# Each unit/test_NAME.c is a cmocka program; the other C files there serve all of them.
-file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)
-file(GLOB helpers CONFIGURE_DEPENDS unit/*.c)
-list(REMOVE_ITEM helpers ${programs})
+# Each test_NAME.c is a cmocka program; the C files in support/ serve all of them.
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)
+file(GLOB helpers CONFIGURE_DEPENDS support/*.c)
 
 add_library(unit_helpers STATIC ${helpers})
+target_include_directories(unit_helpers PUBLIC support)
 target_link_libraries(unit_helpers PUBLIC ${layers} PkgConfig::CMOCKA)
 
 foreach(source IN LISTS programs)
