@@ -1,56 +1,37 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include <inttypes.h>
 
-#include "base/hash.h"
+#include "codec/chunks.h"
 #include "codec/meta.h"
 
-/* One record, and what is needed to resolve its values and to place an error. */
+/* One record, and the section that its references lead into. */
 struct row {
 	const struct pgo_meta *meta;
-	size_t offset;
-	uint64_t values[PGO_MAX_COLUMNS];
-	struct pgo_error *err;
+	struct pgo_row cells;
 };
 
 static void fetch(struct row *row, const struct pgo_meta *meta, enum pgo_table_id id,
 		  uint32_t number, struct pgo_error *err)
 {
-	const struct pgo_table *table = &meta->tables[id];
-
 	row->meta = meta;
-	row->offset = table->offset + (size_t)number * table->record_size;
-	row->err = err;
-	pgo_table_row(table, number, row->values);
+	pgo_row_fetch(&row->cells, &meta->tables[id], number, meta->strings, err);
 }
 
-/* Sets *ret to `absent` if the column names no string. */
 static bool get_string(const struct row *row, size_t column, const char *absent, const char **ret)
 {
-	uint64_t offset = row->values[column];
-
-	if (offset && offset >= row->meta->strings.size)
-		return pgo_fail_field(row->err, PGO_E_MALFORMED, row->offset, "string",
-				      "0x%" PRIx64 " is past the end of the strings", offset);
-	*ret = offset ? (const char *)row->meta->strings.data + offset : absent;
-	return true;
+	return pgo_row_string(&row->cells, column, absent, ret);
 }
 
 static bool get_reference(const struct row *row, size_t column, enum pgo_table_id table,
 			  uint32_t *ret)
 {
-	uint64_t value = row->values[column];
+	uint64_t value = row->cells.values[column];
 
 	if (value > row->meta->tables[table].rows)
-		return pgo_fail_field(row->err, PGO_E_MALFORMED, row->offset, "reference",
-				      "there is no row %" PRIu64, value - 1);
+		return pgo_fail_field(row->cells.err, PGO_E_MALFORMED, row->cells.offset,
+				      "reference", "there is no row %" PRIu64, value - 1);
 	*ret = (uint32_t)(value - 1);
 	return true;
-}
-
-/* A value added after this reader was written reads as 0, which claims nothing. */
-static unsigned known_value(uint64_t value, unsigned last)
-{
-	return value <= last ? (unsigned)value : 0;
 }
 
 static void get_coverage(const uint64_t *values, struct pgo_coverage *ret)
@@ -67,8 +48,8 @@ static void get_totals(const struct pgo_table *table, struct pgo_totals *ret)
 
 	pgo_table_row(table, 0, values);
 	*ret = (struct pgo_totals){
-		.verdict = known_value(values[PGO_TOTL_VERDICT], PGO_VERDICT_FAIL),
-		.status = known_value(values[PGO_TOTL_STATUS], PGO_STATUS_INSTRUMENTED),
+		.verdict = pgo_known_value(values[PGO_TOTL_VERDICT], PGO_VERDICT_FAIL),
+		.status = pgo_known_value(values[PGO_TOTL_STATUS], PGO_STATUS_INSTRUMENTED),
 		.errors = values[PGO_TOTL_ERRORS],
 		.warnings = values[PGO_TOTL_WARNINGS],
 		.inputs = values[PGO_TOTL_INPUTS],
@@ -113,9 +94,9 @@ bool pgo_meta_input(const struct pgo_meta *meta, uint32_t number, struct pgo_inp
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_INPUTS, number, err);
-	ret->status = known_value(row.values[PGO_INPT_STATUS], PGO_STATUS_INSTRUMENTED);
-	ret->code_bytes = row.values[PGO_INPT_CODE_BYTES];
-	get_coverage(row.values + PGO_INPT_COVERAGE, &ret->coverage);
+	ret->status = pgo_known_value(row.cells.values[PGO_INPT_STATUS], PGO_STATUS_INSTRUMENTED);
+	ret->code_bytes = row.cells.values[PGO_INPT_CODE_BYTES];
+	get_coverage(row.cells.values + PGO_INPT_COVERAGE, &ret->coverage);
 	return get_string(&row, PGO_INPT_NAME, "", &ret->name) &&
 	       get_string(&row, PGO_INPT_PRODUCER, NULL, &ret->producer);
 }
@@ -127,7 +108,7 @@ bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_
 
 	fetch(&row, meta, PGO_TABLE_FUNCTIONS, number, err);
 
-	const uint64_t *values = row.values;
+	const uint64_t *values = row.cells.values;
 	uint64_t flags = values[PGO_FUNC_FLAGS];
 	bool counted = flags & PGO_FUNCTION_HAS_BLOCK_COUNTS;
 
@@ -140,8 +121,8 @@ bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_
 		.total_count = { values[PGO_FUNC_TOTAL_COUNT], counted },
 		.block_count = (uint32_t)values[PGO_FUNC_BLOCKS],
 		.flags = flags & (PGO_FUNCTION_DEAD | PGO_FUNCTION_FOLDED),
-		.profile = known_value(values[PGO_FUNC_PROFILE], PGO_PROFILE_RAN),
-		.attribution = known_value(values[PGO_FUNC_ATTRIBUTION], PGO_ATTRIBUTION_EXACT),
+		.profile = pgo_known_value(values[PGO_FUNC_PROFILE], PGO_PROFILE_RAN),
+		.attribution = pgo_known_value(values[PGO_FUNC_ATTRIBUTION], PGO_ATTRIBUTION_EXACT),
 		.map = (uint32_t)values[PGO_FUNC_MAP],
 		.offset = values[PGO_FUNC_OFFSET],
 	};
@@ -152,9 +133,9 @@ bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_
 /* The indexes must lead to a function. */
 static bool get_indexed_function(const struct row *row, size_t column, uint32_t *ret)
 {
-	if (!row->values[column])
-		return pgo_fail_field(row->err, PGO_E_MALFORMED, row->offset, "reference",
-				      "the index names no function");
+	if (!row->cells.values[column])
+		return pgo_fail_field(row->cells.err, PGO_E_MALFORMED, row->cells.offset,
+				      "reference", "the index names no function");
 	return get_reference(row, column, PGO_TABLE_FUNCTIONS, ret);
 }
 
@@ -164,8 +145,8 @@ bool pgo_meta_extent(const struct pgo_meta *meta, uint32_t number, struct pgo_ex
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_ADDRESSES, number, err);
-	ret->address = row.values[PGO_ADDR_ADDRESS];
-	ret->size = (uint32_t)row.values[PGO_ADDR_SIZE];
+	ret->address = row.cells.values[PGO_ADDR_ADDRESS];
+	ret->size = (uint32_t)row.cells.values[PGO_ADDR_SIZE];
 	return get_indexed_function(&row, PGO_ADDR_FUNCTION, &ret->function);
 }
 
@@ -175,7 +156,7 @@ static bool get_call(const struct pgo_meta *meta, uint32_t number, struct pgo_ca
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_CALLS, number, err);
-	ret->weight = row.values[PGO_CALL_WEIGHT];
+	ret->weight = row.cells.values[PGO_CALL_WEIGHT];
 	return get_string(&row, PGO_CALL_CALLER, NULL, &ret->caller) &&
 	       get_string(&row, PGO_CALL_CALLEE, NULL, &ret->callee) &&
 	       get_reference(&row, PGO_CALL_CALLER_FUNCTION, PGO_TABLE_FUNCTIONS,
@@ -190,7 +171,7 @@ static bool get_finding(const struct pgo_meta *meta, uint32_t number, struct pgo
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_FINDINGS, number, err);
-	ret->severity = PGO_MIN(row.values[PGO_FIND_SEVERITY], PGO_SEVERITY_ERROR);
+	ret->severity = PGO_MIN(row.cells.values[PGO_FIND_SEVERITY], PGO_SEVERITY_ERROR);
 	return get_string(&row, PGO_FIND_TAG, "", &ret->tag) &&
 	       get_string(&row, PGO_FIND_INPUT, NULL, &ret->input) &&
 	       get_string(&row, PGO_FIND_FUNCTION, NULL, &ret->function) &&
@@ -289,114 +270,44 @@ bool pgo_meta_find_name(const struct pgo_meta *meta, const char *name, uint32_t 
 	return true;
 }
 
-static bool read_version(struct pgo_cursor *c)
-{
-	uint64_t version;
-
-	if (!pgo_read_uint(c, "version", 4, &version))
-		return false;
-	if (version == PGO_META_VERSION)
-		return true;
-	return pgo_fail_field(c->err, version ? PGO_E_VERSION : PGO_E_MALFORMED, c->at - 4,
-			      "version", "%" PRIu64 " is not %d, the version that we read", version,
-			      PGO_META_VERSION);
-}
-
-static bool read_header(struct pgo_cursor *c, struct pgo_meta *meta)
-{
-	struct pgo_bytes magic;
-	uint64_t chunks, size;
-
-	if (!pgo_read_bytes(c, "magic", sizeof(PGO_META_MAGIC), &magic))
-		return false;
-	if (memcmp(magic.data, PGO_META_MAGIC, magic.size) != 0)
-		return pgo_fail_field(c->err, PGO_E_MALFORMED, PGO_HEADER_MAGIC, "magic",
-				      "it is not \"" PGO_META_MAGIC "\"");
-	if (!pgo_read_uint(c, "checksum", 8, &meta->checksum) || !read_version(c) ||
-	    !pgo_read_uint(c, "first chunk", 4, &chunks) ||
-	    !pgo_read_uint(c, "total size", 8, &size))
-		return false;
-	if (size != c->size)
-		return pgo_fail_field(c->err, size > c->size ? PGO_E_TRUNCATED : PGO_E_MALFORMED,
-				      PGO_HEADER_TOTAL_SIZE, "total size",
-				      "%" PRIu64 " bytes, but the section has %zu", size, c->size);
-	if (chunks < PGO_HEADER_SIZE)
-		return pgo_fail_field(c->err, PGO_E_MALFORMED, PGO_HEADER_CHUNKS, "first chunk",
-				      "it lies inside the header");
-	return pgo_seek(c, "first chunk", chunks);
-}
-
-static bool read_chunk(struct pgo_cursor *c, struct pgo_meta *meta)
-{
-	struct pgo_bytes tag, payload;
-	uint64_t flags, size;
-	size_t start = c->at;
-
-	if (!pgo_read_bytes(c, "chunk tag", PGO_CHUNK_TAG_SIZE, &tag) ||
-	    !pgo_read_uint(c, "chunk flags", 4, &flags) ||
-	    !pgo_read_uint(c, "chunk size", 8, &size) ||
-	    !pgo_read_bytes(c, "chunk", size, &payload))
-		return false;
-
-	struct pgo_cursor inside = { c->data, c->at, c->at - payload.size, false, c->err };
-
-	for (size_t i = 0; i < PGO_TABLE_COUNT; i++)
-		if (memcmp(tag.data, pgo_table_tags[i], tag.size) == 0)
-			return pgo_table_open(&inside, &meta->tables[i]);
-	if (memcmp(tag.data, PGO_CHUNK_STRINGS, tag.size) == 0) {
-		/* With a NUL at the end, every offset in the chunk starts a whole string. */
-		const char *last;
-
-		meta->strings = payload;
-		inside.at += payload.size ? payload.size - 1 : 0;
-		return pgo_read_string(&inside, "strings", &last);
-	}
-	return !(flags & PGO_CHUNK_ESSENTIAL) ||
-	       pgo_fail_field(c->err, PGO_E_VERSION, start, "chunk tag",
-			      "\"%.4s\" is essential, and newer than this reader", tag.data);
-}
-
 static bool read_identity(struct pgo_meta *meta, struct pgo_error *err)
 {
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_IDENTITY, 0, err);
 	meta->identity = (struct pgo_identity){
-		.target = { (uint16_t)row.values[PGO_IDNT_MACHINE],
-			    (uint8_t)row.values[PGO_IDNT_ADDRESS_SIZE],
-			    row.values[PGO_IDNT_BIG_ENDIAN] != 0 },
-		.map_size = row.values[PGO_IDNT_MAP_SIZE],
-		.map_hash = row.values[PGO_IDNT_MAP_HASH],
-		.code_size = row.values[PGO_IDNT_CODE_SIZE],
-		.code_hash = row.values[PGO_IDNT_CODE_HASH],
+		.target = { (uint16_t)row.cells.values[PGO_IDNT_MACHINE],
+			    (uint8_t)row.cells.values[PGO_IDNT_ADDRESS_SIZE],
+			    row.cells.values[PGO_IDNT_BIG_ENDIAN] != 0 },
+		.map_size = row.cells.values[PGO_IDNT_MAP_SIZE],
+		.map_hash = row.cells.values[PGO_IDNT_MAP_HASH],
+		.code_size = row.cells.values[PGO_IDNT_CODE_SIZE],
+		.code_hash = row.cells.values[PGO_IDNT_CODE_HASH],
 	};
 	return get_string(&row, PGO_IDNT_BUILD_ID, "", &meta->identity.build_id);
 }
 
 bool pgo_meta_open(struct pgo_bytes bytes, struct pgo_meta *ret, struct pgo_error *err)
 {
-	struct pgo_cursor c = pgo_cursor_over(bytes, false, err);
+	static const struct pgo_chunk_layout layout = { PGO_META_MAGIC, pgo_table_tags,
+							PGO_TABLE_COUNT };
+	struct pgo_chunks chunks;
 
 	*ret = (struct pgo_meta){ .bytes = bytes };
-	if (!read_header(&c, ret))
+	if (!pgo_chunks_open(bytes, &layout, &chunks, ret->tables, err))
 		return false;
-	while (pgo_cursor_left(&c))
-		if (!read_chunk(&c, ret))
-			return false;
+	if (chunks.size != bytes.size)
+		return pgo_fail_field(err, PGO_E_MALFORMED, PGO_HEADER_TOTAL_SIZE, "total size",
+				      "%zu bytes, but the section has %zu", chunks.size,
+				      bytes.size);
+	ret->strings = chunks.strings;
+	ret->checksum = chunks.checksum;
 	return read_identity(ret, err);
-}
-
-/* The checksum ends at `end` and covers all that follows. */
-static bool verify(struct pgo_bytes bytes, size_t end, uint64_t checksum, struct pgo_error *err)
-{
-	return pgo_hash(bytes.data + end, bytes.size - end, 0) == checksum ||
-	       pgo_fail_field(err, PGO_E_MALFORMED, end - sizeof(checksum), "checksum",
-			      "it does not match the contents");
 }
 
 bool pgo_meta_verify(const struct pgo_meta *meta, struct pgo_error *err)
 {
-	return verify(meta->bytes, PGO_HEADER_VERSION, meta->checksum, err);
+	return pgo_checksum_verify(meta->bytes, PGO_HEADER_VERSION, meta->checksum, err);
 }
 
 bool pgo_note_decode(struct pgo_bytes descriptor, struct pgo_totals *ret, struct pgo_error *err)
@@ -405,8 +316,9 @@ bool pgo_note_decode(struct pgo_bytes descriptor, struct pgo_totals *ret, struct
 	struct pgo_table table;
 	uint64_t checksum;
 
-	if (!pgo_read_uint(&c, "checksum", 8, &checksum) || !read_version(&c) ||
-	    !verify(descriptor, sizeof(checksum), checksum, err) || !pgo_table_open(&c, &table))
+	if (!pgo_read_uint(&c, "checksum", 8, &checksum) || !pgo_read_version(&c) ||
+	    !pgo_checksum_verify(descriptor, sizeof(checksum), checksum, err) ||
+	    !pgo_table_open(&c, &table))
 		return false;
 	get_totals(&table, ret);
 	return true;

@@ -1,37 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/hash.h"
-#include "base/names.h"
+#include "codec/chunks.h"
 #include "codec/meta.h"
 
 struct encoder {
 	const struct pgo_inventory *inventory;
 	const struct pgo_identity *identity;
-	struct pgo_writer *w;
-	bool failed; /* for lack of memory */
-
-	struct pgo_writer strings;
-	struct pgo_names known;
-	PGO_VEC(uint64_t) offsets; /* of each known string */
-
-	PGO_VEC(uint64_t) values; /* the rows of the table being written */
+	struct pgo_chunk_writer chunks;
 };
 
 static uint64_t string(struct encoder *e, const char *text)
 {
-	if (!text || !*text || e->failed)
-		return 0;
-
-	size_t length = strlen(text);
-	uint32_t number = pgo_names_add(&e->known, text, length);
-
-	if (number < e->offsets.count)
-		return e->offsets.items[number];
-
-	uint64_t offset = e->strings.bytes.count;
-
-	e->failed = number == PGO_NO_INDEX || !pgo_vec_push(&e->offsets, offset);
-	pgo_write_bytes(&e->strings, text, length + 1);
-	return offset;
+	return pgo_chunk_string(&e->chunks, text);
 }
 
 static uint64_t reference(uint32_t index)
@@ -210,40 +190,19 @@ static size_t fill_findings(struct encoder *e, uint64_t *row)
 	return e->inventory->findings.count;
 }
 
-/* Returns where the payload starts, for end_chunk. */
-static size_t begin_chunk(struct pgo_writer *w, const char *tag)
-{
-	pgo_write_bytes(w, tag, PGO_CHUNK_TAG_SIZE);
-	pgo_write_uint(w, 0, 4);
-	pgo_write_uint(w, 0, 8);
-	return w->bytes.count;
-}
-
-static void end_chunk(struct pgo_writer *w, size_t payload)
-{
-	pgo_patch_uint(w, payload - 8, w->bytes.count - payload, 8);
-}
-
 static void write_table(struct encoder *e, enum pgo_table_id id, fill_table *fill, size_t max_rows,
 			size_t columns)
 {
-	if (!pgo_vec_reserve(&e->values, max_rows * columns + 1)) {
-		e->failed = true;
-		return;
-	}
+	uint64_t *rows = pgo_chunk_rows(&e->chunks, max_rows, columns);
 
-	size_t rows = fill(e, e->values.items);
-	size_t payload = begin_chunk(e->w, pgo_table_tags[id]);
-
-	pgo_table_write(e->w, e->values.items, (uint32_t)rows, columns);
-	end_chunk(e->w, payload);
+	if (rows)
+		pgo_chunk_write_table(&e->chunks, pgo_table_tags[id], fill(e, rows), columns);
 }
 
 static void write_chunks(struct encoder *e)
 {
 	const struct pgo_inventory *in = e->inventory;
 
-	pgo_write_uint(&e->strings, 0, 1);
 	write_table(e, PGO_TABLE_IDENTITY, fill_identity, 1, PGO_IDNT_COLUMNS);
 	write_table(e, PGO_TABLE_TOTALS, fill_totals, 1, PGO_TOTL_COLUMNS);
 	write_table(e, PGO_TABLE_INPUTS, fill_inputs, in->inputs.count, PGO_INPT_COLUMNS);
@@ -254,39 +213,20 @@ static void write_chunks(struct encoder *e)
 	write_table(e, PGO_TABLE_SUMMARY, fill_summary, 1, PGO_SUMM_COLUMNS);
 	write_table(e, PGO_TABLE_CUTOFFS, fill_cutoffs, PGO_CUTOFF_COUNT, PGO_CUTS_COLUMNS);
 	write_table(e, PGO_TABLE_FINDINGS, fill_findings, in->findings.count, PGO_FIND_COLUMNS);
-
-	size_t payload = begin_chunk(e->w, PGO_CHUNK_STRINGS);
-
-	pgo_write_bytes(e->w, e->strings.bytes.items, e->strings.bytes.count);
-	end_chunk(e->w, payload);
 }
 
 bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_identity *identity,
 		     struct pgo_writer *w, struct pgo_error *err)
 {
-	struct encoder e = { .inventory = inventory, .identity = identity, .w = w };
+	struct encoder e = { .inventory = inventory, .identity = identity };
 
-	pgo_write_bytes(w, PGO_META_MAGIC, sizeof(PGO_META_MAGIC));
-	pgo_write_uint(w, 0, 8);
-	pgo_write_uint(w, PGO_META_VERSION, 4);
-	pgo_write_uint(w, PGO_HEADER_SIZE, 4);
-	pgo_write_uint(w, 0, 8);
+	pgo_chunk_writer_init(&e.chunks, w, PGO_META_MAGIC);
 	write_chunks(&e);
 
-	bool failed = e.failed || e.strings.failed || w->failed;
+	bool ok = pgo_chunk_writer_finish(&e.chunks, err);
 
-	pgo_writer_free(&e.strings);
-	pgo_names_free(&e.known);
-	pgo_vec_free(&e.offsets);
-	pgo_vec_free(&e.values);
-	if (failed)
-		return pgo_fail_nomem(err);
-	pgo_patch_uint(w, PGO_HEADER_TOTAL_SIZE, w->bytes.count, 8);
-	pgo_patch_uint(w, PGO_HEADER_CHECKSUM,
-		       pgo_hash(w->bytes.items + PGO_HEADER_VERSION,
-				w->bytes.count - PGO_HEADER_VERSION, 0),
-		       8);
-	return true;
+	pgo_chunk_writer_deinit(&e.chunks);
+	return ok;
 }
 
 bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pgo_writer *w,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The bytes of .pgometa and .note.pgometa, as docs/format.md specifies them. Lists grow only at
- * their ends, so no value changes but their lengths: PGO_TABLE_COUNT and each PGO_*_COLUMNS.
+ * The bytes of .pgometa, .note.pgometa and .pgometa.unit, as docs/format.md specifies them. Lists
+ * grow only at their ends, so no value changes but their lengths: each *_TABLE_COUNT and *_COLUMNS.
  */
 #ifndef PGOMETA_LAYOUT_H
 #define PGOMETA_LAYOUT_H
@@ -206,6 +206,116 @@ enum pgo_function_flag {
 	/* These two are stored only; in memory, a struct pgo_count says whether it is known. */
 	PGO_FUNCTION_HAS_ENTRY_COUNT = 1 << 2,
 	PGO_FUNCTION_HAS_BLOCK_COUNTS = 1 << 3
+};
+
+/* The unit record, which pgometa-cc adds to an object. Its header and chunks are as above. */
+
+#define PGO_UNIT_SECTION ".pgometa.unit"
+#define PGO_UNIT_MAGIC "PGOUNIT" /* with its NUL */
+/* In LLVM bitcode, the ID of the top-level block that holds the record. */
+#define PGO_UNIT_BITCODE_BLOCK 100
+
+#define PGO_UNIT_TABLES(X)      \
+	X(UNIT, "UNIT")         \
+	X(UNIT_PROFILE, "PROF") \
+	X(UNIT_FUNCTIONS, "UFUN")
+
+enum pgo_unit_table_id {
+	PGO_UNIT_TABLES(PGO_TABLE_ENUMERATOR) PGO_UNIT_TABLE_COUNT
+};
+
+enum pgo_unit_column {
+	PGO_UNIT_SOURCE, /* string */
+	PGO_UNIT_COMPILER,
+	PGO_UNIT_COMPILER_VERSION, /* string */
+	PGO_UNIT_OPTIMISATION,	   /* string */
+	PGO_UNIT_FLAGS,
+	PGO_UNIT_MAP,
+	PGO_UNIT_MAP_PROBLEM, /* string */
+	PGO_UNIT_COLUMNS
+};
+
+enum pgo_unit_profile_column {
+	PGO_PROF_KIND,
+	PGO_PROF_STATE,
+	PGO_PROF_PATH,	  /* string */
+	PGO_PROF_PROBLEM, /* string */
+	PGO_PROF_NEARBY,  /* string */
+	PGO_PROF_ID,
+	PGO_PROF_TOTAL,
+	PGO_PROF_MAX_COUNT,
+	PGO_PROF_FUNCTIONS,
+	PGO_PROF_RUNS,
+	PGO_PROF_COLUMNS
+};
+
+enum pgo_unit_function_column {
+	PGO_UFUN_NAME, /* string */
+	PGO_UFUN_OUTCOME,
+	PGO_UFUN_FLAGS,
+	PGO_UFUN_WEIGHT,
+	PGO_UFUN_MAX_COUNT,
+	PGO_UFUN_COLUMNS
+};
+
+enum pgo_compiler {
+	PGO_COMPILER_UNKNOWN,
+	PGO_COMPILER_CLANG,
+	PGO_COMPILER_GCC
+};
+
+enum pgo_unit_flag {
+	PGO_UNIT_INSTRUMENTED = 1 << 0,
+	PGO_UNIT_LTO = 1 << 1,	     /* the object holds IR, and the link generates the code */
+	PGO_UNIT_PARTITION = 1 << 2, /* LTO made the object during a link, from other units */
+	PGO_UNIT_COMPLETE = 1 << 3,  /* every function that the compiler considered is listed */
+	PGO_UNIT_PARTIAL_TRAINING = 1 << 4 /* what never ran is compiled as if it had no profile */
+};
+
+/* Whether the compiler was made to write a block map. */
+enum pgo_unit_map {
+	PGO_UNIT_MAP_NOT_ASKED,
+	PGO_UNIT_MAP_ASKED,
+	PGO_UNIT_MAP_UNSUPPORTED,   /* by this compiler, or for this target */
+	PGO_UNIT_MAP_NOT_UNDERSTOOD /* GCC's assembly was assembled unchanged */
+};
+
+enum pgo_profile_kind {
+	PGO_KIND_UNKNOWN,
+	PGO_KIND_NONE,
+	PGO_KIND_IR,
+	PGO_KIND_CS_IR,
+	PGO_KIND_FRONT_END,
+	PGO_KIND_SAMPLE,
+	PGO_KIND_GCOV
+};
+
+/* What pgometa-cc found where the compiler was to read its profile. */
+enum pgo_profile_state {
+	PGO_STATE_NOT_READ, /* none was given, or it is of a kind that only the compiler reads */
+	PGO_STATE_READ,
+	PGO_STATE_MISSING,
+	PGO_STATE_EMPTY,
+	PGO_STATE_DAMAGED,
+	PGO_STATE_NEWER
+};
+
+/* What became of a function's profile. */
+enum pgo_outcome {
+	PGO_OUTCOME_UNKNOWN,
+	PGO_OUTCOME_RAN,       /* accepted, with a count above 0 */
+	PGO_OUTCOME_NEVER_RAN, /* accepted, and every count is 0 */
+	PGO_OUTCOME_DISCARDED, /* the profile has counts for it that the compiler did not use */
+	PGO_OUTCOME_ABSENT,    /* the profile has nothing for it */
+	PGO_OUTCOME_EXEMPT     /* the compiler gives it no counters */
+};
+
+enum pgo_unit_function_flag {
+	PGO_UNIT_FUNCTION_HAS_WEIGHT = 1 << 0, /* stored only, as PGO_FUNCTION_HAS_ENTRY_COUNT is */
+	PGO_UNIT_FUNCTION_LOCAL = 1 << 1,   /* static: a namesake elsewhere is another function */
+	PGO_UNIT_FUNCTION_MOVED = 1 << 2,   /* the profile has it under another source path */
+	PGO_UNIT_FUNCTION_REMOVED = 1 << 3, /* the profile has it for this unit, which does not */
+	PGO_UNIT_FUNCTION_WEAK = 1 << 4 /* known to be weak or COMDAT: units can differ over it */
 };
 
 #endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "elf/units.h"
+
+#include "base/fail.h"
+
+bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pgo_error *err)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++) {
+		const struct pgo_section *section = &obj->sections[i];
+		struct pgo_bytes bytes;
+
+		if (section->type != SHT_PROGBITS || (section->flags & SHF_ALLOC) ||
+		    strcmp(section->name, PGO_UNIT_SECTION) != 0)
+			continue;
+		if (!pgo_section_data(obj, i, &bytes, err))
+			return false;
+		if (!pgo_units_decode(bytes, units, err))
+			return pgo_fail_within(err, PGO_UNIT_SECTION);
+	}
+	return true;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the unit records of an ELF object. For LLVM bitcode, see codec/bitcode.h. */
+#ifndef PGOMETA_ELF_UNITS_H
+#define PGOMETA_ELF_UNITS_H
+
+#include "codec/unit.h"
+#include "elf/object.h"
+
+/* Appends the object's records, if it has any, as pgo_units_decode does. */
+bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pgo_error *err);
+
+#endif
