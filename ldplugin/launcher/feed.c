@@ -2,7 +2,7 @@
 #include "launcher/feed.h"
 
 #include "launcher/map_files.h"
-#include "merge/tell.h"
+#include "merge/diagnostics.h"
 
 void feed_foresee(struct merge *merge, const struct link_command *command)
 {
@@ -10,7 +10,8 @@ void feed_foresee(struct merge *merge, const struct link_command *command)
 		const char *path = command->inputs.items[i];
 
 		if (pgo_ends_with(path, ".o") && strcmp(path, command->output) != 0)
-			merge_offer(merge, &(struct merge_source){ path, .role = MERGE_FORESEEN });
+			merge_add_input(merge,
+					&(struct merge_source){ path, .role = MERGE_PREFETCHED });
 	}
 }
 
@@ -20,14 +21,15 @@ static void offer_files(struct merge *merge, struct map_files *files, const char
 		struct map_file *file = &files->all.items[i];
 		struct pgo_error note;
 
-		file->input = file->source.path ? merge_offer(merge, &file->source) : PGO_NO_INDEX;
+		file->input =
+			file->source.path ? merge_add_input(merge, &file->source) : PGO_NO_INDEX;
 		/* The linker's own sections have names such as "<internal>" and "linker stubs". */
 		if (file->source.path || file->source.generated ||
 		    !(is_object_name(file->name) || pgo_ends_with(file->name, ")")))
 			continue;
 		pgo_error_set(&note, PGO_E_SYSTEM, "%s is not checked: it is gone after the link",
 			      file->name);
-		merge_tell(PGO_SEVERITY_WARNING, output, note.message);
+		merge_print_diagnostic(PGO_SEVERITY_WARNING, output, note.message);
 	}
 }
 
@@ -75,7 +77,7 @@ bool feed_map(struct merge *merge, const struct link_command *command, struct pg
 	struct pgo_names code = { 0 };
 	struct map_files files;
 
-	/* What to do about such an output is for merge_conclude to say. */
+	/* What to do about such an output is for merge_finish_link to say. */
 	if (!output)
 		return err.fault != PGO_E_NOMEM;
 	if (pgo_object_is_relocatable(output)) {

@@ -11,8 +11,8 @@
 #include "launcher/feed.h"
 #include "launcher/rewrite.h"
 #include "launcher/user_map.h"
-#include "merge/conclude.h"
-#include "merge/tell.h"
+#include "merge/diagnostics.h"
+#include "merge/finish_link.h"
 
 struct link {
 	struct link_command *command;
@@ -57,7 +57,7 @@ static bool check(struct link *link, struct pgo_bytes map, struct pgo_error *err
 
 	if (!feed_map(link->merge, command, map, command->lto_path))
 		return pgo_fail_nomem(err);
-	if (!merge_conclude(link->merge, link->options, command->output))
+	if (!merge_finish_link(link->merge, link->options, command->output))
 		link->status = W_EXITCODE(EXIT_FAILURE, 0);
 	return true;
 }
@@ -68,7 +68,7 @@ static bool leave_unchecked(const struct link *link, const char *why, struct pgo
 	const char *report = link->options->report, *output = link->command->output;
 
 	if (why)
-		merge_tell(PGO_SEVERITY_WARNING, output, why);
+		merge_print_diagnostic(PGO_SEVERITY_WARNING, output, why);
 	return !report || merge_write_report(report, output, &(struct pgo_inventory){ 0 }, err);
 }
 

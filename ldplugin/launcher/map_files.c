@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/mapping.h"
 #include "launcher/lto_objects.h"
-#include "merge/naming.h"
+#include "merge/input_names.h"
 
 #define NOT_GIVEN SIZE_MAX
 

@@ -56,7 +56,9 @@ static bool read_members(struct merge_archive *archive, const char *path, struct
 	/* A linker goes by the symbol index, and may never meet damage between the members. */
 	if (step == PGO_STEP_ERROR && err->fault == PGO_E_NOMEM)
 		return false;
-	return index_members(archive) || pgo_fail_nomem(err);
+	if (!index_members(archive))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 struct merge_archive *merge_archive_open(struct merge_archives *archives, const char *path,
@@ -89,7 +91,7 @@ uint32_t merge_archive_find(const struct merge_archive *archive, const char *nam
 	return found ? (uint32_t)*found : PGO_NO_INDEX;
 }
 
-void merge_archives_free(struct merge_archives *archives)
+void merge_archives_deinit(struct merge_archives *archives)
 {
 	for (size_t i = 0; i < archives->all.count; i++) {
 		struct merge_archive *archive = &archives->all.items[i];

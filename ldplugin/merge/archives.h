@@ -31,6 +31,6 @@ struct merge_archive *merge_archive_open(struct merge_archives *archives, const 
 					 struct pgo_error *err);
 /* The first member of that name, or if `name` is NULL the one at that offset; else PGO_NO_INDEX. */
 uint32_t merge_archive_find(const struct merge_archive *archive, const char *name, uint64_t offset);
-void merge_archives_free(struct merge_archives *archives);
+void merge_archives_deinit(struct merge_archives *archives);
 
 #endif

@@ -2,15 +2,15 @@
 #include "merge/candidates.h"
 
 #include "base/hash.h"
-#include "merge/label.h"
+#include "merge/hashes.h"
 
 enum {
 	CANDIDATES_PER_BUCKET = 2
 };
 
-uint64_t merge_place_key(uint32_t input, uint64_t section_label, uint64_t offset)
+uint64_t merge_place_key(uint32_t input, uint64_t section_hash, uint64_t offset)
 {
-	const uint64_t parts[] = { input, section_label, offset };
+	const uint64_t parts[] = { input, section_hash, offset };
 
 	return pgo_hash(parts, sizeof(parts), 0);
 }
@@ -34,8 +34,10 @@ int merge_compare_keys(const void *left, const void *right)
 }
 
 static bool add_candidate(merge_candidate_list *list, enum merge_key_kind kind,
+			  const struct merge_resolution *resolution,
 			  const struct merge_input *input, uint32_t index)
 {
+	struct merge_copy_state state = merge_copy_state(resolution, input, index);
 	const struct merge_copy *copy = &input->copies.items[index];
 	uint64_t offset = input->inventory.functions.items[index].address;
 	struct merge_candidate candidate = {
@@ -46,13 +48,13 @@ static bool add_candidate(merge_candidate_list *list, enum merge_key_kind kind,
 		.copy = index,
 	};
 
-	/* A linker's map outranks our election. */
+	/* A linker's map outranks our own resolution. */
 	if (kind == MERGE_BY_PLACE)
-		candidate.key = merge_place_key(input->number, copy->section_label, offset);
-	else if (copy->discarded || (kind == MERGE_BY_LABEL && copy->overridden))
+		candidate.key = merge_place_key(input->number, copy->section_hash, offset);
+	else if (state.discarded || (kind == MERGE_BY_NAME && state.overridden))
 		return true;
-	else if (kind == MERGE_BY_LABEL)
-		candidate.key = copy->label;
+	else if (kind == MERGE_BY_NAME)
+		candidate.key = copy->name_hash;
 	return pgo_vec_push(list, candidate);
 }
 
@@ -61,7 +63,7 @@ static size_t bucket_of(const struct merge_index *index, uint64_t key)
 	return (size_t)((pgo_u128)key * index->bucket_count >> 64);
 }
 
-static bool deal(struct merge_index *index, const merge_candidate_list *all)
+static bool fill_buckets(struct merge_index *index, const merge_candidate_list *all)
 {
 	size_t buckets = all->count / CANDIDATES_PER_BUCKET + 1;
 	uint32_t *starts = calloc(buckets + 1, sizeof(*starts));
@@ -83,15 +85,17 @@ static bool deal(struct merge_index *index, const merge_candidate_list *all)
 	return true;
 }
 
-static bool build(struct merge_index *index, const struct merge *merge, enum merge_key_kind kind)
+static bool build(struct merge_index *index, const struct merge_resolution *resolution,
+		  enum merge_key_kind kind)
 {
+	const merge_input_list *objects = &resolution->selection->objects;
 	merge_candidate_list all = { 0 };
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < merge->inputs.count; i++)
-		for (uint32_t c = 0; ok && c < merge->inputs.items[i]->copies.count; c++)
-			ok = add_candidate(&all, kind, merge->inputs.items[i], c);
-	ok = ok && deal(index, &all);
+	for (size_t i = 0; ok && i < objects->count; i++)
+		for (uint32_t c = 0; ok && c < objects->items[i]->copies.count; c++)
+			ok = add_candidate(&all, kind, resolution, objects->items[i], c);
+	ok = ok && fill_buckets(index, &all);
 	pgo_vec_free(&all);
 	return ok;
 }
@@ -102,7 +106,7 @@ static struct merge_span look_up(struct merge_candidates *candidates, enum merge
 	struct merge_index *index = &candidates->indexes[kind];
 
 	if (!index->built)
-		candidates->failed |= !build(index, candidates->merge, kind);
+		candidates->failed |= !build(index, candidates->resolution, kind);
 	index->built = true;
 	if (!index->bucket_count)
 		return (struct merge_span){ 0 };
@@ -141,14 +145,14 @@ struct merge_span merge_candidates_named(struct merge_candidates *candidates,
 	struct merge_span span = { 0 };
 
 	if (symbol->binding == STB_LOCAL)
-		span = look_up(candidates, MERGE_BY_LABEL,
-			       merge_local_label(candidates->merge->output, symbol), fingerprint);
+		span = look_up(candidates, MERGE_BY_NAME,
+			       merge_local_name_hash(candidates->output->obj, symbol), fingerprint);
 	return span.count ? span
-			  : look_up(candidates, MERGE_BY_LABEL, merge_label(symbol->name),
+			  : look_up(candidates, MERGE_BY_NAME, merge_name_hash(symbol->name),
 				    fingerprint);
 }
 
-void merge_candidates_free(struct merge_candidates *candidates)
+void merge_candidates_deinit(struct merge_candidates *candidates)
 {
 	for (size_t i = 0; i < MERGE_KEY_KINDS; i++) {
 		pgo_vec_free(&candidates->indexes[i].list);

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_MERGE_CANDIDATES_H
 #define PGOMETA_MERGE_CANDIDATES_H
 
-#include "merge/state.h"
+#include "merge/resolve_symbols.h"
 
 struct merge_candidate {
 	uint64_t key, fingerprint;
@@ -21,7 +21,7 @@ struct merge_span {
 };
 
 enum merge_key_kind {
-	MERGE_BY_LABEL,	      /* those that keep their name */
+	MERGE_BY_NAME,	      /* those that keep their name */
 	MERGE_BY_FINGERPRINT, /* all, under the key 0 */
 	MERGE_BY_PLACE,	      /* all, under merge_place_key */
 	MERGE_KEY_KINDS
@@ -35,14 +35,15 @@ struct merge_index {
 	bool built;
 };
 
-/* Set `merge` and zero the rest. Each index is built when it is first used. */
+/* Set the first two and zero the rest. Each index is built when it is first used. */
 struct merge_candidates {
-	const struct merge *merge;
+	const struct merge_output *output;
+	const struct merge_resolution *resolution;
 	struct merge_index indexes[MERGE_KEY_KINDS];
 	bool failed; /* for lack of memory */
 };
 
-uint64_t merge_place_key(uint32_t input, uint64_t section_label, uint64_t offset);
+uint64_t merge_place_key(uint32_t input, uint64_t section_hash, uint64_t offset);
 
 struct merge_span merge_candidates_find(struct merge_candidates *candidates,
 					enum merge_key_kind kind, uint64_t key,
@@ -51,7 +52,7 @@ struct merge_span merge_candidates_find(struct merge_candidates *candidates,
 struct merge_span merge_candidates_named(struct merge_candidates *candidates,
 					 const struct pgo_symbol *symbol,
 					 const uint64_t *fingerprint);
-void merge_candidates_free(struct merge_candidates *candidates);
+void merge_candidates_deinit(struct merge_candidates *candidates);
 
 int merge_compare_order(const void *left, const void *right);
 /* By key, then fingerprint, then order. */
@@ -64,6 +65,6 @@ struct merge_span merge_span_of(const merge_candidate_list *list, uint64_t key,
  * Narrows each function's span to one candidate where only that one agrees with the order of the
  * code around it. False if memory ran out.
  */
-bool merge_narrow_by_order(const struct merge *merge, struct merge_span *spans);
+bool merge_narrow_by_order(const struct merge_output *output, struct merge_span *spans);
 
 #endif

@@ -4,7 +4,7 @@
 static bool add_names(struct merge_folds *folds, struct merge_candidates *candidates,
 		      uint64_t address)
 {
-	const struct pgo_object *obj = candidates->merge->output;
+	const struct pgo_object *obj = candidates->output->obj;
 	uint32_t first = pgo_symbol_at(obj, 0, address);
 
 	for (uint32_t i = first == PGO_NO_INDEX ? 0 : first; i;
@@ -29,7 +29,7 @@ static bool add_names(struct merge_folds *folds, struct merge_candidates *candid
 
 bool merge_folds_find(struct merge_folds *folds, struct merge_candidates *candidates)
 {
-	const struct pgo_inventory *inventory = &candidates->merge->inventory;
+	const struct pgo_inventory *inventory = candidates->output->inventory;
 
 	for (size_t i = 0; i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
@@ -62,7 +62,7 @@ struct merge_span merge_folds_take(struct merge_folds *folds, uint64_t address,
 	return (struct merge_span){ all.first + (*taken)++, 1 };
 }
 
-void merge_folds_free(struct merge_folds *folds)
+void merge_folds_deinit(struct merge_folds *folds)
 {
 	pgo_map_free(&folds->addresses);
 	pgo_map_free(&folds->taken);

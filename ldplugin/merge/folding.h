@@ -22,6 +22,6 @@ bool merge_folds_include(const struct merge_folds *folds, const struct pgo_funct
 /* The next candidate for a function that they include, if any is left. */
 struct merge_span merge_folds_take(struct merge_folds *folds, uint64_t address,
 				   uint64_t fingerprint);
-void merge_folds_free(struct merge_folds *folds);
+void merge_folds_deinit(struct merge_folds *folds);
 
 #endif

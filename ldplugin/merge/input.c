@@ -5,8 +5,8 @@
 #include "base/map.h"
 #include "base/mapping.h"
 #include "elf/probes.h"
-#include "merge/label.h"
-#include "merge/naming.h"
+#include "merge/hashes.h"
+#include "merge/input_names.h"
 #include "rules/findings.h"
 #include "rules/survey.h"
 
@@ -62,11 +62,10 @@ static bool add_copy(void *user, const struct pgo_record *record, bool *check)
 	uint32_t index = (uint32_t)r->input->copies.count;
 	const uint64_t *first = pgo_map_insert(&r->entries, entry->address, entry->section, index);
 	struct merge_copy copy = { .fingerprint = merge_fingerprint(r->obj, record),
-				   .section_label = merge_label(section),
+				   .section_hash = merge_name_hash(section),
 				   .section = entry->section,
 				   .rank = rank_of(section),
-				   .local = true,
-				   .twin = PGO_NO_INDEX };
+				   .local = true };
 
 	(void)check;
 	if (!first)
@@ -76,17 +75,17 @@ static bool add_copy(void *user, const struct pgo_record *record, bool *check)
 
 		copy.local = symbol->binding == STB_LOCAL;
 		copy.weak = symbol->binding == STB_WEAK || is_grouped(r->obj, symbol);
-		copy.label =
-			copy.local ? merge_local_label(r->obj, symbol) : merge_label(symbol->name);
+		copy.name_hash = copy.local ? merge_local_name_hash(r->obj, symbol)
+					    : merge_name_hash(symbol->name);
 	}
 	return pgo_vec_push(&r->input->copies, copy);
 }
 
-static int by_label(const void *left, const void *right)
+static int by_name_hash(const void *left, const void *right)
 {
 	const struct merge_definition *a = left, *b = right;
 
-	return PGO_COMPARE(a->label, b->label);
+	return PGO_COMPARE(a->name_hash, b->name_hash);
 }
 
 static bool read_symbols(struct reading *r)
@@ -110,16 +109,17 @@ static bool read_symbols(struct reading *r)
 		const uint64_t *function =
 			pgo_map_find(&r->entries, symbol->value, symbol->section);
 		bool grouped = is_grouped(r->obj, symbol);
-		struct merge_definition definition = {
-			merge_label(symbol->name), function ? (uint32_t)*function : PGO_NO_INDEX,
-			grouped || symbol->binding != STB_GLOBAL, grouped
-		};
+		struct merge_definition definition = { merge_name_hash(symbol->name),
+						       function ? (uint32_t)*function
+								: PGO_NO_INDEX,
+						       grouped || symbol->binding != STB_GLOBAL,
+						       grouped };
 
 		input->runtime |= merge_is_runtime_symbol(input->producer, symbol->name);
 		if (!pgo_vec_push(&input->definitions, definition))
 			return false;
 	}
-	pgo_vec_sort(&input->definitions, by_label);
+	pgo_vec_sort(&input->definitions, by_name_hash);
 	return keep(input, &input->source_file) && keep(input, &input->first_function);
 }
 
@@ -160,13 +160,13 @@ static bool read_producer(struct merge_input *input, struct pgo_object *obj)
 }
 
 /* Static functions of one name are not one function. */
-static bool find_local_functions(const struct pgo_object *obj, struct pgo_map *labels)
+static bool find_local_functions(const struct pgo_object *obj, struct pgo_map *name_hashes)
 {
 	for (size_t i = 1; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
 		if (symbol->type == STT_FUNC && symbol->binding == STB_LOCAL &&
-		    !pgo_map_insert(labels, merge_label(symbol->name), 0, 0))
+		    !pgo_map_insert(name_hashes, merge_name_hash(symbol->name), 0, 0))
 			return false;
 	}
 	return true;
@@ -188,9 +188,9 @@ static bool read_checksums(struct merge_input *input, struct pgo_object *obj)
 				       descriptor->name.size);
 		struct merge_checksum checksum = { name, descriptor->guid, descriptor->checksum };
 
-		ok = name &&
-		     (pgo_map_find(&locals, merge_label(name), 0) || pgo_starts_with(name, "_ZL") ||
-		      strstr(name, "_GLOBAL__N_") || pgo_vec_push(&input->checksums, checksum));
+		ok = name && (pgo_map_find(&locals, merge_name_hash(name), 0) ||
+			      pgo_starts_with(name, "_ZL") || strstr(name, "_GLOBAL__N_") ||
+			      pgo_vec_push(&input->checksums, checksum));
 	}
 	pgo_map_free(&locals);
 	pgo_vec_free(&descriptors);
@@ -211,6 +211,19 @@ static bool keep_names(struct merge_input *input)
 	return true;
 }
 
+static enum merge_contents contents_of(struct pgo_object *obj)
+{
+	bool has_ir = false, has_code = false;
+
+	for (uint32_t i = 1; i < obj->section_count; i++) {
+		has_ir |= pgo_starts_with(obj->sections[i].name, ".gnu.lto_");
+		has_code |= pgo_section_is_code(&obj->sections[i]) && obj->sections[i].size;
+	}
+	if (!has_ir)
+		return MERGE_MACHINE_CODE;
+	return has_code ? MERGE_FAT_GCC_LTO : MERGE_IR;
+}
+
 static bool read_object(struct merge_input *input, struct pgo_object *obj)
 {
 	struct reading r = { input, obj };
@@ -219,6 +232,7 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 	};
 	struct pgo_error err;
 
+	input->contents = contents_of(obj);
 	measure_code(input, obj);
 	input->runtime = merge_is_runtime_file(input->path);
 
@@ -239,14 +253,31 @@ static void release_image(struct merge_input *input)
 		pgo_mapping_close(&input->image);
 }
 
-void merge_input_read(struct merge_input *input)
+bool merge_is_bitcode(struct pgo_bytes image)
+{
+	return pgo_bytes_start_with(image, "BC\xc0\xde");
+}
+
+static bool read_elf(struct merge_input *input)
 {
 	struct pgo_error err;
 	struct pgo_object *obj = pgo_object_create(input->image.data, input->image.size, &err);
 
-	input->failed = obj ? !read_object(input, obj)
-			    : !pgo_finding_add_damage(&input->inventory, NULL, &err);
+	if (!obj)
+		return pgo_finding_add_damage(&input->inventory, NULL, &err);
+
+	bool ok = read_object(input, obj);
+
 	pgo_object_destroy(obj);
+	return ok;
+}
+
+void merge_input_read(struct merge_input *input)
+{
+	if (merge_is_bitcode(input->image))
+		input->contents = MERGE_IR;
+	else
+		input->failed = !read_elf(input);
 	release_image(input);
 }
 
@@ -261,12 +292,12 @@ void merge_input_destroy(struct merge_input *input)
 }
 
 const struct merge_definition *merge_input_definition(const struct merge_input *input,
-						      uint64_t label)
+						      uint64_t name_hash)
 {
-	struct merge_definition key = { .label = label };
-	size_t at = pgo_vec_lower_bound(&input->definitions, &key, by_label);
+	struct merge_definition key = { .name_hash = name_hash };
+	size_t at = pgo_vec_lower_bound(&input->definitions, &key, by_name_hash);
 
-	return at < input->definitions.count && input->definitions.items[at].label == label
+	return at < input->definitions.count && input->definitions.items[at].name_hash == name_hash
 		       ? &input->definitions.items[at]
 		       : NULL;
 }

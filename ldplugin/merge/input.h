@@ -10,24 +10,16 @@
 /* One input's copy of a function. Several inputs can have a copy of an inline or weak one. */
 struct merge_copy {
 	uint64_t fingerprint;
-	uint64_t label;
-	uint64_t section_label; /* of the section's name */
+	uint64_t name_hash;
+	uint64_t section_hash; /* of the section's name */
 	uint32_t section;
 	uint8_t rank; /* of the section's name: the GNU linkers lay out lower ranks first */
 	bool local, weak;
-
-	/* Set by merge_elect. */
-	bool discarded;	 /* with its COMDAT group */
-	bool overridden; /* its name went to another definition */
-
-	/* Set by merge_attribute. */
-	uint32_t twin; /* the function that it became in the output, or PGO_NO_INDEX */
-	bool contested;
 };
 
 /* A global symbol that an input defines. */
 struct merge_definition {
-	uint64_t label;
+	uint64_t name_hash;
 	uint32_t function; /* or PGO_NO_INDEX */
 	bool weak;	   /* or in a COMDAT group */
 	bool grouped;
@@ -38,12 +30,18 @@ struct merge_checksum {
 	uint64_t guid, checksum;
 };
 
+enum merge_contents {
+	MERGE_MACHINE_CODE,
+	MERGE_IR, /* for link-time optimisation: LLVM's bitcode, or a slim object of GCC's */
+	MERGE_FAT_GCC_LTO /* both */
+};
+
 struct merge_input {
-	/* Known when it is offered. */
+	/* Known when it is added. */
 	const char *path;
 	const char *member; /* or NULL */
 	enum merge_role role;
-	bool generated;
+	bool generated, claimed;
 	uint64_t arrival; /* orders the inputs */
 	struct pgo_bytes image;
 	bool owns_image;
@@ -53,18 +51,21 @@ struct merge_input {
 	struct pgo_inventory inventory; /* its arena holds every string below */
 	struct pgo_evidence evidence;
 	PGO_VEC(struct merge_copy) copies; /* one for each of the inventory's functions */
-	PGO_VEC(struct merge_definition) definitions; /* by label */
+	PGO_VEC(struct merge_definition) definitions; /* by their hashes */
 	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */
 	const char *producer, *source_file, *first_function; /* or NULL */
 	uint64_t code_bytes;
+	enum merge_contents contents;
 	bool has_common;
 	bool sorted_by_heat; /* its sections show a profile, even without a map */
 	bool runtime;	     /* part of the toolchain */
 
-	/* Set while judging. */
-	uint32_t number; /* in the output's inventory, or PGO_NO_INDEX if it took no part */
-	bool left_code;	 /* some of it is known to be in the output */
+	/* Its place in the selection. */
+	uint32_t number;   /* as in the output's inventory, or PGO_NO_INDEX if it took no part */
+	size_t first_copy; /* among the copies of all the selected inputs */
 };
+
+bool merge_is_bitcode(struct pgo_bytes image);
 
 /* Reads the image and lets go of it. Touches nothing else, so any thread may call it. */
 void merge_input_read(struct merge_input *input);
@@ -72,6 +73,6 @@ void merge_input_destroy(struct merge_input *input);
 
 /* NULL if the input does not define it. */
 const struct merge_definition *merge_input_definition(const struct merge_input *input,
-						      uint64_t label);
+						      uint64_t name_hash);
 
 #endif

@@ -1,13 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Runs the steps of a merge in their order. */
 #include "base/fail.h"
-#include "merge/state.h"
+#include "merge/link.h"
+
+struct merge {
+	struct merge_input_set inputs;
+	const char *lto_flags, *hidden_cure;
+	struct pgo_inventory inventory;
+};
 
 struct merge *merge_create(bool threaded)
 {
 	struct merge *merge = calloc(1, sizeof(*merge));
 
 	if (merge)
-		merge_queue_init(&merge->queue, threaded);
+		merge_input_set_init(&merge->inputs, threaded);
 	return merge;
 }
 
@@ -15,47 +22,85 @@ void merge_destroy(struct merge *merge)
 {
 	if (!merge)
 		return;
-	merge_queue_deinit(&merge->queue);
-	merge_archives_free(&merge->archives);
-	pgo_names_free(&merge->paths);
-	pgo_map_free(&merge->offered);
-	pgo_vec_free(&merge->placements);
+	merge_input_set_deinit(&merge->inputs);
 	pgo_inventory_clear(&merge->inventory);
-	pgo_vec_free(&merge->functions);
-	pgo_map_free(&merge->entries);
-	pgo_map_free(&merge->symbols);
-	pgo_vec_free(&merge->inputs);
-	pgo_map_free(&merge->winners);
-	pgo_map_free(&merge->unexplained);
 	free(merge);
 }
 
-static bool finish_reading(struct merge *merge)
+uint32_t merge_add_input(struct merge *merge, const struct merge_source *source)
 {
-	merge_queue_drain(&merge->queue);
-	for (size_t i = 0; i < merge->queue.inputs.count; i++)
-		if (merge->queue.inputs.items[i]->failed)
-			return false;
-	return true;
+	return merge_input_set_add(&merge->inputs, source);
 }
 
-struct pgo_inventory *merge_judge(struct merge *merge, struct pgo_object *output,
+void merge_place(struct merge *merge, uint32_t input, const char *section, uint64_t address,
+		 uint64_t size)
+{
+	merge_input_set_place(&merge->inputs, input, section, address, size);
+}
+
+void merge_expect_lto(struct merge *merge, const char *flags)
+{
+	merge->lto_flags = flags;
+}
+
+void merge_note_hidden_inputs(struct merge *merge, const char *cure)
+{
+	merge->hidden_cure = cure;
+}
+
+/* Here and below, the only failure is lack of memory. */
+static bool check_link(const struct merge_link *link, struct pgo_inventory *inventory)
+{
+	if (!merge_list_inputs(link->selection, inventory))
+		return false;
+	merge_attribution_apply(link->attribution, link->selection, inventory);
+	return merge_calls(link, inventory) && merge_check_records(link, inventory) &&
+	       merge_check_profiles(link, inventory) && merge_check_lost_records(link, inventory) &&
+	       merge_check_probes(link, inventory);
+}
+
+static bool match_and_check(struct merge *merge, const struct merge_output *output)
+{
+	struct merge_selection selection = { 0 };
+	struct merge_resolution resolution = { 0 };
+	struct merge_attribution attribution = { 0 };
+	const struct merge_link link = {
+		.output = output,
+		.selection = &selection,
+		.resolution = &resolution,
+		.attribution = &attribution,
+		.has_linker_map = merge->inputs.placements.count != 0,
+		.lto_flags = merge->lto_flags,
+		.hidden_cure = merge->hidden_cure,
+	};
+	bool ok = merge_input_set_finish(&merge->inputs) &&
+		  merge_select_inputs(&merge->inputs, output, &selection) &&
+		  merge_resolve_symbols(&merge->inputs, &selection, &resolution) &&
+		  merge_attribute(&merge->inputs, output, &resolution, &attribution) &&
+		  check_link(&link, &merge->inventory);
+
+	merge_attribution_deinit(&attribution);
+	merge_resolution_deinit(&resolution);
+	merge_selection_deinit(&selection);
+	return ok;
+}
+
+struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 				  struct pgo_error *err)
 {
-	if (merge->failed) {
-		*err = merge->err;
+	if (merge->inputs.failed) {
+		*err = merge->inputs.err;
 		return NULL;
 	}
-	merge->output = output;
-	if (!merge_read_output(merge, err))
+
+	struct merge_output output;
+	bool ok = merge_output_read(obj, &merge->inventory, &output, err);
+
+	if (ok && !match_and_check(merge, &output))
+		ok = pgo_fail_nomem(err);
+	merge_output_deinit(&output);
+	if (!ok)
 		return NULL;
-	if (!finish_reading(merge) || !merge_admit(merge) || !merge_elect(merge) ||
-	    !merge_attribute(merge) || !merge_calls(merge) || !merge_judge_records(merge) ||
-	    !merge_judge_profiles(merge) || !merge_judge_losses(merge) ||
-	    !merge_judge_probes(merge)) {
-		pgo_fail_nomem(err);
-		return NULL;
-	}
 	pgo_inventory_tally(&merge->inventory);
 	return &merge->inventory;
 }

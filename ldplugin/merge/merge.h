@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Turns a link's inputs and output into an inventory. Nothing here prints or writes;
- * merge/conclude.h does that. The first failure is remembered, and reported by merge_judge.
+ * merge/finish_link.h does that. The first failure is remembered, and reported by merge_check.
  */
 #ifndef PGOMETA_MERGE_MERGE_H
 #define PGOMETA_MERGE_MERGE_H
@@ -9,9 +9,9 @@
 #include "codec/inventory.h"
 #include "elf/object.h"
 
-/* How sure it is that an input takes part. If one is offered again, the surest offer counts. */
+/* How sure it is that an input takes part. If one is added again, the surest role counts. */
 enum merge_role {
-	MERGE_FORESEEN,	       /* worth reading ahead, but left out unless it is offered again */
+	MERGE_PREFETCHED,      /* worth reading ahead, but left out unless it is added again */
 	MERGE_UNLESS_LAZY,     /* it may lie unused after --start-lib: the output must show */
 	MERGE_UNLESS_SEARCHED, /* ld.bfd may only have searched it for a COMMON symbol */
 	MERGE_LINKED
@@ -23,7 +23,8 @@ struct merge_source {
 	const char *member; /* in an archive, thin or not: its name as a linker's map gives it */
 	uint64_t offset;    /* or else, if not 0, where its data starts */
 	enum merge_role role;
-	bool generated;		/* by link-time optimisation */
+	bool generated; /* by link-time optimisation */
+	bool claimed;	/* by link-time optimisation, so any machine code in it goes unused */
 	struct pgo_bytes image; /* if set, the object is borrowed from here and no file is opened */
 };
 
@@ -35,13 +36,14 @@ struct merge *merge_create(bool threaded);
 void merge_destroy(struct merge *merge);
 
 /*
- * Offer inputs in the order in which the linker loads them; one that was only foreseen takes its
- * place in that order from its next offer. The file may be deleted afterwards.
+ * Add inputs in the order in which the linker loads them; one that was only prefetched takes its
+ * place in that order when it is next added. The file may be deleted afterwards. LLVM's bitcode and
+ * GCC's LTO objects are inputs too, of which only the unit record is read.
  *
- * Returns the input's number. PGO_NO_INDEX means that the file is no relocatable ELF object, that
+ * Returns the input's number. PGO_NO_INDEX means that the file is no object of any such kind, that
  * several members have the name (all are then taken, unless lazy), or a failure.
  */
-uint32_t merge_offer(struct merge *merge, const struct merge_source *source);
+uint32_t merge_add_input(struct merge *merge, const struct merge_source *source);
 
 /* Says, from a linker's map, where a section of code went. Accepts PGO_NO_INDEX. */
 void merge_place(struct merge *merge, uint32_t input, const char *section, uint64_t address,
@@ -58,10 +60,16 @@ void merge_place(struct merge *merge, uint32_t input, const char *section, uint6
 void merge_expect_lto(struct merge *merge, const char *flags);
 
 /*
- * Call it once. The inventory belongs to the merge and borrows from `output`; its verdict is left
- * to the caller.
+ * Says that some inputs cannot be seen, so that a link with a profile cannot pass. `cure`,
+ * borrowed, tells the user how to make them visible, as in "link with pgometa-link".
  */
-struct pgo_inventory *merge_judge(struct merge *merge, struct pgo_object *output,
+void merge_note_hidden_inputs(struct merge *merge, const char *cure);
+
+/*
+ * Call it once. The inventory belongs to the merge and borrows from `obj`, the output; its verdict
+ * is left to the caller.
+ */
+struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 				  struct pgo_error *err);
 
 #endif

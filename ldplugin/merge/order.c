@@ -61,19 +61,19 @@ static void walk_down(const struct step *steps, size_t count, struct merge_span 
 	}
 }
 
-bool merge_narrow_by_order(const struct merge *merge, struct merge_span *spans)
+bool merge_narrow_by_order(const struct merge_output *output, struct merge_span *spans)
 {
-	struct step *steps = calloc(merge->functions.count + 1, sizeof(*steps));
+	struct step *steps = calloc(output->records.count + 1, sizeof(*steps));
 	size_t count = 0;
 
 	if (!steps)
 		return false;
-	for (uint32_t i = 0; i < merge->functions.count; i++) {
-		const struct pgo_function *function = &merge->inventory.functions.items[i];
+	for (uint32_t i = 0; i < output->records.count; i++) {
+		const struct pgo_function *function = &output->inventory->functions.items[i];
 
 		if (spans[i].count && function->size && pgo_function_is_live(function))
 			steps[count++] = (struct step){ function->address,
-							merge->functions.items[i].section, i };
+							output->records.items[i].section, i };
 	}
 	pgo_sort(steps, count, sizeof(*steps), by_address);
 	for (size_t first = 0, end = 0; first < count; first = end) {

@@ -1,23 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the linked file itself says. */
+#include "merge/output.h"
+
 #include "base/cursor.h"
 #include "base/fail.h"
-#include "merge/label.h"
-#include "merge/state.h"
+#include "merge/hashes.h"
 #include "rules/survey.h"
 
 static bool add_function(void *user, const struct pgo_record *record, bool *check)
 {
-	struct merge *merge = user;
-	size_t index = merge->functions.count;
+	struct merge_output *output = user;
+	size_t index = output->records.count;
 	const struct pgo_range *entry = &record->ranges[0];
-	struct merge_function function = { merge_fingerprint(merge->output, record), entry->section,
-					   PGO_NO_INDEX };
+	struct merge_record kept = { merge_fingerprint(output->obj, record), entry->section };
 
-	/* Most records were checked in their inputs; merge_judge_records checks the others. */
+	/* Most records were checked in their inputs; merge_check_records checks the others. */
 	*check = false;
-	if (pgo_function_is_live(&merge->inventory.functions.items[index])) {
-		uint64_t *first = pgo_map_insert(&merge->entries, entry->address, 0, index);
+	if (pgo_function_is_live(&output->inventory->functions.items[index])) {
+		uint64_t *first = pgo_map_insert(&output->entries, entry->address, 0, index);
 
 		if (!first)
 			return false;
@@ -25,64 +24,62 @@ static bool add_function(void *user, const struct pgo_record *record, bool *chec
 		if (entry->size)
 			*first = index;
 	}
-	return pgo_vec_push(&merge->functions, function);
+	return pgo_vec_push(&output->records, kept);
 }
 
 /* Linkers make hidden symbols local, so local ones count too, but after any global. */
-static bool index_symbols(struct merge *merge)
+static bool index_symbols(struct merge_output *output)
 {
-	const struct pgo_object *obj = merge->output;
+	const struct pgo_object *obj = output->obj;
 
-	merge->stripped = pgo_object_is_stripped(obj);
-	if (!pgo_map_reserve(&merge->symbols, obj->symbols.count))
+	output->stripped = pgo_object_is_stripped(obj);
+	if (!pgo_map_reserve(&output->symbols, obj->symbols.count))
 		return false;
 	for (size_t i = obj->symbols.count; i-- > 1;) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
 		if (symbol->section && *symbol->name &&
-		    !pgo_map_insert(&merge->symbols, merge_label(symbol->name), 0, i))
+		    !pgo_map_insert(&output->symbols, merge_name_hash(symbol->name), 0, i))
 			return false;
 	}
 	return true;
 }
 
-bool merge_read_output(struct merge *merge, struct pgo_error *err)
+bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
+		       struct merge_output *ret, struct pgo_error *err)
 {
-	struct pgo_survey survey = { .check = true, .visit = add_function, .user = merge };
+	struct pgo_survey survey = { .check = true, .visit = add_function, .user = ret };
 
-	if (!pgo_symbols_index(merge->output, err))
+	*ret = (struct merge_output){ obj, inventory };
+	if (!pgo_symbols_index(obj, err))
 		return false;
-	if (!pgo_map_reserve(&merge->entries, merge->output->symbols_by_place.count))
+	if (!pgo_map_reserve(&ret->entries, obj->symbols_by_place.count))
 		return pgo_fail_nomem(err);
-	if (!pgo_survey(merge->output, &survey, &merge->inventory, err))
+	if (!pgo_survey(obj, &survey, inventory, err))
 		return false;
-	merge->evidence = survey.evidence;
-	return index_symbols(merge) || pgo_fail_nomem(err);
+	ret->evidence = survey.evidence;
+	if (!index_symbols(ret))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
-bool merge_symbols_show(const struct merge *merge, const struct merge_input *input)
+void merge_output_deinit(struct merge_output *output)
 {
-	for (size_t i = 0; i < input->definitions.count; i++) {
-		const struct merge_definition *definition = &input->definitions.items[i];
-		struct merge_input *winner;
-
-		if (pgo_map_find(&merge->symbols, definition->label, 0) &&
-		    merge_winner(merge, definition->label, &winner) == definition)
-			return true;
-	}
-	return false;
+	pgo_vec_free(&output->records);
+	pgo_map_free(&output->entries);
+	pgo_map_free(&output->symbols);
 }
 
-bool merge_may_be_context_sensitive(const struct merge *merge)
+bool merge_output_may_be_context_sensitive(const struct merge_output *output)
 {
 	/* LLVM's VARIANT_MASK_CSIR_PROF. */
 	static const uint64_t context_sensitive = (uint64_t)1 << 57;
-	struct pgo_object *obj = merge->output;
+	struct pgo_object *obj = output->obj;
 	const uint64_t *found =
-		pgo_map_find(&merge->symbols, merge_label("__llvm_profile_raw_version"), 0);
+		pgo_map_find(&output->symbols, merge_name_hash("__llvm_profile_raw_version"), 0);
 
 	if (!found)
-		return merge->stripped && pgo_section_named(obj, "__llvm_prf_cnts");
+		return output->stripped && pgo_section_named(obj, "__llvm_prf_cnts");
 
 	const struct pgo_symbol *symbol = &obj->symbols.items[*found];
 	struct pgo_bytes bytes = { 0 };

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
-#include "merge/conclude.h"
+#include "merge/finish_link.h"
 
 /* From binutils 2.41 on; older headers lack it. */
 enum {
@@ -53,7 +53,7 @@ static void offer(const struct ld_plugin_input_file *file, enum merge_role role,
 
 	release_spare();
 	if (plugin.merge)
-		merge_offer(plugin.merge, &source);
+		merge_add_input(plugin.merge, &source);
 	hold_spare();
 }
 
@@ -94,7 +94,7 @@ static void conclude(int status, void *unused)
 		return;
 	release_spare();
 
-	bool ok = status != 0 || merge_conclude(plugin.merge, &plugin.options, plugin.output);
+	bool ok = status != 0 || merge_finish_link(plugin.merge, &plugin.options, plugin.output);
 
 	merge_destroy(plugin.merge);
 	free(plugin.output);

@@ -11,7 +11,7 @@
 #include "launcher/delegate.h"
 #include "launcher/invocation.h"
 #include "launcher/link.h"
-#include "merge/conclude.h"
+#include "merge/finish_link.h"
 
 static bool walk_records(struct pgo_object *obj, uint64_t *hash, struct pgo_error *err)
 {
@@ -89,10 +89,10 @@ static uint64_t link_files(char **arguments)
 		if (strchr(source.path, '=') && !merge_options_set(&options, source.path, &err))
 			abort();
 		else if (!strchr(source.path, '=') && merge)
-			merge_offer(merge, &source);
+			merge_add_input(merge, &source);
 	}
 
-	bool ok = merge_conclude(merge, &options, output);
+	bool ok = merge_finish_link(merge, &options, output);
 
 	merge_destroy(merge);
 	if (!ok && access(output, F_OK) == 0)

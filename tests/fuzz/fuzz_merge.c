@@ -41,7 +41,7 @@ static void offer(struct merge *merge, char number, uint64_t flags, struct pgo_b
 				       .role = (enum merge_role)(flags & ROLE),
 				       .generated = flags & GENERATED,
 				       .image = image };
-	uint32_t input = merge_offer(merge, &source);
+	uint32_t input = merge_add_input(merge, &source);
 
 	if (flags & PLACED)
 		merge_place(merge, input, ".text",
@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	}
 
 	const struct pgo_inventory *inventory = output && !pgo_object_is_relocatable(output)
-							? merge_judge(merge, output, &err)
+							? merge_check(merge, output, &err)
 							: NULL;
 
 	if (inventory)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "merge/tell.h"
+#include "merge/diagnostics.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -22,8 +22,8 @@ static void begin_line(struct pgo_out *out, const char *output)
 	pgo_out_text(out, ": ");
 }
 
-static void tell_inputs(struct pgo_out *out, const char *output,
-			const struct pgo_inventory *inventory)
+static void print_inputs(struct pgo_out *out, const char *output,
+			 const struct pgo_inventory *inventory)
 {
 	const struct pgo_totals *totals = &inventory->totals;
 	double share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes).least;
@@ -42,7 +42,7 @@ static void tell_inputs(struct pgo_out *out, const char *output,
 	pgo_out_char(out, '\n');
 }
 
-void merge_tell_findings(const char *output, const struct pgo_inventory *inventory, bool verbose)
+void merge_print_findings(const char *output, const struct pgo_inventory *inventory, bool verbose)
 {
 	char buffer[BUFFER_SIZE];
 	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
@@ -53,11 +53,11 @@ void merge_tell_findings(const char *output, const struct pgo_inventory *invento
 		pgo_out_flush(&out);
 	}
 	if (verbose)
-		tell_inputs(&out, output, inventory);
+		print_inputs(&out, output, inventory);
 	pgo_out_flush(&out);
 }
 
-void merge_tell(enum pgo_severity severity, const char *output, const char *message)
+void merge_print_diagnostic(enum pgo_severity severity, const char *output, const char *message)
 {
 	char buffer[BUFFER_SIZE];
 	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Gathers what the rules for records found in the inputs, and applies them to what no input had. */
-#include "merge/state.h"
+#include "merge/link.h"
 #include "rules/checker.h"
 
 /* An input's damage shows in the output too, where it would only be said again, less clearly. */
@@ -15,24 +15,23 @@ static void drop_damage(struct pgo_inventory *inventory)
 }
 
 /* The notes on counts need the whole program's, so they come from the output. */
-static bool name_inputs(struct merge *merge)
+static bool name_inputs(const struct merge_link *link, struct pgo_inventory *inventory)
 {
-	struct pgo_inventory *inventory = &merge->inventory;
 	bool any_damaged = false;
 
-	for (size_t i = 0; i < merge->inputs.count; i++)
-		any_damaged |= merge->inputs.items[i]->inventory.damaged;
+	for (size_t i = 0; i < link->selection->objects.count; i++)
+		any_damaged |= link->selection->objects.items[i]->inventory.damaged;
 	if (any_damaged)
 		drop_damage(inventory);
 	inventory->damaged |= any_damaged;
 
-	for (size_t i = 0; i < merge->inputs.count; i++) {
-		const struct merge_input *input = merge->inputs.items[i];
+	for (size_t i = 0; i < link->selection->objects.count; i++) {
+		const struct merge_input *input = link->selection->objects.items[i];
 
 		for (size_t f = 0; f < input->inventory.findings.count; f++) {
 			struct pgo_finding finding = input->inventory.findings.items[f];
 
-			finding.input = merge_name_of(merge, input);
+			finding.input = merge_input_name(link, input);
 			if (!pgo_vec_push(&inventory->findings, finding))
 				return false;
 		}
@@ -40,17 +39,17 @@ static bool name_inputs(struct merge *merge)
 	return true;
 }
 
-static bool check_unseen(struct merge *merge)
+static bool check_unseen(const struct merge_link *link, struct pgo_inventory *inventory)
 {
-	struct pgo_checker checker = { merge->output, &merge->inventory };
+	struct pgo_checker checker = { link->output->obj, inventory };
 	struct pgo_error err;
-	struct pgo_reader *reader = pgo_reader_create(merge->output, &err);
+	struct pgo_reader *reader = pgo_reader_create(link->output->obj, &err);
 	bool ok = reader;
 
-	for (size_t i = 0; ok && i < merge->functions.count; i++) {
-		const struct pgo_function *function = &merge->inventory.functions.items[i];
+	for (size_t i = 0; ok && i < link->output->records.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
 
-		if (!merge->functions.items[i].unseen || !pgo_function_is_live(function))
+		if (!link->attribution->origins[i].unseen || !pgo_function_is_live(function))
 			continue;
 
 		const struct pgo_record *record =
@@ -62,8 +61,9 @@ static bool check_unseen(struct merge *merge)
 	return pgo_checker_finish(&checker) && ok;
 }
 
-bool merge_judge_records(struct merge *merge)
+bool merge_check_records(const struct merge_link *link, struct pgo_inventory *inventory)
 {
-	return name_inputs(merge) &&
-	       (!merge->has_unseen || merge->inventory.damaged || check_unseen(merge));
+	return name_inputs(link, inventory) &&
+	       (!link->attribution->has_unseen || inventory->damaged ||
+		check_unseen(link, inventory));
 }

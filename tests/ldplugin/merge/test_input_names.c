@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "merge/naming.h"
+#include "merge/input_names.h"
 #include "unit.h"
 
 TEST(stored_names_hold_no_directory_and_nothing_random)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "merge/naming.h"
+#include "merge/input_names.h"
 
 #include <fnmatch.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What an input's path says about it. */
-#ifndef PGOMETA_MERGE_NAMING_H
-#define PGOMETA_MERGE_NAMING_H
+#ifndef PGOMETA_MERGE_INPUT_NAMES_H
+#define PGOMETA_MERGE_INPUT_NAMES_H
 
 #include "merge/input.h"
 

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "merge/label.h"
+#include "merge/hashes.h"
 
 #include "base/hash.h"
 #include "codec/record.h"
 
-uint64_t merge_label(const char *name)
+uint64_t merge_name_hash(const char *name)
 {
 	return pgo_hash(name, strcspn(name, "@"), 0);
 }
 
-uint64_t merge_local_label(const struct pgo_object *obj, const struct pgo_symbol *symbol)
+uint64_t merge_local_name_hash(const struct pgo_object *obj, const struct pgo_symbol *symbol)
 {
 	const char *file = obj->symbols.items[symbol->file].name;
 
-	return pgo_hash(symbol->name, strlen(symbol->name), merge_label(file));
+	return pgo_hash(symbol->name, strlen(symbol->name), merge_name_hash(file));
 }
 
 uint64_t merge_fingerprint(const struct pgo_object *obj, const struct pgo_record *record)

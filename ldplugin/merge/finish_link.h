@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The end of a link that succeeded. */
-#ifndef PGOMETA_MERGE_CONCLUDE_H
-#define PGOMETA_MERGE_CONCLUDE_H
+#ifndef PGOMETA_MERGE_FINISH_LINK_H
+#define PGOMETA_MERGE_FINISH_LINK_H
 
 #include "merge/merge.h"
 #include "merge/options.h"
@@ -12,6 +12,7 @@
  * as with -r or /dev/null, is left alone. `merge` may be the NULL of a failed merge_create, and
  * afterwards may only be destroyed.
  */
-bool merge_conclude(struct merge *merge, const struct merge_options *options, const char *output);
+bool merge_finish_link(struct merge *merge, const struct merge_options *options,
+		       const char *output);
 
 #endif

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a link prints and reports. */
-#ifndef PGOMETA_MERGE_TELL_H
-#define PGOMETA_MERGE_TELL_H
+#ifndef PGOMETA_MERGE_DIAGNOSTICS_H
+#define PGOMETA_MERGE_DIAGNOSTICS_H
 
 #include "codec/inventory.h"
 
 /* On stderr: the warnings and errors, and if `verbose` the notes, the inputs and the totals. */
-void merge_tell_findings(const char *output, const struct pgo_inventory *inventory, bool verbose);
+void merge_print_findings(const char *output, const struct pgo_inventory *inventory, bool verbose);
 /* On stderr: "pgometa: SEVERITY: OUTPUT: message". */
-void merge_tell(enum pgo_severity severity, const char *output, const char *message);
+void merge_print_diagnostic(enum pgo_severity severity, const char *output, const char *message);
 
 bool merge_write_report(const char *path, const char *output, const struct pgo_inventory *inventory,
 			struct pgo_error *err);
