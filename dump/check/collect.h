@@ -11,7 +11,7 @@
 /* Set the first five members and zero the rest. */
 struct collector {
 	struct shipment *shipment;
-	const struct pgo_policy *policy; /* for what it excludes */
+	struct pgo_policy *policy; /* for what it excludes */
 	string_list debug_directories;
 	uint64_t max_member_size;
 	void (*progress)(const char *shown, size_t files_so_far); /* or NULL */

@@ -121,7 +121,7 @@ static void show_progress(const char *shown, size_t files_so_far)
 }
 
 static void collect(const struct cli *cli, const struct settings *settings,
-		    const struct pgo_policy *policy, struct shipment *shipment)
+		    struct pgo_policy *policy, struct shipment *shipment)
 {
 	struct collector collector = {
 		shipment,

@@ -10,13 +10,19 @@ bool pgo_glob_fits_name(const char *glob, const char *name)
 	return strcmp(glob, name) == 0 || fnmatch(glob, name, 0) == 0;
 }
 
+/* Packages store "/usr/bin/app", "./usr/bin/app" or "usr/bin/app"; all are one file. */
+const char *pgo_glob_skip_root(const char *glob)
+{
+	while (*glob == '/' || pgo_starts_with(glob, "./") || pgo_starts_with(glob, "*/"))
+		glob = strchr(glob, '/') + 1;
+	return glob;
+}
+
 bool pgo_glob_fits_path(const char *glob, const char *path)
 {
 	if (!strchr(glob, '/'))
 		return pgo_glob_fits_name(glob, basename(path));
-	/* Packages store "/usr/bin/app", "./usr/bin/app" or "usr/bin/app"; all are one file. */
-	while (*glob == '/' || pgo_starts_with(glob, "./") || pgo_starts_with(glob, "*/"))
-		glob = strchr(glob, '/') + 1;
+	glob = pgo_glob_skip_root(glob);
 	/* No path is longer, and trying every tail of a longer name would be slow. */
 	if (strlen(path) > PATH_MAX)
 		return false;

@@ -10,6 +10,8 @@
  * tail of it that begins a part, and its "*" matches "/" too.
  */
 bool pgo_glob_fits_path(const char *glob, const char *path);
+/* The part of such a glob that counts: what follows any leading slashes, dots and stars. */
+const char *pgo_glob_skip_root(const char *glob);
 
 /* For a name such as "lib/libz.a(inflate.o)": the whole, the archive, or the member. */
 bool pgo_glob_fits_input(const char *glob, const char *input);

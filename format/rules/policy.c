@@ -20,11 +20,28 @@ static bool fits_file(const char *glob, const struct pgo_judged *file)
 	       (name && pgo_glob_fits_name(glob, name + 1));
 }
 
-bool pgo_policy_excludes(const struct pgo_policy *policy, const struct pgo_judged *file)
+/* How many rules may be for the file or for its finding, which may be NULL. */
+static size_t find_candidates(struct pgo_policy *policy, const struct pgo_judged *file,
+			      const struct pgo_finding *finding)
 {
-	for (size_t i = 0; i < policy->rules.count; i++)
-		if (policy->rules.items[i].kind == PGO_RULE_EXCLUDE &&
-		    fits_file(policy->rules.items[i].glob, file))
+	const char *const names[] = { file->path, file->shown, finding ? finding->input : NULL,
+				      finding ? finding->function : NULL };
+
+	pgo_glob_index_search(&policy->globs, names, PGO_LENGTH(names));
+	return policy->globs.found.count;
+}
+
+/* One of the rules that were found last. They keep the policy's order. */
+static struct pgo_rule *candidate(struct pgo_policy *policy, size_t i)
+{
+	return &policy->rules.items[policy->globs.found.items[i]];
+}
+
+bool pgo_policy_excludes(struct pgo_policy *policy, const struct pgo_judged *file)
+{
+	for (size_t i = 0, count = find_candidates(policy, file, NULL); i < count; i++)
+		if (candidate(policy, i)->kind == PGO_RULE_EXCLUDE &&
+		    fits_file(candidate(policy, i)->glob, file))
 			return true;
 	return false;
 }
@@ -39,8 +56,8 @@ static struct demands demands_on(struct pgo_policy *policy, const struct pgo_jud
 {
 	struct demands demands = { 0 };
 
-	for (size_t i = 0; i < policy->rules.count; i++) {
-		struct pgo_rule *rule = &policy->rules.items[i];
+	for (size_t i = 0, count = find_candidates(policy, file, NULL); i < count; i++) {
+		struct pgo_rule *rule = candidate(policy, i);
 
 		if (rule->kind == PGO_RULE_OVERRIDE || !fits_file(rule->glob, file) ||
 		    (rule->kind == PGO_RULE_LINK_CHECK && !file->was_linked))
@@ -159,8 +176,8 @@ static bool apply_overrides(struct pgo_policy *policy, const struct pgo_judged *
 {
 	static const char mark[] = " (overridden: ";
 
-	for (size_t i = 0; i < policy->rules.count; i++) {
-		struct pgo_rule *rule = &policy->rules.items[i];
+	for (size_t i = 0, count = find_candidates(policy, file, finding); i < count; i++) {
+		struct pgo_rule *rule = candidate(policy, i);
 
 		if (!fits_finding(rule, file, finding))
 			continue;

@@ -4,6 +4,7 @@
 #define PGOMETA_RULES_POLICY_H
 
 #include "rules/findings.h"
+#include "rules/glob_index.h"
 
 #define PGO_MAX_POLICY_BYTES (256 * 1024)
 
@@ -39,6 +40,7 @@ enum pgo_fail_on pgo_fail_on_named(const char *name);
 /* A zeroed policy demands nothing. Of two settings for one value, the later wins. */
 struct pgo_policy {
 	PGO_VEC(struct pgo_rule) rules;
+	struct pgo_glob_index globs; /* of the rules, by the same numbers */
 	struct {
 		enum pgo_severity value;
 		bool given;
@@ -63,7 +65,7 @@ struct pgo_judged {
 	bool was_linked;   /* false for an object, and during its link */
 };
 
-bool pgo_policy_excludes(const struct pgo_policy *policy, const struct pgo_judged *file);
+bool pgo_policy_excludes(struct pgo_policy *policy, const struct pgo_judged *file);
 
 /*
  * Adds a finding for each requirement that the inventory's totals do not meet, sets severities,

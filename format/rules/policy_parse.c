@@ -72,7 +72,10 @@ static bool take_tag(struct parser *p, enum pgo_tag *ret)
 
 static bool add_rule(struct parser *p)
 {
-	return pgo_vec_push(&p->policy->rules, p->rule) || pgo_fail_nomem(p->err);
+	if (!pgo_vec_push(&p->policy->rules, p->rule) ||
+	    !pgo_glob_index_add(&p->policy->globs, p->rule.glob))
+		return pgo_fail_nomem(p->err);
+	return true;
 }
 
 /* The shell has already split an option's value off, so there the glob is all that is left. */
@@ -291,6 +294,7 @@ bool pgo_policy_read(struct pgo_policy *policy, const char *path, struct pgo_err
 void pgo_policy_free(struct pgo_policy *policy)
 {
 	pgo_vec_free(&policy->rules);
+	pgo_glob_index_deinit(&policy->globs);
 	pgo_arena_free(&policy->arena);
 	*policy = (struct pgo_policy){ 0 };
 }
