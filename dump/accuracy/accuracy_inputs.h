@@ -4,7 +4,7 @@
 #define PGOMETA_ACCURACY_ACCURACY_INPUTS_H
 
 #include "accuracy/accuracy.h"
-#include "binary/dwarf.h"
+#include "binary/debug_info.h"
 #include "support/text.h"
 
 struct measurement_request {

@@ -4,7 +4,7 @@
 #include "codec/record.h"
 #include "rules/findings.h"
 #include "rules/graph.h"
-#include "rules/survey.h"
+#include "rules/scan.h"
 #include "support/memory.h"
 
 enum {

@@ -4,7 +4,7 @@
 #define PGOMETA_BINARY_DEBUGGABLE_H
 
 #include "binary/binary.h"
-#include "binary/dwarf.h"
+#include "binary/debug_info.h"
 #include "binary/instruction.h"
 
 struct debuggable {

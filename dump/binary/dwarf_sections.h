@@ -9,7 +9,7 @@
 
 #include <libelf.h>
 
-#include "binary/dwarf_lines.h"
+#include "binary/line_table.h"
 #include "elf/object.h"
 
 struct dwarf_sections {

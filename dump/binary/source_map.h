@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Where machine code came from: its source position and the calls that were inlined on the way.
- * binary/dwarf.h makes a map; all that a lookup returns lasts as long as the map. Lookups load
+ * binary/debug_info.h makes a map; all that a lookup returns lasts as long as the map. Lookups load
  * compilation units on demand, so only one thread may use a map.
  */
 #ifndef PGOMETA_BINARY_SOURCE_MAP_H

@@ -2,8 +2,8 @@
 #include "cli/dump_code.h"
 
 #include "accuracy/accuracy_inputs.h"
+#include "binary/debug_info.h"
 #include "binary/disassembler.h"
-#include "binary/dwarf.h"
 #include "cli/console.h"
 #include "io/source_files.h"
 #include "support/memory.h"

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_SAMPLES_SAMPLE_NAMES_H
 #define PGOMETA_SAMPLES_SAMPLE_NAMES_H
 
-#include "binary/dwarf.h"
+#include "binary/debug_info.h"
 #include "elf/object.h"
 #include "samples/sample_profile.h"
 

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "elf/stored.h"
 #include "rules/findings.h"
-#include "rules/survey.h"
+#include "rules/scan.h"
 
 static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventory *inventory,
 		     struct pgo_error *err)

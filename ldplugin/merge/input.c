@@ -8,7 +8,7 @@
 #include "merge/hashes.h"
 #include "merge/input_names.h"
 #include "rules/findings.h"
-#include "rules/survey.h"
+#include "rules/scan.h"
 
 /* Below, a function without an error parameter fails only for lack of memory. */
 struct reading {

@@ -4,7 +4,7 @@
 #include "base/cursor.h"
 #include "base/fail.h"
 #include "merge/hashes.h"
-#include "rules/survey.h"
+#include "rules/scan.h"
 
 static bool add_function(void *user, const struct pgo_record *record, bool *check)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* An ELF file's debug information: relocation, units, scopes, rows, and the audit made of them. */
-#include "binary/dwarf.h"
+#include "binary/debug_info.h"
 #include "discriminators/discriminator_print.h"
 #include "fuzz.h"
 

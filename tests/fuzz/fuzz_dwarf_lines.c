@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A line table. The same bytes serve as the string sections to which its header refers. */
-#include "binary/dwarf_lines.h"
+#include "binary/line_table.h"
 #include "fuzz.h"
 
 /* What the loader of a unit relies on: each sequence is made of adjoining rows, none empty. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "binary/dwarf_lines.h"
+#include "binary/line_table.h"
 #include "support/memory.h"
 #include "unit.h"
 

@@ -4,8 +4,8 @@
  * and rejects a table with more, file names and all. Every build with pseudo probes has such
  * values, and so has every one in which the last flow-sensitive pass found work.
  */
-#ifndef PGOMETA_BINARY_DWARF_LINES_H
-#define PGOMETA_BINARY_DWARF_LINES_H
+#ifndef PGOMETA_BINARY_LINE_TABLE_H
+#define PGOMETA_BINARY_LINE_TABLE_H
 
 #include "base/names.h"
 #include "binary/source_map.h"

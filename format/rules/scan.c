@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "rules/survey.h"
+#include "rules/scan.h"
 
 #include "codec/record.h"
 #include "elf/callgraph.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A file's DWARF debug information, read through libdw. Messages do not name the file. */
-#ifndef PGOMETA_BINARY_DWARF_H
-#define PGOMETA_BINARY_DWARF_H
+#ifndef PGOMETA_BINARY_DEBUG_INFO_H
+#define PGOMETA_BINARY_DEBUG_INFO_H
 
 #include "binary/debug_file.h"
 #include "binary/source_map.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* One pass over a file's own block map and call graph, which yields its inventory. */
-#ifndef PGOMETA_RULES_SURVEY_H
-#define PGOMETA_RULES_SURVEY_H
+#ifndef PGOMETA_RULES_SCAN_H
+#define PGOMETA_RULES_SCAN_H
 
 #include "rules/status.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "binary/dwarf.h"
+#include "binary/debug_info.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
