@@ -8,29 +8,30 @@
 
 static void select_functions(struct accuracy *accuracy, const bool *selected)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 
-	for (size_t i = 0; i < program->blocks.count; i++) {
-		const struct program_block *block = &program->blocks.items[i];
+	for (size_t i = 0; i < cfg->blocks.count; i++) {
+		const struct cfg_block *block = &cfg->blocks.items[i];
 
-		if (block->size && accuracy->truth->flow.blocks[i].known)
+		if (block->size && accuracy->observed->flow.blocks[i].known)
 			accuracy->functions[block->function].scored =
 				!selected || selected[block->function];
 	}
-	for (size_t i = 0; i < program->functions.count; i++) {
+	for (size_t i = 0; i < cfg->functions.count; i++) {
 		accuracy->selected_functions += !selected || selected[i];
 		accuracy->scored_functions += accuracy->functions[i].scored;
 	}
 }
 
-void accuracy_measure(struct accuracy *ret, const struct program *program,
-		      const struct truth *truth, struct source_map *source, const bool *selected)
+void accuracy_measure(struct accuracy *ret, const struct cfg *cfg,
+		      const struct observed_counts *observed, struct source_map *source,
+		      const bool *selected)
 {
 	*ret = (struct accuracy){
-		.program = program,
-		.truth = truth,
+		.cfg = cfg,
+		.observed = observed,
 		.source = source,
-		.functions = new_array(program->functions.count, sizeof(*ret->functions)),
+		.functions = memory_array(cfg->functions.count, sizeof(*ret->functions)),
 	};
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
 		ret->noise_floor[metric] = NAN;
@@ -41,12 +42,12 @@ void accuracy_measure(struct accuracy *ret, const struct program *program,
 	accuracy_explain(ret);
 }
 
-void accuracy_free(struct accuracy *accuracy)
+void accuracy_deinit(struct accuracy *accuracy)
 {
 	free(accuracy->functions);
-	pgo_vec_free(&accuracy->worst_functions);
-	pgo_vec_free(&accuracy->branches);
-	pgo_vec_free(&accuracy->explanations);
-	pgo_arena_free(&accuracy->arena);
+	pgo_vec_deinit(&accuracy->worst_functions);
+	pgo_vec_deinit(&accuracy->branches);
+	pgo_vec_deinit(&accuracy->explanations);
+	pgo_arena_deinit(&accuracy->arena);
 	*accuracy = (struct accuracy){ 0 };
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * How true a binary's profile is. Estimates for blocks and edges are in the struct program, and
- * their true counts at the same indexes in the struct truth. A number that is undefined is NaN.
+ * How true a binary's profile is. Estimates for blocks and edges are in the struct cfg, and
+ * their true counts at the same indexes in the struct observed_counts. A number that is undefined
+ * is NaN.
  */
 #ifndef PGOMETA_ACCURACY_ACCURACY_H
 #define PGOMETA_ACCURACY_ACCURACY_H
@@ -25,7 +26,7 @@ enum loss_cause {
 };
 
 /* Such as "wrong-scale"; NULL for CAUSE_NONE. */
-const char *loss_cause_name(enum loss_cause cause);
+const char *accuracy_cause_name(enum loss_cause cause);
 
 struct function_score {
 	bool scored;		 /* it is selected, and some of its counts are known */
@@ -73,8 +74,8 @@ struct explanation {
 };
 
 struct accuracy {
-	const struct program *program;
-	const struct truth *truth;
+	const struct cfg *cfg;
+	const struct observed_counts *observed;
 	struct source_map *source; /* or NULL */
 
 	double metrics[METRIC_COUNT];
@@ -100,16 +101,17 @@ struct accuracy {
  * The arguments must outlive *ret. `source` may be NULL. If `selected` is not NULL, only the
  * functions that it marks are scored, as if the program had no others.
  */
-void accuracy_measure(struct accuracy *ret, const struct program *program,
-		      const struct truth *truth, struct source_map *source, const bool *selected);
-void accuracy_free(struct accuracy *accuracy);
+void accuracy_measure(struct accuracy *ret, const struct cfg *cfg,
+		      const struct observed_counts *observed, struct source_map *source,
+		      const bool *selected);
+void accuracy_deinit(struct accuracy *accuracy);
 
 /* Whether the block takes part in the metrics. */
 static inline bool accuracy_scores_block(const struct accuracy *accuracy, size_t index)
 {
-	const struct program_block *block = &accuracy->program->blocks.items[index];
+	const struct cfg_block *block = &accuracy->cfg->blocks.items[index];
 
-	return block->size && accuracy->truth->flow.blocks[index].known &&
+	return block->size && accuracy->observed->flow.blocks[index].known &&
 	       accuracy->functions[block->function].scored;
 }
 

@@ -18,9 +18,9 @@ struct sums {
 	double agreeing, hits, possible_hits, noise;
 };
 
-static const struct source_row *locate(struct source_map *source, const struct program_block *block)
+static const struct source_row *locate(struct source_map *source, const struct cfg_block *block)
 {
-	uint64_t end = program_block_end(block);
+	uint64_t end = cfg_block_end(block);
 	uint64_t start = end - PGO_MIN(block->size, (uint32_t)BRANCH_BYTES);
 	const struct source_row *last = source_row_at(source, end - 1), *row = last;
 
@@ -33,9 +33,9 @@ static const struct source_row *locate(struct source_map *source, const struct p
 static void score_direction(const struct accuracy *accuracy, const struct branch_score *branch,
 			    struct sums *sums)
 {
-	const struct program_block *block = &accuracy->program->blocks.items[branch->block];
-	const struct program_edge *edges = accuracy->program->edges.items;
-	const struct pgo_count *counts = accuracy->truth->flow.edges;
+	const struct cfg_block *block = &accuracy->cfg->blocks.items[branch->block];
+	const struct cfg_edge *edges = accuracy->cfg->edges.items;
+	const struct pgo_count *counts = accuracy->observed->flow.edges;
 	uint32_t end = block->first_edge + block->edge_count;
 	uint64_t most = 0;
 	double ties = 0, right = 0, hits = 0;
@@ -57,8 +57,8 @@ static void score_direction(const struct accuracy *accuracy, const struct branch
 static struct branch_score score_branch(const struct accuracy *accuracy, uint32_t index,
 					double executions, struct sums *sums)
 {
-	const struct program_block *block = &accuracy->program->blocks.items[index];
-	const struct program_edge *edges = accuracy->program->edges.items;
+	const struct cfg_block *block = &accuracy->cfg->blocks.items[index];
+	const struct cfg_edge *edges = accuracy->cfg->edges.items;
 	struct branch_score branch = { .block = index,
 				       .likeliest_edge = block->first_edge,
 				       .executions = executions,
@@ -66,7 +66,7 @@ static struct branch_score score_branch(const struct accuracy *accuracy, uint32_
 	double error = 0, furthest = -1;
 
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
-		double count = (double)accuracy->truth->flow.edges[e].value;
+		double count = (double)accuracy->observed->flow.edges[e].value;
 		double predicted = edges[e].probability, actual = count / executions;
 		double off = fabs(predicted - actual);
 
@@ -102,10 +102,10 @@ void accuracy_score_branches(struct accuracy *accuracy)
 {
 	struct sums sums = { 0 };
 
-	for (uint32_t i = 0; i < accuracy->program->blocks.count; i++) {
-		const struct program_block *block = &accuracy->program->blocks.items[i];
+	for (uint32_t i = 0; i < accuracy->cfg->blocks.count; i++) {
+		const struct cfg_block *block = &accuracy->cfg->blocks.items[i];
 		struct function_score *function = &accuracy->functions[block->function];
-		struct pgo_count executions = flow_out_of(&accuracy->truth->flow, block);
+		struct pgo_count executions = flow_out_of(&accuracy->observed->flow, block);
 
 		if (block->edge_count < 2 || !function->scored || !executions.value)
 			continue;
@@ -130,6 +130,6 @@ void accuracy_score_branches(struct accuracy *accuracy)
 	metrics[METRIC_DIRECTION_AGREEMENT] = sums.agreeing / executions;
 	metrics[METRIC_HIT_RATE] = sums.hits / executions;
 	metrics[METRIC_HIT_RATE_LIMIT] = sums.possible_hits / executions;
-	if (accuracy->truth->sampled)
+	if (accuracy->observed->sampled)
 		accuracy->noise_floor[METRIC_PROBABILITY_ERROR] = sums.noise / executions;
 }

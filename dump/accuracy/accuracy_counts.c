@@ -41,8 +41,8 @@ typedef void overlap_step(struct overlap *overlap, double x, double y);
 static void step_through_block(const struct accuracy *accuracy, size_t index,
 			       struct overlap *overlaps, overlap_step *step)
 {
-	const struct program_block *block = &accuracy->program->blocks.items[index];
-	const struct flow *flow = &accuracy->truth->flow;
+	const struct cfg_block *block = &accuracy->cfg->blocks.items[index];
+	const struct flow *flow = &accuracy->observed->flow;
 	double actual = (double)flow->blocks[index].value;
 
 	step(&overlaps[BLOCKS], block->estimate, actual);
@@ -50,22 +50,22 @@ static void step_through_block(const struct accuracy *accuracy, size_t index,
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++)
 		if (flow->edges[e].known)
 			step(&overlaps[EDGES],
-			     block->estimate * accuracy->program->edges.items[e].probability,
+			     block->estimate * accuracy->cfg->edges.items[e].probability,
 			     (double)flow->edges[e].value);
 }
 
 static void step_through(const struct accuracy *accuracy, struct overlap *overlaps,
 			 overlap_step *step)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 
-	for (size_t i = 0; i < program->blocks.count; i++)
+	for (size_t i = 0; i < cfg->blocks.count; i++)
 		if (accuracy_scores_block(accuracy, i))
 			step_through_block(accuracy, i, overlaps, step);
-	for (size_t i = 0; i < program->functions.count; i++)
-		if (accuracy->functions[i].scored && accuracy->truth->flow.entries[i].known)
-			step(&overlaps[ENTRIES], (double)program->functions.items[i].entry_count,
-			     (double)accuracy->truth->flow.entries[i].value);
+	for (size_t i = 0; i < cfg->functions.count; i++)
+		if (accuracy->functions[i].scored && accuracy->observed->flow.entries[i].known)
+			step(&overlaps[ENTRIES], (double)cfg->functions.items[i].entry_count,
+			     (double)accuracy->observed->flow.entries[i].value);
 }
 
 static void score_overlaps(struct accuracy *accuracy)
@@ -83,22 +83,22 @@ static void score_overlaps(struct accuracy *accuracy)
 }
 
 static void step_through_function(const struct accuracy *accuracy,
-				  const struct program_function *function, struct overlap *overlap,
+				  const struct cfg_function *function, struct overlap *overlap,
 				  overlap_step *step)
 {
 	for (uint32_t i = function->first_block; i < function->first_block + function->block_count;
 	     i++)
 		if (accuracy_scores_block(accuracy, i))
-			step(overlap, accuracy->program->blocks.items[i].frequency,
-			     (double)accuracy->truth->flow.blocks[i].value);
+			step(overlap, accuracy->cfg->blocks.items[i].frequency,
+			     (double)accuracy->observed->flow.blocks[i].value);
 }
 
 static void score_functions(struct accuracy *accuracy)
 {
 	double local_sum = 0;
 
-	for (size_t i = 0; i < accuracy->program->functions.count; i++) {
-		const struct program_function *function = &accuracy->program->functions.items[i];
+	for (size_t i = 0; i < accuracy->cfg->functions.count; i++) {
+		const struct cfg_function *function = &accuracy->cfg->functions.items[i];
 		struct function_score *score = &accuracy->functions[i];
 		struct overlap local = { 0 };
 
@@ -115,29 +115,29 @@ static void score_functions(struct accuracy *accuracy)
 
 static void score_placement(struct accuracy *accuracy)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	double zero_entry = 0, cold = 0, hot = 0, never_ran = 0, noise = 0;
 
-	for (size_t i = 0; i < program->blocks.count; i++) {
-		const struct program_block *block = &program->blocks.items[i];
-		double actual = (double)accuracy->truth->flow.blocks[i].value;
+	for (size_t i = 0; i < cfg->blocks.count; i++) {
+		const struct cfg_block *block = &cfg->blocks.items[i];
+		double actual = (double)accuracy->observed->flow.blocks[i].value;
 
 		if (!accuracy_scores_block(accuracy, i))
 			continue;
-		zero_entry += program->functions.items[block->function].entry_count ? 0 : actual;
+		zero_entry += cfg->functions.items[block->function].entry_count ? 0 : actual;
 		cold += block->estimate < LEAST_ESTIMATE ? actual : 0;
-		hot += program_is_hot(program, block->estimate) ? actual : 0;
+		hot += cfg_is_hot(cfg, block->estimate) ? actual : 0;
 		never_ran += actual ? 0 : block->estimate;
 		noise += mean_sampling_error(actual, actual / accuracy->actual);
 	}
 	accuracy->metrics[METRIC_RUN_IN_ZERO_ENTRY] = zero_entry / accuracy->actual;
 	accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS] = cold / accuracy->actual;
 	accuracy->metrics[METRIC_RUN_IN_HOT_SET] =
-		program->inventory.summary.hot_threshold.known ? hot / accuracy->actual : NAN;
+		cfg->inventory.summary.hot_threshold.known ? hot / accuracy->actual : NAN;
 	/* That no sample hit a block does not show that it never ran. */
 	accuracy->metrics[METRIC_ESTIMATE_NEVER_RAN] =
-		accuracy->truth->sampled ? NAN : never_ran / accuracy->estimate;
-	if (accuracy->truth->sampled)
+		accuracy->observed->sampled ? NAN : never_ran / accuracy->estimate;
+	if (accuracy->observed->sampled)
 		accuracy->noise_floor[METRIC_BLOCK_OVERLAP] = 1 - noise / 2 / accuracy->actual;
 }
 

@@ -26,7 +26,7 @@ static void explain(struct accuracy *accuracy, enum explanation_kind kind, const
 		PGO_SEVERITY_NOTE,
 		.function = function == PGO_NO_INDEX
 				    ? NULL
-				    : accuracy->program->functions.items[function].name,
+				    : accuracy->cfg->functions.items[function].name,
 		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem,
 		.problem = problem,
 		.advice = advice
@@ -43,15 +43,15 @@ static void add(struct accuracy *accuracy, const char *tag, uint32_t function, c
 
 static const char *name_of(struct accuracy *accuracy, uint32_t index)
 {
-	const struct program_function *function = &accuracy->program->functions.items[index];
+	const struct cfg_function *function = &accuracy->cfg->functions.items[index];
 
 	return function->name ? function->name : SAY(accuracy, "0x%" PRIx64, function->address);
 }
 
 static void explain_traces(struct accuracy *accuracy)
 {
-	for (size_t i = 0; i < accuracy->truth->sources.count; i++) {
-		const struct truth_source *source = &accuracy->truth->sources.items[i];
+	for (size_t i = 0; i < accuracy->observed->sources.count; i++) {
+		const struct observed_source *source = &accuracy->observed->sources.items[i];
 
 		if (!source->contradicted || source->sampled)
 			continue;
@@ -75,7 +75,7 @@ static void explain_coverage(struct accuracy *accuracy)
 {
 	double cold = accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS];
 
-	if (!accuracy->program->inventory.summary.total)
+	if (!accuracy->cfg->inventory.summary.total)
 		add(accuracy, "no-profile", PGO_NO_INDEX,
 		    "every entry count is 0, so the scores are those of the compiler's guesses; "
 		    "compile with -fprofile-use");
@@ -139,17 +139,17 @@ static void explain_functions(struct accuracy *accuracy)
 }
 
 /* The rule cannot tell a leak from a function that really does throw or exit; a trace can. */
-static bool really_leaks(const struct accuracy *accuracy, const struct program_function *function)
+static bool really_leaks(const struct accuracy *accuracy, const struct cfg_function *function)
 {
-	const struct program *program = accuracy->program;
-	const struct pgo_count *counts = accuracy->truth->flow.blocks;
+	const struct cfg *cfg = accuracy->cfg;
+	const struct pgo_count *counts = accuracy->observed->flow.blocks;
 	struct pgo_count entries =
-		accuracy->truth->flow.entries[function - program->functions.items];
+		accuracy->observed->flow.entries[function - cfg->functions.items];
 	double predicted = 0, actual = 0;
 
 	for (uint32_t i = function->first_block; i < function->first_block + function->block_count;
 	     i++) {
-		const struct program_block *block = &program->blocks.items[i];
+		const struct cfg_block *block = &cfg->blocks.items[i];
 
 		if (block->size && !block->edge_count && !(block->flags & PGO_BLOCK_RETURN)) {
 			predicted += block->frequency;
@@ -162,11 +162,11 @@ static bool really_leaks(const struct accuracy *accuracy, const struct program_f
 /* A finding has only a name. Of static functions that share it, it is about the worst. */
 static uint32_t function_of(const struct accuracy *accuracy, const struct pgo_finding *finding)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	uint32_t found = PGO_NO_INDEX;
 
-	for (uint32_t i = 0; finding->function && i < program->functions.count; i++) {
-		const char *name = program->functions.items[i].name;
+	for (uint32_t i = 0; finding->function && i < cfg->functions.count; i++) {
+		const char *name = cfg->functions.items[i].name;
 
 		if (name && strcmp(name, finding->function) == 0 &&
 		    (found == PGO_NO_INDEX ||
@@ -178,14 +178,14 @@ static uint32_t function_of(const struct accuracy *accuracy, const struct pgo_fi
 
 static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_finding *finding)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	bool leak = pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK);
-	bool stands = accuracy->selected_functions == program->functions.count;
+	bool stands = accuracy->selected_functions == cfg->functions.count;
 	uint32_t index = function_of(accuracy, finding);
 
 	if (index != PGO_NO_INDEX)
 		stands = (stands || accuracy->functions[index].scored) &&
-			 !(leak && really_leaks(accuracy, &program->functions.items[index]));
+			 !(leak && really_leaks(accuracy, &cfg->functions.items[index]));
 	if (stands)
 		vec_push(&accuracy->explanations,
 			 (struct explanation){ leak ? EXPLAINS_LEAK : EXPLAINS_OTHER, index,
@@ -194,7 +194,7 @@ static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_findi
 
 static void adopt_shared_findings(struct accuracy *accuracy)
 {
-	const struct pgo_inventory *inventory = &accuracy->program->inventory;
+	const struct pgo_inventory *inventory = &accuracy->cfg->inventory;
 
 	for (size_t i = 0; i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
@@ -207,7 +207,7 @@ static void adopt_shared_findings(struct accuracy *accuracy)
 
 static void explain_averages(struct accuracy *accuracy)
 {
-	inlined_averages averages = find_inlined_averages(accuracy);
+	inlined_averages averages = inlined_average_find(accuracy);
 	double misplaced = 0, noise = accuracy->noise_floor[METRIC_PROBABILITY_ERROR];
 
 	for (size_t i = 0; i < averages.count; i++)
@@ -218,7 +218,7 @@ static void explain_averages(struct accuracy *accuracy)
 		const struct source_position *position = &worst->worst->source->position;
 
 		explain(accuracy, EXPLAINS_AVERAGE, "inlined-average",
-			accuracy->program->blocks.items[worst->worst->block].function,
+			accuracy->cfg->blocks.items[worst->worst->block].function,
 			SAY(accuracy,
 			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
 			    "say %.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
@@ -228,7 +228,7 @@ static void explain_averages(struct accuracy *accuracy)
 			    100 * misplaced / accuracy->misplaced),
 			"context-sensitive PGO (-fcs-profile-generate) counts each on its own");
 	}
-	pgo_vec_free(&averages);
+	pgo_vec_deinit(&averages);
 }
 
 void accuracy_explain(struct accuracy *accuracy)

@@ -10,7 +10,7 @@ static const double wrong_scale = 1.5, wrong_shape = 0.9;
 /* Less than this is the map's rounding. */
 static const double no_loss = 1e-7;
 
-const char *loss_cause_name(enum loss_cause cause)
+const char *accuracy_cause_name(enum loss_cause cause)
 {
 	static const char *const names[] = {
 		[CAUSE_NO_PROFILE] = "no-profile",
@@ -39,7 +39,7 @@ static double usual_ratio(const struct accuracy *accuracy)
 	PGO_VEC(double) ratios = { 0 };
 	double median = NAN;
 
-	for (size_t i = 0; i < accuracy->program->functions.count; i++) {
+	for (size_t i = 0; i < accuracy->cfg->functions.count; i++) {
 		const struct function_score *score = &accuracy->functions[i];
 
 		if (score->estimate > 0 && score->actual > 0)
@@ -52,7 +52,7 @@ static double usual_ratio(const struct accuracy *accuracy)
 
 		median = fabs(log(low)) < fabs(log(high)) ? low : high;
 	}
-	pgo_vec_free(&ratios);
+	pgo_vec_deinit(&ratios);
 	return median;
 }
 
@@ -77,24 +77,24 @@ static enum loss_cause find_cause(const struct function_score *score, bool sampl
 static double share_loss(const struct accuracy *accuracy, const struct concentration *dropped,
 			 double *losses)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	double estimate = 0, actual = 0, sum = 0;
 
-	memset(losses, 0, program->functions.count * sizeof(*losses));
+	memset(losses, 0, cfg->functions.count * sizeof(*losses));
 	for (size_t i = 0; i < dropped->count; i++)
 		losses[dropped->functions[i]] = NAN;
-	for (size_t i = 0; i < program->functions.count; i++) {
+	for (size_t i = 0; i < cfg->functions.count; i++) {
 		estimate += isnan(losses[i]) ? 0 : accuracy->functions[i].estimate;
 		actual += isnan(losses[i]) ? 0 : accuracy->functions[i].actual;
 	}
-	for (size_t i = 0; i < program->blocks.count; i++) {
-		const struct program_block *block = &program->blocks.items[i];
+	for (size_t i = 0; i < cfg->blocks.count; i++) {
+		const struct cfg_block *block = &cfg->blocks.items[i];
 
 		if (!accuracy_scores_block(accuracy, i) || isnan(losses[block->function]))
 			continue;
 
 		double off = fabs(block->estimate / estimate -
-				  (double)accuracy->truth->flow.blocks[i].value / actual);
+				  (double)accuracy->observed->flow.blocks[i].value / actual);
 
 		losses[block->function] += off / 2;
 		sum += off / 2;
@@ -123,8 +123,7 @@ static void find_concentration(struct accuracy *accuracy, double *losses)
 
 	while (accuracy->loss >= NOTABLE_LOSS && found.count < MAX_CULPRITS &&
 	       2 * (found.count + 1) < accuracy->worst_functions.count) {
-		found.functions[found.count++] =
-			largest(losses, accuracy->program->functions.count);
+		found.functions[found.count++] = largest(losses, accuracy->cfg->functions.count);
 
 		double rest = share_loss(accuracy, &found, losses);
 
@@ -147,8 +146,8 @@ static int by_loss(const void *left, const void *right, void *user)
 
 void accuracy_rank_functions(struct accuracy *accuracy)
 {
-	size_t count = accuracy->program->functions.count;
-	double *losses = new_array(count, sizeof(*losses)), usual = usual_ratio(accuracy);
+	size_t count = accuracy->cfg->functions.count;
+	double *losses = memory_array(count, sizeof(*losses)), usual = usual_ratio(accuracy);
 	bool has_profile = isfinite(share_loss(accuracy, &accuracy->concentration, losses));
 
 	accuracy->loss =
@@ -163,7 +162,7 @@ void accuracy_rank_functions(struct accuracy *accuracy)
 		else if (isfinite(score->local_overlap))
 			score->loss = (1 - score->local_overlap) * score->actual / accuracy->actual;
 		score->scale = score->estimate > 0 ? score->estimate / score->actual / usual : NAN;
-		score->cause = find_cause(score, accuracy->truth->sampled);
+		score->cause = find_cause(score, accuracy->observed->sampled);
 		if (score->loss > no_loss)
 			vec_push(&accuracy->worst_functions, i);
 	}

@@ -5,8 +5,9 @@
 #include "support/memory.h"
 #include "trace/trace_read.h"
 
-bool truth_load(struct truth *truth, const struct program *program, const char *binary,
-		const char *const *traces, size_t trace_count, struct pgo_error *err)
+bool observed_counts_read(struct observed_counts *observed, const struct cfg *cfg,
+			  const char *binary, const char *const *traces, size_t trace_count,
+			  struct pgo_error *err)
 {
 	/* Tracers name files by their real paths. */
 	char *real_path = realpath(binary, NULL);
@@ -16,50 +17,50 @@ bool truth_load(struct truth *truth, const struct program *program, const char *
 		struct trace trace;
 
 		ok = (trace_read_file(traces[i], &trace, err) &&
-		      truth_add_trace(truth, program, real_path ? real_path : binary, &trace,
-				      traces[i], err)) ||
+		      observed_counts_add_trace(observed, cfg, real_path ? real_path : binary,
+						&trace, traces[i], err)) ||
 		     pgo_fail_within(err, "%s", traces[i]);
-		trace_free(&trace);
+		trace_deinit(&trace);
 	}
 	free(real_path);
 	return ok;
 }
 
-static bool select_functions(struct measurement *measurement, const string_list *globs,
+static bool select_functions(struct accuracy_inputs *inputs, const string_list *globs,
 			     struct pgo_error *err)
 {
-	const struct program *program = &measurement->program;
+	const struct cfg *cfg = &inputs->cfg;
 	const struct selection selection = { globs->items, globs->count };
 	bool found = false;
 
 	if (!globs->count)
 		return true;
-	measurement->selected = new_array(program->functions.count, sizeof(bool));
-	for (size_t i = 0; i < program->functions.count; i++) {
-		measurement->selected[i] =
-			selection_fits_name(&selection, program->functions.items[i].name);
-		found |= measurement->selected[i];
+	inputs->selected = memory_array(cfg->functions.count, sizeof(bool));
+	for (size_t i = 0; i < cfg->functions.count; i++) {
+		inputs->selected[i] = selection_fits_name(&selection, cfg->functions.items[i].name);
+		found |= inputs->selected[i];
 	}
 	return found || pgo_fail(err, PGO_E_FORMAT, "no function in the block map matches '%s'",
 				 globs->items[0]);
 }
 
-bool measurement_load(const struct measurement_request *request, struct measurement *ret,
-		      struct pgo_error *err)
+bool accuracy_inputs_load(const struct accuracy_request *request, struct accuracy_inputs *ret,
+			  struct pgo_error *err)
 {
 	struct pgo_error no_source;
 
-	*ret = (struct measurement){ .obj = pgo_object_open(request->binary, err) };
-	if (!ret->obj || !program_load(ret->obj, &ret->program, err) ||
+	*ret = (struct accuracy_inputs){ .obj = pgo_object_open(request->binary, err) };
+	if (!ret->obj || !cfg_load(ret->obj, &ret->cfg, err) ||
 	    !select_functions(ret, &request->functions, err))
 		return pgo_fail_within(err, "%s", request->binary);
-	if (!truth_load(&ret->truth, &ret->program, request->binary, request->traces,
-			request->trace_count, err))
+	if (!observed_counts_read(&ret->observed, &ret->cfg, request->binary, request->traces,
+				  request->trace_count, err))
 		return false;
 
-	bool has_truth = request->trace_count || truth_add_post_link(&ret->truth, &ret->program);
+	bool has_observed =
+		request->trace_count || observed_counts_add_post_link(&ret->observed, &ret->cfg);
 
-	if (!has_truth && !request->trace_optional)
+	if (!has_observed && !request->trace_optional)
 		return pgo_fail(err, PGO_E_FORMAT,
 				"%s: it has no post-link counts, so a trace is needed; "
 				"make one with 'pgodump record'",
@@ -67,18 +68,18 @@ bool measurement_load(const struct measurement_request *request, struct measurem
 	if (!request->without_source)
 		ret->debug_info =
 			debug_info_open(request->binary, request->debug_directories, &no_source);
-	if (has_truth)
-		accuracy_measure(&ret->accuracy, &ret->program, &ret->truth,
+	if (has_observed)
+		accuracy_measure(&ret->accuracy, &ret->cfg, &ret->observed,
 				 debug_info_map(ret->debug_info), ret->selected);
 	return true;
 }
 
-void measurement_free(struct measurement *measurement)
+void accuracy_inputs_deinit(struct accuracy_inputs *inputs)
 {
-	accuracy_free(&measurement->accuracy);
-	free(measurement->selected);
-	truth_free(&measurement->truth);
-	program_free(&measurement->program);
-	debug_info_close(measurement->debug_info);
-	pgo_object_destroy(measurement->obj);
+	accuracy_deinit(&inputs->accuracy);
+	free(inputs->selected);
+	observed_counts_deinit(&inputs->observed);
+	cfg_deinit(&inputs->cfg);
+	debug_info_destroy(inputs->debug_info);
+	pgo_object_destroy(inputs->obj);
 }

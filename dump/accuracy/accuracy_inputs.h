@@ -7,7 +7,7 @@
 #include "binary/debug_info.h"
 #include "support/text.h"
 
-struct measurement_request {
+struct accuracy_request {
 	const char *binary;
 	const char *const *traces; /* if there are none, the binary's post-link counts serve */
 	size_t trace_count;
@@ -18,22 +18,23 @@ struct measurement_request {
 };
 
 /* Its members point to each other, so it must not move. */
-struct measurement {
+struct accuracy_inputs {
 	struct pgo_object *obj;
 	struct debug_info *debug_info; /* or NULL */
-	struct program program;
-	struct truth truth;
+	struct cfg cfg;
+	struct observed_counts observed;
 	bool *selected;		  /* NULL if all functions are */
 	struct accuracy accuracy; /* zeroed if there was nothing to score against */
 };
 
 /* The message names the file. Free *ret after a failure too. */
-bool measurement_load(const struct measurement_request *request, struct measurement *ret,
-		      struct pgo_error *err);
-void measurement_free(struct measurement *measurement);
+bool accuracy_inputs_load(const struct accuracy_request *request, struct accuracy_inputs *ret,
+			  struct pgo_error *err);
+void accuracy_inputs_deinit(struct accuracy_inputs *inputs);
 
 /* Reads the traces into an empty truth. The message names the file. */
-bool truth_load(struct truth *truth, const struct program *program, const char *binary,
-		const char *const *traces, size_t trace_count, struct pgo_error *err);
+bool observed_counts_read(struct observed_counts *observed, const struct cfg *cfg,
+			  const char *binary, const char *const *traces, size_t trace_count,
+			  struct pgo_error *err);
 
 #endif

@@ -5,7 +5,7 @@
 #include "output/table.h"
 #include "rules/findings.h"
 
-static void print_traces(struct doc *doc, const struct truth *truth)
+static void print_traces(struct doc *doc, const struct observed_counts *observed)
 {
 	static const struct column columns[] = {
 		{ "path" },    { "format" },	   { "sampled" },
@@ -14,8 +14,8 @@ static void print_traces(struct doc *doc, const struct truth *truth)
 	struct table table;
 
 	TABLE_BEGIN(&table, doc, "traces", columns);
-	for (size_t i = 0; i < truth->sources.count; i++) {
-		const struct truth_source *source = &truth->sources.items[i];
+	for (size_t i = 0; i < observed->sources.count; i++) {
+		const struct observed_source *source = &observed->sources.items[i];
 
 		TABLE_ROW(&table, cell_text(source->path), cell_text(source->format),
 			  cell_bool(source->sampled), cell_number(source->checked),
@@ -45,7 +45,7 @@ static void print_concentration(struct doc *doc, const struct accuracy *accuracy
 	doc_begin_array(doc, "functions");
 	for (size_t i = 0; i < found->count; i++)
 		pgo_json_string(&doc->json, NULL,
-				accuracy->program->functions.items[found->functions[i]].name);
+				accuracy->cfg->functions.items[found->functions[i]].name);
 	doc_end_array(doc);
 	doc_field(doc, "block_overlap_without", NULL, cell_real(found->overlap_without));
 	doc_end_object(doc);
@@ -53,13 +53,13 @@ static void print_concentration(struct doc *doc, const struct accuracy *accuracy
 
 static void print_json_summary(struct doc *doc, const struct accuracy *accuracy, const char *path)
 {
-	const char *build_id = accuracy->program->obj->build_id;
+	const char *build_id = accuracy->cfg->obj->build_id;
 
 	doc_field(doc, "version", NULL, cell_text(PGOMETA_VERSION));
 	doc_field(doc, "path", NULL, cell_text(path));
 	doc_field(doc, "build_id", NULL, cell_text(*build_id ? build_id : NULL));
-	doc_field(doc, "sampled", NULL, cell_bool(accuracy->truth->sampled));
-	print_traces(doc, accuracy->truth);
+	doc_field(doc, "sampled", NULL, cell_bool(accuracy->observed->sampled));
+	print_traces(doc, accuracy->observed);
 	doc_begin_object(doc, "totals");
 	doc_field(doc, "functions", NULL, cell_number(accuracy->selected_functions));
 	doc_field(doc, "covered_functions", NULL, cell_number(accuracy->scored_functions));
@@ -68,36 +68,36 @@ static void print_json_summary(struct doc *doc, const struct accuracy *accuracy,
 	doc_field(doc, "branch_executions", NULL, cell_rounded(accuracy->branch_executions));
 	doc_end_object(doc);
 	print_metric_object(doc, "metrics", accuracy->metrics, true);
-	if (accuracy->truth->sampled)
+	if (accuracy->observed->sampled)
 		print_metric_object(doc, "noise_floor", accuracy->noise_floor, false);
 	else
 		doc_field(doc, "noise_floor", NULL, cell_none());
 	print_concentration(doc, accuracy);
 	doc_begin_array(doc, "findings");
 	for (size_t i = 0; i < accuracy->explanations.count; i++)
-		print_finding(doc, path, &accuracy->explanations.items[i].finding);
+		finding_print(doc, path, &accuracy->explanations.items[i].finding);
 	doc_end_array(doc);
 }
 
 static void describe_run(struct doc *doc, const struct accuracy *accuracy)
 {
-	const struct truth *truth = accuracy->truth;
+	const struct observed_counts *observed = accuracy->observed;
 	size_t ran = 0;
 
-	for (size_t i = 0; i < accuracy->program->functions.count; i++)
+	for (size_t i = 0; i < accuracy->cfg->functions.count; i++)
 		ran += accuracy->functions[i].actual > 0;
-	for (size_t i = 0; i < truth->sources.count; i++) {
-		const struct truth_source *source = &truth->sources.items[i];
+	for (size_t i = 0; i < observed->sources.count; i++) {
+		const struct observed_source *source = &observed->sources.items[i];
 
 		doc_line(doc, "Trace: %s (%s, %s)", source->path ? source->path : "in the binary",
 			 source->format, source->sampled ? "sampled" : "exact");
 	}
 	doc_line(doc, "%s block %s in %s of %s functions; the profile estimates %s executions.",
 		 SHOW_CELL(cell_rounded(accuracy->actual)),
-		 truth->sampled ? "samples" : "executions", SHOW_NUMBER(ran),
+		 observed->sampled ? "samples" : "executions", SHOW_NUMBER(ran),
 		 SHOW_NUMBER(accuracy->selected_functions),
 		 SHOW_CELL(cell_rounded(accuracy->estimate)));
-	if (truth->sampled)
+	if (observed->sampled)
 		doc_line(doc,
 			 "Noise floor: against so few samples, a perfect profile would score at "
 			 "best "
@@ -128,7 +128,8 @@ static void print_metric_table(struct doc *doc, const struct accuracy *accuracy)
 	table_end(&table);
 }
 
-static void print_summary(struct doc *doc, const struct accuracy *accuracy, const char *path)
+static void overview_print_summary(struct doc *doc, const struct accuracy *accuracy,
+				   const char *path)
 {
 	doc_heading(doc, "%s: block overlap %s, probability error %s", path,
 		    SHOW_CELL(cell_real(accuracy->metrics[METRIC_BLOCK_OVERLAP])),
@@ -142,26 +143,26 @@ static void print_summary(struct doc *doc, const struct accuracy *accuracy, cons
 			 accuracy->explanations.items[i].finding.message);
 }
 
-void print_accuracy(struct doc *doc, const struct accuracy *accuracy,
+void accuracy_print(struct doc *doc, const struct accuracy *accuracy,
 		    const struct accuracy_view *view)
 {
 	if (doc->format == FORMAT_CSV) {
-		print_true_counts(doc, accuracy, view->selected);
+		accuracy_print_counts(doc, accuracy, view->selected);
 		return;
 	}
 	if (doc->format == FORMAT_JSON)
 		print_json_summary(doc, accuracy, view->path);
 	else
-		print_summary(doc, accuracy, view->path);
-	print_worst_functions(doc, accuracy, view->top);
-	print_worst_branches(doc, accuracy, view->top);
+		overview_print_summary(doc, accuracy, view->path);
+	accuracy_print_worst_functions(doc, accuracy, view->top);
+	accuracy_print_worst_branches(doc, accuracy, view->top);
 	if (doc->format == FORMAT_JSON)
-		print_all_scores(doc, accuracy, view->selected);
+		accuracy_print_scores(doc, accuracy, view->selected);
 	if (doc->format == FORMAT_JSON && view->with_blocks)
-		print_true_counts(doc, accuracy, view->selected);
+		accuracy_print_counts(doc, accuracy, view->selected);
 }
 
-void print_gates(struct doc *doc, const gate_list *gates)
+void accuracy_print_gates(struct doc *doc, const gate_list *gates)
 {
 	static const struct column columns[] = {
 		{ NULL, "RESULT", ALIGN_LEFT },
@@ -180,7 +181,7 @@ void print_gates(struct doc *doc, const gate_list *gates)
 	for (const struct gate *gate = gates->items; table.rows < gates->count; gate++)
 		TABLE_ROW(&table, cell_text(gate->passed ? "pass" : "FAIL"),
 			  cell_text(metric_infos[gate->metric].name), cell_real(gate->value),
-			  cell_text(gate_kind_name(gate->kind)), cell_real(gate->limit),
+			  cell_text(gates_kind_name(gate->kind)), cell_real(gate->limit),
 			  gate->kind == GATE_MAX_DROP ? cell_real(gate->baseline) : cell_none(),
 			  cell_bool(gate->passed));
 	table_end(&table);

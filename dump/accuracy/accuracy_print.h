@@ -15,16 +15,16 @@ struct accuracy_view {
 };
 
 /* What goes between doc_begin and doc_end. */
-void print_accuracy(struct doc *doc, const struct accuracy *accuracy,
+void accuracy_print(struct doc *doc, const struct accuracy *accuracy,
 		    const struct accuracy_view *view);
 
 /* Its parts. */
-void print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top);
-void print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top);
-void print_all_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
-void print_true_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
+void accuracy_print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top);
+void accuracy_print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top);
+void accuracy_print_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
+void accuracy_print_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
 
 /* Nothing for people if there are no gates. */
-void print_gates(struct doc *doc, const gate_list *gates);
+void accuracy_print_gates(struct doc *doc, const gate_list *gates);
 
 #endif

@@ -19,18 +19,18 @@ static const struct column csv_columns[] = {
 };
 
 /* Where no function has a count, 0 stands for "no profile". */
-static struct cell cell_estimate(const struct program *program, double estimate)
+static struct cell cell_estimate(const struct cfg *cfg, double estimate)
 {
-	return program->inventory.summary.total ? cell_real(estimate) : cell_unknown();
+	return cfg->inventory.summary.total ? cell_real(estimate) : cell_unknown();
 }
 
 static void add_block(struct table *table, const struct accuracy *accuracy, uint32_t index)
 {
-	const struct program *program = accuracy->program;
-	const struct program_block *block = &program->blocks.items[index];
-	struct cell function = cell_symbol(program_function_of(program, index)->name);
-	struct cell estimate = cell_estimate(program, block->estimate);
-	struct cell count = cell_count(accuracy->truth->flow.blocks[index]);
+	const struct cfg *cfg = accuracy->cfg;
+	const struct cfg_block *block = &cfg->blocks.items[index];
+	struct cell function = cell_symbol(cfg_function_of(cfg, index)->name);
+	struct cell estimate = cell_estimate(cfg, block->estimate);
+	struct cell count = cell_count(accuracy->observed->flow.blocks[index]);
 
 	if (table->columns == csv_columns)
 		TABLE_ROW(table, cell_text("block"), function, cell_id(block->id),
@@ -43,16 +43,16 @@ static void add_block(struct table *table, const struct accuracy *accuracy, uint
 
 static void add_edges(struct table *table, const struct accuracy *accuracy, uint32_t index)
 {
-	const struct program *program = accuracy->program;
-	const struct program_block *block = &program->blocks.items[index];
-	struct cell function = cell_symbol(program_function_of(program, index)->name);
-	double outflow = (double)flow_out_of(&accuracy->truth->flow, block).value;
+	const struct cfg *cfg = accuracy->cfg;
+	const struct cfg_block *block = &cfg->blocks.items[index];
+	struct cell function = cell_symbol(cfg_function_of(cfg, index)->name);
+	double outflow = (double)flow_out_of(&accuracy->observed->flow, block).value;
 
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
-		double probability = program->edges.items[e].probability;
-		struct pgo_count count = accuracy->truth->flow.edges[e];
-		struct cell successor = cell_id(program_successor_id(program, e));
-		struct cell estimate = cell_estimate(program, block->estimate * probability);
+		double probability = cfg->edges.items[e].probability;
+		struct pgo_count count = accuracy->observed->flow.edges[e];
+		struct cell successor = cell_id(cfg_successor_id(cfg, e));
+		struct cell estimate = cell_estimate(cfg, block->estimate * probability);
 		struct cell share = cell_real((double)count.value / outflow);
 
 		if (table->columns == csv_columns)
@@ -68,8 +68,8 @@ static void add_edges(struct table *table, const struct accuracy *accuracy, uint
 
 static void add_rows(struct table *table, const struct accuracy *accuracy, const bool *selected)
 {
-	for (uint32_t i = 0; i < accuracy->program->blocks.count; i++) {
-		if (selected && !selected[accuracy->program->blocks.items[i].function])
+	for (uint32_t i = 0; i < accuracy->cfg->blocks.count; i++) {
+		if (selected && !selected[accuracy->cfg->blocks.items[i].function])
 			continue;
 		if (table->columns != edge_columns)
 			add_block(table, accuracy, i);
@@ -79,7 +79,7 @@ static void add_rows(struct table *table, const struct accuracy *accuracy, const
 	table_end(table);
 }
 
-void print_true_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected)
+void accuracy_print_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected)
 {
 	struct table table;
 

@@ -48,17 +48,17 @@ static const struct column branch_columns[] = {
 static char *short_position(const struct doc *doc, const char *file, uint32_t line)
 {
 	if (!file)
-		return new_text("?");
+		return memory_printf("?");
 	file = doc->wide ? file : basename(file);
-	return line ? new_text("%s:%u", file, line) : new_text("%s", file);
+	return line ? memory_printf("%s:%u", file, line) : memory_printf("%s", file);
 }
 
 static void add_function(struct table *table, const struct accuracy *accuracy, uint32_t index)
 {
 	const struct function_score *score = &accuracy->functions[index];
 	struct card_function function =
-		describe_function(accuracy->program, index, score, accuracy->source);
-	uint64_t address = accuracy->program->functions.items[index].address;
+		scorecard_describe_function(accuracy->cfg, index, score, accuracy->source);
+	uint64_t address = accuracy->cfg->functions.items[index].address;
 	uint32_t line = source_position_of_function(accuracy->source, address).line;
 	char *position = short_position(table->doc, function.file, line);
 	double estimate = score->scored ? score->estimate : NAN;
@@ -66,18 +66,19 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 	TABLE_ROW(table, cell_share(function.loss / accuracy->loss), cell_rounded(estimate),
 		  cell_rounded(function.actual), cell_real(score->scale),
 		  cell_real(function.local_overlap),
-		  score->cause ? cell_text(loss_cause_name(score->cause)) : cell_none(),
+		  score->cause ? cell_text(accuracy_cause_name(score->cause)) : cell_none(),
 		  cell_symbol(function.name), cell_text(position), cell_text(function.file),
 		  cell_line(line), cell_hex(address), cell_number(function.entry_count),
-		  cell_count(accuracy->truth->flow.entries[index]),
-		  cell_count(card_max_count(&function)), cell_text(card_heat_name(&function)),
+		  cell_count(accuracy->observed->flow.entries[index]),
+		  cell_count(scorecard_max_count(&function)),
+		  cell_text(scorecard_heat_name(&function)),
 		  cell_text(pgo_profile_name(function.profile)), cell_real(estimate),
 		  cell_real(function.loss), cell_rounded(function.branch_executions),
 		  cell_real(function.misplaced));
 	free(position);
 }
 
-void print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top)
+void accuracy_print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top)
 {
 	size_t count = PGO_MIN(top, accuracy->worst_functions.count);
 	struct table table;
@@ -94,8 +95,8 @@ void print_worst_functions(struct doc *doc, const struct accuracy *accuracy, siz
 static char *describe_frame(struct doc *doc, const char *lead, const struct source_frame *frame)
 {
 	char *position = short_position(doc, frame->position.file, frame->position.line);
-	char *text = new_text("%s%s in %s", lead, position,
-			      frame->function ? doc_symbol(doc, frame->function) : "?");
+	char *text = memory_printf("%s%s in %s", lead, position,
+				   frame->function ? doc_symbol(doc, frame->function) : "?");
 
 	free(position);
 	return text;
@@ -118,9 +119,9 @@ static void add_caller_rows(struct table *table, const source_stack *stack)
 static void add_branch(struct table *table, const struct accuracy *accuracy,
 		       const struct branch_score *branch, source_stack *stack)
 {
-	const struct program *program = accuracy->program;
-	const struct program_block *block = &program->blocks.items[branch->block];
-	struct source_frame frame = { program_function_of(program, branch->block)->name };
+	const struct cfg *cfg = accuracy->cfg;
+	const struct cfg_block *block = &cfg->blocks.items[branch->block];
+	struct source_frame frame = { cfg_function_of(cfg, branch->block)->name };
 	struct cell function = cell_text(frame.function);
 
 	source_stack_of(branch->source, stack);
@@ -133,12 +134,12 @@ static void add_branch(struct table *table, const struct accuracy *accuracy,
 		       CELLS(cell_share(branch->misplaced / accuracy->misplaced),
 			     cell_rounded(branch->executions), cell_share(branch->predicted),
 			     cell_share(branch->actual), cell_id(block->id),
-			     cell_id(program_successor_id(program, branch->edge)), cell_text(text),
+			     cell_id(cfg_successor_id(cfg, branch->edge)), cell_text(text),
 			     function, cell_hex(block->address), cell_text(frame.position.file),
 			     cell_line(frame.position.line), cell_real(branch->misplaced)));
 	free(text);
 	if (table->doc->format == FORMAT_JSON)
-		print_inline_stack(table->doc, stack);
+		inline_stack_print(table->doc, stack);
 	else
 		add_caller_rows(table, stack);
 	doc_end_object(table->doc);
@@ -154,10 +155,10 @@ static void print_branches(struct doc *doc, const char *key, const struct accura
 	for (size_t i = 0; i < count; i++)
 		add_branch(&table, accuracy, &accuracy->branches.items[i], &stack);
 	table_end(&table);
-	pgo_vec_free(&stack);
+	pgo_vec_deinit(&stack);
 }
 
-void print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top)
+void accuracy_print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top)
 {
 	size_t count = PGO_MIN(top, accuracy->wrong_branches);
 
@@ -168,12 +169,12 @@ void print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size
 		doc_line(doc, "Build with -g to see source lines, and what inlining did.");
 }
 
-void print_all_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected)
+void accuracy_print_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected)
 {
 	struct table table;
 
 	TABLE_BEGIN(&table, doc, "functions", function_columns);
-	for (uint32_t i = 0; i < accuracy->program->functions.count; i++)
+	for (uint32_t i = 0; i < accuracy->cfg->functions.count; i++)
 		if (!selected || selected[i])
 			add_function(&table, accuracy, i);
 	table_end(&table);

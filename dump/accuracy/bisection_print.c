@@ -26,7 +26,7 @@ static void print_culprits(struct doc *doc, const struct bisection *bisection)
 	table_end(&table);
 }
 
-void print_bisection(struct doc *doc, const struct bisection *bisection)
+void bisection_print(struct doc *doc, const struct bisection *bisection)
 {
 	static const struct column columns[] = { { "limit" }, { "score" } };
 	const char *metric = metric_infos[bisection->metric].name;

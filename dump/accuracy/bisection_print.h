@@ -6,6 +6,6 @@
 #include "accuracy/bisection.h"
 #include "output/doc.h"
 
-void print_bisection(struct doc *doc, const struct bisection *bisection);
+void bisection_print(struct doc *doc, const struct bisection *bisection);
 
 #endif

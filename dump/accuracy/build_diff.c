@@ -14,9 +14,9 @@ struct build_diff build_diff_compare(const struct scorecard *old, const struct s
 	return diff;
 }
 
-void build_diff_free(struct build_diff *diff)
+void build_diff_deinit(struct build_diff *diff)
 {
 	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		pgo_vec_free(&diff->functions[kind]);
-	pgo_vec_free(&diff->branches);
+		pgo_vec_deinit(&diff->functions[kind]);
+	pgo_vec_deinit(&diff->branches);
 }

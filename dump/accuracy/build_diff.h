@@ -47,7 +47,7 @@ struct build_diff {
 };
 
 struct build_diff build_diff_compare(const struct scorecard *old, const struct scorecard *new);
-void build_diff_free(struct build_diff *diff);
+void build_diff_deinit(struct build_diff *diff);
 
 /* The halves of build_diff_compare. */
 void build_diff_functions(struct build_diff *diff);

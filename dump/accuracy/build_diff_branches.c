@@ -66,8 +66,8 @@ static struct grouping group_branches(const struct build_diff *diff, enum branch
 
 static void free_grouping(struct grouping *grouping)
 {
-	pgo_map_free(&grouping->numbers);
-	pgo_vec_free(&grouping->groups);
+	pgo_map_deinit(&grouping->numbers);
+	pgo_vec_deinit(&grouping->groups);
 }
 
 static void take_matches(struct build_diff *diff, const struct grouping *grouping)

@@ -26,7 +26,7 @@ struct key {
 static size_t stable_length(const char *name, bool renumbered)
 {
 	static const char *const suffixes[] = { ".llvm.", ".__uniq." };
-	size_t length = renumbered ? symbol_length_before_link(name) : strlen(name);
+	size_t length = renumbered ? demangle_length_before_link(name) : strlen(name);
 
 	for (size_t i = 0; i < PGO_LENGTH(suffixes); i++) {
 		const char *suffix = strstr(name, suffixes[i]);
@@ -58,7 +58,7 @@ struct pairing {
 static void pair_up(struct pairing *pairing, enum strictness strictness)
 {
 	struct pgo_map first = { 0 };
-	uint32_t *next = new_array(pairing->old->functions.count, sizeof(*next));
+	uint32_t *next = memory_array(pairing->old->functions.count, sizeof(*next));
 
 	for (uint32_t i = (uint32_t)pairing->old->functions.count; i--;) {
 		if (pairing->old_taken[i])
@@ -84,7 +84,7 @@ static void pair_up(struct pairing *pairing, enum strictness strictness)
 			*head = next[*head];
 		}
 	}
-	pgo_map_free(&first);
+	pgo_map_deinit(&first);
 	free(next);
 }
 
@@ -168,8 +168,8 @@ static int by_movement(const void *left, const void *right)
 void build_diff_functions(struct build_diff *diff)
 {
 	const struct scorecard *old = diff->old, *new = diff->new;
-	struct pairing pairing = { old, new, new_array(new->functions.count, sizeof(uint32_t)),
-				   new_array(old->functions.count, sizeof(bool)) };
+	struct pairing pairing = { old, new, memory_array(new->functions.count, sizeof(uint32_t)),
+				   memory_array(old->functions.count, sizeof(bool)) };
 
 	for (size_t i = 0; i < new->functions.count; i++)
 		pairing.old_of_new[i] = PGO_NO_INDEX;

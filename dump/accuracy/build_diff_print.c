@@ -140,10 +140,10 @@ static void add_profile_change(struct table *table, const struct function_change
 
 	TABLE_ROW(table, old ? cell_number(old->entry_count) : cell_none(),
 		  new ? cell_number(new->entry_count) : cell_none(),
-		  old ? cell_count(card_max_count(old)) : cell_none(),
-		  new ? cell_count(card_max_count(new)) : cell_none(),
-		  old ? cell_text(card_heat_name(old)) : cell_none(),
-		  new ? cell_text(card_heat_name(new)) : cell_none(),
+		  old ? cell_count(scorecard_max_count(old)) : cell_none(),
+		  new ? cell_count(scorecard_max_count(new)) : cell_none(),
+		  old ? cell_text(scorecard_heat_name(old)) : cell_none(),
+		  new ? cell_text(scorecard_heat_name(new)) : cell_none(),
 		  cell_symbol(changed_function(change)->name),
 		  cell_text(file ? basename(file) : ""), cell_text(file));
 }
@@ -166,7 +166,7 @@ static void add_score_change(struct table *table, const struct function_change *
 		  cell_text(changed_function(change)->file));
 }
 
-static void print_functions(struct doc *doc, const struct build_diff *diff, enum change_kind kind,
+static void functions_print(struct doc *doc, const struct build_diff *diff, enum change_kind kind,
 			    size_t top)
 {
 	size_t count = print_heading(doc, lists[kind].heading, diff->functions[kind].count, top);
@@ -208,7 +208,7 @@ static void print_branches(struct doc *doc, const struct build_diff *diff, size_
 	table_end(&table);
 }
 
-void print_build_diff(struct doc *doc, const struct build_diff *diff, size_t top)
+void build_diff_print(struct doc *doc, const struct build_diff *diff, size_t top)
 {
 	print_side(doc, "old", diff->old, diff->old_unmatched);
 	print_side(doc, "new", diff->new, diff->new_unmatched);
@@ -224,6 +224,6 @@ void print_build_diff(struct doc *doc, const struct build_diff *diff, size_t top
 	print_warnings(doc, diff);
 	print_metrics(doc, diff);
 	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		print_functions(doc, diff, kind, top);
+		functions_print(doc, diff, kind, top);
 	print_branches(doc, diff, top);
 }

@@ -7,6 +7,6 @@
 #include "output/doc.h"
 
 /* What goes between doc_begin and doc_end. People see the first `top` rows of each list. */
-void print_build_diff(struct doc *doc, const struct build_diff *diff, size_t top);
+void build_diff_print(struct doc *doc, const struct build_diff *diff, size_t top);
 
 #endif

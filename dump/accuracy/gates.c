@@ -8,7 +8,7 @@
 /* A stored report has twelve digits, and the map's probabilities about nine. */
 static const double rounding = 1e-8;
 
-const char *gate_kind_name(enum gate_kind kind)
+const char *gates_kind_name(enum gate_kind kind)
 {
 	static const char *const names[] = { "min", "max", "max-drop" };
 

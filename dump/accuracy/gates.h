@@ -24,7 +24,7 @@ struct gate {
 typedef PGO_VEC(struct gate) gate_list;
 
 /* "min", "max" or "max-drop", as the options are called. */
-const char *gate_kind_name(enum gate_kind kind);
+const char *gates_kind_name(enum gate_kind kind);
 
 /* The outcomes, to be freed. A metric that is NaN fails. `baseline` is for GATE_MAX_DROP. */
 gate_list gates_apply(const gate_list *requests, const double *metrics, const double *baseline);

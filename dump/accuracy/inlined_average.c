@@ -65,9 +65,9 @@ static int by_cost(const void *left, const void *right)
 					    : PGO_COMPARE(a->worst, b->worst);
 }
 
-inlined_averages find_inlined_averages(const struct accuracy *accuracy)
+inlined_averages inlined_average_find(const struct accuracy *accuracy)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	PGO_VEC(struct copy) copies = { 0 };
 	inlined_averages found = { 0 };
 
@@ -76,11 +76,10 @@ inlined_averages find_inlined_averages(const struct accuracy *accuracy)
 		uint32_t edge = branch->likeliest_edge;
 
 		if (branch->source && branch->source->position.file &&
-		    branch->source->position.line &&
-		    program->blocks.items[branch->block].estimate > 0)
+		    branch->source->position.line && cfg->blocks.items[branch->block].estimate > 0)
 			vec_push(&copies,
-				 (struct copy){ branch, program->edges.items[edge].probability,
-						(double)accuracy->truth->flow.edges[edge].value /
+				 (struct copy){ branch, cfg->edges.items[edge].probability,
+						(double)accuracy->observed->flow.edges[edge].value /
 							branch->executions });
 	}
 	pgo_vec_sort(&copies, by_position);
@@ -95,7 +94,7 @@ inlined_averages find_inlined_averages(const struct accuracy *accuracy)
 		if (is_average(group, end - first, &average))
 			vec_push(&found, average);
 	}
-	pgo_vec_free(&copies);
+	pgo_vec_deinit(&copies);
 	pgo_vec_sort(&found, by_cost);
 	return found;
 }

@@ -13,9 +13,9 @@ struct inlined_average {
 	double misplaced;   /* executions that knowing the caller would put right */
 };
 
-/* The most costly first. Free it with pgo_vec_free. */
+/* The most costly first. Free it with pgo_vec_deinit. */
 typedef PGO_VEC(struct inlined_average) inlined_averages;
 
-inlined_averages find_inlined_averages(const struct accuracy *accuracy);
+inlined_averages inlined_average_find(const struct accuracy *accuracy);
 
 #endif

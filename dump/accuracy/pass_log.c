@@ -54,16 +54,16 @@ bool pass_log_read(struct lines *lines, struct pass_log *log, struct pgo_error *
 		char **slot = &log->tail[log->other_lines++ % PASS_LOG_TAIL];
 
 		free(*slot);
-		*slot = new_text("%s", line.text);
+		*slot = memory_printf("%s", line.text);
 	}
 	return step == PGO_STEP_END;
 }
 
-void pass_log_free(struct pass_log *log)
+void pass_log_deinit(struct pass_log *log)
 {
 	for (size_t i = 0; i < PASS_LOG_TAIL; i++)
 		free(log->tail[i]);
-	pgo_vec_free(&log->runs);
-	pgo_names_free(&log->names);
+	pgo_vec_deinit(&log->runs);
+	pgo_names_deinit(&log->names);
 	*log = (struct pass_log){ 0 };
 }

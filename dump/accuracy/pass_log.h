@@ -24,6 +24,6 @@ struct pass_log {
 };
 
 bool pass_log_read(struct lines *lines, struct pass_log *log, struct pgo_error *err);
-void pass_log_free(struct pass_log *log);
+void pass_log_deinit(struct pass_log *log);
 
 #endif

@@ -6,16 +6,16 @@
 #include "base/hash.h"
 #include "support/memory.h"
 
-const char *const heat_names[CARD_HEAT_COUNT] = { "cold", "warm", "hot" };
+const char *const scorecard_heat_names[CARD_HEAT_COUNT] = { "cold", "warm", "hot" };
 
-struct pgo_count card_max_count(const struct card_function *function)
+struct pgo_count scorecard_max_count(const struct card_function *function)
 {
 	return (struct pgo_count){ function->max_count, function->profile != PGO_PROFILE_NONE };
 }
 
-const char *card_heat_name(const struct card_function *function)
+const char *scorecard_heat_name(const struct card_function *function)
 {
-	return card_max_count(function).known ? heat_names[function->heat] : NULL;
+	return scorecard_max_count(function).known ? scorecard_heat_names[function->heat] : NULL;
 }
 
 struct scorecard scorecard_create(const char *path)
@@ -29,11 +29,11 @@ struct scorecard scorecard_create(const char *path)
 	return card;
 }
 
-void scorecard_free(struct scorecard *card)
+void scorecard_deinit(struct scorecard *card)
 {
-	pgo_vec_free(&card->functions);
-	pgo_vec_free(&card->branches);
-	pgo_arena_free(&card->arena);
+	pgo_vec_deinit(&card->functions);
+	pgo_vec_deinit(&card->branches);
+	pgo_arena_deinit(&card->arena);
 }
 
 const char *scorecard_text(struct scorecard *card, const char *text)

@@ -20,7 +20,7 @@ enum card_heat {
 	CARD_HEAT_COUNT
 };
 
-extern const char *const heat_names[CARD_HEAT_COUNT];
+extern const char *const scorecard_heat_names[CARD_HEAT_COUNT];
 
 /* Here and below, a number that is not known is NaN. */
 struct card_function {
@@ -33,8 +33,8 @@ struct card_function {
 };
 
 /* Without a profile, a function has neither: these give an unknown count and NULL. */
-struct pgo_count card_max_count(const struct card_function *function);
-const char *card_heat_name(const struct card_function *function);
+struct pgo_count scorecard_max_count(const struct card_function *function);
+const char *scorecard_heat_name(const struct card_function *function);
 
 enum branch_key {
 	BY_STACK,    /* the whole inline stack */
@@ -64,7 +64,7 @@ struct scorecard {
 
 /* An empty card on which every number is unknown. It borrows `path`. */
 struct scorecard scorecard_create(const char *path);
-void scorecard_free(struct scorecard *card);
+void scorecard_deinit(struct scorecard *card);
 
 /* These copy the text that they are given. NULL stays NULL. */
 const char *scorecard_text(struct scorecard *card, const char *text);

@@ -5,18 +5,17 @@
 
 #include "elf/symbols.h"
 
-static enum card_heat card_heat_of(const struct program *program, uint64_t max_count)
+static enum card_heat card_heat_of(const struct cfg *cfg, uint64_t max_count)
 {
-	if (program_is_hot(program, (double)max_count))
+	if (cfg_is_hot(cfg, (double)max_count))
 		return CARD_HOT;
-	return max_count > program->inventory.summary.cold_threshold.value ? CARD_WARM : CARD_COLD;
+	return max_count > cfg->inventory.summary.cold_threshold.value ? CARD_WARM : CARD_COLD;
 }
 
 /* Without debug information, the symbol table still has the file of a static function. */
-static const char *file_of(const struct program *program, uint64_t address,
-			   struct source_map *source)
+static const char *file_of(const struct cfg *cfg, uint64_t address, struct source_map *source)
 {
-	const struct pgo_object *obj = program->obj;
+	const struct pgo_object *obj = cfg->obj;
 	const char *file = source_position_of_function(source, address).file;
 	uint32_t symbol = pgo_symbol_at(obj, pgo_code_section_at(obj, address), address);
 
@@ -26,19 +25,19 @@ static const char *file_of(const struct program *program, uint64_t address,
 	return *file ? file : NULL;
 }
 
-struct card_function describe_function(const struct program *program, uint32_t index,
-				       const struct function_score *score,
-				       struct source_map *source)
+struct card_function scorecard_describe_function(const struct cfg *cfg, uint32_t index,
+						 const struct function_score *score,
+						 struct source_map *source)
 {
-	const struct program_function *function = &program->functions.items[index];
+	const struct cfg_function *function = &cfg->functions.items[index];
 	bool scored = score && score->scored;
 
 	return (struct card_function){
 		.name = function->name,
-		.file = file_of(program, function->address, source),
+		.file = file_of(cfg, function->address, source),
 		.entry_count = function->entry_count,
 		.max_count = function->max_count,
-		.heat = card_heat_of(program, function->max_count),
+		.heat = card_heat_of(cfg, function->max_count),
 		.profile = function->profile,
 		.actual = scored ? score->actual : NAN,
 		.loss = scored ? score->loss : NAN,
@@ -61,25 +60,23 @@ static void add_scores(struct scorecard *card, const struct accuracy *accuracy)
 		const struct branch_score *branch = &accuracy->branches.items[i];
 
 		source_stack_of(branch->source, &stack);
-		scorecard_add_branch(card,
-				     program_function_of(accuracy->program, branch->block)->name,
+		scorecard_add_branch(card, cfg_function_of(accuracy->cfg, branch->block)->name,
 				     &stack, branch->executions, branch->misplaced);
 	}
-	pgo_vec_free(&stack);
+	pgo_vec_deinit(&stack);
 }
 
-void scorecard_fill(struct scorecard *card, const struct program *program,
-		    const struct accuracy *accuracy, struct source_map *source)
+void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct accuracy *accuracy,
+		    struct source_map *source)
 {
 	card->version = PGOMETA_VERSION;
-	card->build_id =
-		*program->obj->build_id ? scorecard_text(card, program->obj->build_id) : NULL;
-	for (uint32_t i = 0; i < program->functions.count; i++)
-		if (program->functions.items[i].name)
+	card->build_id = *cfg->obj->build_id ? scorecard_text(card, cfg->obj->build_id) : NULL;
+	for (uint32_t i = 0; i < cfg->functions.count; i++)
+		if (cfg->functions.items[i].name)
 			scorecard_add_function(
-				card, describe_function(program, i,
-							accuracy ? &accuracy->functions[i] : NULL,
-							source));
+				card,
+				scorecard_describe_function(
+					cfg, i, accuracy ? &accuracy->functions[i] : NULL, source));
 	if (accuracy)
 		add_scores(card, accuracy);
 }

@@ -7,12 +7,12 @@
 #include "accuracy/scorecard.h"
 
 /* `score` is NULL without a trace. The text is borrowed. */
-struct card_function describe_function(const struct program *program, uint32_t index,
-				       const struct function_score *score,
-				       struct source_map *source);
+struct card_function scorecard_describe_function(const struct cfg *cfg, uint32_t index,
+						 const struct function_score *score,
+						 struct source_map *source);
 
 /* Fills a card from scorecard_create. `accuracy` is NULL without a trace. */
-void scorecard_fill(struct scorecard *card, const struct program *program,
-		    const struct accuracy *accuracy, struct source_map *source);
+void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct accuracy *accuracy,
+		    struct source_map *source);
 
 #endif

@@ -60,7 +60,7 @@ static bool read_function(struct scorecard *card, json_object *row)
 	};
 
 	for (enum card_heat i = 0; heat && i < CARD_HEAT_COUNT; i++)
-		if (strcmp(heat, heat_names[i]) == 0)
+		if (strcmp(heat, scorecard_heat_names[i]) == 0)
 			function.heat = i;
 	for (enum pgo_profile i = 0; profile && i < PGO_PROFILE_COUNT; i++)
 		if (strcmp(profile, pgo_profile_name(i)) == 0)
@@ -71,7 +71,7 @@ static bool read_function(struct scorecard *card, json_object *row)
 		return true;
 	return member(row, "entry_count", json_type_int) &&
 	       member(row, "max_count", json_type_int) && heat &&
-	       strcmp(heat, heat_names[function.heat]) == 0;
+	       strcmp(heat, scorecard_heat_names[function.heat]) == 0;
 }
 
 static void read_branch(struct scorecard *card, json_object *row, source_stack *stack)
@@ -123,7 +123,7 @@ static bool read_document(json_object *document, struct scorecard *card, struct 
 				i);
 	for (size_t i = 0; i < length_of(branches); i++)
 		read_branch(card, json_object_array_get_idx(branches, i), &stack);
-	pgo_vec_free(&stack);
+	pgo_vec_deinit(&stack);
 	return true;
 }
 
@@ -178,6 +178,6 @@ bool stored_report_read_file(const char *path, struct scorecard *card, struct pg
 
 	bool ok = stored_report_read(&lines, card, err);
 
-	lines_close(&lines);
+	lines_deinit(&lines);
 	return ok;
 }

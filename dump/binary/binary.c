@@ -82,18 +82,18 @@ static bool look_up(struct pgo_inventory *inventory, const struct pgo_meta *meta
  * NULL if the indexes cannot serve; loading the whole inventory then reports any damage. They know
  * one name for each function, so a name that they lack may still be an alias.
  */
-static struct pgo_inventory *load_through_index(const struct subject *subject)
+static struct pgo_inventory *load_through_index(const struct binary *binary)
 {
 	struct pgo_error err;
 	struct pgo_meta meta;
 
-	if (!selection_is_exact(subject->selection) ||
-	    pgo_stored_open(subject->obj, false, &meta, &err) != PGO_STORED_CURRENT)
+	if (!selection_is_exact(binary->selection) ||
+	    pgo_stored_open(binary->obj, false, &meta, &err) != PGO_STORED_CURRENT)
 		return NULL;
 
-	struct pgo_inventory *inventory = new_array(1, sizeof(*inventory));
-	bool ok = look_up(inventory, &meta, subject->selection, &err) &&
-		  (inventory->functions.count || subject->selection->address.known);
+	struct pgo_inventory *inventory = memory_array(1, sizeof(*inventory));
+	bool ok = look_up(inventory, &meta, binary->selection, &err) &&
+		  (inventory->functions.count || binary->selection->address.known);
 
 	inventory->source = PGO_SOURCE_STORED;
 	pgo_meta_totals(&meta, &inventory->totals);
@@ -108,119 +108,118 @@ static struct pgo_inventory *load_through_index(const struct subject *subject)
 	return NULL;
 }
 
-static bool holds_address(struct subject *subject, const struct pgo_function *function)
+static bool holds_address(struct binary *binary, const struct pgo_function *function)
 {
 	if (!pgo_function_is_live(function))
 		return false;
 
-	const struct pgo_record *record = subject_record(subject, function);
+	const struct pgo_record *record = binary_record(binary, function);
 
-	return record && selection_fits_record(subject->selection, record);
+	return record && selection_fits_record(binary->selection, record);
 }
 
 /* A C++ constructor, for one, has two symbols, and its function is named after the first. */
-static bool has_fitting_alias(struct subject *subject, const struct pgo_function *function)
+static bool has_fitting_alias(struct binary *binary, const struct pgo_function *function)
 {
-	struct pgo_object *obj = subject->obj;
+	struct pgo_object *obj = binary->obj;
 	struct pgo_error unused;
 	uint32_t symbol;
 
 	if (!pgo_function_is_live(function) || !pgo_symbols_index(obj, &unused))
 		return false;
 	if (pgo_object_is_relocatable(obj)) {
-		const struct pgo_record *record = subject_record(subject, function);
+		const struct pgo_record *record = binary_record(binary, function);
 
 		symbol = record ? record->symbol : PGO_NO_INDEX;
 	} else {
 		symbol = pgo_symbol_at(obj, 0, function->address);
 	}
 	while (symbol != PGO_NO_INDEX && (symbol = obj->symbols.items[symbol].next_alias))
-		if (selection_fits_name(subject->selection, obj->symbols.items[symbol].name))
+		if (selection_fits_name(binary->selection, obj->symbols.items[symbol].name))
 			return true;
 	return false;
 }
 
 /* As the index does, a symbol that is given exactly wins over C++ functions of that bare name. */
-static void prefer_exact_symbol(struct subject *subject, const char *symbol)
+static void prefer_exact_symbol(struct binary *binary, const char *symbol)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < subject->selected.count; i++) {
-		const char *name = subject_function(subject, i)->name;
+	for (size_t i = 0; i < binary->selected.count; i++) {
+		const char *name = binary_function(binary, i)->name;
 
 		if (name && strcmp(name, symbol) == 0)
-			subject->selected.items[kept++] = subject->selected.items[i];
+			binary->selected.items[kept++] = binary->selected.items[i];
 	}
 	if (kept)
-		subject->selected.count = kept;
+		binary->selected.count = kept;
 }
 
-bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err)
+bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_error *err)
 {
-	const struct selection *selection = subject->selection;
-	bool looked_up = (flags & SUBJECT_SELECTION_ONLY) &&
-			 (subject->inventory = load_through_index(subject));
+	const struct selection *selection = binary->selection;
+	bool looked_up =
+		(flags & BINARY_SELECTION_ONLY) && (binary->inventory = load_through_index(binary));
 
 	if (!looked_up)
-		subject->inventory = pgo_inventory_load(
-			subject->obj,
-			(flags & SUBJECT_CHECK ? PGO_LOAD_CHECK : 0) |
-				(flags & SUBJECT_NO_NAMES ? PGO_LOAD_NO_NAMES : 0),
+		binary->inventory = pgo_inventory_load(
+			binary->obj,
+			(flags & BINARY_CHECK ? PGO_LOAD_CHECK : 0) |
+				(flags & BINARY_NO_NAMES ? PGO_LOAD_NO_NAMES : 0),
 			err);
-	if (!subject->inventory)
+	if (!binary->inventory)
 		return false;
-	subject->reader = must_have(pgo_reader_create_unindexed(subject->obj, err));
-	for (uint32_t i = 0; i < subject->inventory->functions.count; i++) {
-		const struct pgo_function *function = &subject->inventory->functions.items[i];
+	binary->reader = must_have(pgo_reader_create_unindexed(binary->obj, err));
+	for (uint32_t i = 0; i < binary->inventory->functions.count; i++) {
+		const struct pgo_function *function = &binary->inventory->functions.items[i];
 
 		if ((selection_fits_name(selection, function->name) ||
-		     has_fitting_alias(subject, function)) &&
-		    (!selection->address.known || looked_up || holds_address(subject, function)))
-			vec_push(&subject->selected, i);
+		     has_fitting_alias(binary, function)) &&
+		    (!selection->address.known || looked_up || holds_address(binary, function)))
+			vec_push(&binary->selected, i);
 	}
 	if (selection->pattern_count == 1)
-		prefer_exact_symbol(subject, selection->patterns[0]);
+		prefer_exact_symbol(binary, selection->patterns[0]);
 	return true;
 }
 
-void subject_unload(struct subject *subject)
+void binary_deinit(struct binary *binary)
 {
-	pgo_reader_destroy(subject->reader);
-	pgo_vec_free(&subject->selected);
-	pgo_inventory_destroy(subject->inventory);
+	pgo_reader_destroy(binary->reader);
+	pgo_vec_deinit(&binary->selected);
+	pgo_inventory_destroy(binary->inventory);
 }
 
-void subject_fail(struct subject *subject, const struct pgo_error *err)
+void binary_fail(struct binary *binary, const struct pgo_error *err)
 {
-	if (!subject->failed)
-		subject->failure = *err;
-	subject->failed = true;
+	if (!binary->failed)
+		binary->failure = *err;
+	binary->failed = true;
 }
 
-const struct pgo_record *subject_record(struct subject *subject,
-					const struct pgo_function *function)
+const struct pgo_record *binary_record(struct binary *binary, const struct pgo_function *function)
 {
 	struct pgo_error err;
 	const struct pgo_record *record =
-		pgo_reader_at(subject->reader, function->map, function->offset, &err);
+		pgo_reader_at(binary->reader, function->map, function->offset, &err);
 
 	if (!record)
-		subject_fail(subject, &err);
+		binary_fail(binary, &err);
 	return record;
 }
 
-bool subject_selects_call(const struct subject *subject, const struct pgo_call *call)
+bool binary_selects_call(const struct binary *binary, const struct pgo_call *call)
 {
-	if (!subject->selection->address.known)
-		return selection_fits_name(subject->selection, call->caller) ||
-		       selection_fits_name(subject->selection, call->callee);
-	return subject->selected.count && (call->caller_function == subject->selected.items[0] ||
-					   call->callee_function == subject->selected.items[0]);
+	if (!binary->selection->address.known)
+		return selection_fits_name(binary->selection, call->caller) ||
+		       selection_fits_name(binary->selection, call->callee);
+	return binary->selected.count && (call->caller_function == binary->selected.items[0] ||
+					  call->callee_function == binary->selected.items[0]);
 }
 
-const char *subject_input_of(const struct subject *subject, const struct pgo_function *function)
+const char *binary_input_of(const struct binary *binary, const struct pgo_function *function)
 {
-	const struct pgo_input *input = pgo_inventory_input(subject->inventory, function->input);
+	const struct pgo_input *input = pgo_inventory_input(binary->inventory, function->input);
 
 	return input ? input->name : NULL;
 }

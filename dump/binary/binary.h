@@ -27,7 +27,7 @@ bool selection_fits_name(const struct selection *selection, const char *name);
 bool selection_fits_record(const struct selection *selection, const struct pgo_record *record);
 
 /* Set the first four members and zero the rest. */
-struct subject {
+struct binary {
 	const char *path;
 	const char *member; /* of an archive, or NULL */
 	struct pgo_object *obj;
@@ -44,40 +44,39 @@ struct subject {
 	struct pgo_error failure;
 };
 
-enum subject_flag {
-	SUBJECT_CHECK = 1 << 0, /* apply the rules, if the link did not */
+enum binary_flag {
+	BINARY_CHECK = 1 << 0, /* apply the rules, if the link did not */
 	/*
 	 * Only the selected functions are needed, and neither calls nor findings. The inventory may
 	 * then hold just those, found through the indexes of .pgometa.
 	 */
-	SUBJECT_SELECTION_ONLY = 1 << 1,
-	SUBJECT_NO_NAMES = 1 << 2 /* no function will be shown or selected by name */
+	BINARY_SELECTION_ONLY = 1 << 1,
+	BINARY_NO_NAMES = 1 << 2 /* no function will be shown or selected by name */
 };
 
 /* Unload it after a failure too. */
-bool subject_load(struct subject *subject, unsigned flags, struct pgo_error *err);
+bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_error *err);
 /* Leaves `obj` and `stripped` to the caller. */
-void subject_unload(struct subject *subject);
+void binary_deinit(struct binary *binary);
 
-static inline const struct pgo_function *subject_function(const struct subject *subject, size_t i)
+static inline const struct pgo_function *binary_function(const struct binary *binary, size_t i)
 {
-	return &subject->inventory->functions.items[subject->selected.items[i]];
+	return &binary->inventory->functions.items[binary->selected.items[i]];
 }
 
 /* The file that the user named, which has the code. */
-static inline struct pgo_object *subject_file(const struct subject *subject)
+static inline struct pgo_object *binary_file(const struct binary *binary)
 {
-	return subject->stripped ? subject->stripped : subject->obj;
+	return binary->stripped ? binary->stripped : binary->obj;
 }
 
-void subject_fail(struct subject *subject, const struct pgo_error *err);
-/* Valid until the next call. NULL, with subject->failed set, if it cannot be read. */
-const struct pgo_record *subject_record(struct subject *subject,
-					const struct pgo_function *function);
+void binary_fail(struct binary *binary, const struct pgo_error *err);
+/* Valid until the next call. NULL, with binary->failed set, if it cannot be read. */
+const struct pgo_record *binary_record(struct binary *binary, const struct pgo_function *function);
 /* Whether the call's caller or callee is selected. */
-bool subject_selects_call(const struct subject *subject, const struct pgo_call *call);
+bool binary_selects_call(const struct binary *binary, const struct pgo_call *call);
 /* The name of the function's input, or NULL. */
-const char *subject_input_of(const struct subject *subject, const struct pgo_function *function);
+const char *binary_input_of(const struct binary *binary, const struct pgo_function *function);
 
 static inline bool block_holds(const struct pgo_record *record, const struct pgo_block *block,
 			       uint64_t address)

@@ -4,7 +4,7 @@
 #include "support/memory.h"
 
 struct block_key {
-	const struct program_block *blocks;
+	const struct cfg_block *blocks;
 	uint64_t address;
 };
 
@@ -16,66 +16,66 @@ static int starts_by(const void *index, const void *wanted)
 }
 
 /* The last block that starts at or before `address`. */
-static uint32_t block_before(const struct program *program, uint64_t address)
+static uint32_t block_before(const struct cfg *cfg, uint64_t address)
 {
-	struct block_key key = { program->blocks.items, address };
-	size_t low = pgo_vec_lower_bound(&program->by_address, &key, starts_by);
+	struct block_key key = { cfg->blocks.items, address };
+	size_t low = pgo_vec_lower_bound(&cfg->by_address, &key, starts_by);
 
-	return low ? program->by_address.items[low - 1] : PGO_NO_INDEX;
+	return low ? cfg->by_address.items[low - 1] : PGO_NO_INDEX;
 }
 
-uint32_t program_block_at(const struct program *program, uint64_t address)
+uint32_t cfg_block_at(const struct cfg *cfg, uint64_t address)
 {
-	uint32_t index = block_before(program, address);
+	uint32_t index = block_before(cfg, address);
 
-	if (index == PGO_NO_INDEX || address >= program_block_end(&program->blocks.items[index]))
+	if (index == PGO_NO_INDEX || address >= cfg_block_end(&cfg->blocks.items[index]))
 		return PGO_NO_INDEX;
 	return index;
 }
 
-uint32_t program_block_reached(const struct program *program, uint64_t address)
+uint32_t cfg_block_reached(const struct cfg *cfg, uint64_t address)
 {
-	uint32_t index = block_before(program, address);
+	uint32_t index = block_before(cfg, address);
 
-	if (index == PGO_NO_INDEX || address < program_block_end(&program->blocks.items[index]))
+	if (index == PGO_NO_INDEX || address < cfg_block_end(&cfg->blocks.items[index]))
 		return index;
 
-	const struct program_block *block = &program->blocks.items[index];
+	const struct cfg_block *block = &cfg->blocks.items[index];
 
 	if (block->fall_edge == PGO_NO_INDEX || !(block->flags & PGO_BLOCK_FALLS_THROUGH))
 		return PGO_NO_INDEX;
-	return program->edges.items[block->fall_edge].target;
+	return cfg->edges.items[block->fall_edge].target;
 }
 
 static int compare_with_target(const void *key, const void *item)
 {
 	const uint32_t *target = key;
-	const struct program_edge *edge = item;
+	const struct cfg_edge *edge = item;
 
 	return PGO_COMPARE(*target, edge->target);
 }
 
-uint32_t program_edge_between(const struct program *program, uint32_t source, uint32_t target)
+uint32_t cfg_edge_between(const struct cfg *cfg, uint32_t source, uint32_t target)
 {
-	const struct program_block *block = &program->blocks.items[source];
+	const struct cfg_block *block = &cfg->blocks.items[source];
 
 	if (!block->edge_count)
 		return PGO_NO_INDEX;
 
-	const struct program_edge *edge =
-		bsearch(&target, &program->edges.items[block->first_edge], block->edge_count,
+	const struct cfg_edge *edge =
+		bsearch(&target, &cfg->edges.items[block->first_edge], block->edge_count,
 			sizeof(*edge), compare_with_target);
 
-	return edge ? (uint32_t)(edge - program->edges.items) : PGO_NO_INDEX;
+	return edge ? (uint32_t)(edge - cfg->edges.items) : PGO_NO_INDEX;
 }
 
-void program_free(struct program *program)
+void cfg_deinit(struct cfg *cfg)
 {
-	pgo_inventory_clear(&program->inventory);
-	pgo_inventory_destroy(program->stored);
-	pgo_vec_free(&program->functions);
-	pgo_vec_free(&program->blocks);
-	pgo_vec_free(&program->edges);
-	pgo_vec_free(&program->call_ends);
-	pgo_vec_free(&program->by_address);
+	pgo_inventory_deinit(&cfg->inventory);
+	pgo_inventory_destroy(cfg->stored);
+	pgo_vec_deinit(&cfg->functions);
+	pgo_vec_deinit(&cfg->blocks);
+	pgo_vec_deinit(&cfg->edges);
+	pgo_vec_deinit(&cfg->call_ends);
+	pgo_vec_deinit(&cfg->by_address);
 }

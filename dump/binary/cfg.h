@@ -10,7 +10,7 @@
  * No tracer sees a block without code, so edges lead past such blocks to where execution lands.
  * Successors that land on one block are one edge, and one that lands nowhere is none.
  */
-struct program_edge {
+struct cfg_edge {
 	uint32_t source, target; /* blocks */
 	/* The successor that the map names; PGO_NO_INDEX if the edge stands for several. */
 	uint32_t listed;
@@ -19,7 +19,7 @@ struct program_edge {
 	uint64_t post_link_count;
 };
 
-struct program_block {
+struct cfg_block {
 	uint64_t address;
 	uint32_t size;
 	uint32_t id;
@@ -34,7 +34,7 @@ struct program_block {
 	uint64_t post_link_count;
 };
 
-struct program_function {
+struct cfg_function {
 	const char *name; /* or NULL */
 	uint64_t address;
 	uint64_t entry_count; /* with that of the functions folded into it */
@@ -47,50 +47,49 @@ struct program_function {
 };
 
 /* Holds the live functions whose records have counts and probabilities, in the map's order. */
-struct program {
+struct cfg {
 	struct pgo_object *obj;
 	struct pgo_inventory inventory; /* the summary, and the findings that need no trace */
 	struct pgo_inventory *stored;	/* that of .pgometa, or NULL */
-	PGO_VEC(struct program_function) functions;
-	PGO_VEC(struct program_block) blocks;
-	PGO_VEC(struct program_edge) edges;
+	PGO_VEC(struct cfg_function) functions;
+	PGO_VEC(struct cfg_block) blocks;
+	PGO_VEC(struct cfg_edge) edges;
 	PGO_VEC(uint32_t) call_ends;  /* from the start of the block */
 	PGO_VEC(uint32_t) by_address; /* the blocks with code */
 };
 
-/* `obj` must outlive *ret. Free that with program_free, after a failure too. */
-bool program_load(struct pgo_object *obj, struct program *ret, struct pgo_error *err);
-void program_free(struct program *program);
+/* `obj` must outlive *ret. Free that with cfg_deinit, after a failure too. */
+bool cfg_load(struct pgo_object *obj, struct cfg *ret, struct pgo_error *err);
+void cfg_deinit(struct cfg *cfg);
 
 /* Each gives an index, or PGO_NO_INDEX. */
-uint32_t program_block_at(const struct program *program, uint64_t address);
-uint32_t program_edge_between(const struct program *program, uint32_t source, uint32_t target);
-/* As program_block_at, but the padding that a block falls through belongs to the next block. */
-uint32_t program_block_reached(const struct program *program, uint64_t address);
+uint32_t cfg_block_at(const struct cfg *cfg, uint64_t address);
+uint32_t cfg_edge_between(const struct cfg *cfg, uint32_t source, uint32_t target);
+/* As cfg_block_at, but the padding that a block falls through belongs to the next block. */
+uint32_t cfg_block_reached(const struct cfg *cfg, uint64_t address);
 
-static inline uint64_t program_block_end(const struct program_block *block)
+static inline uint64_t cfg_block_end(const struct cfg_block *block)
 {
 	return block->address + block->size;
 }
 
-static inline const struct program_function *program_function_of(const struct program *program,
-								 uint32_t block)
+static inline const struct cfg_function *cfg_function_of(const struct cfg *cfg, uint32_t block)
 {
-	return &program->functions.items[program->blocks.items[block].function];
+	return &cfg->functions.items[cfg->blocks.items[block].function];
 }
 
 /* The ID that the map gives for the edge's successor. */
-static inline uint32_t program_successor_id(const struct program *program, uint32_t index)
+static inline uint32_t cfg_successor_id(const struct cfg *cfg, uint32_t index)
 {
-	const struct program_edge *edge = &program->edges.items[index];
+	const struct cfg_edge *edge = &cfg->edges.items[index];
 
-	return program->blocks.items[edge->listed == PGO_NO_INDEX ? edge->target : edge->listed].id;
+	return cfg->blocks.items[edge->listed == PGO_NO_INDEX ? edge->target : edge->listed].id;
 }
 
 /* Whether the profile's summary calls that count hot. */
-static inline bool program_is_hot(const struct program *program, double count)
+static inline bool cfg_is_hot(const struct cfg *cfg, double count)
 {
-	struct pgo_count threshold = program->inventory.summary.hot_threshold;
+	struct pgo_count threshold = cfg->inventory.summary.hot_threshold;
 
 	return threshold.known && count + 0.5 >= (double)threshold.value;
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 struct loader {
-	struct program *program;
+	struct cfg *cfg;
 	struct pgo_graph graph;
 	PGO_VEC(uint32_t) landings; /* for each block of the record, the first code from there on */
 	struct pgo_map functions;   /* (address, 0) -> index */
@@ -20,7 +20,7 @@ struct loader {
 
 static void find_landings(struct loader *loader, const struct pgo_record *record)
 {
-	uint32_t base = (uint32_t)loader->program->blocks.count;
+	uint32_t base = (uint32_t)loader->cfg->blocks.count;
 
 	vec_reserve(&loader->landings, record->block_count);
 	for (uint32_t i = record->block_count; i--;) {
@@ -37,25 +37,25 @@ static void find_landings(struct loader *loader, const struct pgo_record *record
 
 static int by_target(const void *left, const void *right)
 {
-	const struct program_edge *a = left, *b = right;
+	const struct cfg_edge *a = left, *b = right;
 
 	return PGO_COMPARE(a->target, b->target);
 }
 
 /* Sorts the edges from `first` on, and joins those with one target. */
-static void merge_edges(struct program *program, size_t first)
+static void merge_edges(struct cfg *cfg, size_t first)
 {
-	struct program_edge *edges = program->edges.items;
+	struct cfg_edge *edges = cfg->edges.items;
 	size_t kept = first;
 
-	pgo_sort(edges + first, program->edges.count - first, sizeof(*edges), by_target);
-	for (size_t i = first; i < program->edges.count; i++) {
+	pgo_sort(edges + first, cfg->edges.count - first, sizeof(*edges), by_target);
+	for (size_t i = first; i < cfg->edges.count; i++) {
 		if (kept == first || edges[kept - 1].target != edges[i].target) {
 			edges[kept++] = edges[i];
 			continue;
 		}
 
-		struct program_edge *edge = &edges[kept - 1];
+		struct cfg_edge *edge = &edges[kept - 1];
 
 		edge->listed = PGO_NO_INDEX;
 		edge->exceptional |= edges[i].exceptional;
@@ -63,23 +63,23 @@ static void merge_edges(struct program *program, size_t first)
 		edge->post_link_count =
 			pgo_add_sat(edge->post_link_count, edges[i].post_link_count);
 	}
-	program->edges.count = kept;
+	cfg->edges.count = kept;
 }
 
 static void add_edges(struct loader *loader, const struct pgo_record *record, uint32_t index)
 {
-	struct program *program = loader->program;
+	struct cfg *cfg = loader->cfg;
 	const struct pgo_block *block = &record->blocks[index];
-	uint32_t source = (uint32_t)program->blocks.count;
-	size_t first = program->edges.count;
+	uint32_t source = (uint32_t)cfg->blocks.count;
+	size_t first = cfg->edges.count;
 
-	vec_reserve(&program->edges, block->edge_count);
+	vec_reserve(&cfg->edges, block->edge_count);
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
 		uint32_t listed = loader->graph.targets.items[e];
 
 		if (listed == PGO_NO_INDEX || loader->landings.items[listed] == PGO_NO_INDEX)
 			continue;
-		program->edges.items[program->edges.count++] = (struct program_edge){
+		cfg->edges.items[cfg->edges.count++] = (struct cfg_edge){
 			.source = source,
 			.target = loader->landings.items[listed],
 			.listed = source - index + listed,
@@ -88,7 +88,7 @@ static void add_edges(struct loader *loader, const struct pgo_record *record, ui
 			.post_link_count = record->edges[e].post_link_count,
 		};
 	}
-	merge_edges(program, first);
+	merge_edges(cfg, first);
 }
 
 static double relative_frequency(const struct pgo_record *record, uint32_t index)
@@ -98,17 +98,17 @@ static double relative_frequency(const struct pgo_record *record, uint32_t index
 
 static void add_block(struct loader *loader, const struct pgo_record *record, uint32_t index)
 {
-	struct program *program = loader->program;
+	struct cfg *cfg = loader->cfg;
 	const struct pgo_block *from = &record->blocks[index];
-	struct program_block block = {
+	struct cfg_block block = {
 		.address = pgo_block_address(record, from),
 		.size = from->size,
 		.id = from->id,
-		.function = (uint32_t)program->functions.count,
+		.function = (uint32_t)cfg->functions.count,
 		.flags = from->flags,
-		.first_edge = (uint32_t)program->edges.count,
+		.first_edge = (uint32_t)cfg->edges.count,
 		.fall_edge = PGO_NO_INDEX,
-		.first_call = (uint32_t)program->call_ends.count,
+		.first_call = (uint32_t)cfg->call_ends.count,
 		.call_count = from->call_count,
 		.frequency = relative_frequency(record, index),
 		.post_link_count = from->post_link_count,
@@ -117,19 +117,19 @@ static void add_block(struct loader *loader, const struct pgo_record *record, ui
 	block.estimate = block.frequency * (double)record->entry_count.value;
 	if (block.size) {
 		add_edges(loader, record, index);
-		vec_push(&program->by_address, (uint32_t)program->blocks.count);
+		vec_push(&cfg->by_address, (uint32_t)cfg->blocks.count);
 	}
-	block.edge_count = (uint32_t)program->edges.count - block.first_edge;
+	block.edge_count = (uint32_t)cfg->edges.count - block.first_edge;
 	for (uint32_t i = 0; i < from->call_count; i++)
-		vec_push(&program->call_ends, record->call_ends[from->first_call + i]);
-	vec_push(&program->blocks, block);
+		vec_push(&cfg->call_ends, record->call_ends[from->first_call + i]);
+	vec_push(&cfg->blocks, block);
 }
 
 static void add_function(struct loader *loader, const struct pgo_record *record,
 			 const struct pgo_function *summary)
 {
-	struct program *program = loader->program;
-	uint32_t first_block = (uint32_t)program->blocks.count;
+	struct cfg *cfg = loader->cfg;
+	uint32_t first_block = (uint32_t)cfg->blocks.count;
 
 	find_landings(loader, record);
 	if (loader->landings.items[0] == PGO_NO_INDEX)
@@ -140,11 +140,10 @@ static void add_function(struct loader *loader, const struct pgo_record *record,
 	for (uint32_t i = 0; i < record->block_count; i++)
 		if ((record->blocks[i].flags & PGO_BLOCK_EH_PAD) &&
 		    loader->landings.items[i] != PGO_NO_INDEX)
-			program->blocks.items[loader->landings.items[i]].catches = true;
-	must_have(
-		pgo_map_insert(&loader->functions, summary->address, 0, program->functions.count));
-	vec_push(&program->functions,
-		 (struct program_function){
+			cfg->blocks.items[loader->landings.items[i]].catches = true;
+	must_have(pgo_map_insert(&loader->functions, summary->address, 0, cfg->functions.count));
+	vec_push(&cfg->functions,
+		 (struct cfg_function){
 			 .name = record->name,
 			 .address = summary->address,
 			 .entry_count = record->entry_count.value,
@@ -160,15 +159,15 @@ static void add_function(struct loader *loader, const struct pgo_record *record,
 /* Folded functions share their code, so what runs there is the sum of their counts. */
 static void add_folded(struct loader *loader, const struct pgo_record *record)
 {
-	struct program *program = loader->program;
+	struct cfg *cfg = loader->cfg;
 	const uint64_t *index = pgo_map_find(&loader->functions, record->ranges[0].address, 0);
-	struct program_function *function = index ? &program->functions.items[*index] : NULL;
+	struct cfg_function *function = index ? &cfg->functions.items[*index] : NULL;
 
 	if (!function || function->block_count != record->block_count || !record->entry_count.value)
 		return;
 	function->entry_count = pgo_add_sat(function->entry_count, record->entry_count.value);
 	for (uint32_t i = 0; i < record->block_count; i++) {
-		struct program_block *block = &program->blocks.items[function->first_block + i];
+		struct cfg_block *block = &cfg->blocks.items[function->first_block + i];
 
 		block->estimate +=
 			relative_frequency(record, i) * (double)record->entry_count.value;
@@ -183,7 +182,7 @@ static void add_folded(struct loader *loader, const struct pgo_record *record)
 static bool visit(void *user, const struct pgo_record *record, bool *check)
 {
 	struct loader *loader = user;
-	const struct pgo_inventory *inventory = &loader->program->inventory;
+	const struct pgo_inventory *inventory = &loader->cfg->inventory;
 	const struct pgo_function *function =
 		&inventory->functions.items[inventory->functions.count - 1];
 
@@ -199,25 +198,25 @@ static bool visit(void *user, const struct pgo_record *record, bool *check)
 
 static int by_address(const void *left, const void *right, void *user)
 {
-	const struct program_block *blocks = user;
+	const struct cfg_block *blocks = user;
 	const uint32_t *a = left, *b = right;
 
 	return PGO_COMPARE(blocks[*a].address, blocks[*b].address);
 }
 
 /* Whatever the flags say: callgrind does not record a jump to the very next byte. */
-static void find_fall_edges(struct program *program)
+static void find_fall_edges(struct cfg *cfg)
 {
-	const uint32_t *order = program->by_address.items;
+	const uint32_t *order = cfg->by_address.items;
 
-	for (size_t i = 1; i < program->by_address.count; i++) {
-		struct program_block *block = &program->blocks.items[order[i - 1]];
-		const struct program_block *next = &program->blocks.items[order[i]];
+	for (size_t i = 1; i < cfg->by_address.count; i++) {
+		struct cfg_block *block = &cfg->blocks.items[order[i - 1]];
+		const struct cfg_block *next = &cfg->blocks.items[order[i]];
 		bool adjacent = (block->flags & PGO_BLOCK_FALLS_THROUGH) ||
-				program_block_end(block) == next->address;
-		uint32_t edge = program_edge_between(program, order[i - 1], order[i]);
+				cfg_block_end(block) == next->address;
+		uint32_t edge = cfg_edge_between(cfg, order[i - 1], order[i]);
 
-		if (adjacent && edge != PGO_NO_INDEX && !program->edges.items[edge].exceptional)
+		if (adjacent && edge != PGO_NO_INDEX && !cfg->edges.items[edge].exceptional)
 			block->fall_edge = edge;
 	}
 }
@@ -225,13 +224,13 @@ static void find_fall_edges(struct program *program)
 /* What only the link knew: why a count is 0, and the names that stripping took. */
 static void consult_link(struct loader *loader)
 {
-	struct program *program = loader->program;
+	struct cfg *cfg = loader->cfg;
 	struct pgo_error ignored;
 
-	if (pgo_section_named(program->obj, PGO_META_SECTION))
-		program->stored = pgo_inventory_load(program->obj, 0, &ignored);
+	if (pgo_section_named(cfg->obj, PGO_META_SECTION))
+		cfg->stored = pgo_inventory_load(cfg->obj, 0, &ignored);
 
-	const struct pgo_inventory *best = program->stored ? program->stored : &program->inventory;
+	const struct pgo_inventory *best = cfg->stored ? cfg->stored : &cfg->inventory;
 
 	for (size_t i = 0; i < best->functions.count; i++) {
 		const struct pgo_function *known = &best->functions.items[i];
@@ -240,7 +239,7 @@ static void consult_link(struct loader *loader)
 		if (!index || !pgo_function_is_live(known))
 			continue;
 
-		struct program_function *function = &program->functions.items[*index];
+		struct cfg_function *function = &cfg->functions.items[*index];
 
 		function->profile = function->entry_count ? PGO_PROFILE_RAN : known->profile;
 		if (!function->name)
@@ -248,41 +247,40 @@ static void consult_link(struct loader *loader)
 	}
 }
 
-static bool check_usable(const struct program *program, struct pgo_error *err)
+static bool check_usable(const struct cfg *cfg, struct pgo_error *err)
 {
-	for (size_t i = 0; i < program->inventory.findings.count; i++) {
-		const struct pgo_finding *finding = &program->inventory.findings.items[i];
+	for (size_t i = 0; i < cfg->inventory.findings.count; i++) {
+		const struct pgo_finding *finding = &cfg->inventory.findings.items[i];
 
 		if (finding->severity == PGO_SEVERITY_ERROR)
 			return pgo_fail(err, PGO_E_MALFORMED, "%s: %s", finding->tag,
 					finding->message);
 	}
-	return program->functions.count ||
+	return cfg->functions.count ||
 	       pgo_fail(err, PGO_E_FORMAT,
 			"there is no block map with counts and probabilities; %scompile with %s",
-			pgo_object_is_stripped(program->obj)
-				? "name it as it was before stripping, or "
-				: "",
+			pgo_object_is_stripped(cfg->obj) ? "name it as it was before stripping, or "
+							 : "",
 			PGO_MAP_FLAGS);
 }
 
-bool program_load(struct pgo_object *obj, struct program *ret, struct pgo_error *err)
+bool cfg_load(struct pgo_object *obj, struct cfg *ret, struct pgo_error *err)
 {
-	struct loader loader = { .program = ret };
-	struct pgo_survey survey = { .check = true, .visit = visit, .user = &loader };
+	struct loader loader = { .cfg = ret };
+	struct pgo_scan scan = { .check = true, .visit = visit, .user = &loader };
 
-	*ret = (struct program){ .obj = obj };
+	*ret = (struct cfg){ .obj = obj };
 	if (pgo_object_is_relocatable(obj))
 		return pgo_fail(err, PGO_E_FORMAT,
 				"this is an object file; name the program or library that ran");
 
-	bool ok = pgo_survey(obj, &survey, &ret->inventory, err) && check_usable(ret, err);
+	bool ok = pgo_scan_map(obj, &scan, &ret->inventory, err) && check_usable(ret, err);
 
 	if (ok)
 		consult_link(&loader);
-	pgo_graph_free(&loader.graph);
-	pgo_vec_free(&loader.landings);
-	pgo_map_free(&loader.functions);
+	pgo_graph_deinit(&loader.graph);
+	pgo_vec_deinit(&loader.landings);
+	pgo_map_deinit(&loader.functions);
 	if (!ok)
 		return false;
 	qsort_r(ret->by_address.items, ret->by_address.count, sizeof(*ret->by_address.items),

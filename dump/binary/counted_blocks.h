@@ -11,7 +11,7 @@ typedef void block_visitor(void *user, const struct pgo_block *block, uint64_t s
 			   struct pgo_count count);
 
 /* Folded functions share their code, so a place can come several times, and its counts add up. */
-void each_counted_block(struct subject *binary, const struct source_map *map, block_visitor *visit,
-			void *user);
+void counted_blocks_visit(struct binary *binary, const struct source_map *map, block_visitor *visit,
+			  void *user);
 
 #endif

@@ -20,7 +20,7 @@ struct search {
 };
 
 /* The section holds a name, padding to four bytes, and the CRC. */
-struct debug_link debug_link_of(struct pgo_object *obj)
+struct debug_link debug_file_link(struct pgo_object *obj)
 {
 	struct pgo_error ignored;
 	struct pgo_bytes bytes = { 0 };
@@ -79,8 +79,8 @@ static const char *directory_at(const struct search *search, size_t i)
 static void search_by_build_id(struct search *search, const char *hex)
 {
 	for (size_t i = 0; i <= search->directories.count; i++)
-		try_path(search, new_text("%s/.build-id/%.2s/%s.debug", directory_at(search, i),
-					  hex, hex + 2));
+		try_path(search, memory_printf("%s/.build-id/%.2s/%s.debug",
+					       directory_at(search, i), hex, hex + 2));
 }
 
 static void search_by_link(struct search *search, const char *path, const char *link)
@@ -88,22 +88,22 @@ static void search_by_link(struct search *search, const char *path, const char *
 	char *real = realpath(path, NULL);
 
 	if (!real)
-		real = new_text("%s", path);
+		real = memory_printf("%s", path);
 
 	const char *home = dirname(real);
 
-	try_path(search, new_text("%s/%s", home, link));
-	try_path(search, new_text("%s/.debug/%s", home, link));
+	try_path(search, memory_printf("%s/%s", home, link));
+	try_path(search, memory_printf("%s/.debug/%s", home, link));
 	for (size_t i = 0; i <= search->directories.count; i++) {
-		try_path(search, new_text("%s/%s/%s", directory_at(search, i), home, link));
-		try_path(search, new_text("%s/%s", directory_at(search, i), link));
+		try_path(search, memory_printf("%s/%s/%s", directory_at(search, i), home, link));
+		try_path(search, memory_printf("%s/%s", directory_at(search, i), link));
 	}
 	free(real);
 }
 
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories)
 {
-	struct search search = { obj->build_id, debug_link_of(obj), directories };
+	struct search search = { obj->build_id, debug_file_link(obj), directories };
 
 	(void)stat(path, &search.self);
 	if (*search.build_id)
@@ -128,15 +128,15 @@ static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object
 		!pgo_section_named(obj, PGO_META_SECTION));
 }
 
-char *adopt_debug_file(struct subject *subject, string_list directories)
+char *adopt_debug_file(struct binary *binary, string_list directories)
 {
-	char *path = debug_file_find(subject->path, subject->obj, directories);
+	char *path = debug_file_find(binary->path, binary->obj, directories);
 	struct pgo_error unused;
 	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
 
-	if (debug && can_stand_in(debug, subject->obj)) {
-		subject->stripped = subject->obj;
-		subject->obj = debug;
+	if (debug && can_stand_in(debug, binary->obj)) {
+		binary->stripped = binary->obj;
+		binary->obj = debug;
 		return path;
 	}
 	pgo_object_destroy(debug);

@@ -12,7 +12,7 @@ struct debug_link {
 	uint32_t crc;
 };
 
-struct debug_link debug_link_of(struct pgo_object *obj);
+struct debug_link debug_file_link(struct pgo_object *obj);
 /* The CRC that a link to this file would hold. */
 uint32_t debug_file_crc(struct pgo_bytes image);
 
@@ -27,9 +27,9 @@ uint32_t debug_file_crc(struct pgo_bytes image);
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
 
 /*
- * If it is found, makes it the subject's object, and returns its path, to be freed. The caller then
- * destroys subject->stripped too.
+ * If it is found, makes it the binary's object, and returns its path, to be freed. The caller then
+ * destroys binary->stripped too.
  */
-char *adopt_debug_file(struct subject *subject, string_list directories);
+char *adopt_debug_file(struct binary *binary, string_list directories);
 
 #endif

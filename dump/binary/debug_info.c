@@ -98,9 +98,10 @@ static enum pgo_step walk_next(struct walk *walk)
 /* `directory` and then `subdirectory` lead to `name`, each unless the next is absolute. */
 static bool is_special_file(const char *directory, const char *subdirectory, const char *name)
 {
-	char *path = *name == '/'	    ? new_text("%s", name)
-		     : *subdirectory == '/' ? new_text("%s/%s", subdirectory, name)
-					    : new_text("%s/%s/%s", directory, subdirectory, name);
+	char *path = *name == '/' ? memory_printf("%s", name)
+		     : *subdirectory == '/'
+			     ? memory_printf("%s/%s", subdirectory, name)
+			     : memory_printf("%s/%s/%s", directory, subdirectory, name);
 	bool special = access(path, F_OK) == 0 && !pgo_is_regular_file(path);
 
 	free(path);
@@ -356,11 +357,11 @@ static const source_rows *load_unit(struct source_map *map, uint32_t owner)
 				 dwarf_dieoffset(&unit->root) - dwarf_cuoffset(&unit->root));
 		map->error = err;
 	}
-	line_table_free(&loader.lines);
-	pgo_vec_free(&loader.scopes);
-	pgo_vec_free(&loader.ranges);
-	pgo_vec_free(&loader.open);
-	pgo_map_free(&loader.origins);
+	line_table_deinit(&loader.lines);
+	pgo_vec_deinit(&loader.scopes);
+	pgo_vec_deinit(&loader.ranges);
+	pgo_vec_deinit(&loader.open);
+	pgo_map_deinit(&loader.origins);
 	return &unit->rows;
 }
 
@@ -409,7 +410,7 @@ static bool start(struct debug_info *info, struct pgo_error *err)
 			err, PGO_E_FORMAT,
 			"its debug information is in the obsolete .zdebug sections; convert "
 			"them with 'objcopy --compress-debug-sections=zlib'");
-	if (!has_debug_info(info->obj))
+	if (!dwarf_sections_present(info->obj))
 		return pgo_fail(
 			err, PGO_E_FORMAT,
 			"has no debug information: build with -g, or supply its debug file");
@@ -422,7 +423,7 @@ static bool start(struct debug_info *info, struct pgo_error *err)
 
 static struct debug_info *new_info(void)
 {
-	struct debug_info *info = new_array(1, sizeof(*info));
+	struct debug_info *info = memory_array(1, sizeof(*info));
 
 	info->map.load_unit = load_unit;
 	info->fd = -1;
@@ -433,7 +434,7 @@ static struct debug_info *keep_if(bool ok, struct debug_info *info)
 {
 	if (ok)
 		return info;
-	debug_info_close(info);
+	debug_info_destroy(info);
 	return NULL;
 }
 
@@ -462,7 +463,7 @@ struct debug_info *debug_info_open(const char *path, string_list directories, st
 	char *separate = NULL;
 
 	info->obj = pgo_object_open(path, err);
-	if (info->obj && !has_debug_info(info->obj))
+	if (info->obj && !dwarf_sections_present(info->obj))
 		separate = debug_file_find(path, info->obj, directories);
 
 	bool ok = info->obj &&
@@ -476,7 +477,7 @@ struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_err
 {
 	struct debug_info *info = new_info();
 
-	info->copy = new_array(image.size, 1);
+	info->copy = memory_array(image.size, 1);
 	if (image.size)
 		memcpy(info->copy, image.data, image.size);
 	info->obj = pgo_object_create(info->copy, image.size, err);
@@ -485,21 +486,21 @@ struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_err
 	return keep_if(info->obj && start(info, err), info);
 }
 
-void debug_info_close(struct debug_info *info)
+void debug_info_destroy(struct debug_info *info)
 {
 	if (!info)
 		return;
 	for (size_t i = 0; i < info->units.count; i++)
-		pgo_vec_free(&info->units.items[i].rows);
-	pgo_vec_free(&info->units);
-	pgo_vec_free(&info->map.units);
-	pgo_vec_free(&info->map.sections);
+		pgo_vec_deinit(&info->units.items[i].rows);
+	pgo_vec_deinit(&info->units);
+	pgo_vec_deinit(&info->map.units);
+	pgo_vec_deinit(&info->map.sections);
 	free(info->map.section_addresses);
-	pgo_names_free(&info->paths);
-	pgo_arena_free(&info->scopes);
+	pgo_names_deinit(&info->paths);
+	pgo_arena_deinit(&info->scopes);
 	dwarf_end(info->dwarf);
 	elf_end(info->elf);
-	pgo_arena_free(&info->sections.relocated);
+	pgo_arena_deinit(&info->sections.relocated);
 	pgo_object_destroy(info->obj);
 	free(info->copy);
 	free(info->real_path);

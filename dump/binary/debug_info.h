@@ -20,7 +20,7 @@ struct debug_info *debug_info_open(const char *path, string_list directories,
 /* Reads a copy of `image`, such as an archive's member. Looks for no separate file. */
 struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err);
 /* Accepts NULL. */
-void debug_info_close(struct debug_info *info);
+void debug_info_destroy(struct debug_info *info);
 
 /* NULL for NULL. */
 struct source_map *debug_info_map(struct debug_info *info);

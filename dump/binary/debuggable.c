@@ -17,10 +17,10 @@ static struct pgo_object *open_object(const char *path, struct pgo_error *err)
 		return obj;
 	if (!pgo_is_elf(file))
 		pgo_error_set(err, PGO_E_FORMAT, "%s",
-			      pgo_is_archive(file)
+			      pgo_archive_has_magic(file)
 				      ? "is an archive; give its members, or the linked program"
 				      : identify_other_file(file));
-	pgo_mapping_close(&file);
+	pgo_mapping_deinit(&file);
 	return NULL;
 }
 
@@ -30,14 +30,15 @@ static bool open_parts(struct debuggable *ret, const char *path, string_list dir
 	static const struct selection everything;
 
 	*ret = (struct debuggable){ { path, NULL, open_object(path, err), &everything } };
-	if (!ret->subject.obj)
+	if (!ret->binary.obj)
 		return false;
 	ret->debug = debug_info_open(path, directories, err);
 	if ((!ret->debug && (needs_debug_info || err->fault != PGO_E_FORMAT)) ||
-	    !subject_load(&ret->subject, 0, err) || !pgo_symbols_index(ret->subject.obj, err))
+	    !binary_load_inventory(&ret->binary, 0, err) ||
+	    !pgo_symbols_index(ret->binary.obj, err))
 		return false;
 	ret->map = debug_info_map(ret->debug);
-	ret->decoder = disassembler_open(ret->subject.obj, NULL, err);
+	ret->decoder = disassembler_open(ret->binary.obj, NULL, err);
 	return ret->decoder || err->fault == PGO_E_FORMAT;
 }
 
@@ -62,20 +63,20 @@ static bool is_clear(const struct pgo_error *met, struct pgo_error *err)
 
 bool debuggable_check_intact(const struct debuggable *file, struct pgo_error *err)
 {
-	const struct pgo_inventory *inventory = file->subject.inventory;
+	const struct pgo_inventory *inventory = file->binary.inventory;
 
 	if (inventory->damaged)
 		return pgo_fail(err, PGO_E_MALFORMED,
 				"its metadata is damaged; pgodump check tells how");
-	return is_clear(&file->subject.failure, err) &&
+	return is_clear(&file->binary.failure, err) &&
 	       (!file->map || is_clear(&file->map->error, err)) &&
 	       (!file->decoder || is_clear(&file->decoder->error, err));
 }
 
 void debuggable_close(struct debuggable *file)
 {
-	disassembler_close(file->decoder);
-	debug_info_close(file->debug);
-	subject_unload(&file->subject);
-	pgo_object_destroy(file->subject.obj);
+	disassembler_destroy(file->decoder);
+	debug_info_destroy(file->debug);
+	binary_deinit(&file->binary);
+	pgo_object_destroy(file->binary.obj);
 }

@@ -8,7 +8,7 @@
 #include "binary/instruction.h"
 
 struct debuggable {
-	struct subject subject; /* with every function selected */
+	struct binary binary; /* with every function selected */
 	struct debug_info *debug;
 	struct source_map *map;
 	struct decoder *decoder; /* NULL if there is none for the machine */

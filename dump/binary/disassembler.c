@@ -254,7 +254,7 @@ static const char *version_suffix(struct disassembler *d, asymbol *symbol)
 static void load_slots(struct disassembler *d, asymbol **symbols)
 {
 	long size = bfd_get_dynamic_reloc_upper_bound(d->bfd);
-	arelent **slots = new_array(size > 0 ? (size_t)size : 0, 1);
+	arelent **slots = memory_array(size > 0 ? (size_t)size : 0, 1);
 	long count = size > 0 ? bfd_canonicalize_dynamic_reloc(d->bfd, slots, symbols) : 0;
 
 	for (long i = 0; i < count; i++) {
@@ -269,7 +269,7 @@ static void load_slots(struct disassembler *d, asymbol **symbols)
 static void load_imports(struct disassembler *d)
 {
 	long size = bfd_get_dynamic_symtab_upper_bound(d->bfd);
-	asymbol **symbols = new_array(size > 0 ? (size_t)size : 0, 1);
+	asymbol **symbols = memory_array(size > 0 ? (size_t)size : 0, 1);
 	long count = size > 0 ? bfd_canonicalize_dynamic_symtab(d->bfd, symbols) : 0;
 
 	if (count > 0) {
@@ -424,7 +424,7 @@ static void set_up(struct disassembler *d, const char *options)
 #else
 	init_disassemble_info(info, d, print_plain);
 #endif
-	d->options = options ? new_text("%s", options) : NULL;
+	d->options = options ? memory_printf("%s", options) : NULL;
 	if (d->options)
 		info->disassembler_options = remove_whitespace_and_extra_commas(d->options);
 	info->print_address_func = print_address;
@@ -448,7 +448,7 @@ static void set_up(struct disassembler *d, const char *options)
 struct decoder *disassembler_open(struct pgo_object *obj, const char *options,
 				  struct pgo_error *err)
 {
-	struct disassembler *d = new_array(1, sizeof(*d));
+	struct disassembler *d = memory_array(1, sizeof(*d));
 
 	d->decoder = (struct decoder){ decode, import_at };
 	d->obj = obj;
@@ -466,11 +466,11 @@ struct decoder *disassembler_open(struct pgo_object *obj, const char *options,
 	set_up(d, options);
 	if (code_modes_load(obj, &d->modes, err))
 		return &d->decoder;
-	disassembler_close(&d->decoder);
+	disassembler_destroy(&d->decoder);
 	return NULL;
 }
 
-void disassembler_close(struct decoder *decoder)
+void disassembler_destroy(struct decoder *decoder)
 {
 	struct disassembler *d = (struct disassembler *)decoder;
 
@@ -479,10 +479,10 @@ void disassembler_close(struct decoder *decoder)
 	disassemble_free_target(&d->info);
 	bfd_close(d->bfd);
 	free(d->options);
-	pgo_vec_free(&d->relocations);
-	pgo_vec_free(&d->modes);
-	pgo_vec_free(&d->imports);
-	pgo_map_free(&d->imports_by_address);
-	pgo_arena_free(&d->arena);
+	pgo_vec_deinit(&d->relocations);
+	pgo_vec_deinit(&d->modes);
+	pgo_vec_deinit(&d->imports);
+	pgo_map_deinit(&d->imports_by_address);
+	pgo_arena_deinit(&d->arena);
 	free(d);
 }

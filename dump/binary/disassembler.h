@@ -14,7 +14,7 @@
 struct decoder *disassembler_open(struct pgo_object *obj, const char *options,
 				  struct pgo_error *err);
 /* Accepts NULL. */
-void disassembler_close(struct decoder *decoder);
+void disassembler_destroy(struct decoder *decoder);
 
 /* What libopcodes had to say of an option, once; else NULL. */
 const char *disassembler_take_complaint(void);

@@ -11,7 +11,7 @@ static bool is_call_probe(uint32_t value)
 {
 	struct pgo_probe_discriminator probe;
 
-	return pgo_decode_probe_discriminator(value, &probe) && probe.percent <= 100 &&
+	return pgo_discriminator_decode_probe(value, &probe) && probe.percent <= 100 &&
 	       (probe.type == PGO_PROBE_CALL_DIRECT || probe.type == PGO_PROBE_CALL_INDIRECT);
 }
 
@@ -19,7 +19,7 @@ static void add_value(struct tally *tally, uint32_t value)
 {
 	if (is_call_probe(value))
 		tally->any_probe = true;
-	else if (!pgo_is_plain_discriminator(value))
+	else if (!pgo_discriminator_is_plain(value))
 		tally->foreign_bits |= value;
 }
 
@@ -40,7 +40,7 @@ static struct encoding_verdict judge(struct tally tally)
 							      " symbol, and all values fit" };
 }
 
-struct encoding_verdict recognise_encoding(struct source_map *map)
+struct encoding_verdict discriminator_encoding_of_file(struct source_map *map)
 {
 	struct tally tally = { 0 };
 
@@ -55,8 +55,8 @@ struct encoding_verdict recognise_encoding(struct source_map *map)
 	return judge(tally);
 }
 
-enum pgo_discriminator_encoding recognise_unit_encoding(const struct source_map *map,
-							const source_rows *unit)
+enum pgo_discriminator_encoding discriminator_encoding_of_unit(const struct source_map *map,
+							       const source_rows *unit)
 {
 	struct tally tally = { 0 };
 

@@ -14,9 +14,9 @@ struct encoding_verdict {
 };
 
 /* By the file's symbols and sections or, if they do not tell, by all its values. */
-struct encoding_verdict recognise_encoding(struct source_map *map);
+struct encoding_verdict discriminator_encoding_of_file(struct source_map *map);
 /* Likewise, but by the values of one compilation unit, so that no other need be loaded. */
-enum pgo_discriminator_encoding recognise_unit_encoding(const struct source_map *map,
-							const source_rows *unit);
+enum pgo_discriminator_encoding discriminator_encoding_of_unit(const struct source_map *map,
+							       const source_rows *unit);
 
 #endif

@@ -39,7 +39,7 @@ static uint32_t debug_section(const struct pgo_object *obj, const char *name)
 	return 0;
 }
 
-bool has_debug_info(const struct pgo_object *obj)
+bool dwarf_sections_present(const struct pgo_object *obj)
 {
 	return debug_section(obj, ".debug_info") != 0;
 }
@@ -109,7 +109,7 @@ static bool relocate(struct preparation *p, uint32_t index, struct pgo_bytes *by
 	for (size_t i = 0; ok && i < relocations.count; i++)
 		ok = apply(p, types, &relocations.items[i], data, bytes->size) ||
 		     pgo_fail_within(p->err, "%s", p->obj->sections[index].name);
-	pgo_vec_free(&relocations);
+	pgo_vec_deinit(&relocations);
 	bytes->data = data;
 	return ok;
 }
@@ -144,7 +144,7 @@ static void place_code(struct preparation *p)
 
 	if (pgo_object_is_relocatable(p->obj)) {
 		p->map->section_count = p->obj->section_count;
-		p->map->section_addresses = new_array(p->obj->section_count, sizeof(uint64_t));
+		p->map->section_addresses = memory_array(p->obj->section_count, sizeof(uint64_t));
 	}
 	sections->code_start = UINT64_MAX;
 	for (uint32_t i = 1; i < p->obj->section_count; i++) {

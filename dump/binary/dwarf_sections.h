@@ -20,7 +20,7 @@ struct dwarf_sections {
 	struct pgo_arena relocated;
 };
 
-bool has_debug_info(const struct pgo_object *obj);
+bool dwarf_sections_present(const struct pgo_object *obj);
 
 /*
  * Replaces the contents that `elf`, a second handle for the file of `obj`, gives for those

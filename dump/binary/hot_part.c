@@ -18,7 +18,7 @@ static int heaviest_first(const void *left, const void *right)
 				      : PGO_COMPARE(a->index, b->index);
 }
 
-double keep_hot_part(weighted_list *items, struct pgo_count top)
+double hot_part_keep(weighted_list *items, struct pgo_count top)
 {
 	uint64_t most = top.known ? top.value : LARGE_GRAPH; /* 0 for all */
 	size_t limit = most ? (size_t)PGO_MIN(most, items->count) : items->count, count = 0;
@@ -65,7 +65,7 @@ static const uint64_t above_any_frequency = (uint64_t)1 << 56;
 /* For each block, the one before it on a path from the entry, or PGO_NO_INDEX. To be freed. */
 static uint32_t *find_parents(const struct pgo_graph *graph)
 {
-	uint32_t *parents = new_array(graph->record->block_count, sizeof(*parents));
+	uint32_t *parents = memory_array(graph->record->block_count, sizeof(*parents));
 	block_queue queue = { 0 };
 
 	for (uint32_t i = 1; i < graph->record->block_count; i++)
@@ -75,31 +75,32 @@ static uint32_t *find_parents(const struct pgo_graph *graph)
 	for (uint64_t flow = above_any_frequency; flow; flow /= 2)
 		search_breadth_first(graph, flow, &queue, parents);
 	search_breadth_first(graph, 0, &queue, parents);
-	pgo_vec_free(&queue);
+	pgo_vec_deinit(&queue);
 	return parents;
 }
 
-bool *find_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks, struct pgo_count top)
+bool *hot_part_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks,
+			    struct pgo_count top)
 {
-	bool *hot = new_array(graph->record->block_count, sizeof(*hot));
+	bool *hot = memory_array(graph->record->block_count, sizeof(*hot));
 	uint32_t *parents = find_parents(graph);
 
-	keep_hot_part(blocks, top);
+	hot_part_keep(blocks, top);
 	hot[0] = true;
 	for (size_t i = 0; i < blocks->count; i++)
 		for (size_t at = blocks->items[i].index; at != PGO_NO_INDEX && !hot[at];
 		     at = parents[at])
 			hot[at] = true;
-	pgo_vec_free(blocks);
+	pgo_vec_deinit(blocks);
 	free(parents);
 	return hot;
 }
 
-bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top)
+bool *hot_part_blocks(const struct pgo_graph *graph, struct pgo_count top)
 {
 	weighted_list blocks = { 0 };
 
 	for (uint32_t i = 0; i < graph->record->block_count; i++)
 		vec_push(&blocks, (struct weighted){ graph->record->blocks[i].frequency, i });
-	return find_heavy_blocks(graph, &blocks, top);
+	return hot_part_heavy_blocks(graph, &blocks, top);
 }

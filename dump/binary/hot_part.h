@@ -17,15 +17,16 @@ typedef PGO_VEC(struct weighted) weighted_list;
  * Sorts the items, heaviest first, and keeps the first `top`. If that is not known, it keeps as
  * many as make a readable picture. Returns their share of the weight.
  */
-double keep_hot_part(weighted_list *items, struct pgo_count top);
+double hot_part_keep(weighted_list *items, struct pgo_count top);
 
 /*
  * For each block, whether it is hot, or on the busiest path from the entry to one that is.
  * To be freed. The record must have blocks.
  */
-bool *find_hot_blocks(const struct pgo_graph *graph, struct pgo_count top);
+bool *hot_part_blocks(const struct pgo_graph *graph, struct pgo_count top);
 
 /* The same by other weights than frequencies. `blocks` has an item for each, and is consumed. */
-bool *find_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks, struct pgo_count top);
+bool *hot_part_heavy_blocks(const struct pgo_graph *graph, weighted_list *blocks,
+			    struct pgo_count top);
 
 #endif

@@ -17,12 +17,12 @@ static int hottest_first(const void *left, const void *right)
 	return PGO_COMPARE(a, b);
 }
 
-function_list hottest_functions(const struct subject *subject)
+function_list hottest_functions(const struct binary *binary)
 {
 	function_list ran = { 0 };
 
-	for (size_t i = 0; i < subject->selected.count; i++) {
-		const struct pgo_function *function = subject_function(subject, i);
+	for (size_t i = 0; i < binary->selected.count; i++) {
+		const struct pgo_function *function = binary_function(binary, i);
 
 		if (function->profile == PGO_PROFILE_RAN && pgo_function_is_live(function))
 			vec_push(&ran, function);
@@ -31,7 +31,7 @@ function_list hottest_functions(const struct subject *subject)
 	return ran;
 }
 
-double execution_share(const struct pgo_inventory *inventory, const struct pgo_function *function)
+double hottest_share(const struct pgo_inventory *inventory, const struct pgo_function *function)
 {
 	if (!function->total_count.known || !pgo_function_is_live(function) ||
 	    !inventory->summary.total)

@@ -8,9 +8,9 @@
 typedef PGO_VEC(const struct pgo_function *) function_list;
 
 /* The selected functions that ran, hottest first. The caller frees the vector. */
-function_list hottest_functions(const struct subject *subject);
+function_list hottest_functions(const struct binary *binary);
 
 /* The function's share of all block executions; NaN if that is unknown. */
-double execution_share(const struct pgo_inventory *inventory, const struct pgo_function *function);
+double hottest_share(const struct pgo_inventory *inventory, const struct pgo_function *function);
 
 #endif

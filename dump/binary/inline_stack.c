@@ -3,7 +3,7 @@
 
 #include "output/table.h"
 
-void print_inline_stack(struct doc *doc, const source_stack *stack)
+void inline_stack_print(struct doc *doc, const source_stack *stack)
 {
 	static const struct column columns[] = {
 		{ "function" }, { "function_line" }, { "file" }, { "line" }, { "column" },

@@ -6,6 +6,6 @@
 #include "binary/source_map.h"
 #include "output/doc.h"
 
-void print_inline_stack(struct doc *doc, const source_stack *stack);
+void inline_stack_print(struct doc *doc, const source_stack *stack);
 
 #endif

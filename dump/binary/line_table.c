@@ -352,13 +352,13 @@ bool line_table_read(const struct line_sections *sections, uint64_t offset, cons
 
 	bool ok = pgo_seek(&d.c, "line table", offset) && read_header(&d) && run_program(&d);
 
-	pgo_vec_free(&d.directories);
+	pgo_vec_deinit(&d.directories);
 	return ok || pgo_fail_within(err, ".debug_line");
 }
 
-void line_table_free(struct line_table *table)
+void line_table_deinit(struct line_table *table)
 {
-	pgo_vec_free(&table->files);
-	pgo_vec_free(&table->rows);
-	pgo_vec_free(&table->sequences);
+	pgo_vec_deinit(&table->files);
+	pgo_vec_deinit(&table->rows);
+	pgo_vec_deinit(&table->sequences);
 }

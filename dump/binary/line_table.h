@@ -29,7 +29,7 @@ struct line_table {
 bool line_table_read(const struct line_sections *sections, uint64_t offset, const char *directory,
 		     struct pgo_names *paths, struct line_table *ret, struct pgo_error *err);
 /* Also after a failure. */
-void line_table_free(struct line_table *table);
+void line_table_deinit(struct line_table *table);
 
 static inline const char *line_table_file(const struct line_table *table, uint64_t number)
 {

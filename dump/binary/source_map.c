@@ -138,8 +138,8 @@ void source_flatten(source_ranges *ranges)
 		vec_push(&open, ranges->items[i]);
 		emit_until(&open, ranges->items[i].start, next, &flat);
 	}
-	pgo_vec_free(&open);
-	pgo_vec_free(ranges);
+	pgo_vec_deinit(&open);
+	pgo_vec_deinit(ranges);
 	*ranges = flat;
 }
 

@@ -41,7 +41,7 @@ struct source_frame {
 	struct source_position position; /* of the code itself, or of the inlined call */
 };
 
-/* Innermost first. Starts zeroed, can be reused, and is freed with pgo_vec_free. */
+/* Innermost first. Starts zeroed, can be reused, and is freed with pgo_vec_deinit. */
 typedef PGO_VEC(struct source_frame) source_stack;
 
 /* In address order, without overlap. */

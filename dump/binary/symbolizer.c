@@ -10,7 +10,7 @@ enum {
 	MAX_UNSORTED_SEARCHES = 64
 };
 
-bool symbol_names_a_place(const struct pgo_symbol *symbol)
+bool symbolizer_accepts(const struct pgo_symbol *symbol)
 {
 	bool is_label = symbol->type == STT_NOTYPE &&
 			(symbol->name[0] == '$' || pgo_starts_with(symbol->name, ".L"));
@@ -25,34 +25,35 @@ static uint32_t rank_of(const struct pgo_symbol *symbol)
 	       (symbol->binding == STB_WEAK);
 }
 
-bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error *err)
+bool symbolizer_init(struct symbolizer *symbolizer, struct pgo_object *obj, struct pgo_error *err)
 {
-	*places = (struct places){ obj };
-	places->stripped = pgo_object_is_stripped(obj);
-	places->has_meta = places->stripped &&
-			   pgo_stored_open(obj, false, &places->meta, err) == PGO_STORED_CURRENT;
+	*symbolizer = (struct symbolizer){ obj };
+	symbolizer->stripped = pgo_object_is_stripped(obj);
+	symbolizer->has_meta =
+		symbolizer->stripped &&
+		pgo_stored_open(obj, false, &symbolizer->meta, err) == PGO_STORED_CURRENT;
 	if (!pgo_symbols_load(obj, err))
 		return false;
-	vec_reserve(&places->list, obj->symbols.count);
+	vec_reserve(&symbolizer->list, obj->symbols.count);
 	for (size_t i = 1; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
-		if (symbol_names_a_place(symbol))
-			vec_push(&places->list,
-				 (struct place){ symbol->section, rank_of(symbol), symbol->value,
-						 symbol->size, symbol->name });
+		if (symbolizer_accepts(symbol))
+			vec_push(&symbolizer->list,
+				 (struct code_symbol){ symbol->section, rank_of(symbol),
+						       symbol->value, symbol->size, symbol->name });
 	}
 	return true;
 }
 
-void places_free(struct places *places)
+void symbolizer_deinit(struct symbolizer *symbolizer)
 {
-	pgo_vec_free(&places->list);
+	pgo_vec_deinit(&symbolizer->list);
 }
 
 static int by_address(const void *left, const void *right)
 {
-	const struct place *a = left, *b = right;
+	const struct code_symbol *a = left, *b = right;
 
 	return a->section != b->section ? PGO_COMPARE(a->section, b->section)
 					: PGO_COMPARE(a->address, b->address);
@@ -61,7 +62,7 @@ static int by_address(const void *left, const void *right)
 /* The best name for an address comes last, where a search from above meets it. */
 static int by_address_and_rank(const void *left, const void *right)
 {
-	const struct place *a = left, *b = right;
+	const struct code_symbol *a = left, *b = right;
 	int order = by_address(a, b);
 
 	if (order)
@@ -71,54 +72,57 @@ static int by_address_and_rank(const void *left, const void *right)
 
 /* The last place before `key`, and the first from there on. Either can be NULL. */
 struct neighbours {
-	const struct place *before, *after;
+	const struct code_symbol *before, *after;
 };
 
-static struct neighbours search_unsorted(const struct places *places, const struct place *key)
+static struct neighbours search_unsorted(const struct symbolizer *symbolizer,
+					 const struct code_symbol *key)
 {
 	struct neighbours found = { 0 };
 
-	for (size_t i = 0; i < places->list.count; i++) {
-		const struct place *place = &places->list.items[i];
+	for (size_t i = 0; i < symbolizer->list.count; i++) {
+		const struct code_symbol *entry = &symbolizer->list.items[i];
 
-		if (place->section != key->section)
+		if (entry->section != key->section)
 			continue;
-		if (place->address >= key->address) {
-			if (!found.after || place->address < found.after->address)
-				found.after = place;
-		} else if (!found.before || by_address_and_rank(place, found.before) > 0) {
-			found.before = place;
+		if (entry->address >= key->address) {
+			if (!found.after || entry->address < found.after->address)
+				found.after = entry;
+		} else if (!found.before || by_address_and_rank(entry, found.before) > 0) {
+			found.before = entry;
 		}
 	}
 	return found;
 }
 
-static struct neighbours search(struct places *places, uint32_t section, uint64_t address)
+static struct neighbours search(struct symbolizer *symbolizer, uint32_t section, uint64_t address)
 {
-	const struct place key = { .section = section, .address = address + 1 };
-	const struct place *all = places->list.items;
+	const struct code_symbol key = { .section = section, .address = address + 1 };
+	const struct code_symbol *all = symbolizer->list.items;
 
-	if (places->searches++ < MAX_UNSORTED_SEARCHES)
-		return search_unsorted(places, &key);
-	if (places->searches == MAX_UNSORTED_SEARCHES + 1)
-		pgo_vec_sort(&places->list, by_address_and_rank);
+	if (symbolizer->searches++ < MAX_UNSORTED_SEARCHES)
+		return search_unsorted(symbolizer, &key);
+	if (symbolizer->searches == MAX_UNSORTED_SEARCHES + 1)
+		pgo_vec_sort(&symbolizer->list, by_address_and_rank);
 
-	size_t next = pgo_vec_lower_bound(&places->list, &key, by_address);
+	size_t next = pgo_vec_lower_bound(&symbolizer->list, &key, by_address);
 
 	return (struct neighbours){
 		next && all[next - 1].section == section ? &all[next - 1] : NULL,
-		next < places->list.count && all[next].section == section ? &all[next] : NULL
+		next < symbolizer->list.count && all[next].section == section ? &all[next] : NULL
 	};
 }
 
-static bool find_stored(const struct places *places, uint64_t address, struct place *ret)
+static bool find_stored(const struct symbolizer *symbolizer, uint64_t address,
+			struct code_symbol *ret)
 {
 	struct pgo_function function;
 	struct pgo_error unused;
 	uint32_t row;
 
-	if (!places->has_meta || !pgo_meta_find_address(&places->meta, address, &row, &unused) ||
-	    row == PGO_NO_INDEX || !pgo_meta_function(&places->meta, row, &function, &unused) ||
+	if (!symbolizer->has_meta ||
+	    !pgo_meta_find_address(&symbolizer->meta, address, &row, &unused) ||
+	    row == PGO_NO_INDEX || !pgo_meta_function(&symbolizer->meta, row, &function, &unused) ||
 	    !function.name || address - function.address >= function.size)
 		return false;
 	ret->address = function.address;
@@ -126,28 +130,30 @@ static bool find_stored(const struct places *places, uint64_t address, struct pl
 	return true;
 }
 
-struct place places_find(struct places *places, uint32_t section, uint64_t address)
+struct code_symbol symbolizer_find(struct symbolizer *symbolizer, uint32_t section,
+				   uint64_t address)
 {
-	const struct pgo_object *obj = places->obj;
+	const struct pgo_object *obj = symbolizer->obj;
 
 	if (!section)
 		section = pgo_section_at(obj, address);
 
-	const struct place *symbol = search(places, section, address).before;
-	struct place place = { .section = section,
-			       .address = obj->sections[section].address,
-			       .name = section ? obj->sections[section].name : NULL };
+	const struct code_symbol *symbol = search(symbolizer, section, address).before;
+	struct code_symbol entry = { .section = section,
+				     .address = obj->sections[section].address,
+				     .name = section ? obj->sections[section].name : NULL };
 
 	/* In a stripped file, the symbol before is seldom the right one. */
-	if (symbol && (!places->stripped || address - symbol->address < PGO_MAX(symbol->size, 1)))
+	if (symbol &&
+	    (!symbolizer->stripped || address - symbol->address < PGO_MAX(symbol->size, 1)))
 		return *symbol;
-	find_stored(places, address, &place);
-	return place;
+	find_stored(symbolizer, address, &entry);
+	return entry;
 }
 
-uint64_t places_next(struct places *places, uint32_t section, uint64_t address)
+uint64_t symbolizer_next(struct symbolizer *symbolizer, uint32_t section, uint64_t address)
 {
-	const struct place *next = search(places, section, address).after;
+	const struct code_symbol *next = search(symbolizer, section, address).after;
 
 	return next ? next->address : UINT64_MAX;
 }

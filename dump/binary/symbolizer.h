@@ -6,16 +6,16 @@
 #include "codec/meta.h"
 #include "elf/symbols.h"
 
-struct place {
+struct code_symbol {
 	uint32_t section;
 	uint32_t rank; /* of several names for one place, the lowest is shown */
 	uint64_t address, size;
 	const char *name;
 };
 
-struct places {
+struct symbolizer {
 	const struct pgo_object *obj;
-	PGO_VEC(struct place) list;
+	PGO_VEC(struct code_symbol) list;
 	/* Sorting costs more than the few searches of one small function, so it waits. */
 	size_t searches;
 	bool stripped;
@@ -24,18 +24,19 @@ struct places {
 };
 
 /* Not so a section's symbol, an assembler's label, or a mark of ARM's code and data. */
-bool symbol_names_a_place(const struct pgo_symbol *symbol);
+bool symbolizer_accepts(const struct pgo_symbol *symbol);
 
 /* Free the places even after a failure. */
-bool places_load(struct places *places, struct pgo_object *obj, struct pgo_error *err);
-void places_free(struct places *places);
+bool symbolizer_init(struct symbolizer *symbolizer, struct pgo_object *obj, struct pgo_error *err);
+void symbolizer_deinit(struct symbolizer *symbolizer);
 
 /*
  * The nearest symbol at or before `address`, else its section; no name if there is neither.
  * `section` may be 0 in a linked file.
  */
-struct place places_find(struct places *places, uint32_t section, uint64_t address);
+struct code_symbol symbolizer_find(struct symbolizer *symbolizer, uint32_t section,
+				   uint64_t address);
 /* The address of the section's first symbol after `address`, or UINT64_MAX. */
-uint64_t places_next(struct places *places, uint32_t section, uint64_t address);
+uint64_t symbolizer_next(struct symbolizer *symbolizer, uint32_t section, uint64_t address);
 
 #endif

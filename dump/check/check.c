@@ -10,19 +10,19 @@
 
 #define add(inventory, tag, ...) must(pgo_finding_add(inventory, tag, NULL, NULL, __VA_ARGS__))
 
-static void copy_findings(struct check_report *report, const struct shipped_file *file)
+static void copy_findings(struct check_report *report, const struct checked_file *file)
 {
 	for (size_t i = 0; i < file->finding_count; i++)
 		vec_push(&report->scratch.findings,
-			 report->shipment->findings.items[file->first_finding + i]);
+			 report->inputs->findings.items[file->first_finding + i]);
 }
 
 /* Damage in the shipped file is not to be hidden by a sound debug file. */
-static bool is_intact(const struct shipment *shipment, const struct shipped_file *file)
+static bool is_intact(const struct check_inputs *inputs, const struct checked_file *file)
 {
 	for (size_t i = 0; i < file->finding_count; i++) {
 		const struct pgo_finding *finding =
-			&shipment->findings.items[file->first_finding + i];
+			&inputs->findings.items[file->first_finding + i];
 
 		if (pgo_finding_is_damage(finding) ||
 		    pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA))
@@ -32,10 +32,10 @@ static bool is_intact(const struct shipment *shipment, const struct shipped_file
 }
 
 /* Beside the same map, a debug file has the functions' names. */
-static bool tells_more(const struct shipped_file *debug, const struct shipped_file *file)
+static bool tells_more(const struct checked_file *debug, const struct checked_file *file)
 {
-	return debug->evidence > file->evidence ||
-	       (debug->evidence == file->evidence && file->evidence != EVIDENCE_STORED &&
+	return debug->metadata > file->metadata ||
+	       (debug->metadata == file->metadata && file->metadata != METADATA_STORED &&
 		file->debug_link && !file->instrumentation);
 }
 
@@ -45,16 +45,17 @@ static bool was_rewritten(const struct check_case *item)
 	       item->debug->code_hash.value != item->file->code_hash.value;
 }
 
-static struct check_case open_case(const struct shipment *shipment, const struct shipped_file *file,
-				   const struct shipped_file *debug)
+static struct check_case open_case(const struct check_inputs *inputs,
+				   const struct checked_file *file,
+				   const struct checked_file *debug)
 {
 	struct check_case item = { file->name.shown, file, .totals = file->totals };
 
-	if (debug && is_intact(shipment, file) &&
-	    (tells_more(debug, file) || !is_intact(shipment, debug))) {
+	if (debug && is_intact(inputs, file) &&
+	    (tells_more(debug, file) || !is_intact(inputs, debug))) {
 		item.debug = debug;
 		/* Otherwise the file's own totals are as good, and may have the link's verdict. */
-		if (debug->evidence == EVIDENCE_STORED || file->evidence == EVIDENCE_NONE)
+		if (debug->metadata == METADATA_STORED || file->metadata == METADATA_NONE)
 			item.totals = debug->totals;
 	}
 	if (was_rewritten(&item))
@@ -67,7 +68,7 @@ static struct check_case open_case(const struct shipment *shipment, const struct
 /* Says what the totals show, if no finding does: a note has none, and a link may ignore some. */
 static void explain_status(struct pgo_inventory *inventory, const struct check_case *item)
 {
-	const struct shipped_file *file = item->file;
+	const struct checked_file *file = item->file;
 	enum pgo_status status = item->totals.status;
 
 	if (status == PGO_STATUS_INSTRUMENTED &&
@@ -110,7 +111,7 @@ static void count_unlisted(struct pgo_inventory *inventory, const struct pgo_tot
 
 static void gather_findings(struct check_report *report, const struct check_case *item)
 {
-	const struct shipped_file *witness = item->debug ? item->debug : item->file;
+	const struct checked_file *witness = item->debug ? item->debug : item->file;
 	struct pgo_inventory *inventory = &report->scratch;
 
 	inventory->totals = item->totals;
@@ -125,7 +126,7 @@ static void gather_findings(struct check_report *report, const struct check_case
 		inventory->findings.items[i].input = must_have(pgo_arena_printf(
 			&inventory->arena, "%s(%s)", basename(item->file->name.path),
 			inventory->findings.items[i].input));
-	if (witness->evidence != EVIDENCE_STORED)
+	if (witness->metadata != METADATA_STORED)
 		count_unlisted(inventory, &item->totals);
 	explain_status(inventory, item);
 }
@@ -188,20 +189,20 @@ static void close_case(struct check_report *report, const struct pgo_policy *pol
 
 /* A debug file is judged in its own right only if it has something to say and no file to say it
  * for. */
-static bool is_judged(const struct shipped_file *file, bool is_paired)
+static bool is_judged(const struct checked_file *file, bool is_paired)
 {
 	if (file->debug_only || is_paired)
 		return false;
-	return file->has_code || file->evidence || file->finding_count || !file->package;
+	return file->has_code || file->metadata || file->finding_count || !file->package;
 }
 
 static void open_cases(struct check_report *report)
 {
-	const struct shipment *shipment = report->shipment;
-	const struct shipped_file *files = shipment->files.items;
-	size_t count = shipment->files.count;
-	uint32_t *pairs = pair_debug_files(shipment);
-	bool *paired = new_array(count, sizeof(*paired));
+	const struct check_inputs *inputs = report->inputs;
+	const struct checked_file *files = inputs->files.items;
+	size_t count = inputs->files.count;
+	uint32_t *pairs = debug_pairs_find(inputs);
+	bool *paired = memory_array(count, sizeof(*paired));
 
 	for (size_t i = 0; i < count; i++)
 		if (pairs[i] != PGO_NO_INDEX)
@@ -209,7 +210,7 @@ static void open_cases(struct check_report *report)
 	for (size_t i = 0; i < count; i++)
 		if (is_judged(&files[i], paired[i]))
 			vec_push(&report->cases,
-				 open_case(shipment, &files[i],
+				 open_case(inputs, &files[i],
 					   pairs[i] == PGO_NO_INDEX ? NULL : &files[pairs[i]]));
 	report->file_count = report->cases.count;
 	free(paired);
@@ -226,7 +227,7 @@ static void judge_files(struct check_report *report, struct pgo_policy *policy)
 						 0));
 	for (size_t i = 0; i < report->cases.count; i++) {
 		struct check_case *item = &report->cases.items[i];
-		const struct shipped_file *file = item->file;
+		const struct checked_file *file = item->file;
 		struct pgo_judged judged = { file->name.path, file->name.shown, file->is_linked };
 
 		gather_findings(report, item);
@@ -235,13 +236,13 @@ static void judge_files(struct check_report *report, struct pgo_policy *policy)
 		must(pgo_policy_apply(policy, &judged, &report->scratch));
 		close_case(report, policy, item);
 	}
-	pgo_map_free(&profiled);
+	pgo_map_deinit(&profiled);
 }
 
 /* A file that could not be read may be the one that a rule is for. */
 static void judge_policy(struct check_report *report, struct pgo_policy *policy)
 {
-	for (size_t i = 0; !report->shipment->unreadable.count && i < policy->rules.count; i++) {
+	for (size_t i = 0; !report->inputs->unreadable.count && i < policy->rules.count; i++) {
 		const struct pgo_rule *rule = &policy->rules.items[i];
 		struct check_case item = { rule->file ? rule->file : "command line" };
 
@@ -252,10 +253,10 @@ static void judge_policy(struct check_report *report, struct pgo_policy *policy)
 	}
 }
 
-struct check_report check_shipment(const struct shipment *shipment, struct pgo_policy *policy)
+struct check_report check_apply_policy(const struct check_inputs *inputs, struct pgo_policy *policy)
 {
-	struct check_report report = { shipment, shipment->unreadable.count ? PGO_VERDICT_UNKNOWN
-									    : PGO_VERDICT_PASS };
+	struct check_report report = { inputs, inputs->unreadable.count ? PGO_VERDICT_UNKNOWN
+									: PGO_VERDICT_PASS };
 
 	open_cases(&report);
 	judge_files(&report, policy);
@@ -263,9 +264,9 @@ struct check_report check_shipment(const struct shipment *shipment, struct pgo_p
 	return report;
 }
 
-void check_report_free(struct check_report *report)
+void check_report_deinit(struct check_report *report)
 {
-	pgo_vec_free(&report->cases);
-	pgo_vec_free(&report->findings);
-	pgo_inventory_clear(&report->scratch);
+	pgo_vec_deinit(&report->cases);
+	pgo_vec_deinit(&report->findings);
+	pgo_inventory_deinit(&report->scratch);
 }

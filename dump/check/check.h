@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Judges a shipment by a policy. */
+/* Judges a inputs by a policy. */
 #ifndef PGOMETA_CHECK_CHECK_H
 #define PGOMETA_CHECK_CHECK_H
 
@@ -15,16 +15,16 @@ struct placed_finding {
 /* The findings on one file, or on the policy itself. */
 struct check_case {
 	const char *path;
-	const struct shipped_file *file;  /* NULL for the policy */
-	const struct shipped_file *debug; /* the debug file that spoke for it, or NULL */
+	const struct checked_file *file;  /* NULL for the policy */
+	const struct checked_file *debug; /* the debug file that spoke for it, or NULL */
 	struct pgo_totals totals;
 	enum pgo_verdict verdict;
 	size_t first_finding, finding_count;
 };
 
-/* Borrows from the shipment. */
+/* Borrows from the inputs. */
 struct check_report {
-	const struct shipment *shipment;
+	const struct check_inputs *inputs;
 	enum pgo_verdict verdict;
 	bool has_unknown; /* even if a failure outweighs it */
 	size_t file_count;
@@ -34,7 +34,8 @@ struct check_report {
 	struct pgo_inventory scratch; /* its arena holds the messages made here */
 };
 
-struct check_report check_shipment(const struct shipment *shipment, struct pgo_policy *policy);
-void check_report_free(struct check_report *report);
+struct check_report check_apply_policy(const struct check_inputs *inputs,
+				       struct pgo_policy *policy);
+void check_report_deinit(struct check_report *report);
 
 #endif

@@ -54,10 +54,10 @@ static void write_case(struct pgo_out *out, const struct check_report *report,
 	pgo_out_text(out, "    </testcase>\n");
 }
 
-void print_check_junit(struct pgo_out *out, const struct check_report *report)
+void check_junit_print(struct pgo_out *out, const struct check_report *report)
 {
-	const struct shipment *shipment = report->shipment;
-	size_t failures = 0, errors = shipment->unreadable.count;
+	const struct check_inputs *inputs = report->inputs;
+	size_t failures = 0, errors = inputs->unreadable.count;
 
 	for (size_t i = 0; i < report->cases.count; i++)
 		failures += report->cases.items[i].verdict != PGO_VERDICT_PASS;
@@ -69,9 +69,9 @@ void print_check_junit(struct pgo_out *out, const struct check_report *report)
 	for (size_t i = 0; i < report->cases.count; i++)
 		write_case(out, report, &report->cases.items[i]);
 	for (size_t i = 0; i < errors; i++) {
-		begin_case(out, shipment->unreadable.items[i].shown);
+		begin_case(out, inputs->unreadable.items[i].shown);
 		pgo_out_text(out, "      <error type=\"unreadable\" message=\"");
-		escape_xml(out, shipment->unreadable.items[i].message);
+		escape_xml(out, inputs->unreadable.items[i].message);
 		pgo_out_text(out, "\"/>\n    </testcase>\n");
 	}
 	pgo_out_text(out, "  </testsuite>\n</testsuites>\n");

@@ -5,6 +5,6 @@
 
 #include "check/check.h"
 
-void print_check_junit(struct pgo_out *out, const struct check_report *report);
+void check_junit_print(struct pgo_out *out, const struct check_report *report);
 
 #endif

@@ -10,11 +10,11 @@ static void print_text(struct doc *doc, const struct check_report *report, bool 
 {
 	size_t errors = report->counts[PGO_SEVERITY_ERROR],
 	       warnings = report->counts[PGO_SEVERITY_WARNING],
-	       unreadable = report->shipment->unreadable.count;
+	       unreadable = report->inputs->unreadable.count;
 
 	for (size_t i = 0; i < report->findings.count; i++)
 		if (verbose || report->findings.items[i].finding.severity != PGO_SEVERITY_NOTE)
-			print_finding(doc, report->findings.items[i].path,
+			finding_print(doc, report->findings.items[i].path,
 				      &report->findings.items[i].finding);
 	if (!verbose && !errors && !warnings)
 		return;
@@ -51,7 +51,7 @@ static void print_json(struct doc *doc, const struct check_report *report)
 	pgo_json_string(json, "verdict", pgo_verdict_name(report->verdict));
 	pgo_json_begin_array(json, "findings");
 	for (size_t i = 0; i < report->findings.count; i++)
-		print_finding(doc, report->findings.items[i].path,
+		finding_print(doc, report->findings.items[i].path,
 			      &report->findings.items[i].finding);
 	pgo_json_end_array(json);
 	pgo_json_begin_array(json, "files");
@@ -59,19 +59,19 @@ static void print_json(struct doc *doc, const struct check_report *report)
 		print_file(json, &report->cases.items[i]);
 	pgo_json_end_array(json);
 	pgo_json_begin_array(json, "unreadable");
-	for (size_t i = 0; i < report->shipment->unreadable.count; i++) {
+	for (size_t i = 0; i < report->inputs->unreadable.count; i++) {
 		pgo_json_begin_object(json, NULL);
-		pgo_json_string(json, "path", report->shipment->unreadable.items[i].shown);
-		pgo_json_string(json, "message", report->shipment->unreadable.items[i].message);
+		pgo_json_string(json, "path", report->inputs->unreadable.items[i].shown);
+		pgo_json_string(json, "message", report->inputs->unreadable.items[i].message);
 		pgo_json_end_object(json);
 	}
 	pgo_json_end_array(json);
 }
 
-void print_check_report(struct doc *doc, const struct check_report *report, bool verbose)
+void check_print(struct doc *doc, const struct check_report *report, bool verbose)
 {
 	if (doc->format == FORMAT_JUNIT)
-		print_check_junit(doc->out, report);
+		check_junit_print(doc->out, report);
 	else if (doc->format == FORMAT_JSON)
 		print_json(doc, report);
 	else
@@ -94,7 +94,7 @@ static void print_paragraph(struct pgo_out *out, const char *label, const char *
 	}
 }
 
-void print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief)
+void check_print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief)
 {
 	const char *severity = pgo_severity_name(tag->severity);
 

@@ -7,9 +7,9 @@
 #include "output/doc.h"
 
 /* As text, JSON or JUnit XML. Unless `verbose`, text has no notes, and a clean pass is silent. */
-void print_check_report(struct doc *doc, const struct check_report *report, bool verbose);
+void check_print(struct doc *doc, const struct check_report *report, bool verbose);
 
 /* With its cause and cure, unless text is to be `brief`. */
-void print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief);
+void check_print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief);
 
 #endif

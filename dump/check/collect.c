@@ -9,19 +9,19 @@
 
 static void note_trouble(void *user, const char *shown, const struct pgo_error *err)
 {
-	struct shipment *shipment = ((struct collector *)user)->shipment;
+	struct check_inputs *inputs = ((struct collector *)user)->inputs;
 
-	vec_push(&shipment->unreadable,
-		 (struct unreadable){ shipment_keep(shipment, shown),
-				      shipment_keep(shipment, err->message) });
+	vec_push(&inputs->unreadable,
+		 (struct unreadable){ check_inputs_keep(inputs, shown),
+				      check_inputs_keep(inputs, err->message) });
 }
 
-static bool admit(void *user, const struct walk_place *place)
+static bool accepts(void *user, const struct walk_place *place)
 {
 	struct collector *collector = user;
 
 	if (collector->progress)
-		collector->progress(place->shown, collector->shipment->files.count);
+		collector->progress(place->shown, collector->inputs->files.count);
 	return !pgo_policy_excludes(collector->policy,
 				    &(struct pgo_judged){ place->path, place->shown });
 }
@@ -29,24 +29,24 @@ static bool admit(void *user, const struct walk_place *place)
 static void note_hard_link(void *user, const struct walk_place *place,
 			   const struct walk_place *first)
 {
-	struct shipment *shipment = ((struct collector *)user)->shipment;
-	struct hard_link link = { shipment_keep_name(shipment, place->path, place->shown),
-				  shipment_keep_name(shipment, first->path, first->shown),
-				  !admit(user, first) };
+	struct check_inputs *inputs = ((struct collector *)user)->inputs;
+	struct hard_link link = { check_inputs_keep_name(inputs, place->path, place->shown),
+				  check_inputs_keep_name(inputs, first->path, first->shown),
+				  !accepts(user, first) };
 
-	vec_push(&shipment->hard_links, link);
+	vec_push(&inputs->hard_links, link);
 }
 
-static void note_withheld(void *user, const struct walk_place *first)
+static void note_skipped(void *user, const struct walk_place *first)
 {
-	intern(&((struct collector *)user)->shipment->withheld, first->shown);
+	intern(&((struct collector *)user)->inputs->skipped, first->shown);
 }
 
-static struct shipped_file new_file(struct collector *collector, const struct walk_place *place,
+static struct checked_file new_file(struct collector *collector, const struct walk_place *place,
 				    bool debug_only)
 {
-	return (struct shipped_file){ shipment_keep_name(collector->shipment, place->path,
-							 place->shown),
+	return (struct checked_file){ check_inputs_keep_name(collector->inputs, place->path,
+							     place->shown),
 				      place->package, .debug_only = debug_only };
 }
 
@@ -62,17 +62,17 @@ static struct pgo_object *add_elf(struct collector *collector, const struct walk
 		return NULL;
 	}
 
-	struct shipped_file file = new_file(collector, place, debug_only);
-	struct debug_link link = debug_link_of(obj);
+	struct checked_file file = new_file(collector, place, debug_only);
+	struct debug_link link = debug_file_link(obj);
 
-	shipment_examine(collector->shipment, obj, &file);
-	file.debug_link = shipment_keep(collector->shipment, link.name);
+	check_inputs_examine(collector->inputs, obj, &file);
+	file.debug_link = check_inputs_keep(collector->inputs, link.name);
 	file.debug_link_crc = link.crc;
 	collector->wants_crc |= file.debug_link && !*file.build_id;
 	if ((debug_only || !file.has_code) && (collector->wants_crc || !*file.build_id))
 		file.crc = pgo_known(debug_file_crc(image));
-	vec_push(&collector->shipment->files, file);
-	if (!debug_only && file.is_linked && file.has_code && file.evidence != EVIDENCE_STORED)
+	vec_push(&collector->inputs->files, file);
+	if (!debug_only && file.is_linked && file.has_code && file.metadata != METADATA_STORED)
 		return obj;
 	pgo_object_destroy(obj);
 	return NULL;
@@ -81,7 +81,7 @@ static struct pgo_object *add_elf(struct collector *collector, const struct walk
 static void add_debug_file(struct collector *collector, const struct walk_place *place,
 			   struct pgo_object *obj)
 {
-	char *installed = new_text("%s%s", place->on_disk ? "" : "/", place->path);
+	char *installed = memory_printf("%s%s", place->on_disk ? "" : "/", place->path);
 	char *path = debug_file_find(installed, obj, collector->debug_directories);
 	struct pgo_bytes found = { 0 };
 	struct pgo_error err;
@@ -90,13 +90,13 @@ static void add_debug_file(struct collector *collector, const struct walk_place 
 		add_elf(collector, &(struct walk_place){ path, path }, found, true);
 	else if (path)
 		note_trouble(collector, path, &err);
-	pgo_mapping_close(&found);
+	pgo_mapping_deinit(&found);
 	free(path);
 	free(installed);
 }
 
 static bool add_member(struct collector *collector, struct pgo_archive *archive,
-		       struct pgo_member *member, struct shipped_file *file, struct pgo_error *err)
+		       struct pgo_member *member, struct checked_file *file, struct pgo_error *err)
 {
 	struct pgo_bytes image;
 
@@ -104,7 +104,7 @@ static bool add_member(struct collector *collector, struct pgo_archive *archive,
 		return pgo_fail_within(err, "%s", member->name);
 	/* It cannot be read, but it is code, so no requirement may pass over it. */
 	if (pgo_bytes_start_with(image, MAGIC_BITCODE))
-		shipment_note_bitcode(collector->shipment, file);
+		check_inputs_note_bitcode(collector->inputs, file);
 	if (!pgo_is_elf(image))
 		return true;
 
@@ -112,7 +112,7 @@ static bool add_member(struct collector *collector, struct pgo_archive *archive,
 
 	if (!obj)
 		return pgo_fail_within(err, "%s", member->name);
-	shipment_examine_member(collector->shipment, obj, member->name, file);
+	check_inputs_examine_member(collector->inputs, obj, member->name, file);
 	pgo_object_destroy(obj);
 	return true;
 }
@@ -121,8 +121,8 @@ static bool add_member(struct collector *collector, struct pgo_archive *archive,
 static void add_archive(struct collector *collector, const struct walk_place *place,
 			struct pgo_bytes contents)
 {
-	struct pgo_archive archive = pgo_archive_begin(place->path, contents);
-	struct shipped_file file = new_file(collector, place, false);
+	struct pgo_archive archive = pgo_archive_open(place->path, contents);
+	struct checked_file file = new_file(collector, place, false);
 	bool wanted = !archive.thin || (place->on_disk && !place->package);
 	struct pgo_member member;
 	struct pgo_error err;
@@ -132,8 +132,8 @@ static void add_archive(struct collector *collector, const struct walk_place *pl
 		    !add_member(collector, &archive, &member, &file, &err))
 			note_trouble(collector, place->shown, &err);
 	if (file.is_archive)
-		vec_push(&collector->shipment->files, file);
-	pgo_archive_end(&archive);
+		vec_push(&collector->inputs->files, file);
+	pgo_archive_deinit(&archive);
 }
 
 static void visit(void *user, const struct walk_place *place, struct pgo_bytes contents)
@@ -155,10 +155,10 @@ static void visit(void *user, const struct walk_place *place, struct pgo_bytes c
 
 static struct walker *walker_of(struct collector *collector)
 {
-	collector->walker = (struct walker){ admit,
+	collector->walker = (struct walker){ accepts,
 					     visit,
 					     note_hard_link,
-					     note_withheld,
+					     note_skipped,
 					     note_trouble,
 					     collector,
 					     collector->max_member_size,

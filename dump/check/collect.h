@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Fills a shipment from the paths that were given to "check". */
+/* Fills a inputs from the paths that were given to "check". */
 #ifndef PGOMETA_CHECK_COLLECT_H
 #define PGOMETA_CHECK_COLLECT_H
 
@@ -10,7 +10,7 @@
 
 /* Set the first five members and zero the rest. */
 struct collector {
-	struct shipment *shipment;
+	struct check_inputs *inputs;
 	struct pgo_policy *policy; /* for what it excludes */
 	string_list debug_directories;
 	uint64_t max_member_size;
@@ -21,7 +21,7 @@ struct collector {
 	bool wants_crc; /* some file can find its debug file only by the debug link */
 };
 
-/* What cannot be read is listed in the shipment. */
+/* What cannot be read is listed in the inputs. */
 void collect_path(struct collector *collector, const char *path);
 /* For fuzzers, which have no file. */
 void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents);

@@ -16,17 +16,17 @@ static uint64_t hash_of(const char *build_id)
 }
 
 /* Of two debug files for one build, keeps the one that tells more. */
-static void offer(struct pgo_map *map, const struct shipped_file *files, uint32_t number,
+static void offer(struct pgo_map *map, const struct checked_file *files, uint32_t number,
 		  enum key_kind kind, uint64_t key)
 {
 	uint64_t *best = must_have(pgo_map_insert(map, kind, key, number));
 
-	if (files[number].evidence > files[*best].evidence)
+	if (files[number].metadata > files[*best].metadata)
 		*best = number;
 }
 
-static uint32_t find(const struct pgo_map *map, const struct shipped_file *files,
-		     const struct shipped_file *file)
+static uint32_t find(const struct pgo_map *map, const struct checked_file *files,
+		     const struct checked_file *file)
 {
 	const uint64_t *found = pgo_map_find(map, BY_BUILD_ID, hash_of(file->build_id));
 
@@ -36,25 +36,25 @@ static uint32_t find(const struct pgo_map *map, const struct shipped_file *files
 	return found ? (uint32_t)*found : PGO_NO_INDEX;
 }
 
-static bool is_debug_file(const struct shipped_file *file)
+static bool is_debug_file(const struct checked_file *file)
 {
 	return file->debug_only || !file->has_code;
 }
 
-uint32_t *pair_debug_files(const struct shipment *shipment)
+uint32_t *debug_pairs_find(const struct check_inputs *inputs)
 {
-	const struct shipped_file *files = shipment->files.items;
-	uint32_t *pairs = new_array(shipment->files.count, sizeof(*pairs));
+	const struct checked_file *files = inputs->files.items;
+	uint32_t *pairs = memory_array(inputs->files.count, sizeof(*pairs));
 	struct pgo_map map = { 0 };
 
-	for (uint32_t i = 0; i < shipment->files.count; i++) {
+	for (uint32_t i = 0; i < inputs->files.count; i++) {
 		if (is_debug_file(&files[i]) && *files[i].build_id)
 			offer(&map, files, i, BY_BUILD_ID, hash_of(files[i].build_id));
 		if (is_debug_file(&files[i]) && files[i].crc.known)
 			offer(&map, files, i, BY_CRC, files[i].crc.value);
 	}
-	for (size_t i = 0; i < shipment->files.count; i++)
+	for (size_t i = 0; i < inputs->files.count; i++)
 		pairs[i] = is_debug_file(&files[i]) ? PGO_NO_INDEX : find(&map, files, &files[i]);
-	pgo_map_free(&map);
+	pgo_map_deinit(&map);
 	return pairs;
 }

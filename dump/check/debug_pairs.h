@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Pairs the stripped files of a shipment with its debug files. */
+/* Pairs the stripped files of a inputs with its debug files. */
 #ifndef PGOMETA_CHECK_DEBUG_PAIRS_H
 #define PGOMETA_CHECK_DEBUG_PAIRS_H
 
@@ -9,6 +9,6 @@
  * For each file, the number of its debug file, by build ID and else by debug link, or
  * PGO_NO_INDEX. To be freed.
  */
-uint32_t *pair_debug_files(const struct shipment *shipment);
+uint32_t *debug_pairs_find(const struct check_inputs *inputs);
 
 #endif

@@ -22,13 +22,13 @@ struct walk_place {
 /* What the callbacks are given lasts only for the call. */
 struct walker {
 	/* Sees every file and directory. Returns false to pass it over. */
-	bool (*admit)(void *user, const struct walk_place *place);
+	bool (*accepts)(void *user, const struct walk_place *place);
 	void (*visit)(void *user, const struct walk_place *place, struct pgo_bytes contents);
 	/* Two members of a package are one file. Only one of them is visited, before or after. */
 	void (*hard_link)(void *user, const struct walk_place *place,
 			  const struct walk_place *first);
-	/* A member that holds code was not admitted. `first` is the first of its names. */
-	void (*withhold)(void *user, const struct walk_place *first);
+	/* A member that holds code was not accepted. `first` is the first of its names. */
+	void (*skip_member)(void *user, const struct walk_place *first);
 	/* The walk then goes on with the next file on disk. */
 	void (*trouble)(void *user, const char *shown, const struct pgo_error *err);
 	void *user;

@@ -119,7 +119,7 @@ static bool visit_code(struct stream *stream, const struct walk_place *place)
 	enum pgo_step step;
 
 	vec_reserve(&contents, stream->size.known ? PGO_MIN(stream->size.value, MAX_RESERVED) : 0);
-	advise_huge_pages(contents.items, contents.capacity);
+	memory_advise_huge_pages(contents.items, contents.capacity);
 	while ((step = read_stream(stream, &piece, &job->err)) == PGO_STEP_ITEM &&
 	       check_member_size(job, contents.count + piece.size)) {
 		vec_reserve(&contents, piece.size);
@@ -129,7 +129,7 @@ static bool visit_code(struct stream *stream, const struct walk_place *place)
 	if (step == PGO_STEP_END)
 		job->walker->visit(job->walker->user, place,
 				   (struct pgo_bytes){ contents.items, contents.count });
-	pgo_vec_free(&contents);
+	pgo_vec_deinit(&contents);
 	return step == PGO_STEP_END;
 }
 
@@ -144,7 +144,7 @@ static bool is_named_as_package(const struct walk_place *place, struct pgo_bytes
 	static const char notes[] =
 		"@(*file|readme*|install*|build*|change*|howto*|news|notes|todo).@(deb|rpm)";
 	const char *name = basename(place->path);
-	bool is_text = head.size && !pgo_is_archive(head) &&
+	bool is_text = head.size && !pgo_archive_has_magic(head) &&
 		       !memchr(head.data, '\0', PGO_MIN(head.size, HEAD_SIZE));
 
 	if (pgo_is_elf(head) || (is_text && fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0))
@@ -177,8 +177,8 @@ static struct walk_place place_member(const struct walk_place *package, const ch
 		while (outer && package->shown[outer - 1] == ')')
 			outer--;
 	return (struct walk_place){ name,
-				    new_text("%.*s(%s)%s", (int)outer, package->shown, name,
-					     package->shown + outer),
+				    memory_printf("%.*s(%s)%s", (int)outer, package->shown, name,
+						  package->shown + outer),
 				    package->package };
 }
 
@@ -193,7 +193,7 @@ static bool check_entry(struct job *job, const struct unpack_entry *entry, bool 
 
 static bool is_code(struct pgo_bytes head)
 {
-	return pgo_is_elf(head) || (pgo_is_archive(head) && !is_debian_package(head));
+	return pgo_is_elf(head) || (pgo_archive_has_magic(head) && !identify_debian_package(head));
 }
 
 /*
@@ -208,8 +208,8 @@ static bool pass_over(struct stream *stream, const struct walk_place *first, boo
 		return false;
 	if (!is_code(stream->head))
 		return true;
-	walker->withhold(walker->user, first);
-	if (!is_first && walker->admit(walker->user, first))
+	walker->skip_member(walker->user, first);
+	if (!is_first && walker->accepts(walker->user, first))
 		walker->hard_link(walker->user, first, first);
 	return true;
 }
@@ -222,18 +222,18 @@ static bool walk_member(const struct stream *outer, struct unpack *unpack,
 	struct walk_place place = place_member(package, entry->name);
 	struct stream stream = { job, unpack, .size = entry->size };
 	struct walk_place first = entry->same_as ? place_member(package, entry->same_as) : place;
-	bool admitted = walker->admit(walker->user, &place), ok = true, known;
+	bool accepted = walker->accepts(walker->user, &place), ok = true, known;
 
-	if (admitted && entry->same_as)
+	if (accepted && entry->same_as)
 		walker->hard_link(walker->user, &place, &first);
 	if (entry->is_file && entry->size.value)
-		ok = admitted ? check_entry(job, entry, outer->expands) && read_head(&stream) &&
+		ok = accepted ? check_entry(job, entry, outer->expands) && read_head(&stream) &&
 					walk_stream(&stream, &place, EXPECT_NOTHING, &known)
 			      : pass_over(&stream, &first, !entry->same_as);
 	if (entry->same_as)
 		free((char *)first.shown);
 	if (!ok && !job->culprit)
-		job->culprit = new_text("%s", place.shown);
+		job->culprit = memory_printf("%s", place.shown);
 	free((char *)place.shown);
 	return ok;
 }
@@ -297,7 +297,7 @@ static bool walk_archive(struct stream *stream, const struct walk_place *place,
 						 : walk_members(stream, unpack, place));
 
 	job->layers--;
-	unpack_close(unpack);
+	unpack_destroy(unpack);
 	return ok && drain(stream);
 }
 
@@ -320,7 +320,7 @@ static bool walk_compressed(struct stream *stream, const struct walk_place *plac
 		pgo_error_prefix(&job->err, "truncated or damaged");
 	}
 	job->layers--;
-	unpack_close(inner.rest);
+	unpack_destroy(inner.rest);
 	return ok;
 }
 

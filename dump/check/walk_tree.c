@@ -27,7 +27,7 @@ static void open_file(struct walker *walker, const struct walk_place *place)
 		ok = pgo_fail(&err, PGO_E_FORMAT, "%s", identify_unchecked_file(contents));
 	if (!ok)
 		walker->trouble(walker->user, place->shown, &err);
-	pgo_mapping_close(&contents);
+	pgo_mapping_deinit(&contents);
 }
 
 static int is_child(const struct dirent *entry)
@@ -48,7 +48,7 @@ static void open_child(struct walker *walker, const char *path, uint32_t package
 	struct walk_place place = { path, path, package, .on_disk = true };
 	struct stat status;
 
-	if (!walker->admit(walker->user, &place))
+	if (!walker->accepts(walker->user, &place))
 		return;
 	if (lstat(path, &status) != 0)
 		report_errno(walker, path);
@@ -69,8 +69,8 @@ static void open_directory(struct walker *walker, const char *path, uint32_t pac
 		return;
 	}
 	for (int i = 0; i < count; i++) {
-		char *child = new_text("%s%s%s", path, pgo_ends_with(path, "/") ? "" : "/",
-				       children[i]->d_name);
+		char *child = memory_printf("%s%s%s", path, pgo_ends_with(path, "/") ? "" : "/",
+					    children[i]->d_name);
 
 		open_child(walker, child, package);
 		free(child);
@@ -84,7 +84,7 @@ void walk_path(struct walker *walker, const char *path)
 	struct walk_place place = { path, path, .on_disk = true };
 	struct stat status;
 
-	if (!walker->admit(walker->user, &place))
+	if (!walker->accepts(walker->user, &place))
 		return;
 	if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
 		open_directory(walker, path, ++walker->packages);

@@ -5,7 +5,7 @@
 #include "support/memory.h"
 
 struct search {
-	struct trial *trial;
+	struct bisect_step *step;
 	struct bisection *bisection;
 	struct pass_log after_log; /* of the build for bisection->after */
 };
@@ -20,13 +20,13 @@ static unsigned builds_left(const struct bisection *bisection)
 /* Builds at point->limit, and keeps that build's log in *log. */
 static bool try_point(struct search *s, struct bisection_point *point, struct pass_log *log)
 {
-	if (!trial_build(s->trial, point->limit))
+	if (!bisect_step_build(s->step, point->limit))
 		return false;
-	pass_log_free(log);
-	*log = s->trial->log;
-	s->trial->log = (struct pass_log){ 0 };
+	pass_log_deinit(log);
+	*log = s->step->log;
+	s->step->log = (struct pass_log){ 0 };
 	point->limit = PGO_MIN(point->limit, log->last);
-	if (!trial_score(s->trial, &point->score))
+	if (!bisect_step_score(s->step, &point->score))
 		return false;
 	vec_push(&s->bisection->points, *point);
 	return true;
@@ -45,7 +45,7 @@ static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count 
 	struct bisection *bisection = s->bisection;
 	struct pass_log start_log = { 0 };
 
-	bisection->end.limit = last.known ? PGO_MIN(last.value, TRIAL_NO_LIMIT) : TRIAL_NO_LIMIT;
+	bisection->end.limit = last.known ? PGO_MIN(last.value, BISECT_NO_LIMIT) : BISECT_NO_LIMIT;
 	if (!try_point(s, &bisection->end, &s->after_log))
 		return false;
 	if (s->after_log.compilations > 1)
@@ -60,7 +60,7 @@ static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count 
 
 	bool ok = try_point(s, &bisection->start, &start_log);
 
-	pass_log_free(&start_log);
+	pass_log_deinit(&start_log);
 	bisection->before = bisection->start;
 	if (ok)
 		show_progress(bisection, bisection->start);
@@ -84,7 +84,7 @@ static bool close_in(struct search *s)
 		if (bisection_drop(bisection, bisection->before, middle) >=
 		    bisection_drop(bisection, middle, bisection->after)) {
 			bisection->after = middle;
-			pass_log_free(&s->after_log);
+			pass_log_deinit(&s->after_log);
 			s->after_log = log;
 			log = (struct pass_log){ 0 };
 		} else {
@@ -92,7 +92,7 @@ static bool close_in(struct search *s)
 		}
 		show_progress(bisection, middle);
 	}
-	pass_log_free(&log);
+	pass_log_deinit(&log);
 	return !builds_left(bisection);
 }
 
@@ -105,23 +105,23 @@ static void take_culprits(struct bisection *bisection, struct pass_log *log)
 	log->names = (struct pgo_names){ 0 };
 }
 
-bool bisect_search(struct trial *trial, struct pgo_count first, struct pgo_count last,
+bool bisect_search(struct bisect_step *step, struct pgo_count first, struct pgo_count last,
 		   struct bisection *bisection)
 {
-	struct search s = { trial, bisection };
+	struct search s = { step, bisection };
 	bool ok = try_ends(&s, first, last);
 
 	if (ok && bisection_loses(bisection, bisection->start, bisection->end)) {
 		ok = close_in(&s);
 		take_culprits(bisection, &s.after_log);
 	}
-	pass_log_free(&s.after_log);
+	pass_log_deinit(&s.after_log);
 	return ok;
 }
 
-void bisection_free(struct bisection *bisection)
+void bisection_deinit(struct bisection *bisection)
 {
-	pgo_vec_free(&bisection->points);
-	pgo_vec_free(&bisection->culprits);
-	pgo_names_free(&bisection->names);
+	pgo_vec_deinit(&bisection->points);
+	pgo_vec_deinit(&bisection->culprits);
+	pgo_names_deinit(&bisection->names);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Halves the range of passes with one trial after another, and shows the progress. */
+/* Halves the range of passes with one step after another, and shows the progress. */
 #ifndef PGOMETA_CLI_BISECT_SEARCH_H
 #define PGOMETA_CLI_BISECT_SEARCH_H
 
@@ -9,8 +9,8 @@
  * Fills a bisection that has only its metric and min_drop. It starts after pass `first`, or else
  * the one that reads the profile, and ends with `last`. Free it after a failure too.
  */
-bool bisect_search(struct trial *trial, struct pgo_count first, struct pgo_count last,
+bool bisect_search(struct bisect_step *step, struct pgo_count first, struct pgo_count last,
 		   struct bisection *bisection);
-void bisection_free(struct bisection *bisection);
+void bisection_deinit(struct bisection *bisection);
 
 #endif

@@ -16,9 +16,9 @@ static bool report(const struct pgo_error *err)
 }
 
 /* Where a command's output goes. -1 on failure. */
-static int open_log(const struct trial *trial, struct pgo_error *err)
+static int open_log(const struct bisect_step *step, struct pgo_error *err)
 {
-	char *path = new_text("%s/log", trial->directory);
+	char *path = memory_printf("%s/log", step->directory);
 	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
 
 	if (fd < 0)
@@ -28,25 +28,25 @@ static int open_log(const struct trial *trial, struct pgo_error *err)
 }
 
 /* A command may print anything, so a line past the limit only ends the log. */
-static void read_log(struct trial *trial)
+static void read_log(struct bisect_step *step)
 {
-	char *path = new_text("%s/log", trial->directory);
+	char *path = memory_printf("%s/log", step->directory);
 	struct pgo_error ignored;
 	struct lines lines;
 
-	pass_log_free(&trial->log);
+	pass_log_deinit(&step->log);
 	if (lines_open(&lines, path, &ignored)) {
-		pass_log_read(&lines, &trial->log, &ignored);
-		lines_close(&lines);
+		pass_log_read(&lines, &step->log, &ignored);
+		lines_deinit(&lines);
 	}
 	free(path);
 }
 
-static bool check_status(struct trial *trial, const char *what, int status)
+static bool check_status(struct bisect_step *step, const char *what, int status)
 {
-	const struct pass_log *log = &trial->log;
+	const struct pass_log *log = &step->log;
 
-	read_log(trial);
+	read_log(step);
 	if (!status)
 		return true;
 	console_error("the %s command ended with status %d", what, status);
@@ -66,48 +66,48 @@ static char *with_flags(const char *command, const char *flags)
 	return result.items;
 }
 
-static bool build(struct trial *trial, const char *flags)
+static bool build(struct bisect_step *step, const char *flags)
 {
 	struct pgo_error err;
-	int status, fd = open_log(trial, &err);
+	int status, fd = open_log(step, &err);
 
 	if (fd < 0)
 		return report(&err);
-	must(!setenv(TRIAL_FLAGS_VARIABLE, flags, true));
+	must(!setenv(BISECT_FLAGS_VARIABLE, flags, true));
 
-	char *command = with_flags(trial->build, flags);
+	char *command = with_flags(step->build, flags);
 	bool ran = process_run((const char *[]){ "sh", "-c", command, NULL },
 			       (struct process_output){ fd, fd }, &status, &err);
 
 	close(fd);
 	free(command);
-	return ran ? check_status(trial, "build", status) : report(&err);
+	return ran ? check_status(step, "build", status) : report(&err);
 }
 
-bool trial_build(struct trial *trial, uint32_t limit)
+bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 {
-	char *flags = new_text("-mllvm -opt-bisect-limit=%u", limit);
-	bool ok = build(trial, flags);
+	char *flags = memory_printf("-mllvm -opt-bisect-limit=%u", limit);
+	bool ok = build(step, flags);
 
 	free(flags);
-	trial->built |= trial->log.compilations != 0;
-	if (ok && !trial->log.compilations)
+	step->built |= step->log.compilations != 0;
+	if (ok && !step->log.compilations)
 		console_error(
 			"the build did not list its passes: it must compile afresh each time, "
-			"and give clang the flags in {} or $" TRIAL_FLAGS_VARIABLE);
-	return ok && trial->log.compilations;
+			"and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
+	return ok && step->log.compilations;
 }
 
-bool trial_restore(struct trial *trial)
+bool bisect_step_restore(struct bisect_step *step)
 {
-	return build(trial, "");
+	return build(step, "");
 }
 
-static bool record(struct trial *trial, const char *trace)
+static bool record(struct bisect_step *step, const char *trace)
 {
 	struct pgo_error err;
-	int fd = open_log(trial, &err);
-	struct recording recording = { (const char *[]){ "sh", "-c", trial->run, NULL },
+	int fd = open_log(step, &err);
+	struct recording recording = { (const char *[]){ "sh", "-c", step->run, NULL },
 				       trace,
 				       { fd, fd } };
 
@@ -115,36 +115,35 @@ static bool record(struct trial *trial, const char *trace)
 		return report(&err);
 
 	/* The shell starts the binary, so no copy can stand in for it; it is rebuilt anyway. */
-	bool ok = strip_debug_sections(trial->binary, trial->binary, &err) &&
-		  record_trace(&recording, &err);
+	bool ok = recorder_strip_debug(step->binary, step->binary, &err) &&
+		  recorder_run(&recording, &err);
 
 	close(fd);
-	return ok ? check_status(trial, "run", recording.status) : report(&err);
+	return ok ? check_status(step, "run", recording.status) : report(&err);
 }
 
-static bool measure(const struct trial *trial, const char *trace, double *ret)
+static bool measure(const struct bisect_step *step, const char *trace, double *ret)
 {
-	struct measurement_request request = { trial->binary, &trace, 1, trial->functions,
-					       .without_source = true };
-	struct measurement measurement;
+	struct accuracy_request request = { step->binary, &trace, 1, step->functions,
+					    .without_source = true };
+	struct accuracy_inputs inputs;
 	struct pgo_error err;
-	bool ok = measurement_load(&request, &measurement, &err) || report(&err);
+	bool ok = accuracy_inputs_load(&request, &inputs, &err) || report(&err);
 
-	*ret = measurement.accuracy.metrics[trial->metric];
-	measurement_free(&measurement);
+	*ret = inputs.accuracy.metrics[step->metric];
+	accuracy_inputs_deinit(&inputs);
 	if (ok && isnan(*ret))
-		console_error("%s is undefined for this build: %s",
-			      metric_infos[trial->metric].name,
-			      trial->functions.count
+		console_error("%s is undefined for this build: %s", metric_infos[step->metric].name,
+			      step->functions.count
 				      ? "the function must run and have a profile; mark it noinline"
 				      : "it must use a profile");
 	return ok && !isnan(*ret);
 }
 
-bool trial_score(struct trial *trial, double *ret)
+bool bisect_step_score(struct bisect_step *step, double *ret)
 {
-	char *trace = new_text("%s/trace", trial->directory);
-	bool ok = record(trial, trace) && measure(trial, trace, ret);
+	char *trace = memory_printf("%s/trace", step->directory);
+	bool ok = record(step, trace) && measure(step, trace, ret);
 
 	free(trace);
 	return ok;

@@ -8,12 +8,12 @@
 #include "cli/command.h"
 
 /* The build command finds the compiler's flags in this variable, or in the place of "{}". */
-#define TRIAL_FLAGS_VARIABLE "PGOMETA_BISECT_FLAGS"
+#define BISECT_FLAGS_VARIABLE "PGOMETA_BISECT_FLAGS"
 
 /* Past every pass, but with the log. */
-#define TRIAL_NO_LIMIT INT32_MAX
+#define BISECT_NO_LIMIT INT32_MAX
 
-struct trial {
+struct bisect_step {
 	const char *build, *run; /* shell commands */
 	const char *binary;
 	string_list functions;
@@ -24,9 +24,9 @@ struct trial {
 };
 
 /* Each reports its own failure, with the end of the command's output. */
-bool trial_build(struct trial *trial, uint32_t limit);
-bool trial_score(struct trial *trial, double *ret);
+bool bisect_step_build(struct bisect_step *step, uint32_t limit);
+bool bisect_step_score(struct bisect_step *step, double *ret);
 /* Builds without any flags, so that no half-optimised binary is left behind. */
-bool trial_restore(struct trial *trial);
+bool bisect_step_restore(struct bisect_step *step);
 
 #endif

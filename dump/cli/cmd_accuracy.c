@@ -44,37 +44,37 @@ static bool read_gates(const struct command *command, const struct settings *set
 		console_file_error(settings->baseline, &err);
 		return false;
 	}
-	return parse_gates(command, GATE_MIN, &settings->minimums, requests) &&
-	       parse_gates(command, GATE_MAX, &settings->maximums, requests) &&
-	       parse_gates(command, GATE_MAX_DROP, &settings->drops, requests);
+	return gate_options_parse(command, GATE_MIN, &settings->minimums, requests) &&
+	       gate_options_parse(command, GATE_MAX, &settings->maximums, requests) &&
+	       gate_options_parse(command, GATE_MAX_DROP, &settings->drops, requests);
 }
 
 static int report(struct cli *cli, const struct settings *settings,
-		  const struct measurement *measurement, const gate_list *gates)
+		  const struct accuracy_inputs *inputs, const gate_list *gates)
 {
 	struct accuracy_view view = { .path = cli->operands[0],
-				      .selected = measurement->selected,
+				      .selected = inputs->selected,
 				      .top = rows_to_show(settings->top),
 				      .with_blocks = !settings->no_blocks };
-	const struct source_map *source = measurement->accuracy.source;
+	const struct source_map *source = inputs->accuracy.source;
 
 	/* A stored report is matched by name, so it must not depend on -C. */
 	cli->doc.demangle &= cli->doc.format != FORMAT_JSON;
 	doc_begin(&cli->doc);
-	print_accuracy(&cli->doc, &measurement->accuracy, &view);
+	accuracy_print(&cli->doc, &inputs->accuracy, &view);
 	if (cli->doc.format != FORMAT_CSV)
-		print_gates(&cli->doc, gates);
+		accuracy_print_gates(&cli->doc, gates);
 	doc_end(&cli->doc);
 	if (source && source->error.fault)
 		console_warning("%s: %s", view.path, source->error.message);
-	report_failed_gates(gates);
+	gate_options_report_failures(gates);
 	return gates_passed(gates) ? EXIT_PASS : EXIT_FINDINGS;
 }
 
 static int measure(struct cli *cli, const struct settings *settings, const gate_list *requests,
 		   const struct scorecard *baseline)
 {
-	struct measurement_request request = {
+	struct accuracy_request request = {
 		.binary = cli->operands[0],
 		.traces = (const char *const *)cli->operands + 1,
 		.trace_count = cli->operand_count - 1,
@@ -82,20 +82,19 @@ static int measure(struct cli *cli, const struct settings *settings, const gate_
 		.debug_directories = settings->debug_directories,
 		.without_source = cli->doc.format == FORMAT_CSV,
 	};
-	struct measurement measurement;
+	struct accuracy_inputs inputs;
 	struct pgo_error err;
 	int status = EXIT_TROUBLE;
 
-	if (measurement_load(&request, &measurement, &err)) {
-		gate_list gates =
-			gates_apply(requests, measurement.accuracy.metrics, baseline->metrics);
+	if (accuracy_inputs_load(&request, &inputs, &err)) {
+		gate_list gates = gates_apply(requests, inputs.accuracy.metrics, baseline->metrics);
 
-		status = report(cli, settings, &measurement, &gates);
-		pgo_vec_free(&gates);
+		status = report(cli, settings, &inputs, &gates);
+		pgo_vec_deinit(&gates);
 	} else {
 		console_error("%s", err.message);
 	}
-	measurement_free(&measurement);
+	accuracy_inputs_deinit(&inputs);
 	return status;
 }
 
@@ -108,8 +107,8 @@ static int run(struct cli *cli, const void *data)
 			     ? measure(cli, settings, &requests, &baseline)
 			     : EXIT_TROUBLE;
 
-	pgo_vec_free(&requests);
-	scorecard_free(&baseline);
+	pgo_vec_deinit(&requests);
+	scorecard_deinit(&baseline);
 	return status;
 }
 

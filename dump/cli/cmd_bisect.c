@@ -19,7 +19,7 @@ struct settings {
 
 static const struct cli_option options[] = {
 	{ "build", 0, OPTION_TEXT, AT(build), "COMMAND",
-	  "build BINARY afresh, with {} or $" TRIAL_FLAGS_VARIABLE " among clang's flags" },
+	  "build BINARY afresh, with {} or $" BISECT_FLAGS_VARIABLE " among clang's flags" },
 	{ "run", 0, OPTION_TEXT, AT(run), "COMMAND", "run BINARY on its workload" },
 	{ "function", 0, OPTION_LIST, AT(functions), "GLOB", "score only these functions" },
 	{ "metric", 0, OPTION_TEXT, AT(metric), "METRIC",
@@ -32,23 +32,23 @@ static const struct cli_option options[] = {
 	{ 0 },
 };
 
-static int bisect(struct doc *doc, struct trial *trial, const struct settings *settings)
+static int bisect(struct doc *doc, struct bisect_step *step, const struct settings *settings)
 {
-	struct bisection bisection = { trial->metric, settings->min_drop.given
-							      ? settings->min_drop.value
-							      : default_min_drop };
+	struct bisection bisection = { step->metric, settings->min_drop.given
+							     ? settings->min_drop.value
+							     : default_min_drop };
 	int status = EXIT_TROUBLE;
 
-	if (bisect_search(trial, settings->first, settings->last, &bisection)) {
+	if (bisect_search(step, settings->first, settings->last, &bisection)) {
 		doc_begin(doc);
-		print_bisection(doc, &bisection);
+		bisection_print(doc, &bisection);
 		doc_end(doc);
-		if (trial_restore(trial))
+		if (bisect_step_restore(step))
 			status = bisection.culprits.count ? EXIT_FINDINGS : EXIT_PASS;
-	} else if (trial->built) {
-		console_error("%s may be only partly optimised; build it again", trial->binary);
+	} else if (step->built) {
+		console_error("%s may be only partly optimised; build it again", step->binary);
 	}
-	bisection_free(&bisection);
+	bisection_deinit(&bisection);
 	return status;
 }
 
@@ -65,8 +65,8 @@ static const char *find_misuse(const struct settings *settings)
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
-	struct trial trial = { settings->build, settings->run, cli->operands[0],
-			       settings->functions, METRIC_BLOCK_OVERLAP };
+	struct bisect_step step = { settings->build, settings->run, cli->operands[0],
+				    settings->functions, METRIC_BLOCK_OVERLAP };
 	const char *misuse = find_misuse(settings);
 	struct pgo_error err;
 
@@ -74,8 +74,8 @@ static int run(struct cli *cli, const void *data)
 		console_usage_error(cli->command, "%s", misuse);
 		return EXIT_TROUBLE;
 	}
-	if (settings->metric &&
-	    !parse_metric(cli->command, settings->metric, strlen(settings->metric), &trial.metric))
+	if (settings->metric && !gate_options_parse_metric(cli->command, settings->metric,
+							   strlen(settings->metric), &step.metric))
 		return EXIT_TROUBLE;
 
 	char *directory = pgo_scratch_create("pgodump", &err);
@@ -84,12 +84,12 @@ static int run(struct cli *cli, const void *data)
 		console_error("%s", err.message);
 		return EXIT_TROUBLE;
 	}
-	trial.directory = directory;
+	step.directory = directory;
 
-	int status = bisect(&cli->doc, &trial, settings);
+	int status = bisect(&cli->doc, &step, settings);
 
-	pgo_scratch_remove(directory);
-	pass_log_free(&trial.log);
+	pgo_scratch_destroy(directory);
+	pass_log_deinit(&step.log);
 	return status;
 }
 

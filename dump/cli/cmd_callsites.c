@@ -40,8 +40,7 @@ static bool names_any(const struct call_sites *sites, struct selection functions
 	return !functions.pattern_count;
 }
 
-static int report(struct cli *cli, const struct settings *settings,
-		  const struct call_survey *survey)
+static int report(struct cli *cli, const struct settings *settings, const struct call_inputs *calls)
 {
 	struct call_view view = {
 		.filter = { { settings->functions.items, settings->functions.count },
@@ -51,15 +50,15 @@ static int report(struct cli *cli, const struct settings *settings,
 		.top = rows_to_show(settings->top),
 	};
 
-	if (!names_any(&survey->sites, view.filter.functions)) {
+	if (!names_any(&calls->sites, view.filter.functions)) {
 		console_error("%s: no caller or callee matches '%s'", cli->operands[0],
 			      settings->functions.items[0]);
 		return EXIT_TROUBLE;
 	}
 	doc_begin(&cli->doc);
-	print_call_sites(&cli->doc, &survey->sites, &survey->match, &view);
+	call_sites_print(&cli->doc, &calls->sites, &calls->match, &view);
 	doc_end(&cli->doc);
-	if (survey->file.map && survey->file.map->lacks_split_units)
+	if (calls->file.map && calls->file.map->lacks_split_units)
 		console_warning(
 			"%s: a .dwo file cannot be read, so some calls have no inline stack",
 			cli->operands[0]);
@@ -69,11 +68,11 @@ static int report(struct cli *cli, const struct settings *settings,
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
-	struct call_survey_request request = {
+	struct call_request request = {
 		cli->operands[0],   settings->profiles.items,	 settings->profiles.count,
 		settings->accurate, settings->debug_directories,
 	};
-	struct call_survey survey;
+	struct call_inputs calls;
 	struct pgo_error err;
 	int status = EXIT_TROUBLE;
 
@@ -87,11 +86,11 @@ static int run(struct cli *cli, const void *data)
 				    "--summary leaves out the one table that CSV holds");
 		return status;
 	}
-	if (call_survey_load(&request, &survey, &err))
-		status = report(cli, settings, &survey);
+	if (call_inputs_load(&request, &calls, &err))
+		status = report(cli, settings, &calls);
 	else
 		console_error("%s", err.message);
-	call_survey_free(&survey);
+	call_inputs_deinit(&calls);
 	return status;
 }
 

@@ -66,9 +66,9 @@ static int explain(struct cli *cli, const struct settings *settings)
 	doc_begin(&cli->doc);
 	doc_begin_array(&cli->doc, "tags");
 	for (size_t i = 0; i < names->count; i++)
-		print_tag(&cli->doc, pgo_tag_find(names->items[i]), false);
+		check_print_tag(&cli->doc, pgo_tag_find(names->items[i]), false);
 	for (size_t i = 0; settings->list_tags && pgo_tag_at(i); i++)
-		print_tag(&cli->doc, pgo_tag_at(i), !settings->verbose);
+		check_print_tag(&cli->doc, pgo_tag_at(i), !settings->verbose);
 	doc_end_array(&cli->doc);
 	doc_end(&cli->doc);
 	return EXIT_PASS;
@@ -121,10 +121,10 @@ static void show_progress(const char *shown, size_t files_so_far)
 }
 
 static void collect(const struct cli *cli, const struct settings *settings,
-		    struct pgo_policy *policy, struct shipment *shipment)
+		    struct pgo_policy *policy, struct check_inputs *inputs)
 {
 	struct collector collector = {
-		shipment,
+		inputs,
 		policy,
 		settings->debug_directories,
 		settings->max_member_size.known ? settings->max_member_size.value
@@ -136,16 +136,16 @@ static void collect(const struct cli *cli, const struct settings *settings,
 		collect_path(&collector, cli->operands[i]);
 	for (size_t i = 0; i < settings->debug_packages.count; i++)
 		collect_debug_package(&collector, settings->debug_packages.items[i]);
-	shipment_expand_links(shipment);
+	check_inputs_expand_links(inputs);
 	console_clear_progress();
-	for (size_t i = 0; i < shipment->unreadable.count; i++)
-		console_error("%s: %s", shipment->unreadable.items[i].shown,
-			      shipment->unreadable.items[i].message);
+	for (size_t i = 0; i < inputs->unreadable.count; i++)
+		console_error("%s: %s", inputs->unreadable.items[i].shown,
+			      inputs->unreadable.items[i].message);
 }
 
 static int status_of(const struct check_report *report, enum pgo_fail_on fail_on)
 {
-	if (report->shipment->unreadable.count)
+	if (report->inputs->unreadable.count)
 		return EXIT_TROUBLE;
 	if (report->has_unknown)
 		return EXIT_FINDINGS;
@@ -155,18 +155,18 @@ static int status_of(const struct check_report *report, enum pgo_fail_on fail_on
 
 static int check(struct cli *cli, const struct settings *settings, struct pgo_policy *policy)
 {
-	struct shipment shipment = { 0 };
+	struct check_inputs inputs = { 0 };
 
-	collect(cli, settings, policy, &shipment);
+	collect(cli, settings, policy, &inputs);
 
-	struct check_report report = check_shipment(&shipment, policy);
+	struct check_report report = check_apply_policy(&inputs, policy);
 	int status = status_of(&report, policy->fail_on);
 
 	doc_begin(&cli->doc);
-	print_check_report(&cli->doc, &report, settings->verbose);
+	check_print(&cli->doc, &report, settings->verbose);
 	doc_end(&cli->doc);
-	check_report_free(&report);
-	shipment_free(&shipment);
+	check_report_deinit(&report);
+	check_inputs_deinit(&inputs);
 	return status;
 }
 
@@ -182,7 +182,7 @@ static int run(struct cli *cli, const void *data)
 		console_usage_error(cli->command, "expected %s", cli->command->operands);
 	else if (read_policy(cli->command, settings, &policy))
 		status = check(cli, settings, &policy);
-	pgo_policy_free(&policy);
+	pgo_policy_deinit(&policy);
 	return status;
 }
 

@@ -37,28 +37,27 @@ static bool is_binary(const char *path)
 	bool binary = pgo_is_regular_file(path) && pgo_mapping_open(path, &bytes, &ignored) &&
 		      pgo_is_elf(bytes);
 
-	pgo_mapping_close(&bytes);
+	pgo_mapping_deinit(&bytes);
 	return binary;
 }
 
 static bool load_binary(struct scorecard *card, const string_list *traces,
 			const string_list *debug_directories, struct pgo_error *err)
 {
-	struct measurement_request request = {
+	struct accuracy_request request = {
 		.binary = card->path,
 		.traces = traces->items,
 		.trace_count = traces->count,
 		.debug_directories = *debug_directories,
 		.trace_optional = true,
 	};
-	struct measurement measurement;
-	bool ok = measurement_load(&request, &measurement, err);
+	struct accuracy_inputs inputs;
+	bool ok = accuracy_inputs_load(&request, &inputs, err);
 
 	if (ok)
-		scorecard_fill(card, &measurement.program,
-			       measurement.accuracy.program ? &measurement.accuracy : NULL,
-			       debug_info_map(measurement.debug_info));
-	measurement_free(&measurement);
+		scorecard_fill(card, &inputs.cfg, inputs.accuracy.cfg ? &inputs.accuracy : NULL,
+			       debug_info_map(inputs.debug_info));
+	accuracy_inputs_deinit(&inputs);
 	return ok &&
 	       (card->functions.count ||
 		pgo_fail(err, PGO_E_FORMAT,
@@ -89,15 +88,15 @@ static int compare(struct doc *doc, const struct scorecard *old, const struct sc
 
 	doc_begin(doc);
 	doc_field(doc, "verdict", NULL, cell_text(passed ? "pass" : "fail"));
-	print_build_diff(doc, &diff, top);
-	print_gates(doc, &gates);
+	build_diff_print(doc, &diff, top);
+	accuracy_print_gates(doc, &gates);
 	doc_end(doc);
-	report_failed_gates(&gates);
+	gate_options_report_failures(&gates);
 	if (diff.hot_functions_lost)
 		console_error("%zu hot function%s profile", diff.hot_functions_lost,
 			      diff.hot_functions_lost == 1 ? " lost its" : "s lost their");
-	pgo_vec_free(&gates);
-	build_diff_free(&diff);
+	pgo_vec_deinit(&gates);
+	build_diff_deinit(&diff);
 	return passed ? EXIT_PASS : EXIT_FINDINGS;
 }
 
@@ -119,14 +118,14 @@ static int run(struct cli *cli, const void *data)
 	gate_list requests = { 0 };
 	int status = EXIT_TROUBLE;
 
-	if (parse_gates(cli->command, GATE_MAX_DROP, &settings->drops, &requests) &&
+	if (gate_options_parse(cli->command, GATE_MAX_DROP, &settings->drops, &requests) &&
 	    load(&old, &settings->old_traces, settings) &&
 	    load(&new, &settings->new_traces, settings) &&
 	    can_be_gated(cli->command, &requests, &old, &new))
 		status = compare(&cli->doc, &old, &new, &requests, rows_to_show(settings->top));
-	pgo_vec_free(&requests);
-	scorecard_free(&old);
-	scorecard_free(&new);
+	pgo_vec_deinit(&requests);
+	scorecard_deinit(&old);
+	scorecard_deinit(&new);
 	return status;
 }
 

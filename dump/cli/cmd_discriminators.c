@@ -28,21 +28,21 @@ static const struct cli_option options[] = {
 };
 
 static struct discriminator_report audit(struct debuggable *file, const struct settings *settings,
-					 struct key_maker *keys)
+					 struct discriminator_keys *keys)
 {
 	struct discriminator_report report = { .sharing = { file->map, keys } };
 
 	report.verdict = settings->encoding ? (struct encoding_verdict){ settings->encoding - 1,
 									 "--encoding says" }
-					    : recognise_encoding(file->map);
+					    : discriminator_encoding_of_file(file->map);
 	keys->encoding = report.verdict.encoding;
-	report.survey = survey_fields(file->map, keys, file->decoder);
+	report.usage = discriminator_fields_count(file->map, keys, file->decoder);
 
 	int passes = (int)passes_of(keys->encoding);
 
 	report.sharing.listed_pass =
 		(settings->pass ? PGO_MIN(settings->pass, passes) : passes) - 1;
-	audit_sharing(&report.sharing, &file->subject);
+	discriminator_sharing_find(&report.sharing, &file->binary);
 	return report;
 }
 
@@ -53,9 +53,10 @@ static void print_report(struct doc *doc, const struct settings *settings, const
 
 	doc_field(doc, "path", NULL, cell_text(path));
 	if (!settings->keys)
-		print_discriminator_passes(doc, path, report);
+		discriminator_print_passes(doc, path, report);
 	if (settings->keys || doc->format != FORMAT_CSV)
-		print_shared_keys(doc, report, all ? SIZE_MAX : rows_to_show(settings->top));
+		discriminator_print_shared_keys(doc, report,
+						all ? SIZE_MAX : rows_to_show(settings->top));
 }
 
 /* One file's report is the whole document, which begins only once the file is read. */
@@ -63,7 +64,7 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 		       bool alone)
 {
 	struct discriminator_report report = { 0 };
-	struct key_maker keys = { 0 };
+	struct discriminator_keys keys = { 0 };
 	struct debuggable file;
 	struct pgo_error err;
 	bool ok = debuggable_open(&file, path, settings->debug_directories, &err);
@@ -91,8 +92,8 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 		print_report(doc, settings, path, &report);
 		doc_end_object(doc);
 	}
-	sharing_free(&report.sharing);
-	key_maker_free(&keys);
+	discriminator_sharing_deinit(&report.sharing);
+	discriminator_keys_deinit(&keys);
 	debuggable_close(&file);
 	return ok;
 }

@@ -65,68 +65,68 @@ static void fail(struct dump *dump, const char *path, const char *member, const 
 	dump->failed = true;
 }
 
-static void print_file_header(struct doc *doc, const struct subject *subject)
+static void print_file_header(struct doc *doc, const struct binary *binary)
 {
-	const char *format = file_format_name(subject->obj->target);
+	const char *format = machine_objdump_format(binary->obj->target);
 
 	doc_blank_line(doc);
-	doc_line(doc, "%s:     file format %s", subject->member ? subject->member : subject->path,
+	doc_line(doc, "%s:     file format %s", binary->member ? binary->member : binary->path,
 		 format);
 	doc_blank_line(doc);
 	doc->started = false;
-	doc_field(doc, "path", NULL, cell_text(subject->path));
-	doc_field(doc, "member", NULL, cell_text(subject->member));
+	doc_field(doc, "path", NULL, cell_text(binary->path));
+	doc_field(doc, "member", NULL, cell_text(binary->member));
 	doc_field(doc, "format", NULL, cell_text(format));
 }
 
-static void note_matches(struct dump *dump, const struct subject *subject)
+static void note_matches(struct dump *dump, const struct binary *binary)
 {
 	const string_list *names = &dump->settings.section_names;
 
 	dump->any_opened = true;
-	dump->any_selected |= subject->matched || subject->selected.count;
+	dump->any_selected |= binary->matched || binary->selected.count;
 	for (size_t i = 0; i < names->count; i++)
 		dump->sections_seen[i] |=
-			pgo_section_named(subject_file(subject), names->items[i]) != 0;
+			pgo_section_named(binary_file(binary), names->items[i]) != 0;
 }
 
 static void dump_image(struct dump *dump, const char *path, const char *member,
 		       struct pgo_bytes image)
 {
 	struct pgo_error err;
-	struct subject subject = { path, member, pgo_object_create(image.data, image.size, &err),
-				   &dump->settings.selection };
+	struct binary binary = { path, member, pgo_object_create(image.data, image.size, &err),
+				 &dump->settings.selection };
 
-	if (!subject.obj) {
+	if (!binary.obj) {
 		fail(dump, path, member,
 		     pgo_is_elf(image) ? err.message : identify_other_file(image));
 		return;
 	}
-	if (subject.obj->type == ET_CORE) {
+	if (binary.obj->type == ET_CORE) {
 		fail(dump, path, member, "is a core dump; dump the program that it came from");
-		pgo_object_destroy(subject.obj);
+		pgo_object_destroy(binary.obj);
 		return;
 	}
 
-	char *label = member ? new_text("%s(%s)", path, member) : NULL;
+	char *label = member ? memory_printf("%s(%s)", path, member) : NULL;
 
 	dump->doc->csv_file = label ? label : path;
 	doc_begin_object(dump->doc, NULL);
-	print_file_header(dump->doc, &subject);
-	follow_debug_link(dump->doc, &dump->settings, &subject);
-	dump->failed |= !dump_views(dump->doc, &dump->settings, &subject);
+	print_file_header(dump->doc, &binary);
+	follow_debug_link(dump->doc, &dump->settings, &binary);
+	dump->failed |= !dump_views(dump->doc, &dump->settings, &binary);
 	doc_end_object(dump->doc);
-	note_matches(dump, &subject);
-	subject_unload(&subject);
-	pgo_object_destroy(subject.obj);
-	pgo_object_destroy(subject.stripped);
+	note_matches(dump, &binary);
+	binary_deinit(&binary);
+	pgo_object_destroy(binary.obj);
+	pgo_object_destroy(binary.stripped);
 	dump->doc->csv_file = NULL;
 	free(label);
 }
 
 static void dump_archive(struct dump *dump, const char *path, struct pgo_bytes bytes)
 {
-	struct pgo_archive archive = pgo_archive_begin(path, bytes);
+	struct pgo_archive archive = pgo_archive_open(path, bytes);
 	struct pgo_member member;
 	struct pgo_error err;
 	enum pgo_step step;
@@ -142,7 +142,7 @@ static void dump_archive(struct dump *dump, const char *path, struct pgo_bytes b
 		else
 			dump_image(dump, path, member.name, image);
 	}
-	pgo_archive_end(&archive);
+	pgo_archive_deinit(&archive);
 }
 
 static void dump_file(struct dump *dump, const char *path)
@@ -152,11 +152,11 @@ static void dump_file(struct dump *dump, const char *path)
 
 	if (!pgo_mapping_open(path, &bytes, &err))
 		fail(dump, path, NULL, err.message);
-	else if (pgo_is_archive(bytes) && !is_debian_package(bytes))
+	else if (pgo_archive_has_magic(bytes) && !identify_debian_package(bytes))
 		dump_archive(dump, path, bytes);
 	else
 		dump_image(dump, path, NULL, bytes);
-	pgo_mapping_close(&bytes);
+	pgo_mapping_deinit(&bytes);
 }
 
 static void report_unmatched(struct dump *dump)
@@ -264,7 +264,7 @@ static int run(struct cli *cli, const void *settings)
 
 	if (!settle(cli, &dump))
 		return EXIT_FAILURE;
-	dump.sections_seen = new_array(dump.settings.section_names.count, sizeof(bool));
+	dump.sections_seen = memory_array(dump.settings.section_names.count, sizeof(bool));
 	doc_begin(dump.doc);
 	doc_begin_array(dump.doc, "files");
 	if (!cli->operand_count)
@@ -276,7 +276,7 @@ static int run(struct cli *cli, const void *settings)
 	if (dump.any_opened)
 		report_unmatched(&dump);
 	free(dump.sections_seen);
-	pgo_vec_free(&dump.patterns);
+	pgo_vec_deinit(&dump.patterns);
 	return dump.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 

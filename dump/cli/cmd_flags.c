@@ -44,7 +44,7 @@ static const struct cli_option options[] = {
 static char *find_beside_program(const char *relative)
 {
 	char *program = realpath("/proc/self/exe", NULL);
-	char *path = program ? new_text("%s/%s", dirname(program), relative) : NULL;
+	char *path = program ? memory_printf("%s/%s", dirname(program), relative) : NULL;
 	char *found = path ? realpath(path, NULL) : NULL;
 
 	free(path);
@@ -133,7 +133,7 @@ static int answer(struct cli *cli, const struct settings *settings,
 			    request->links);
 		status = flags.workable ? EXIT_PASS : EXIT_FINDINGS;
 	}
-	build_flags_free(&flags);
+	build_flags_deinit(&flags);
 	return status;
 }
 

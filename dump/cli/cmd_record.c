@@ -29,9 +29,9 @@ static void print_recording(struct doc *doc, const struct recording *recording)
 static bool check_output(const struct cli *cli, const char *path)
 {
 	char *program = process_find(cli->operands[0]);
-	bool clashes = (program && is_same_file(path, program)) ||
-		       is_among_files(path, (const char *const *)cli->operands + 1,
-				      cli->operand_count - 1);
+	bool clashes = (program && command_is_same_file(path, program)) ||
+		       command_is_among_files(path, (const char *const *)cli->operands + 1,
+					      cli->operand_count - 1);
 
 	free(program);
 	if (clashes)
@@ -57,7 +57,7 @@ static int run(struct cli *cli, const void *data)
 
 	if (!check_output(cli, recording.trace_path))
 		return EXIT_TROUBLE;
-	if (!record_trace(&recording, &err)) {
+	if (!recorder_run(&recording, &err)) {
 		console_error("%s", err.message);
 		return EXIT_TROUBLE;
 	}

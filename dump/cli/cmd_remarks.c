@@ -53,7 +53,7 @@ static struct settings choose_parts(struct settings settings, enum format format
 	settings.misses |= settings.binary != NULL;
 	settings.top.known |= format != FORMAT_TEXT;
 	if (settings.phase)
-		settings.filter.phase = phase_name(settings.phase - 1);
+		settings.filter.phase = remark_phase_name(settings.phase - 1);
 	return settings;
 }
 
@@ -68,7 +68,7 @@ static bool keep_present(const struct settings *settings, struct remark_index *i
 		ok = pgo_fail(&err, PGO_E_FORMAT,
 			      "cannot find its calls: there is no disassembler for its machine");
 	if (ok)
-		remark_misses_keep_present(misses, index, &binary.subject, binary.map,
+		remark_misses_keep_present(misses, index, &binary.binary, binary.map,
 					   binary.decoder);
 	ok = ok && debuggable_check_intact(&binary, &err);
 	if (!ok)
@@ -82,19 +82,19 @@ static void print_parts(struct doc *doc, const struct settings *settings,
 {
 	doc_begin(doc);
 	if (settings->totals) {
-		remark_totals totals = remarks_total(index);
+		remark_totals totals = remark_totals_count(index);
 
-		print_remark_totals(doc, index->log, &totals);
-		pgo_vec_free(&totals);
+		remark_print_totals(doc, index->log, &totals);
+		pgo_vec_deinit(&totals);
 	}
 	if (settings->misses)
-		print_remark_misses(doc, index->log, misses, settings->binary,
+		remark_print_misses(doc, index->log, misses, settings->binary,
 				    rows_to_show(settings->top));
 	if (settings->history) {
-		remark_history history = remarks_history(index, settings->history);
+		remark_history history = remark_history_find(index, settings->history);
 
-		print_remark_history(doc, index->log, &history, settings->history);
-		pgo_vec_free(&history);
+		remark_print_history(doc, index->log, &history, settings->history);
+		pgo_vec_deinit(&history);
 	}
 	doc_end(doc);
 }
@@ -119,17 +119,17 @@ static bool report(struct doc *doc, const struct settings *settings, struct rema
 	struct remark_index index = { log, settings->filter };
 	struct remark_misses misses = { 0 };
 
-	remarks_find_origins(log);
+	remark_origin_find(log);
 	warn_if_nothing_is_selected(&index);
 	if (settings->misses)
-		misses = remarks_find_misses(&index, settings->system_headers);
+		misses = remark_misses_find(&index, settings->system_headers);
 
 	bool ok = !settings->binary || keep_present(settings, &index, &misses);
 
 	if (ok)
 		print_parts(doc, settings, &index, &misses);
-	pgo_vec_free(&misses.list);
-	remark_index_free(&index);
+	pgo_vec_deinit(&misses.list);
+	remark_index_deinit(&index);
 	return ok;
 }
 
@@ -146,13 +146,13 @@ static int run(struct cli *cli, const void *given)
 		return EXIT_TROUBLE;
 	}
 
-	bool ok = remarks_read_paths(cli->operands, cli->operand_count, &log, &err);
+	bool ok = remark_file_read_paths(cli->operands, cli->operand_count, &log, &err);
 
 	if (ok)
 		ok = report(&cli->doc, &settings, &log);
 	else
 		console_error("%s", err.message);
-	remark_log_free(&log);
+	remark_log_deinit(&log);
 	return ok ? EXIT_PASS : EXIT_TROUBLE;
 }
 

@@ -42,14 +42,14 @@ static const struct cli_option options[] = {
 
 static bool is_an_input(const struct report_request *request, const char *path)
 {
-	return is_same_file(path, request->binary) ||
-	       is_among_files(path, request->traces, request->trace_count) ||
-	       is_among_files(path, request->samples.items, request->samples.count) ||
-	       is_among_files(path, request->remarks.items, request->remarks.count);
+	return command_is_same_file(path, request->binary) ||
+	       command_is_among_files(path, request->traces, request->trace_count) ||
+	       command_is_among_files(path, request->samples.items, request->samples.count) ||
+	       command_is_among_files(path, request->remarks.items, request->remarks.count);
 }
 
 static void print(struct pgo_out *out, const struct cli *cli, const struct settings *settings,
-		  const struct dossier *dossier, const struct assessment *assessment)
+		  const struct report_data *report, const struct assessment *assessment)
 {
 	struct source_files files = { 0 };
 	struct page_options page = {
@@ -62,12 +62,12 @@ static void print(struct pgo_out *out, const struct cli *cli, const struct setti
 		.user = &files,
 	};
 
-	print_page(out, dossier, assessment, &page);
-	source_files_free(&files);
+	page_print(out, report, assessment, &page);
+	source_files_deinit(&files);
 }
 
 static bool save(const char *path, const struct cli *cli, const struct settings *settings,
-		 const struct dossier *dossier, const struct assessment *assessment)
+		 const struct report_data *report, const struct assessment *assessment)
 {
 	FILE *file = fopen(path, "we");
 	int error = file ? 0 : errno;
@@ -75,9 +75,9 @@ static bool save(const char *path, const struct cli *cli, const struct settings 
 	if (file) {
 		char buffer[BUFSIZ];
 		struct pgo_out out =
-			pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, file);
+			pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, file);
 
-		print(&out, cli, settings, dossier, assessment);
+		print(&out, cli, settings, report, assessment);
 		pgo_out_flush(&out);
 		error = fclose(file) != 0 && !out.error ? errno : out.error;
 	}
@@ -87,23 +87,23 @@ static bool save(const char *path, const struct cli *cli, const struct settings 
 }
 
 static bool report(struct cli *cli, const struct settings *settings, const char *path,
-		   const struct dossier *dossier)
+		   const struct report_data *report)
 {
-	struct assessment assessment = assess(dossier);
+	struct assessment assessment = assessment_make(report);
 	bool ok = true;
 
 	if (path && strcmp(path, "-") == 0) {
-		print(cli->doc.out, cli, settings, dossier, &assessment);
-	} else if ((ok = !path || save(path, cli, settings, dossier, &assessment))) {
+		print(cli->doc.out, cli, settings, report, &assessment);
+	} else if ((ok = !path || save(path, cli, settings, report, &assessment))) {
 		doc_begin(&cli->doc);
-		print_assessment(&cli->doc, dossier, &assessment, path);
+		assessment_print(&cli->doc, report, &assessment, path);
 		doc_end(&cli->doc);
 	}
-	if (dossier->subject->failed)
-		console_warning("%s: %s", cli->operands[0], dossier->subject->failure.message);
-	if (dossier->source && dossier->source->error.fault)
-		console_warning("%s: %s", cli->operands[0], dossier->source->error.message);
-	assessment_free(&assessment);
+	if (report->binary->failed)
+		console_warning("%s: %s", cli->operands[0], report->binary->failure.message);
+	if (report->source && report->source->error.fault)
+		console_warning("%s: %s", cli->operands[0], report->source->error.message);
+	assessment_deinit(&assessment);
 	return ok;
 }
 
@@ -135,10 +135,10 @@ static int run(struct cli *cli, const void *data)
 	bool ok = report_inputs_load(&request, &inputs, &err);
 
 	if (ok)
-		ok = report(cli, settings, path, &inputs.dossier);
+		ok = report(cli, settings, path, &inputs.report);
 	else
 		console_error("%s", err.message);
-	report_inputs_free(&inputs);
+	report_inputs_deinit(&inputs);
 	return ok ? EXIT_PASS : EXIT_TROUBLE;
 }
 

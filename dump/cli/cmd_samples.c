@@ -82,7 +82,7 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 	struct debuggable file;
 	/* Without debug information, the symbols still name what was not inlined. */
 	bool ok = debuggable_open_any(&file, settings->binary, settings->debug_directories, err) &&
-		  sample_names_recover(profile, file.subject.obj, file.debug, err);
+		  sample_names_recover(profile, file.binary.obj, file.debug, err);
 
 	debuggable_close(&file);
 	return ok || pgo_fail_within(err, "%s", settings->binary);
@@ -102,7 +102,7 @@ static bool promote(struct sample_profile *profile, const char *context, struct 
 			ok = pgo_fail(err, PGO_E_FORMAT,
 				      "no such context; --function=NAME lists those of a function");
 	}
-	pgo_vec_free(&path);
+	pgo_vec_deinit(&path);
 	return ok || pgo_fail_within(err, "--promote=%s", context);
 }
 
@@ -171,26 +171,26 @@ static void show_contexts(struct doc *doc, const struct sample_profile *profile,
 					       : sample_tree_rows(profile, filter);
 
 	if (by_function)
-		print_function_contexts(doc, profile, &rows);
+		sample_print_contexts(doc, profile, &rows);
 	else if (doc->format == FORMAT_FOLDED)
-		print_folded_stacks(doc, profile, &rows);
+		sample_print_folded(doc, profile, &rows);
 	else
-		print_context_tree(doc, profile, &rows);
-	pgo_vec_free(&rows.list);
+		sample_print_tree(doc, profile, &rows);
+	pgo_vec_deinit(&rows.list);
 }
 
 static void show_views(struct doc *doc, const struct sample_profile *profile,
 		       const struct settings *settings, const struct context_filter *filter)
 {
 	doc_begin(doc);
-	print_sample_traits(doc, profile);
+	sample_print_traits(doc, profile);
 	if (settings->summary)
-		print_sample_summary(doc, profile);
+		sample_print_summary(doc, profile);
 	if (settings->tree || settings->functions.count || settings->depth.known ||
 	    settings->min_share.given || !(settings->summary || settings->symbol_list))
 		show_contexts(doc, profile, filter);
 	if (settings->symbol_list)
-		print_symbol_list(doc, profile);
+		sample_print_symbol_list(doc, profile);
 	doc_end(doc);
 }
 
@@ -205,7 +205,7 @@ static bool show(struct doc *doc, const struct sample_profile *profile,
 
 	warn_of_losses(profile, settings, doc->format);
 	if (ok && doc->format == FORMAT_LLVM)
-		print_llvm_samples(doc, profile, selected);
+		sample_print_llvm(doc, profile, selected);
 	else if (ok)
 		show_views(doc, profile, settings, &filter);
 	free(selected);
@@ -235,7 +235,7 @@ static int run(struct cli *cli, const void *data)
 
 	if (!ok)
 		console_error("%s", err.message);
-	sample_profile_free(&profile);
+	sample_profile_deinit(&profile);
 	return ok ? EXIT_PASS : EXIT_TROUBLE;
 }
 

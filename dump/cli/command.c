@@ -11,7 +11,7 @@
 
 static int trouble_status;
 
-bool is_same_file(const char *path, const char *other)
+bool command_is_same_file(const char *path, const char *other)
 {
 	struct stat a, b;
 
@@ -19,10 +19,10 @@ bool is_same_file(const char *path, const char *other)
 	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-bool is_among_files(const char *path, const char *const *others, size_t count)
+bool command_is_among_files(const char *path, const char *const *others, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (is_same_file(path, others[i]))
+		if (command_is_same_file(path, others[i]))
 			return true;
 	return false;
 }
@@ -47,7 +47,7 @@ static bool choose_format(struct cli *cli, const char *name)
 {
 	for (enum format format = 0; format < FORMAT_COUNT; format++) {
 		if ((cli->command->formats & FORMAT_BIT(format)) &&
-		    (!name || strcasecmp(name, format_name(format)) == 0)) {
+		    (!name || strcasecmp(name, doc_format_name(format)) == 0)) {
 			cli->doc.format = format;
 			return true;
 		}
@@ -108,13 +108,13 @@ int command_main(const struct command *command, int argc, char **argv)
 	struct cli cli = { .command = command };
 
 	trouble_status = command->name ? EXIT_TROUBLE : EXIT_FAILURE;
-	on_out_of_memory(stop_for_memory);
+	memory_on_exhaustion(stop_for_memory);
 	console_start(trouble_status);
 
-	void *settings = new_array(1, command->settings_size);
+	void *settings = memory_array(1, command->settings_size);
 	int status = dispatch(&cli, settings, argc, argv);
 
-	options_free(command, settings);
+	options_deinit(command, settings);
 	free(settings);
 	pgo_out_flush(console_out());
 	return status;

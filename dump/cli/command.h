@@ -86,7 +86,7 @@ struct command {
 int command_main(const struct command *command, int argc, char **argv);
 
 /* Whether both are one regular file, so that writing the one would destroy the other. */
-bool is_same_file(const char *path, const char *other);
-bool is_among_files(const char *path, const char *const *others, size_t count);
+bool command_is_same_file(const char *path, const char *other);
+bool command_is_among_files(const char *path, const char *const *others, size_t count);
 
 #endif

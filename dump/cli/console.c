@@ -31,7 +31,7 @@ static int drain_output(void *user, const char *data, size_t size)
 {
 	console_clear_progress();
 
-	int error = pgo_drain_to_stream(user, data, size);
+	int error = pgo_out_drain_to_stream(user, data, size);
 
 	if (!error)
 		return 0;
@@ -55,7 +55,7 @@ struct pgo_out *console_out(void)
 static void write_message(const char *before, const char *text, const char *after)
 {
 	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
 
 	pgo_out_text(&out, before);
 	pgo_escape_text(&out, text);

@@ -6,6 +6,6 @@
 #include "cli/dump_views.h"
 
 /* Prints the listing, or graphs with instructions. The inventory must be loaded. */
-void dump_code(struct doc *doc, const struct dump_settings *settings, struct subject *subject);
+void dump_code(struct doc *doc, const struct dump_settings *settings, struct binary *binary);
 
 #endif

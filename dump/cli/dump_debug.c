@@ -15,15 +15,14 @@ static bool lacks_something(const struct dump_settings *s, const struct pgo_obje
 	       (s->summary && !obj->maps.count && !pgo_section_named(obj, PGO_NOTE_SECTION));
 }
 
-void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
-		       struct subject *subject)
+void follow_debug_link(struct doc *doc, const struct dump_settings *settings, struct binary *binary)
 {
-	if (subject->member || pgo_object_is_relocatable(subject->obj) ||
+	if (binary->member || pgo_object_is_relocatable(binary->obj) ||
 	    doc->format == FORMAT_LLVM || settings->traces.count ||
-	    !lacks_something(settings, subject->obj))
+	    !lacks_something(settings, binary->obj))
 		return;
 
-	char *path = adopt_debug_file(subject, settings->debug_directories);
+	char *path = adopt_debug_file(binary, settings->debug_directories);
 
 	if (path) {
 		doc_field(doc, "debug_file", NULL, cell_text(path));

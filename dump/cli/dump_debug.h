@@ -8,6 +8,6 @@
 
 /* Adopts it if the views need it, and says so. */
 void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
-		       struct subject *subject);
+		       struct binary *binary);
 
 #endif

@@ -28,12 +28,12 @@ void dump_error(const char *path, const char *member, const char *message)
 		console_error("%s: %s", path, message);
 }
 
-void dump_warning(const struct subject *subject, const char *message)
+void dump_warning(const struct binary *binary, const char *message)
 {
-	if (subject->member)
-		console_warning("%s(%s): %s", subject->path, subject->member, message);
+	if (binary->member)
+		console_warning("%s(%s): %s", binary->path, binary->member, message);
 	else
-		console_warning("%s: %s", subject->path, message);
+		console_warning("%s: %s", binary->path, message);
 }
 
 static bool needs_whole_inventory(const struct dump_settings *settings)
@@ -53,150 +53,149 @@ static bool needs_names(const struct dump_settings *settings)
 	       settings->blocks || settings->code || settings->selection.pattern_count;
 }
 
-static bool load(const struct dump_settings *settings, struct subject *subject)
+static bool load(const struct dump_settings *settings, struct binary *binary)
 {
-	unsigned flags = needs_whole_inventory(settings) ? 0 : SUBJECT_SELECTION_ONLY;
+	unsigned flags = needs_whole_inventory(settings) ? 0 : BINARY_SELECTION_ONLY;
 	struct pgo_error err;
 
 	if (settings->overview || settings->all)
-		flags |= SUBJECT_CHECK;
+		flags |= BINARY_CHECK;
 	if (!needs_names(settings))
-		flags |= SUBJECT_NO_NAMES;
-	if (subject_load(subject, flags, &err))
+		flags |= BINARY_NO_NAMES;
+	if (binary_load_inventory(binary, flags, &err))
 		return true;
-	dump_error(subject->path, subject->member, err.message);
+	dump_error(binary->path, binary->member, err.message);
 	return false;
 }
 
 static void print_overview(struct doc *doc, const struct dump_settings *settings,
-			   const struct subject *subject)
+			   const struct binary *binary)
 {
 	/* CSV is for one table, and JSON has no screen to fit. */
 	if (doc->format != FORMAT_CSV) {
-		print_summary(doc, subject, false);
-		print_lacking_inputs(doc, subject,
+		overview_print_summary(doc, binary, false);
+		inputs_print_lacking(doc, binary,
 				     doc_is_for_people(doc) ? OVERVIEW_INPUTS : SIZE_MAX);
-		print_findings(doc, subject, OVERVIEW_FINDINGS);
+		overview_print_findings(doc, binary, OVERVIEW_FINDINGS);
 	}
-	print_hottest_functions(doc, subject,
-				PGO_MIN(rows_to_show(settings->top), subject->selected.count));
+	functions_print_hottest(doc, binary,
+				PGO_MIN(rows_to_show(settings->top), binary->selected.count));
 }
 
 static void print_inventory(struct doc *doc, const struct dump_settings *settings,
-			    struct subject *subject)
+			    struct binary *binary)
 {
-	print_missing_metadata(doc, subject);
+	overview_print_missing(doc, binary);
 	if (settings->overview) {
-		print_overview(doc, settings, subject);
+		print_overview(doc, settings, binary);
 		return;
 	}
 	if (settings->summary)
-		print_summary(doc, subject, settings->all);
+		overview_print_summary(doc, binary, settings->all);
 	if (settings->summary || doc->format == FORMAT_JSON)
-		print_findings(doc, subject, settings->all ? SIZE_MAX : OVERVIEW_FINDINGS);
+		overview_print_findings(doc, binary, settings->all ? SIZE_MAX : OVERVIEW_FINDINGS);
 	if (settings->inputs)
-		print_inputs(doc, subject);
+		inputs_print(doc, binary);
 	/* In JSON, the blocks are part of the table of functions. */
 	if (settings->functions && !(settings->blocks && doc->format == FORMAT_JSON))
-		print_functions(doc, subject);
+		functions_print(doc, binary);
 	if (settings->call_graph)
-		print_call_graph(doc, subject);
+		functions_print_calls(doc, binary);
 	if (settings->blocks)
-		print_blocks(doc, subject);
+		blocks_print(doc, binary);
 }
 
 static bool print_sections(struct doc *doc, const struct dump_settings *settings,
-			   const struct subject *subject)
+			   const struct binary *binary)
 {
 	struct pgo_error err;
 
 	if (settings->sections)
-		print_section_headers(doc, subject, settings->section_names);
+		sections_print_headers(doc, binary, settings->section_names);
 	if (!settings->contents ||
-	    print_section_contents(doc, subject, settings->section_names, &err))
+	    sections_print_contents(doc, binary, settings->section_names, &err))
 		return true;
-	dump_error(subject->path, subject->member, err.message);
+	dump_error(binary->path, binary->member, err.message);
 	return false;
 }
 
 /* False if anything could not be read. */
-static bool report_damage(const struct subject *subject)
+static bool report_damage(const struct binary *binary)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
-	bool whole = !subject->failed;
+	const struct pgo_inventory *inventory = binary->inventory;
+	bool whole = !binary->failed;
 
 	for (size_t i = 0; inventory && i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
 
 		if (pgo_finding_is_damage(finding)) {
-			dump_error(subject->path, subject->member, finding->message);
+			dump_error(binary->path, binary->member, finding->message);
 			whole = false;
 		} else if (pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA)) {
-			dump_warning(subject, finding->message);
+			dump_warning(binary, finding->message);
 		}
 	}
-	if (subject->failed)
-		dump_error(subject->path, subject->member, subject->failure.message);
+	if (binary->failed)
+		dump_error(binary->path, binary->member, binary->failure.message);
 	return whole;
 }
 
 static bool print_llvm_views(struct doc *doc, const struct dump_settings *settings,
-			     struct subject *subject)
+			     struct binary *binary)
 {
-	bool needs_calls =
-		settings->call_graph && pgo_section_named(subject->obj, PGO_META_SECTION);
-	bool ok = !needs_calls || load(settings, subject);
+	bool needs_calls = settings->call_graph && pgo_section_named(binary->obj, PGO_META_SECTION);
+	bool ok = !needs_calls || load(settings, binary);
 
-	print_llvm_header(doc, subject);
+	llvm_print_header(doc, binary);
 	if (settings->call_graph) {
-		print_llvm_call_graph(doc, subject);
-		subject->matched = true;
+		llvm_print_call_graph(doc, binary);
+		binary->matched = true;
 	}
 	if (settings->blocks)
-		print_llvm_blocks(doc, subject);
+		llvm_print_blocks(doc, binary);
 	return ok;
 }
 
 static bool print_graphs(struct doc *doc, const struct dump_settings *settings,
-			 struct subject *subject)
+			 struct binary *binary)
 {
-	if (!load(settings, subject))
+	if (!load(settings, binary))
 		return false;
 	if (settings->call_graph)
-		print_call_graph_dot(doc, subject, settings->top);
+		dot_print_calls(doc, binary, settings->top);
 	if (settings->code)
-		dump_code(doc, settings, subject);
+		dump_code(doc, settings, binary);
 	else if (settings->blocks)
-		print_flow_graph(doc, subject, settings->top, NULL);
+		dot_print_flow(doc, binary, settings->top, NULL);
 	return true;
 }
 
 static bool print_views(struct doc *doc, const struct dump_settings *settings,
-			struct subject *subject)
+			struct binary *binary)
 {
-	bool ok = !needs_inventory(settings) || load(settings, subject);
+	bool ok = !needs_inventory(settings) || load(settings, binary);
 
-	if (subject->inventory)
-		print_inventory(doc, settings, subject);
+	if (binary->inventory)
+		print_inventory(doc, settings, binary);
 	if (settings->probes ||
-	    (settings->all && pgo_section_named(subject->obj, PGO_PROBE_SECTION)))
-		print_probes(doc, subject);
-	ok &= print_sections(doc, settings, subject);
-	if (settings->code && subject->inventory)
-		dump_code(doc, settings, subject);
-	subject->matched |= !subject->inventory || settings->probes;
+	    (settings->all && pgo_section_named(binary->obj, PGO_PROBE_SECTION)))
+		probes_print(doc, binary);
+	ok &= print_sections(doc, settings, binary);
+	if (settings->code && binary->inventory)
+		dump_code(doc, settings, binary);
+	binary->matched |= !binary->inventory || settings->probes;
 	return ok;
 }
 
-bool dump_views(struct doc *doc, const struct dump_settings *settings, struct subject *subject)
+bool dump_views(struct doc *doc, const struct dump_settings *settings, struct binary *binary)
 {
 	bool ok;
 
 	if (doc->format == FORMAT_LLVM)
-		ok = print_llvm_views(doc, settings, subject);
+		ok = print_llvm_views(doc, settings, binary);
 	else if (doc->format == FORMAT_DOT)
-		ok = print_graphs(doc, settings, subject);
+		ok = print_graphs(doc, settings, binary);
 	else
-		ok = print_views(doc, settings, subject);
-	return report_damage(subject) && ok;
+		ok = print_views(doc, settings, binary);
+	return report_damage(binary) && ok;
 }

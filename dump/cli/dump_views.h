@@ -24,10 +24,10 @@ struct dump_settings {
 };
 
 /* Prints the views, and then reports what went wrong. False if the file was not read whole. */
-bool dump_views(struct doc *doc, const struct dump_settings *settings, struct subject *subject);
+bool dump_views(struct doc *doc, const struct dump_settings *settings, struct binary *binary);
 
 /* Reports an error in a file, or in a member if that is not NULL. */
 void dump_error(const char *path, const char *member, const char *message);
-void dump_warning(const struct subject *subject, const char *message);
+void dump_warning(const struct binary *binary, const char *message);
 
 #endif

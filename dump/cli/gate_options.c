@@ -5,7 +5,8 @@
 #include "cli/options.h"
 #include "support/memory.h"
 
-bool parse_metric(const struct command *command, const char *name, size_t length, enum metric *ret)
+bool gate_options_parse_metric(const struct command *command, const char *name, size_t length,
+			       enum metric *ret)
 {
 	static const char names[] =
 #define METRIC(identifier, name, ...) ", " name
@@ -24,19 +25,20 @@ static bool parse_gate(const struct command *command, const char *text, struct g
 {
 	const char *equals = strchr(text, '=');
 
-	if (equals && !parse_metric(command, text, (size_t)(equals - text), &gate->metric))
+	if (equals &&
+	    !gate_options_parse_metric(command, text, (size_t)(equals - text), &gate->metric))
 		return false;
 	if ((equals || gate->kind == GATE_MAX_DROP) &&
-	    parse_real(equals ? equals + 1 : text, &gate->limit) && gate->limit >= 0)
+	    options_parse_real(equals ? equals + 1 : text, &gate->limit) && gate->limit >= 0)
 		return true;
 	console_usage_error(command, "--%s takes %s, with X such as 0.05 or 5%%, not '%s'",
-			    gate_kind_name(gate->kind),
+			    gates_kind_name(gate->kind),
 			    gate->kind == GATE_MAX_DROP ? "[METRIC=]X" : "METRIC=X", text);
 	return false;
 }
 
-bool parse_gates(const struct command *command, enum gate_kind kind, const string_list *texts,
-		 gate_list *gates)
+bool gate_options_parse(const struct command *command, enum gate_kind kind,
+			const string_list *texts, gate_list *gates)
 {
 	for (size_t i = 0; i < texts->count; i++) {
 		struct gate gate = { kind, METRIC_COUNT };
@@ -48,7 +50,7 @@ bool parse_gates(const struct command *command, enum gate_kind kind, const strin
 	return true;
 }
 
-void report_failed_gates(const gate_list *gates)
+void gate_options_report_failures(const gate_list *gates)
 {
 	for (size_t i = 0; i < gates->count; i++) {
 		const struct gate *gate = &gates->items[i];

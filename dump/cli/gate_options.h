@@ -7,13 +7,14 @@
 #include "cli/command.h"
 
 /* Adds a gate for each "METRIC=X"; a drop needs no metric. Reports a mistake itself. */
-bool parse_gates(const struct command *command, enum gate_kind kind, const string_list *texts,
-		 gate_list *gates);
+bool gate_options_parse(const struct command *command, enum gate_kind kind,
+			const string_list *texts, gate_list *gates);
 
 /* Likewise reports a name that is no metric's. */
-bool parse_metric(const struct command *command, const char *name, size_t length, enum metric *ret);
+bool gate_options_parse_metric(const struct command *command, const char *name, size_t length,
+			       enum metric *ret);
 
 /* Puts each failure on standard error, where a build bot's log shows it whatever the format. */
-void report_failed_gates(const gate_list *gates);
+void gate_options_report_failures(const gate_list *gates);
 
 #endif

@@ -16,10 +16,10 @@ static char *spell(const struct cli_option *option)
 	const char *shorthand = option->letter ? letter : "   ";
 
 	if (!argument)
-		return new_text("%s --%s", shorthand, option->name);
+		return memory_printf("%s --%s", shorthand, option->name);
 	if (*argument == '[')
-		return new_text("%s --%s[=%s", shorthand, option->name, argument + 1);
-	return new_text("%s --%s=%s", shorthand, option->name, argument);
+		return memory_printf("%s --%s[=%s", shorthand, option->name, argument + 1);
+	return memory_printf("%s --%s=%s", shorthand, option->name, argument);
 }
 
 static void print_options(struct pgo_out *out, const struct cli_option *option)
@@ -42,7 +42,7 @@ static void print_formats(struct pgo_out *out, const struct command *command)
 
 	for (enum format format = 0; format < FORMAT_COUNT; format++) {
 		if (command->formats & FORMAT_BIT(format)) {
-			pgo_out_printf(out, "%s%s", separator, format_name(format));
+			pgo_out_printf(out, "%s%s", separator, doc_format_name(format));
 			separator = ", ";
 		}
 	}
@@ -60,7 +60,7 @@ void help_print(struct pgo_out *out, const struct command *command)
 	pgo_out_printf(out, "%c%s.\n\nOptions:\n", command->purpose[0] - 'a' + 'A',
 		       command->purpose + 1);
 	print_options(out, command->options);
-	print_options(out, common_options);
+	print_options(out, options_common);
 	if (!command->runs_program)
 		pgo_out_printf(out, "  %-*s read options from FILE\n", OPTION_WIDTH, "@FILE");
 	print_formats(out, command);

@@ -11,7 +11,7 @@
 
 #define COMMON(member) offsetof(struct common_settings, member)
 
-const struct cli_option common_options[] = {
+const struct cli_option options_common[] = {
 	{ "format", 0, OPTION_TEXT, COMMON(format), "FORMAT", "write the output in FORMAT" },
 	{ "demangle", 'C', OPTION_FLAG, COMMON(demangle), NULL, "decode C++ and Rust names" },
 	{ "wide", 'w', OPTION_FLAG, COMMON(wide), NULL, "do not shorten long names or lines" },
@@ -48,7 +48,7 @@ static bool parse_number(const char *text, uint64_t *ret)
 	return isdigit((unsigned char)*text) && !*end && !errno;
 }
 
-bool parse_real(const char *text, double *ret)
+bool options_parse_real(const char *text, double *ret)
 {
 	char *end;
 
@@ -98,7 +98,7 @@ static bool store(const struct binding *binding, const char *value)
 	case OPTION_NUMBER:
 		return count->known = parse_number(value, &count->value);
 	case OPTION_REAL:
-		return real->given = parse_real(value, &real->value);
+		return real->given = options_parse_real(value, &real->value);
 	case OPTION_CHOICE:
 		return parse_choice(binding->option->argument, value, binding->member);
 	}
@@ -192,7 +192,7 @@ bool options_parse(struct cli *cli, struct common_settings *common, void *settin
 	if (parser.like_objdump)
 		vec_push(&parser.letters, 'v');
 	declare(&parser, cli->command->options, settings);
-	declare(&parser, common_options, common);
+	declare(&parser, options_common, common);
 	vec_push(&parser.longs, (struct option){ 0 });
 	vec_push(&parser.letters, '\0');
 
@@ -200,15 +200,15 @@ bool options_parse(struct cli *cli, struct common_settings *common, void *settin
 
 	cli->operands = argv + optind;
 	cli->operand_count = (size_t)(argc - optind);
-	pgo_vec_free(&parser.bindings);
-	pgo_vec_free(&parser.longs);
-	pgo_vec_free(&parser.letters);
+	pgo_vec_deinit(&parser.bindings);
+	pgo_vec_deinit(&parser.longs);
+	pgo_vec_deinit(&parser.letters);
 	return ok;
 }
 
-void options_free(const struct command *command, void *settings)
+void options_deinit(const struct command *command, void *settings)
 {
 	for (const struct cli_option *option = command->options; option && option->name; option++)
 		if (option->kind == OPTION_LIST || option->kind == OPTION_DIRECTORIES)
-			pgo_vec_free((string_list *)((char *)settings + option->offset));
+			pgo_vec_deinit((string_list *)((char *)settings + option->offset));
 }

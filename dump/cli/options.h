@@ -11,14 +11,14 @@ struct common_settings {
 };
 
 /* The options that every command takes. */
-extern const struct cli_option common_options[];
+extern const struct cli_option options_common[];
 
 /* Sets the settings and cli's operands. Reports a mistake itself and returns false. */
 bool options_parse(struct cli *cli, struct common_settings *common, void *settings, int argc,
 		   char **argv);
-void options_free(const struct command *command, void *settings);
+void options_deinit(const struct command *command, void *settings);
 
 /* The parser behind OPTION_REAL, for a value inside a larger argument. */
-bool parse_real(const char *text, double *ret);
+bool options_parse_real(const char *text, double *ret);
 
 #endif

@@ -10,16 +10,17 @@ enum {
 	LARGEST_VALUE_BIT = 63
 };
 
-struct surveyor {
-	struct key_maker *keys;
-	struct field_survey survey;
+struct scanner {
+	struct discriminator_keys *keys;
+	struct discriminator_fields usage;
 	bool counted;	       /* every row's instructions are known */
 	struct pgo_map values; /* each field and value seen */
 	/* From a field, and the key before it was set, to its values there: bit N stands for N. */
 	struct pgo_map handed_out;
 };
 
-static void name_fields(struct field_survey *survey, enum pgo_discriminator_encoding encoding)
+static void name_fields(struct discriminator_fields *usage,
+			enum pgo_discriminator_encoding encoding)
 {
 	static const struct field_use others[] = {
 		{ "base", .width = PLAIN_WIDTH },
@@ -29,12 +30,12 @@ static void name_fields(struct field_survey *survey, enum pgo_discriminator_enco
 	};
 
 	if (encoding != PGO_ENCODING_FS) {
-		memcpy(survey->fields, others, sizeof(others));
-		survey->field_count = PGO_LENGTH(others) - (encoding != PGO_ENCODING_PROBE);
+		memcpy(usage->fields, others, sizeof(others));
+		usage->field_count = PGO_LENGTH(others) - (encoding != PGO_ENCODING_PROBE);
 		return;
 	}
 	for (enum pgo_fs_pass pass = PGO_FS_BASE; pass < PGO_FS_PASS_COUNT; pass++)
-		survey->fields[survey->field_count++] =
+		usage->fields[usage->field_count++] =
 			(struct field_use){ pgo_fs_pass_name(pass),
 					    .width = pgo_fs_field_width(pass) };
 }
@@ -46,7 +47,7 @@ struct field_values {
 
 static struct field_values split(enum pgo_discriminator_encoding encoding, uint32_t value)
 {
-	struct pgo_plain_discriminator plain = pgo_decode_plain_discriminator(value);
+	struct pgo_plain_discriminator plain = pgo_discriminator_decode_plain(value);
 	struct pgo_probe_discriminator probe;
 	struct field_values values;
 
@@ -55,14 +56,14 @@ static struct field_values split(enum pgo_discriminator_encoding encoding, uint3
 			values.of[pass] = pgo_fs_field(value, pass);
 		return values;
 	}
-	if (pgo_decode_probe_discriminator(value, &probe))
+	if (pgo_discriminator_decode_probe(value, &probe))
 		return (struct field_values){ { probe.base, 0, 0, probe.id } };
 	return (struct field_values){ { plain.base,
 					plain.duplication_factor > 1 ? plain.duplication_factor : 0,
 					plain.copy_id } };
 }
 
-static bool is_later_pass(const struct surveyor *s, size_t field)
+static bool is_later_pass(const struct scanner *s, size_t field)
 {
 	return field != PGO_FS_BASE && s->keys->encoding == PGO_ENCODING_FS;
 }
@@ -73,27 +74,27 @@ static uint32_t largest_value(const struct field_use *use)
 }
 
 /* Notes a later pass's value, which is below 64. Of other fields only the largest matters. */
-static void hand_out(struct surveyor *s, const struct source_row *row, size_t field, uint32_t value)
+static void hand_out(struct scanner *s, const struct source_row *row, size_t field, uint32_t value)
 {
 	bool later = is_later_pass(s, field);
 
-	if (!later && value != largest_value(&s->survey.fields[field]))
+	if (!later && value != largest_value(&s->usage.fields[field]))
 		return;
 
-	struct profile_key key = key_of_row(s->keys, row);
-	uint64_t earlier = later ? key_fields_after(s->keys, key, field - 1) : 0;
+	struct profile_key key = discriminator_key_of_row(s->keys, row);
+	uint64_t earlier = later ? discriminator_key_fields_after(s->keys, key, field - 1) : 0;
 	uint64_t *set = must_have(pgo_map_insert(&s->handed_out, earlier << 32 | field,
 						 (uint64_t)key.context << 32 | key.line, 0));
 
 	*set |= (uint64_t)1 << (later ? value : LARGEST_VALUE_BIT);
 }
 
-static void add_row(struct surveyor *s, const struct source_row *row, uint64_t instructions)
+static void add_row(struct scanner *s, const struct source_row *row, uint64_t instructions)
 {
 	struct field_values values = split(s->keys->encoding, row->position.discriminator);
 
-	for (size_t i = 0; i < s->survey.field_count; i++) {
-		struct field_use *use = &s->survey.fields[i];
+	for (size_t i = 0; i < s->usage.field_count; i++) {
+		struct field_use *use = &s->usage.fields[i];
 		uint32_t value = values.of[i];
 
 		if (!value)
@@ -110,7 +111,7 @@ static void add_row(struct surveyor *s, const struct source_row *row, uint64_t i
 }
 
 /* Unless told -improved-fs-discriminator, passes hash their values and never set the lowest bit. */
-static void find_full_fields(struct surveyor *s)
+static void find_full_fields(struct scanner *s)
 {
 	const uint64_t odd_values = 0xaaaaaaaaaaaaaaaa;
 	const uint64_t all_hashes = ~odd_values & ~(uint64_t)1; /* the even values but 0 */
@@ -120,13 +121,13 @@ static void find_full_fields(struct surveyor *s)
 	for (size_t i = 0; i < s->handed_out.capacity; i++)
 		if (slots[i].used && is_later_pass(s, (uint32_t)slots[i].a))
 			seen |= slots[i].value;
-	for (size_t i = 0; i < s->survey.field_count; i++)
-		s->survey.fields[i].hashed = is_later_pass(s, i) && seen && !(seen & odd_values);
+	for (size_t i = 0; i < s->usage.field_count; i++)
+		s->usage.fields[i].hashed = is_later_pass(s, i) && seen && !(seen & odd_values);
 	for (size_t i = 0; i < s->handed_out.capacity; i++) {
 		if (!slots[i].used)
 			continue;
 
-		struct field_use *use = &s->survey.fields[(uint32_t)slots[i].a];
+		struct field_use *use = &s->usage.fields[(uint32_t)slots[i].a];
 
 		use->full_keys += use->hashed ? slots[i].value == all_hashes
 					      : slots[i].value >> LARGEST_VALUE_BIT;
@@ -148,28 +149,29 @@ static struct pgo_count count_instructions(const struct source_map *map, struct 
 	return pgo_known(count);
 }
 
-struct field_survey survey_fields(struct source_map *map, struct key_maker *keys,
-				  struct decoder *decoder)
+struct discriminator_fields discriminator_fields_count(struct source_map *map,
+						       struct discriminator_keys *keys,
+						       struct decoder *decoder)
 {
-	struct surveyor s = { keys, .counted = true };
+	struct scanner s = { keys, .counted = true };
 
-	name_fields(&s.survey, keys->encoding);
+	name_fields(&s.usage, keys->encoding);
 	SOURCE_FOR_EACH_ROW(row, map, 0, UINT64_MAX)
 	{
 		struct pgo_count instructions = count_instructions(map, decoder, row);
 
 		s.counted &= instructions.known;
-		s.survey.instructions.value += instructions.value;
+		s.usage.instructions.value += instructions.value;
 		if (!row->position.line)
-			s.survey.instructions_without_line.value += instructions.value;
+			s.usage.instructions_without_line.value += instructions.value;
 		if (row->position.discriminator)
 			add_row(&s, row, instructions.value);
 	}
 	find_full_fields(&s);
-	s.survey.instructions.known = s.survey.instructions_without_line.known = s.counted;
-	for (size_t i = 0; i < s.survey.field_count; i++)
-		s.survey.fields[i].instructions.known = s.counted;
-	pgo_map_free(&s.values);
-	pgo_map_free(&s.handed_out);
-	return s.survey;
+	s.usage.instructions.known = s.usage.instructions_without_line.known = s.counted;
+	for (size_t i = 0; i < s.usage.field_count; i++)
+		s.usage.fields[i].instructions.known = s.counted;
+	pgo_map_deinit(&s.values);
+	pgo_map_deinit(&s.handed_out);
+	return s.usage;
 }

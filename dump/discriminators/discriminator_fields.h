@@ -18,7 +18,7 @@ struct field_use {
 
 #define MAX_DISCRIMINATOR_FIELDS PGO_FS_PASS_COUNT
 
-struct field_survey {
+struct discriminator_fields {
 	struct pgo_count instructions, instructions_without_line;
 	/* The passes in order, as many as passes_of says, and then the encoding's other fields. */
 	struct field_use fields[MAX_DISCRIMINATOR_FIELDS];
@@ -26,7 +26,8 @@ struct field_survey {
 };
 
 /* Without a decoder, or the code, instructions are unknown. */
-struct field_survey survey_fields(struct source_map *map, struct key_maker *keys,
-				  struct decoder *decoder);
+struct discriminator_fields discriminator_fields_count(struct source_map *map,
+						       struct discriminator_keys *keys,
+						       struct decoder *decoder);
 
 #endif

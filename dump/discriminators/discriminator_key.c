@@ -10,16 +10,16 @@ static uint32_t significant_fields(enum pgo_discriminator_encoding encoding, uin
 	uint32_t fields = 0;
 
 	if (encoding != PGO_ENCODING_FS)
-		return pgo_decode_probe_discriminator(value, &probe)
+		return pgo_discriminator_decode_probe(value, &probe)
 			       ? PGO_PLAIN_COMPONENT_MAX + 1 + probe.id
-			       : pgo_decode_plain_discriminator(value).base;
+			       : pgo_discriminator_decode_plain(value).base;
 	for (enum pgo_fs_pass pass = PGO_FS_BASE; value && pass < PGO_FS_PASS_COUNT; pass++)
 		fields = fields << pgo_fs_field_width(pass) | pgo_fs_field(value, pass);
 	return fields;
 }
 
 /* Copies of one inlined call are separate scopes and one context. Depth is limited on input. */
-static uint32_t context_of(struct key_maker *maker, const struct source_scope *scope)
+static uint32_t context_of(struct discriminator_keys *maker, const struct source_scope *scope)
 {
 	const uint64_t *known = pgo_map_find(&maker->context_of_scope, (uintptr_t)scope, 0);
 
@@ -38,24 +38,25 @@ static uint32_t context_of(struct key_maker *maker, const struct source_scope *s
 	return (uint32_t)*context;
 }
 
-struct profile_key key_of_row(struct key_maker *maker, const struct source_row *row)
+struct profile_key discriminator_key_of_row(struct discriminator_keys *maker,
+					    const struct source_row *row)
 {
 	return (struct profile_key){ context_of(maker, row->scope), row->position.line,
 				     significant_fields(maker->encoding,
 							row->position.discriminator) };
 }
 
-uint32_t key_fields_after(const struct key_maker *maker, struct profile_key key,
-			  enum pgo_fs_pass pass)
+uint32_t discriminator_key_fields_after(const struct discriminator_keys *maker,
+					struct profile_key key, enum pgo_fs_pass pass)
 {
 	if (maker->encoding != PGO_ENCODING_FS)
 		return key.fields;
 	return key.fields >> (32 - __builtin_popcount(pgo_fs_visible_bits(pass)));
 }
 
-void key_maker_free(struct key_maker *maker)
+void discriminator_keys_deinit(struct discriminator_keys *maker)
 {
-	pgo_names_free(&maker->functions);
-	pgo_map_free(&maker->context_of_scope);
-	pgo_map_free(&maker->contexts);
+	pgo_names_deinit(&maker->functions);
+	pgo_map_deinit(&maker->context_of_scope);
+	pgo_map_deinit(&maker->contexts);
 }

@@ -20,7 +20,7 @@ struct profile_key {
 };
 
 /* Set `encoding` and leave the rest zeroed. */
-struct key_maker {
+struct discriminator_keys {
 	enum pgo_discriminator_encoding encoding;
 	struct pgo_names functions;
 	struct pgo_map context_of_scope, contexts;
@@ -32,10 +32,11 @@ static inline size_t passes_of(enum pgo_discriminator_encoding encoding)
 	return encoding == PGO_ENCODING_FS ? PGO_FS_PASS_COUNT : 1;
 }
 
-struct profile_key key_of_row(struct key_maker *maker, const struct source_row *row);
+struct profile_key discriminator_key_of_row(struct discriminator_keys *maker,
+					    const struct source_row *row);
 /* The key's fields as they stood after `pass`. */
-uint32_t key_fields_after(const struct key_maker *maker, struct profile_key key,
-			  enum pgo_fs_pass pass);
-void key_maker_free(struct key_maker *maker);
+uint32_t discriminator_key_fields_after(const struct discriminator_keys *maker,
+					struct profile_key key, enum pgo_fs_pass pass);
+void discriminator_keys_deinit(struct discriminator_keys *maker);
 
 #endif

@@ -32,7 +32,7 @@ static void print_overview(struct doc *doc, const char *path,
 	static const char *const names[][2] = { { "plain", "plain" },
 						{ "fs", "flow-sensitive" },
 						{ "probe", "pseudo-probe" } };
-	const struct sharing_audit *sharing = &report->sharing;
+	const struct discriminator_sharing *sharing = &report->sharing;
 	const struct pass_sharing *last = &sharing->passes[passes_of(report->verdict.encoding) - 1];
 	const char *const *name = names[report->verdict.encoding];
 
@@ -47,9 +47,9 @@ static void print_overview(struct doc *doc, const char *path,
 			 SHOW_SHARE(share(last->shared_keys, last->keys)),
 			 SHOW_NUMBER(last->keyless_blocks), SHOW_NUMBER(sharing->blocks),
 			 SHOW_SHARE(share(last->keyless_blocks, sharing->blocks)));
-	doc_field(doc, "instructions", "Instructions", cell_count(report->survey.instructions));
+	doc_field(doc, "instructions", "Instructions", cell_count(report->usage.instructions));
 	doc_field(doc, "instructions_without_line", "  with no line",
-		  cell_count(report->survey.instructions_without_line));
+		  cell_count(report->usage.instructions_without_line));
 	doc_field(doc, "blocks", "Blocks", cell_of_blocks(report, sharing->blocks));
 	doc_field(doc, "blocks_without_line", "  with no line",
 		  cell_of_blocks(report, sharing->blocks_without_line));
@@ -90,7 +90,7 @@ static void print_passes(struct doc *doc, const struct discriminator_report *rep
 	for (size_t i = 0; i < passes_of(report->verdict.encoding); i++) {
 		const struct pass_sharing *sharing = &report->sharing.passes[i];
 
-		TABLE_ROW(&table, USE_CELLS(&report->survey.fields[i]),
+		TABLE_ROW(&table, USE_CELLS(&report->usage.fields[i]),
 			  cell_of_blocks(report, sharing->keys),
 			  cell_of_blocks(report, sharing->shared_keys),
 			  cell_of_blocks(report, sharing->most_blocks),
@@ -106,27 +106,27 @@ static void print_other_fields(struct doc *doc, const struct discriminator_repor
 	size_t first = passes_of(report->verdict.encoding);
 	struct table table;
 
-	if (first < report->survey.field_count)
+	if (first < report->usage.field_count)
 		doc_blank_line(doc);
 	TABLE_BEGIN(&table, doc, "other_fields", columns);
-	for (size_t i = first; i < report->survey.field_count; i++)
-		TABLE_ROW(&table, USE_CELLS(&report->survey.fields[i]));
+	for (size_t i = first; i < report->usage.field_count; i++)
+		TABLE_ROW(&table, USE_CELLS(&report->usage.fields[i]));
 	table_end(&table);
 }
 
 static void advise(struct doc *doc, const struct discriminator_report *report)
 {
-	const struct field_survey *survey = &report->survey;
+	const struct discriminator_fields *usage = &report->usage;
 	enum pgo_discriminator_encoding encoding = report->verdict.encoding;
 
 	doc_blank_line(doc);
-	for (size_t i = 0; i < survey->field_count; i++)
-		if (survey->fields[i].full_keys)
+	for (size_t i = 0; i < usage->field_count; i++)
+		if (usage->fields[i].full_keys)
 			doc_line(doc,
 				 "The %s field ran full for %s of its keys: further copies of that "
 				 "code reuse its values.",
-				 survey->fields[i].name, SHOW_NUMBER(survey->fields[i].full_keys));
-	if (survey->fields[PGO_FS_PASS1].hashed)
+				 usage->fields[i].name, SHOW_NUMBER(usage->fields[i].full_keys));
+	if (usage->fields[PGO_FS_PASS1].hashed)
 		doc_line(
 			doc,
 			"The passes hashed their values, so bits used and the largest value mean "
@@ -140,7 +140,7 @@ static void advise(struct doc *doc, const struct discriminator_report *report)
 			      "it nothing.");
 }
 
-void print_discriminator_passes(struct doc *doc, const char *path,
+void discriminator_print_passes(struct doc *doc, const char *path,
 				const struct discriminator_report *report)
 {
 	print_overview(doc, path, report);
@@ -175,12 +175,12 @@ static char *stack_text(struct doc *doc, const struct source_row *row)
 		if (i && at.discriminator)
 			text_append(&text, ".%u", at.discriminator);
 	}
-	pgo_vec_free(&stack);
+	pgo_vec_deinit(&stack);
 	return text.items;
 }
 
 /* To be freed. */
-static char *addresses_text(struct doc *doc, const struct sharing_audit *audit,
+static char *addresses_text(struct doc *doc, const struct discriminator_sharing *audit,
 			    const struct shared_key *key)
 {
 	bool all = doc->wide || !doc_is_for_people(doc);
@@ -195,7 +195,7 @@ static char *addresses_text(struct doc *doc, const struct sharing_audit *audit,
 	return text.items;
 }
 
-static void print_holders(struct doc *doc, const struct sharing_audit *audit,
+static void print_holders(struct doc *doc, const struct discriminator_sharing *audit,
 			  const struct shared_key *key)
 {
 	static const struct column columns[] = { { "id" }, { "address" }, { "count" } };
@@ -211,7 +211,7 @@ static void print_holders(struct doc *doc, const struct sharing_audit *audit,
 	table_end(&table);
 }
 
-static void print_key(struct table *table, const struct sharing_audit *audit,
+static void print_key(struct table *table, const struct discriminator_sharing *audit,
 		      const struct shared_key *key)
 {
 	enum pgo_discriminator_encoding encoding = audit->keys->encoding;
@@ -227,7 +227,7 @@ static void print_key(struct table *table, const struct sharing_audit *audit,
 			     cell_count(key->max_count), cell_number(key->holder_count),
 			     cell_text(position.file), cell_id(position.line),
 			     cell_id(position.discriminator),
-			     cell_text(pgo_describe_discriminator(position.discriminator, encoding,
+			     cell_text(pgo_discriminator_describe(position.discriminator, encoding,
 								  &decoded)),
 			     cell_text(addresses), cell_text(stack), cell_symbol(key->function)));
 	if (doc->format == FORMAT_JSON)
@@ -237,7 +237,8 @@ static void print_key(struct table *table, const struct sharing_audit *audit,
 	free(addresses);
 }
 
-void print_shared_keys(struct doc *doc, const struct discriminator_report *report, size_t limit)
+void discriminator_print_shared_keys(struct doc *doc, const struct discriminator_report *report,
+				     size_t limit)
 {
 	static const struct column columns[] = {
 		{ "count_difference", "DIFFERENCE" },
@@ -252,7 +253,7 @@ void print_shared_keys(struct doc *doc, const struct discriminator_report *repor
 		{ "stack", "LINE @ INLINED AT", ALIGN_NAME },
 		{ "function", "FUNCTION", ALIGN_NAME },
 	};
-	const struct sharing_audit *audit = &report->sharing;
+	const struct discriminator_sharing *audit = &report->sharing;
 	size_t shown = PGO_MIN(limit, audit->shared.count);
 	bool counted = shown && audit->shared.items[0].max_count.known;
 	struct table table;

@@ -10,14 +10,15 @@
 
 struct discriminator_report {
 	struct encoding_verdict verdict;
-	struct field_survey survey;
-	struct sharing_audit sharing; /* of no blocks, if the file has no block map */
+	struct discriminator_fields usage;
+	struct discriminator_sharing sharing; /* of no blocks, if the file has no block map */
 };
 
 /* The encoding, and a row for each pass. */
-void print_discriminator_passes(struct doc *doc, const char *path,
+void discriminator_print_passes(struct doc *doc, const char *path,
 				const struct discriminator_report *report);
 /* At most `limit` of the shared keys. */
-void print_shared_keys(struct doc *doc, const struct discriminator_report *report, size_t limit);
+void discriminator_print_shared_keys(struct doc *doc, const struct discriminator_report *report,
+				     size_t limit);
 
 #endif

@@ -16,7 +16,7 @@ struct block_state {
 };
 
 struct function_audit {
-	struct sharing_audit *audit;
+	struct discriminator_sharing *audit;
 	const struct pgo_function *function;
 	const struct pgo_record *record;
 	PGO_VEC(struct use) uses;
@@ -27,7 +27,7 @@ struct function_audit {
 
 static void collect_uses(struct function_audit *f, uint32_t index)
 {
-	struct sharing_audit *audit = f->audit;
+	struct discriminator_sharing *audit = f->audit;
 	const struct pgo_block *block = &f->record->blocks[index];
 	uint64_t start = source_address(audit->map, f->record->ranges[block->range].section,
 					pgo_block_address(f->record, block));
@@ -36,7 +36,8 @@ static void collect_uses(struct function_audit *f, uint32_t index)
 
 	SOURCE_FOR_EACH_ROW(row, audit->map, start, end)
 	if (row->position.line)
-		vec_push(&f->uses, (struct use){ key_of_row(audit->keys, row), index, row });
+		vec_push(&f->uses,
+			 (struct use){ discriminator_key_of_row(audit->keys, row), index, row });
 	audit->blocks += block->size != 0;
 	audit->blocks_without_line += block->size && f->uses.count == before;
 	f->blocks_with_line += f->uses.count > before;
@@ -61,7 +62,7 @@ static int compare_uses(const void *left, const void *right)
 static size_t gather(struct function_audit *f, size_t first, enum pgo_fs_pass pass)
 {
 	struct profile_key key = f->uses.items[first].key;
-	uint32_t fields = key_fields_after(f->audit->keys, key, pass);
+	uint32_t fields = discriminator_key_fields_after(f->audit->keys, key, pass);
 	size_t end = first;
 
 	f->members.count = 0;
@@ -70,7 +71,7 @@ static size_t gather(struct function_audit *f, size_t first, enum pgo_fs_pass pa
 		const struct use *use = &f->uses.items[end];
 
 		if (use->key.context != key.context || use->key.line != key.line ||
-		    key_fields_after(f->audit->keys, use->key, pass) != fields)
+		    discriminator_key_fields_after(f->audit->keys, use->key, pass) != fields)
 			break;
 		if (f->blocks[use->block].group != f->groups)
 			vec_push(&f->members, use->block);
@@ -88,7 +89,7 @@ static int compare_holders(const void *left, const void *right)
 
 static void list_key(struct function_audit *f, const struct source_row *row)
 {
-	struct sharing_audit *audit = f->audit;
+	struct discriminator_sharing *audit = f->audit;
 	struct shared_key key = { f->function->name, row, audit->holders.count, f->members.count };
 
 	for (size_t i = 0; i < f->members.count; i++) {
@@ -131,21 +132,21 @@ static void audit_pass(struct function_audit *f, enum pgo_fs_pass pass, size_t *
 	sharing->keyless_blocks += f->blocks_with_line - *blocks_with_own_key;
 }
 
-static void audit_function(struct sharing_audit *audit, const struct pgo_function *function,
+static void audit_function(struct discriminator_sharing *audit, const struct pgo_function *function,
 			   const struct pgo_record *record)
 {
 	struct function_audit f = { audit, function, record };
 	size_t blocks_with_own_key = 0;
 
-	f.blocks = new_array(record->block_count, sizeof(*f.blocks));
+	f.blocks = memory_array(record->block_count, sizeof(*f.blocks));
 	for (uint32_t i = 0; i < record->block_count; i++)
 		collect_uses(&f, i);
 	pgo_vec_sort(&f.uses, compare_uses);
 	for (size_t pass = 0; pass < passes_of(audit->keys->encoding); pass++)
 		audit_pass(&f, pass, &blocks_with_own_key);
 	free(f.blocks);
-	pgo_vec_free(&f.uses);
-	pgo_vec_free(&f.members);
+	pgo_vec_deinit(&f.uses);
+	pgo_vec_deinit(&f.members);
 }
 
 static int compare_shared_keys(const void *left, const void *right)
@@ -160,20 +161,20 @@ static int compare_shared_keys(const void *left, const void *right)
 	return PGO_COMPARE(a->first_holder, b->first_holder);
 }
 
-void audit_sharing(struct sharing_audit *audit, struct subject *subject)
+void discriminator_sharing_find(struct discriminator_sharing *audit, struct binary *binary)
 {
-	for (size_t i = 0; i < subject->selected.count; i++) {
-		const struct pgo_function *function = subject_function(subject, i);
+	for (size_t i = 0; i < binary->selected.count; i++) {
+		const struct pgo_function *function = binary_function(binary, i);
 		const struct pgo_record *record;
 
-		if (pgo_function_is_live(function) && (record = subject_record(subject, function)))
+		if (pgo_function_is_live(function) && (record = binary_record(binary, function)))
 			audit_function(audit, function, record);
 	}
 	pgo_vec_sort(&audit->shared, compare_shared_keys);
 }
 
-void sharing_free(struct sharing_audit *audit)
+void discriminator_sharing_deinit(struct discriminator_sharing *audit)
 {
-	pgo_vec_free(&audit->shared);
-	pgo_vec_free(&audit->holders);
+	pgo_vec_deinit(&audit->shared);
+	pgo_vec_deinit(&audit->holders);
 }

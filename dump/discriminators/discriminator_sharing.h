@@ -28,9 +28,9 @@ struct shared_key {
 };
 
 /* Set `map`, `keys` and `listed_pass`, and leave the rest zeroed. */
-struct sharing_audit {
+struct discriminator_sharing {
 	struct source_map *map;
-	struct key_maker *keys;
+	struct discriminator_keys *keys;
 	enum pgo_fs_pass listed_pass;
 
 	uint64_t blocks; /* that hold any code */
@@ -43,8 +43,8 @@ struct sharing_audit {
 	PGO_VEC(struct key_holder) holders;
 };
 
-void audit_sharing(struct sharing_audit *audit, struct subject *subject);
-void sharing_free(struct sharing_audit *audit);
+void discriminator_sharing_find(struct discriminator_sharing *audit, struct binary *binary);
+void discriminator_sharing_deinit(struct discriminator_sharing *audit);
 
 static inline struct pgo_count count_difference(const struct shared_key *key)
 {

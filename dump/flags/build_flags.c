@@ -260,10 +260,10 @@ void build_flags_choose(const struct flags_request *request, struct build_flags 
 		choose_checker(&c);
 }
 
-void build_flags_free(struct build_flags *flags)
+void build_flags_deinit(struct build_flags *flags)
 {
-	pgo_vec_free(&flags->compile);
-	pgo_vec_free(&flags->link);
-	pgo_vec_free(&flags->warnings);
-	pgo_arena_free(&flags->arena);
+	pgo_vec_deinit(&flags->compile);
+	pgo_vec_deinit(&flags->link);
+	pgo_vec_deinit(&flags->warnings);
+	pgo_arena_deinit(&flags->arena);
 }

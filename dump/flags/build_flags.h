@@ -44,6 +44,6 @@ struct build_flags {
 };
 
 void build_flags_choose(const struct flags_request *request, struct build_flags *ret);
-void build_flags_free(struct build_flags *flags);
+void build_flags_deinit(struct build_flags *flags);
 
 #endif

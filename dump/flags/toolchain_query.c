@@ -46,7 +46,7 @@ static bool ask(const char *compiler, const char *first, const char *second, str
 		struct pgo_error *err)
 {
 	PGO_VEC(const char *) arguments = { 0 };
-	char *words = new_text("%s", compiler), *rest;
+	char *words = memory_printf("%s", compiler), *rest;
 
 	for (char *word = strtok_r(words, " \t", &rest); word; word = strtok_r(NULL, " \t", &rest))
 		vec_push(&arguments, word);
@@ -56,7 +56,7 @@ static bool ask(const char *compiler, const char *first, const char *second, str
 
 	bool ok = capture(arguments.items, ret, err);
 
-	pgo_vec_free(&arguments);
+	pgo_vec_deinit(&arguments);
 	free(words);
 	return ok;
 }
@@ -112,14 +112,14 @@ static enum linker_kind identify_linker(const struct answer *answer)
 
 static bool find_linker(const char *compiler, struct toolchain *toolchain, struct pgo_error *err)
 {
-	char *option = new_text("-print-prog-name=ld.%s", linker_name(toolchain->linker));
+	char *option = memory_printf("-print-prog-name=ld.%s", linker_name(toolchain->linker));
 	struct answer answer;
 	bool ok = ask(compiler, option, NULL, &answer, err);
 
 	/* Symbolic links stay unresolved: lld acts by the name that it is run under. */
 	if (ok)
 		toolchain->linker_path =
-			new_text("%.*s", (int)strcspn(answer.text, "\n"), answer.text);
+			memory_printf("%.*s", (int)strcspn(answer.text, "\n"), answer.text);
 	free(option);
 	return ok;
 }
@@ -133,7 +133,7 @@ bool toolchain_query_linker(const char *compiler, enum linker_kind wanted,
 		return true;
 	}
 
-	char *choice = wanted ? new_text("-fuse-ld=%s", linker_name(wanted)) : NULL;
+	char *choice = wanted ? memory_printf("-fuse-ld=%s", linker_name(wanted)) : NULL;
 	struct answer answer;
 	bool ok = ask(compiler, "-Wl,--version", choice, &answer, err);
 

@@ -82,7 +82,7 @@ static bool bears(struct pgo_bytes file, const struct signature *signature)
 	       memcmp(magic.data, signature->magic, magic.size) == 0;
 }
 
-bool is_debian_package(struct pgo_bytes file)
+bool identify_debian_package(struct pgo_bytes file)
 {
 	return pgo_bytes_start_with(file, "!<arch>\ndebian-binary");
 }
@@ -99,7 +99,7 @@ static bool is_cpio(struct pgo_bytes file)
 
 enum container identify_container(struct pgo_bytes file)
 {
-	if (is_debian_package(file))
+	if (identify_debian_package(file))
 		return CONTAINER_DEBIAN;
 	if (is_cpio(file))
 		return CONTAINER_CPIO;
@@ -119,7 +119,7 @@ const char *identify_other_file(struct pgo_bytes file)
 {
 	if (!file.size)
 		return "is empty";
-	if (is_debian_package(file))
+	if (identify_debian_package(file))
 		return "is a Debian package" PACKAGE;
 	if (is_cpio(file))
 		return "is a cpio archive" PACKAGE;

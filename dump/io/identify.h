@@ -17,7 +17,7 @@
 #define SAMPLE_MAGIC_OFFSET 2
 
 /* An ar archive, but not one of objects. */
-bool is_debian_package(struct pgo_bytes file);
+bool identify_debian_package(struct pgo_bytes file);
 
 enum container {
 	CONTAINER_NONE,

@@ -50,7 +50,7 @@ bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
 		return false;
 	vec_reserve(&lines->buffer, 1);
 	if (!lines_peek(lines, strlen(PGO_BYTE_ORDER_MARK), &head, err)) {
-		lines_close(lines);
+		lines_deinit(lines);
 		return false;
 	}
 	skip_byte_order_mark(lines);
@@ -64,10 +64,10 @@ void lines_open_memory(struct lines *lines, struct pgo_bytes text)
 	skip_byte_order_mark(lines);
 }
 
-void lines_close(struct lines *lines)
+void lines_deinit(struct lines *lines)
 {
-	unpack_close(lines->source);
-	pgo_vec_free(&lines->buffer);
+	unpack_destroy(lines->source);
+	pgo_vec_deinit(&lines->buffer);
 	*lines = (struct lines){ 0 };
 }
 

@@ -31,7 +31,7 @@ struct line {
 bool lines_open(struct lines *lines, const char *path, struct pgo_error *err);
 /* Reads a copy of `text`; for fuzzers, which have no file. */
 void lines_open_memory(struct lines *lines, struct pgo_bytes text);
-void lines_close(struct lines *lines);
+void lines_deinit(struct lines *lines);
 
 /* The next line, blank ones too. A NUL byte or a line past the limit is an error. */
 enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error *err);

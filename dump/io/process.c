@@ -65,7 +65,8 @@ char *process_find(const char *program)
 		return resolve_program(program);
 	for (const char *entry = getenv("PATH"); entry;) {
 		int length = (int)strcspn(entry, ":");
-		char *candidate = new_text("%.*s%s%s", length, entry, length ? "/" : "", program);
+		char *candidate =
+			memory_printf("%.*s%s%s", length, entry, length ? "/" : "", program);
 		char *path = resolve_program(candidate);
 
 		free(candidate);

@@ -64,13 +64,13 @@ const char *source_files_line(void *source_files, const char *path, uint32_t num
 	return files->line.items;
 }
 
-void source_files_free(struct source_files *files)
+void source_files_deinit(struct source_files *files)
 {
 	for (size_t i = 0; i < files->list.count; i++) {
-		pgo_mapping_close(&files->list.items[i].text);
-		pgo_vec_free(&files->list.items[i].ends);
+		pgo_mapping_deinit(&files->list.items[i].text);
+		pgo_vec_deinit(&files->list.items[i].ends);
 	}
-	pgo_vec_free(&files->list);
-	pgo_map_free(&files->by_path);
-	pgo_vec_free(&files->line);
+	pgo_vec_deinit(&files->list);
+	pgo_map_deinit(&files->by_path);
+	pgo_vec_deinit(&files->line);
 }

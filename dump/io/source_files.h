@@ -18,6 +18,6 @@ struct source_files {
  * file cannot be read or is shorter. Files are told apart by the pointer `path`.
  */
 const char *source_files_line(void *source_files, const char *path, uint32_t number);
-void source_files_free(struct source_files *files);
+void source_files_deinit(struct source_files *files);
 
 #endif

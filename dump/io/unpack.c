@@ -83,11 +83,11 @@ struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
 		return NULL;
 	}
 
-	struct unpack *unpack = new_array(1, sizeof(*unpack));
+	struct unpack *unpack = memory_array(1, sizeof(*unpack));
 
 	*unpack = (struct unpack){ .archive = new_reader(), .fd = fd };
 	if (!start_stream(unpack, err)) {
-		unpack_close(unpack);
+		unpack_destroy(unpack);
 		return NULL;
 	}
 	return unpack;
@@ -147,7 +147,7 @@ static struct archive *new_entry_reader(enum unpack_format format)
 struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_format format,
 				   struct pgo_error *err)
 {
-	struct unpack *unpack = new_array(1, sizeof(*unpack));
+	struct unpack *unpack = memory_array(1, sizeof(*unpack));
 
 	*unpack = (struct unpack){
 		.archive = new_entry_reader(format), .fd = -1, .source = source, .format = format
@@ -158,7 +158,7 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 		pgo_error_set(err, PGO_E_FORMAT, "cannot read: no valid header of compressed data");
 	else
 		return unpack;
-	unpack_close(unpack);
+	unpack_destroy(unpack);
 	return NULL;
 }
 
@@ -226,7 +226,7 @@ static int read_in_place(struct unpack *unpack, struct pgo_bytes *ret)
 static int read_filled(struct unpack *unpack, struct pgo_bytes *ret)
 {
 	if (!unpack->filled)
-		unpack->filled = new_array(BLOCK_SIZE, 1);
+		unpack->filled = memory_array(BLOCK_SIZE, 1);
 
 	la_ssize_t size = archive_read_data(unpack->archive, unpack->filled, BLOCK_SIZE);
 
@@ -252,7 +252,7 @@ enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct p
 	return PGO_STEP_END;
 }
 
-void unpack_close(struct unpack *unpack)
+void unpack_destroy(struct unpack *unpack)
 {
 	if (!unpack)
 		return;

@@ -42,6 +42,6 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struct pgo_error *err);
 
 /* Accepts NULL. */
-void unpack_close(struct unpack *unpack);
+void unpack_destroy(struct unpack *unpack);
 
 #endif

@@ -7,8 +7,8 @@
 #define COLUMNS(whole, parts) \
 	{ { "cutoff" }, { NULL, whole }, { "counts", parts }, { "min_count", "LEAST COUNT" } }
 
-void print_cutoffs(struct doc *doc, const struct pgo_summary *summary, size_t count,
-		   enum cutoff_subject subject)
+void cutoffs_print(struct doc *doc, const struct pgo_summary *summary, size_t count,
+		   enum cutoff_kind kind)
 {
 	static const struct {
 		const char *parts, *whole;
@@ -21,11 +21,11 @@ void print_cutoffs(struct doc *doc, const struct pgo_summary *summary, size_t co
 
 	if (count)
 		doc_heading(doc, "The fewest %s that make up each share of the %s:",
-			    wordings[subject].parts, wordings[subject].whole);
-	TABLE_BEGIN(&table, doc, "cutoffs", wordings[subject].columns);
+			    wordings[kind].parts, wordings[kind].whole);
+	TABLE_BEGIN(&table, doc, "cutoffs", wordings[kind].columns);
 	for (size_t i = 0; i < count; i++) {
 		const struct pgo_cutoff *cutoff = &summary->cutoffs[i];
-		char *percent = new_text("%g%%", 100.0 * cutoff->cutoff / PGO_CUTOFF_SCALE);
+		char *percent = memory_printf("%g%%", 100.0 * cutoff->cutoff / PGO_CUTOFF_SCALE);
 
 		TABLE_ROW(&table, cell_number(cutoff->cutoff), cell_text(percent),
 			  cell_number(cutoff->counts), cell_number(cutoff->min_count));

@@ -7,13 +7,13 @@
 
 #include "output/doc.h"
 
-enum cutoff_subject {
+enum cutoff_kind {
 	CUTOFFS_OF_BLOCKS,
 	CUTOFFS_OF_LINES
 };
 
 /* Prints the first `count` of them. */
-void print_cutoffs(struct doc *doc, const struct pgo_summary *summary, size_t count,
-		   enum cutoff_subject subject);
+void cutoffs_print(struct doc *doc, const struct pgo_summary *summary, size_t count,
+		   enum cutoff_kind kind);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 	LABEL_WIDTH = 22
 };
 
-const char *format_name(enum format format)
+const char *doc_format_name(enum format format)
 {
 	static const char *const names[FORMAT_COUNT] = {
 		[FORMAT_TEXT] = "text",		[FORMAT_JSON] = "json",	    [FORMAT_CSV] = "csv",
@@ -49,7 +49,7 @@ static void write_escaped(struct doc *doc, const char *text)
 /* Markdown joins adjacent lines, so there each is a paragraph. */
 PGO_PRINTF(2, 0) static void write_line(struct doc *doc, const char *format, va_list args)
 {
-	char *text = new_text_from_list(format, args);
+	char *text = memory_vprintf(format, args);
 
 	write_escaped(doc, text);
 	pgo_out_text(doc->out, doc->format == FORMAT_MARKDOWN ? "\n\n" : "\n");

@@ -21,7 +21,7 @@ enum format {
 	FORMAT_COUNT
 };
 
-const char *format_name(enum format format);
+const char *doc_format_name(enum format format);
 
 struct doc {
 	struct pgo_out *out;

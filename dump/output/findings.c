@@ -8,12 +8,12 @@
 static char *renamed(const char *text, const char *symbol, const char *name)
 {
 	if (!symbol || !pgo_starts_with(text, symbol))
-		return new_text("%s", text);
-	return new_text("%s%s", name, text + strlen(symbol));
+		return memory_printf("%s", text);
+	return memory_printf("%s%s", name, text + strlen(symbol));
 }
 
 /* The problem starts with the function's name, so demangling changes both. */
-void print_finding(struct doc *doc, const char *path, const struct pgo_finding *finding)
+void finding_print(struct doc *doc, const char *path, const struct pgo_finding *finding)
 {
 	struct pgo_finding shown = *finding;
 

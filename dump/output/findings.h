@@ -8,6 +8,6 @@
 #include "output/doc.h"
 
 /* An object in JSON; else a line. `path` may be NULL. */
-void print_finding(struct doc *doc, const char *path, const struct pgo_finding *finding);
+void finding_print(struct doc *doc, const char *path, const struct pgo_finding *finding);
 
 #endif

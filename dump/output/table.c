@@ -19,7 +19,8 @@ static size_t display_width(const char *text)
 	size_t width = 0;
 
 	while (*text) {
-		size_t length = *text >= ' ' && *text <= '~' ? 1 : pgo_printable_length(text);
+		size_t length =
+			*text >= ' ' && *text <= '~' ? 1 : pgo_escape_printable_length(text);
 
 		width += length ? 1 : strlen("\\xNN");
 		text += length ? length : 1;
@@ -55,8 +56,8 @@ static void release_held_rows(struct table *table)
 {
 	for (size_t i = 0; i < table->held.count; i += table->column_count)
 		write_text_row(table, table->held.items + i);
-	pgo_vec_free(&table->held);
-	pgo_arena_free(&table->arena);
+	pgo_vec_deinit(&table->held);
+	pgo_arena_deinit(&table->arena);
 }
 
 static void hold(struct table *table, size_t column, const char *text)

@@ -4,7 +4,7 @@
 #include "support/intern.h"
 #include "support/memory.h"
 
-const char *phase_name(enum phase phase)
+const char *remark_phase_name(enum phase phase)
 {
 	static const char *const names[PHASE_COUNT] = { "prelink", "unknown", "main", "postlink" };
 
@@ -28,10 +28,10 @@ bool remark_text_is(const struct remark_log *log, remark_text text, const char *
 	return text && strcmp(pgo_names_text(&log->texts, text), expected) == 0;
 }
 
-void remark_log_free(struct remark_log *log)
+void remark_log_deinit(struct remark_log *log)
 {
-	pgo_vec_free(&log->remarks);
-	pgo_vec_free(&log->files);
-	pgo_vec_free(&log->stacks);
-	pgo_names_free(&log->texts);
+	pgo_vec_deinit(&log->remarks);
+	pgo_vec_deinit(&log->files);
+	pgo_vec_deinit(&log->stacks);
+	pgo_names_deinit(&log->texts);
 }

@@ -59,12 +59,12 @@ struct remark_log {
 	uint64_t other_remarks; /* of other passes */
 };
 
-const char *phase_name(enum phase phase);
+const char *remark_phase_name(enum phase phase);
 remark_text remark_log_intern(struct remark_log *log, const char *text);
 /* NULL for none. */
 const char *remark_log_text(const struct remark_log *log, remark_text text);
 /* Accepts none, which equals no text. */
 bool remark_text_is(const struct remark_log *log, remark_text text, const char *expected);
-void remark_log_free(struct remark_log *log);
+void remark_log_deinit(struct remark_log *log);
 
 #endif

@@ -20,7 +20,7 @@ static char *converted_path(const char *path)
 	const char *suffix = ".bitstream";
 	size_t length = strlen(path) - (pgo_ends_with(path, suffix) ? strlen(suffix) : 0);
 
-	return new_text("%.*s.yaml", (int)length, path);
+	return memory_printf("%.*s.yaml", (int)length, path);
 }
 
 static bool refuse_bitstream(const char *path, struct pgo_error *err)
@@ -49,9 +49,9 @@ static bool read_file(const char *path, struct remark_log *log, struct pgo_error
 	bool ok = lines_peek(&lines, strlen(MAGIC_BITSTREAM_REMARKS), &head, err) &&
 		  (pgo_bytes_start_with(head, MAGIC_BITSTREAM_REMARKS)
 			   ? refuse_bitstream(path, err)
-			   : remarks_read_lines(&lines, phase_of_record(path), log, err));
+			   : remark_stream_read(&lines, remark_names_phase(path), log, err));
 
-	lines_close(&lines);
+	lines_deinit(&lines);
 	return ok;
 }
 
@@ -60,7 +60,7 @@ static bool is_record(const FTSENT *entry)
 {
 	const char *name = entry->fts_name;
 
-	if (!is_record_name(name))
+	if (!remark_names_is_record(name))
 		return false;
 	if (!pgo_ends_with(name, ".bitstream"))
 		return true;
@@ -118,15 +118,15 @@ static bool read_path(char *path, struct pgo_map *seen, struct remark_log *log,
 	return ok;
 }
 
-bool remarks_read_paths(char *const *paths, size_t count, struct remark_log *log,
-			struct pgo_error *err)
+bool remark_file_read_paths(char *const *paths, size_t count, struct remark_log *log,
+			    struct pgo_error *err)
 {
 	struct pgo_map seen = { 0 };
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < count; i++)
 		ok = read_path(paths[i], &seen, log, err);
-	pgo_map_free(&seen);
+	pgo_map_deinit(&seen);
 	return ok &&
 	       (log->files.count || pgo_fail(err, PGO_E_FORMAT,
 					     "%s: holds no optimisation records (*.opt.yaml); "

@@ -8,7 +8,7 @@
 #include "remarks/remark.h"
 
 /* Reads files, and the records anywhere below directories, each once. Messages name the file. */
-bool remarks_read_paths(char *const *paths, size_t count, struct remark_log *log,
-			struct pgo_error *err);
+bool remark_file_read_paths(char *const *paths, size_t count, struct remark_log *log,
+			    struct pgo_error *err);
 
 #endif

@@ -21,7 +21,7 @@ static uint64_t cut_number(char *text)
 
 static struct topic parse_topic(const char *text)
 {
-	char *glob = new_text("%s", text);
+	char *glob = memory_printf("%s", text);
 	uint64_t last = cut_number(glob), first = cut_number(glob);
 
 	return first ? (struct topic){ glob, first, last } : (struct topic){ glob, last };
@@ -71,7 +71,7 @@ static void merge_repeats(remark_history *history)
 	history->count = kept;
 }
 
-remark_history remarks_history(struct remark_index *index, const char *call)
+remark_history remark_history_find(struct remark_index *index, const char *call)
 {
 	struct topic wanted = parse_topic(call);
 	remark_history history = { 0 };

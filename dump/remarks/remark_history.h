@@ -15,8 +15,8 @@ typedef PGO_VEC(struct remark_event) remark_history;
 
 /*
  * The selected remarks on `call`, which is FILE:LINE[:COLUMN] or a glob for the callee, by call
- * site and then by phase. Free with pgo_vec_free.
+ * site and then by phase. Free with pgo_vec_deinit.
  */
-remark_history remarks_history(struct remark_index *index, const char *call);
+remark_history remark_history_find(struct remark_index *index, const char *call);
 
 #endif

@@ -10,7 +10,7 @@
 /* Demangled, as a call to one variant of a constructor is often resolved to another, its alias. */
 uint32_t remark_function_named(struct remark_index *index, const char *symbol)
 {
-	char *name = must_have(strndup(symbol, symbol_length_before_link(symbol)));
+	char *name = must_have(strndup(symbol, demangle_length_before_link(symbol)));
 	char *demangled = demangle(name);
 	const char *key = demangled ? demangled : name;
 	uint32_t function = intern(&index->functions, key);
@@ -110,7 +110,7 @@ bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 {
 	const struct remark_filter *filter = &index->filter;
 
-	return (!filter->phase || strcmp(filter->phase, phase_name(remark->phase)) == 0) &&
+	return (!filter->phase || strcmp(filter->phase, remark_phase_name(remark->phase)) == 0) &&
 	       (!filter->inliner ||
 		strcmp(filter->inliner, remark_inliner(index->log, remark)) == 0) &&
 	       any_matches(index, remark->file, filter->files, match_file) &&
@@ -118,12 +118,12 @@ bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 		any_matches(index, remark->callee, filter->functions, match_function));
 }
 
-void remark_index_free(struct remark_index *index)
+void remark_index_deinit(struct remark_index *index)
 {
-	pgo_names_free(&index->functions);
-	pgo_names_free(&index->globs);
-	pgo_map_free(&index->function_of_text);
-	pgo_map_free(&index->verdicts);
-	pgo_map_free(&index->places);
-	pgo_map_free(&index->sites);
+	pgo_names_deinit(&index->functions);
+	pgo_names_deinit(&index->globs);
+	pgo_map_deinit(&index->function_of_text);
+	pgo_map_deinit(&index->verdicts);
+	pgo_map_deinit(&index->places);
+	pgo_map_deinit(&index->sites);
 }

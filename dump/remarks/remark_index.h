@@ -38,6 +38,6 @@ bool remark_is_selected(struct remark_index *index, const struct remark *remark)
 /* "unknown" if it is. */
 const char *remark_inliner(const struct remark_log *log, const struct remark *remark);
 
-void remark_index_free(struct remark_index *index);
+void remark_index_deinit(struct remark_index *index);
 
 #endif

@@ -122,7 +122,7 @@ static void leave_out_system_calls(struct remark_misses *misses, const struct re
 	misses->list.count = kept;
 }
 
-struct remark_misses remarks_find_misses(struct remark_index *index, bool with_system_headers)
+struct remark_misses remark_misses_find(struct remark_index *index, bool with_system_headers)
 {
 	const struct remark_log *log = index->log;
 	struct pgo_map inlined = find_inlined(index), rows = { 0 };
@@ -146,8 +146,8 @@ struct remark_misses remarks_find_misses(struct remark_index *index, bool with_s
 			vec_push(&misses.list, (struct remark_miss){ 0 });
 		consider(&misses.list.items[*row], remark);
 	}
-	pgo_map_free(&inlined);
-	pgo_map_free(&rows);
+	pgo_map_deinit(&inlined);
+	pgo_map_deinit(&rows);
 	if (!with_system_headers)
 		leave_out_system_calls(&misses, log);
 	remark_misses_rank(&misses);

@@ -19,8 +19,8 @@ struct remark_misses {
 	size_t gone;			  /* left out by remark_misses_keep_present */
 };
 
-/* Free the result's list with pgo_vec_free. */
-struct remark_misses remarks_find_misses(struct remark_index *index, bool with_system_headers);
+/* Free the result's list with pgo_vec_deinit. */
+struct remark_misses remark_misses_find(struct remark_index *index, bool with_system_headers);
 /* By count, then by hotness, and then those first that have a cost. */
 void remark_misses_rank(struct remark_misses *misses);
 

@@ -34,20 +34,20 @@ static enum phase phase_of_image(struct pgo_bytes image)
 /* x.opt.yaml lies beside x.o. */
 static enum phase phase_of_object(const char *path, const char *suffix)
 {
-	char *object = new_text("%.*s.o", (int)(suffix - path), path);
+	char *object = memory_printf("%.*s.o", (int)(suffix - path), path);
 	enum phase phase = PHASE_UNKNOWN;
 	struct pgo_error ignored;
 	struct pgo_bytes image;
 
 	if (pgo_mapping_open(object, &image, &ignored)) {
 		phase = phase_of_image(image);
-		pgo_mapping_close(&image);
+		pgo_mapping_deinit(&image);
 	}
 	free(object);
 	return phase;
 }
 
-enum phase phase_of_record(const char *path)
+enum phase remark_names_phase(const char *path)
 {
 	const char *name = basename(path), *suffix = strstr(name, ".opt.yaml");
 
@@ -56,7 +56,7 @@ enum phase phase_of_record(const char *path)
 	return suffix ? phase_of_object(path, suffix) : PHASE_UNKNOWN;
 }
 
-bool is_record_name(const char *name)
+bool remark_names_is_record(const char *name)
 {
 	return fnmatch("*.opt" RECORD_SUFFIX, name, FNM_EXTMATCH) == 0 || is_from_link(name);
 }

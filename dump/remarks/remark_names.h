@@ -6,7 +6,7 @@
 #include "remarks/remark.h"
 
 /* Whether clang would give a record this name, which has no directory. */
-bool is_record_name(const char *name);
-enum phase phase_of_record(const char *path);
+bool remark_names_is_record(const char *name);
+enum phase remark_names_phase(const char *path);
 
 #endif

@@ -11,9 +11,9 @@ static void read_annotation(struct remark_log *log, struct remark *remark)
 
 	remark->phase = PHASE_UNKNOWN;
 	for (enum phase phase = 0; phase < PHASE_COUNT; phase++) {
-		size_t length = strlen(phase_name(phase));
+		size_t length = strlen(remark_phase_name(phase));
 
-		if (pgo_starts_with(pass, phase_name(phase)) && pass[length] == '-') {
+		if (pgo_starts_with(pass, remark_phase_name(phase)) && pass[length] == '-') {
 			remark->phase = phase;
 			pass += length + 1;
 			break;
@@ -96,7 +96,7 @@ static struct clues observe(const struct remark_log *log, const struct remark *r
 static void infer_in_file(struct remark_log *log, struct remark *remarks, size_t count,
 			  enum phase of_file)
 {
-	struct clues *after = new_array(count + 1, sizeof(*after));
+	struct clues *after = memory_array(count + 1, sizeof(*after));
 	struct clues before = after[count] = (struct clues){ PHASE_UNKNOWN };
 
 	for (size_t i = count; i--;) {
@@ -117,7 +117,7 @@ static void infer_in_file(struct remark_log *log, struct remark *remarks, size_t
 	free(after);
 }
 
-void remarks_find_origins(struct remark_log *log)
+void remark_origin_find(struct remark_log *log)
 {
 	size_t start = 0;
 

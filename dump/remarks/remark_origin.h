@@ -6,6 +6,6 @@
 #include "remarks/remark.h"
 
 /* Fills in `phase`, `inliner` and whether they are inferred. Call it once, after all reading. */
-void remarks_find_origins(struct remark_log *log);
+void remark_origin_find(struct remark_log *log);
 
 #endif

@@ -15,7 +15,7 @@ struct found_call {
 struct search {
 	struct remark_misses *misses;
 	struct remark_index *index;
-	struct subject *binary;
+	struct binary *binary;
 	struct source_map *map;
 	struct decoder *decoder;
 
@@ -215,17 +215,17 @@ static void drop_absent(struct remark_misses *misses)
 }
 
 void remark_misses_keep_present(struct remark_misses *misses, struct remark_index *index,
-				struct subject *binary, struct source_map *map,
+				struct binary *binary, struct source_map *map,
 				struct decoder *decoder)
 {
 	struct search s = { misses, index, binary, map, decoder };
 
 	want_all(&s);
 	find_calls(&s);
-	each_counted_block(binary, map, count_block, &s);
+	counted_blocks_visit(binary, map, count_block, &s);
 	drop_absent(misses);
 	remark_misses_rank(misses);
-	pgo_names_free(&s.files);
-	pgo_map_free(&s.wanted);
-	pgo_vec_free(&s.calls);
+	pgo_names_deinit(&s.files);
+	pgo_map_deinit(&s.wanted);
+	pgo_vec_deinit(&s.calls);
 }

@@ -10,7 +10,7 @@
 
 /* Drops the misses that are no longer calls, and ranks the others by their blocks' counts. */
 void remark_misses_keep_present(struct remark_misses *misses, struct remark_index *index,
-				struct subject *binary, struct source_map *map,
+				struct binary *binary, struct source_map *map,
 				struct decoder *decoder);
 
 #endif

@@ -20,7 +20,7 @@ static void advise_on_totals(struct doc *doc, const struct remark_total *sum, bo
 			      "-mllvm -annotate-inline-phase.");
 }
 
-void print_remark_totals(struct doc *doc, const struct remark_log *log, const remark_totals *totals)
+void remark_print_totals(struct doc *doc, const struct remark_log *log, const remark_totals *totals)
 {
 	static const struct column columns[] = {
 		{ "phase", "PHASE", ALIGN_LEFT }, { "inliner", "INLINER", ALIGN_LEFT },
@@ -49,9 +49,9 @@ void print_remark_totals(struct doc *doc, const struct remark_log *log, const re
 	for (size_t i = 0; i < totals->count; i++) {
 		const struct remark_total *total = &totals->items[i];
 
-		TABLE_ROW(&table, cell_text(phase_name(total->phase)), cell_text(total->inliner),
-			  cell_number(total->inlined), cell_number(total->missed),
-			  cell_number(total->inferred));
+		TABLE_ROW(&table, cell_text(remark_phase_name(total->phase)),
+			  cell_text(total->inliner), cell_number(total->inlined),
+			  cell_number(total->missed), cell_number(total->inferred));
 	}
 	table_end(&table);
 	advise_on_totals(doc, &sum, any_unknown);
@@ -94,16 +94,16 @@ static void print_remark(struct table *table, const struct remark_log *log,
 {
 	const char *file = remark_log_text(log, remark->file),
 		   *inliner = remark_inliner(log, remark);
-	char *site = file ? new_text("%s:%u:%u", table->doc->wide ? file : basename(file),
-				     remark->line, remark->column)
+	char *site = file ? memory_printf("%s:%u:%u", table->doc->wide ? file : basename(file),
+					  remark->line, remark->column)
 			  : NULL;
-	char *marked_phase =
-		new_text("%s%s", remark->phase_inferred ? "~" : "", phase_name(remark->phase));
-	char *marked_inliner = new_text("%s%s", remark->inliner_inferred ? "~" : "", inliner);
+	char *marked_phase = memory_printf("%s%s", remark->phase_inferred ? "~" : "",
+					   remark_phase_name(remark->phase));
+	char *marked_inliner = memory_printf("%s%s", remark->inliner_inferred ? "~" : "", inliner);
 	const struct cell common[] = {
 		cell_cost(remark->cost),
 		cell_cost(remark->threshold),
-		cell_text(phase_name(remark->phase)),
+		cell_text(remark_phase_name(remark->phase)),
 		cell_bool(remark->phase_inferred),
 		cell_text(marked_phase),
 		cell_text(inliner),
@@ -144,7 +144,7 @@ static void advise_on_misses(struct doc *doc, const struct remark_misses *misses
 		doc_line(doc, "To rank them, build with a profile and -fdiagnostics-show-hotness.");
 }
 
-void print_remark_misses(struct doc *doc, const struct remark_log *log,
+void remark_print_misses(struct doc *doc, const struct remark_log *log,
 			 const struct remark_misses *misses, bool with_binary, size_t limit)
 {
 	const struct column columns[] = {
@@ -175,7 +175,7 @@ void print_remark_misses(struct doc *doc, const struct remark_log *log,
 	advise_on_misses(doc, misses, shown);
 }
 
-void print_remark_history(struct doc *doc, const struct remark_log *log,
+void remark_print_history(struct doc *doc, const struct remark_log *log,
 			  const remark_history *history, const char *subject)
 {
 	static const char *const outcomes[] = { "inlined", "missed", "note" };

@@ -8,12 +8,12 @@
 #include "remarks/remark_misses.h"
 #include "remarks/remark_totals.h"
 
-void print_remark_totals(struct doc *doc, const struct remark_log *log,
+void remark_print_totals(struct doc *doc, const struct remark_log *log,
 			 const remark_totals *totals);
 /* At most `limit` rows. `with_binary`: remark_misses_keep_present has been applied. */
-void print_remark_misses(struct doc *doc, const struct remark_log *log,
+void remark_print_misses(struct doc *doc, const struct remark_log *log,
 			 const struct remark_misses *misses, bool with_binary, size_t limit);
-void print_remark_history(struct doc *doc, const struct remark_log *log,
+void remark_print_history(struct doc *doc, const struct remark_log *log,
 			  const remark_history *history, const char *subject);
 
 /* Why the inliner decided as it did, in words; or NULL. */

@@ -17,14 +17,14 @@ struct splitter {
 		SKIPPING
 	} state;
 	PGO_VEC(uint8_t) document;
-	struct remark_sieve sieve;
+	struct remark_prefilter prefilter;
 	uint64_t first_line;
 };
 
 static bool keep_line(struct splitter *s, struct line line, struct pgo_error *err)
 {
 	/* An empty line takes its place, so that messages count lines rightly. */
-	if (!remark_sieve_keeps(&s->sieve, line.text))
+	if (!remark_prefilter_keeps(&s->prefilter, line.text))
 		line.length = 0;
 	if (s->document.count + line.length >= MAX_REMARK_BYTES)
 		return lines_fail(s->lines, err, "a remark is longer than the limit of %d MiB",
@@ -61,7 +61,7 @@ static bool take_line(struct splitter *s, struct line line, struct pgo_error *er
 		if (!end_document(s, err))
 			return false;
 		s->state = KEEPING;
-		s->sieve = (struct remark_sieve){ 0 };
+		s->prefilter = (struct remark_prefilter){ 0 };
 		s->first_line = s->lines->number;
 	}
 	if (s->state == BETWEEN)
@@ -73,7 +73,7 @@ static bool take_line(struct splitter *s, struct line line, struct pgo_error *er
 	return s->state == SKIPPING || keep_line(s, line, err);
 }
 
-bool remarks_read_lines(struct lines *lines, enum phase phase, struct remark_log *log,
+bool remark_stream_read(struct lines *lines, enum phase phase, struct remark_log *log,
 			struct pgo_error *err)
 {
 	struct splitter s = { lines, log };
@@ -83,7 +83,7 @@ bool remarks_read_lines(struct lines *lines, enum phase phase, struct remark_log
 	do
 		step = lines_next(lines, &line, err);
 	while (step == PGO_STEP_ITEM && take_line(&s, line, err));
-	pgo_vec_free(&s.document);
+	pgo_vec_deinit(&s.document);
 	vec_push(&log->files, (struct remark_file){ log->remarks.count, phase });
 	return step == PGO_STEP_END &&
 	       (s.state == BETWEEN ||

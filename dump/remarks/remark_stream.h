@@ -9,7 +9,7 @@
 #define MAX_REMARK_BYTES (16 * 1024 * 1024)
 
 /* Reads one stream as a file whose name tells `phase`. */
-bool remarks_read_lines(struct lines *lines, enum phase phase, struct remark_log *log,
+bool remark_stream_read(struct lines *lines, enum phase phase, struct remark_log *log,
 			struct pgo_error *err);
 
 #endif

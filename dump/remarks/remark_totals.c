@@ -24,7 +24,7 @@ static int compare_totals(const void *left, const void *right)
 	return order ? order : strcmp(a->inliner, b->inliner);
 }
 
-remark_totals remarks_total(struct remark_index *index)
+remark_totals remark_totals_count(struct remark_index *index)
 {
 	const struct remark_log *log = index->log;
 	remark_totals totals = { 0 };
@@ -47,7 +47,7 @@ remark_totals remarks_total(struct remark_index *index)
 		totals.items[*row].missed += remark->outcome == OUTCOME_MISSED;
 		totals.items[*row].inferred += remark->phase_inferred || remark->inliner_inferred;
 	}
-	pgo_map_free(&rows);
+	pgo_map_deinit(&rows);
 	pgo_vec_sort(&totals, compare_totals);
 	return totals;
 }

@@ -14,7 +14,7 @@ struct remark_total {
 
 typedef PGO_VEC(struct remark_total) remark_totals;
 
-/* Of the selected remarks, in the order of the pipeline. Free with pgo_vec_free. */
-remark_totals remarks_total(struct remark_index *index);
+/* Of the selected remarks, in the order of the pipeline. Free with pgo_vec_deinit. */
+remark_totals remark_totals_count(struct remark_index *index);
 
 #endif

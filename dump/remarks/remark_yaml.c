@@ -185,7 +185,7 @@ static bool read_argument_member(struct parser *p, const char *key, void *target
 
 static bool read_arguments(struct parser *p)
 {
-	/* The sieve can leave none. */
+	/* The prefilter can leave none. */
 	if (scalar(p) && !scalar(p)[0])
 		return true;
 	if (p->event.type != YAML_SEQUENCE_START_EVENT)
@@ -283,29 +283,29 @@ bool remark_yaml_read(struct pgo_bytes document, uint64_t first_line, struct rem
 	return ok;
 }
 
-static bool is_ignored_argument(struct remark_sieve *sieve, const char *argument)
+static bool is_ignored_argument(struct remark_prefilter *prefilter, const char *argument)
 {
-	bool is_frame = sieve->before_frame;
+	bool is_frame = prefilter->before_frame;
 
 	if (!pgo_starts_with(argument, "String:"))
 		return pgo_starts_with(argument, "Line:") || pgo_starts_with(argument, "Column:") ||
 		       pgo_starts_with(argument, "Disc:") || pgo_starts_with(argument, "Caller:");
-	sieve->before_frame =
+	prefilter->before_frame =
 		strstr(argument, first_frame_mark) || strstr(argument, next_frame_mark);
-	return !is_frame && !sieve->before_frame;
+	return !is_frame && !prefilter->before_frame;
 }
 
-bool remark_sieve_keeps(struct remark_sieve *sieve, const char *line)
+bool remark_prefilter_keeps(struct remark_prefilter *prefilter, const char *line)
 {
 	static const char item[] = "  - ";
 
 	if (pgo_starts_with(line, item))
-		sieve->dropping = is_ignored_argument(sieve, line + strlen(item));
+		prefilter->dropping = is_ignored_argument(prefilter, line + strlen(item));
 	else if (line[0] && line[0] != ' ')
-		sieve->dropping = false;
-	else if (!sieve->is_miss && pgo_starts_with(line, "    DebugLoc: "))
-		sieve->dropping = true;
+		prefilter->dropping = false;
+	else if (!prefilter->is_miss && pgo_starts_with(line, "    DebugLoc: "))
+		prefilter->dropping = true;
 	if (line[0] == '-' && strstr(line, "!Missed"))
-		sieve->is_miss = true;
-	return !sieve->dropping;
+		prefilter->is_miss = true;
+	return !prefilter->dropping;
 }

@@ -12,16 +12,16 @@ bool remark_yaml_read(struct pgo_bytes document, uint64_t first_line, struct rem
 		      struct pgo_error *err);
 
 /*
- * Most of a remark is the wording of its message, which would take most of libyaml's time. A sieve
- * picks out the arguments that the parser ignores, where they are laid out as LLVM writes them.
- * It starts zeroed for each remark.
+ * Most of a remark is the wording of its message, which would take most of libyaml's time. A
+ * prefilter picks out the arguments that the parser ignores, where they are laid out as LLVM writes
+ * them. It starts zeroed for each remark.
  */
-struct remark_sieve {
+struct remark_prefilter {
 	bool is_miss;	   /* only then does it matter where the callee is declared */
 	bool dropping;	   /* the current argument */
 	bool before_frame; /* the next string names a function of the inline stack */
 };
 
-bool remark_sieve_keeps(struct remark_sieve *sieve, const char *line);
+bool remark_prefilter_keeps(struct remark_prefilter *prefilter, const char *line);
 
 #endif

@@ -36,9 +36,9 @@ static void conclude(struct assessment *assessment, enum pgo_verdict verdict, bo
 	assessment->headline = headline;
 }
 
-static void judge(const struct dossier *dossier, struct assessment *a)
+static void judge(const struct report_data *report, struct assessment *a)
 {
-	const struct pgo_inventory *inventory = dossier->subject->inventory;
+	const struct pgo_inventory *inventory = report->binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
 
 	if (totals->status == PGO_STATUS_INSTRUMENTED)
@@ -58,19 +58,18 @@ static void judge(const struct dossier *dossier, struct assessment *a)
 	else if (totals->lacking_inputs || totals->status == PGO_STATUS_STALE)
 		conclude(a, PGO_VERDICT_PASS, true,
 			 "PGO worked in part: some code missed the profile");
-	else if (sample_match_is_poor(dossier->sampling.match))
+	else if (sample_match_is_poor(report->sampling.match))
 		conclude(a, PGO_VERDICT_PASS, true,
 			 "A profile was applied, but the samples do not match this build");
-	else if (fits_poorly(dossier->accuracy))
+	else if (fits_poorly(report->accuracy))
 		conclude(a, PGO_VERDICT_PASS, true,
 			 "The profile was applied, but many counts are off in this run");
 	else if (totals->warnings || has_finding(inventory, PGO_SEVERITY_WARNING))
 		conclude(a, PGO_VERDICT_PASS, true, "The profile was applied, with warnings");
 	else
 		conclude(a, PGO_VERDICT_PASS, false,
-			 dossier->accuracy
-				 ? "PGO worked: the profile was applied, and fits this run"
-				 : "PGO worked: the profile was applied");
+			 report->accuracy ? "PGO worked: the profile was applied, and fits this run"
+					  : "PGO worked: the profile was applied");
 }
 
 static int most_urgent_first(const void *left, const void *right)
@@ -82,22 +81,22 @@ static int most_urgent_first(const void *left, const void *right)
 	return strcmp(a->problem, b->problem);
 }
 
-struct assessment assess(const struct dossier *dossier)
+struct assessment assessment_make(const struct report_data *report)
 {
-	const struct pgo_totals *totals = &dossier->subject->inventory->totals;
+	const struct pgo_totals *totals = &report->binary->inventory->totals;
 	struct assessment assessment = { .profiled = { NAN, NAN } };
 
 	if (totals->status != PGO_STATUS_NO_METADATA)
 		assessment.profiled = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
-	judge(dossier, &assessment);
-	collect_fixes(dossier, &assessment);
+	judge(report, &assessment);
+	assessment_collect_fixes(report, &assessment);
 	pgo_vec_sort(&assessment.fixes, most_urgent_first);
 	assessment.fixes.count = PGO_MIN(assessment.fixes.count, (size_t)MAX_FIXES);
 	return assessment;
 }
 
-void assessment_free(struct assessment *assessment)
+void assessment_deinit(struct assessment *assessment)
 {
-	pgo_vec_free(&assessment->fixes);
-	pgo_arena_free(&assessment->arena);
+	pgo_vec_deinit(&assessment->fixes);
+	pgo_arena_deinit(&assessment->arena);
 }

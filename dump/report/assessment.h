@@ -25,11 +25,11 @@ struct assessment {
 	struct pgo_arena arena;
 };
 
-/* The result borrows from the dossier. */
-struct assessment assess(const struct dossier *dossier);
-void assessment_free(struct assessment *assessment);
+/* The result borrows from the report data. */
+struct assessment assessment_make(const struct report_data *report);
+void assessment_deinit(struct assessment *assessment);
 
 /* The part of assess that finds every fix, in no order. */
-void collect_fixes(const struct dossier *dossier, struct assessment *assessment);
+void assessment_collect_fixes(const struct report_data *report, struct assessment *assessment);
 
 #endif

@@ -40,8 +40,8 @@ struct input_sizes {
 
 static struct input_sizes measure_inputs(const struct pgo_inventory *inventory)
 {
-	struct input_sizes sizes = { .bytes =
-					     new_array(inventory->inputs.count, sizeof(uint64_t)) };
+	struct input_sizes sizes = { .bytes = memory_array(inventory->inputs.count,
+							   sizeof(uint64_t)) };
 
 	for (size_t i = 0; i < inventory->inputs.count; i++) {
 		const struct pgo_input *input = &inventory->inputs.items[i];
@@ -95,9 +95,9 @@ static void add_group(struct assessment *a, const struct group *group, uint64_t 
 								     fmax(1, (double)all_bytes)) });
 }
 
-static void collect_findings(const struct dossier *dossier, struct assessment *a)
+static void collect_findings(const struct report_data *report, struct assessment *a)
 {
-	const struct pgo_inventory *inventory = dossier->subject->inventory;
+	const struct pgo_inventory *inventory = report->binary->inventory;
 	struct group groups[PGO_TAG_COUNT + 1] = { 0 }; /* the last is for newer tags than ours */
 	struct input_sizes sizes = measure_inputs(inventory);
 
@@ -107,7 +107,7 @@ static void collect_findings(const struct dossier *dossier, struct assessment *a
 		uint64_t bytes = size_of_input(&sizes, finding->input);
 
 		/* A note is a suspicion, which a trace confirms or clears. */
-		if (dossier->accuracy && urgency_of(finding) == URGENCY_TUNING)
+		if (report->accuracy && urgency_of(finding) == URGENCY_TUNING)
 			continue;
 		if (!group->count++ || finding->severity > group->foremost->severity ||
 		    (finding->severity == group->foremost->severity &&
@@ -120,7 +120,7 @@ static void collect_findings(const struct dossier *dossier, struct assessment *a
 	for (size_t i = 0; i < PGO_LENGTH(groups); i++)
 		if (groups[i].count)
 			add_group(a, &groups[i], sizes.total);
-	pgo_names_free(&sizes.names);
+	pgo_names_deinit(&sizes.names);
 	free(sizes.bytes);
 }
 
@@ -172,7 +172,7 @@ static void collect_explanation(const struct accuracy *accuracy, const struct ex
 
 static void collect_layout(const struct code_map *map, struct assessment *a)
 {
-	uint64_t pages = map->hot.stretch;
+	uint64_t pages = map->hot.run;
 
 	if (locality_of(&map->hot) != LOCALITY_SCATTERED)
 		return;
@@ -200,10 +200,10 @@ static bool defines(const struct pgo_inventory *inventory, const char *name)
 }
 
 /* An inliner that saw the callee had its reasons. One that could not see it had no choice. */
-static void collect_miss(const struct dossier *dossier, struct assessment *a)
+static void collect_miss(const struct report_data *report, struct assessment *a)
 {
-	const struct pgo_inventory *inventory = dossier->subject->inventory;
-	const struct inlining *inlining = &dossier->inlining;
+	const struct pgo_inventory *inventory = report->binary->inventory;
+	const struct inlining *inlining = &report->inlining;
 
 	for (size_t i = 0; i < inlining->misses.list.count && i < EXAMINED_MISSES; i++) {
 		const struct remark_miss *miss = &inlining->misses.list.items[i];
@@ -255,18 +255,18 @@ static void collect_match(const struct sample_match *match, struct assessment *a
 	vec_push(&a->fixes, fix);
 }
 
-void collect_fixes(const struct dossier *dossier, struct assessment *assessment)
+void assessment_collect_fixes(const struct report_data *report, struct assessment *assessment)
 {
-	const struct accuracy *accuracy = dossier->accuracy;
+	const struct accuracy *accuracy = report->accuracy;
 
-	collect_findings(dossier, assessment);
-	collect_match(dossier->sampling.match, assessment);
+	collect_findings(report, assessment);
+	collect_match(report->sampling.match, assessment);
 	/* The rest would only repeat that there is no profile. */
-	if (!dossier->subject->inventory->summary.total)
+	if (!report->binary->inventory->summary.total)
 		return;
 	for (size_t i = 0; accuracy && i < accuracy->explanations.count; i++)
 		collect_explanation(accuracy, &accuracy->explanations.items[i], assessment);
-	collect_miss(dossier, assessment);
-	if (!pgo_object_is_relocatable(dossier->subject->obj))
-		collect_layout(&dossier->map, assessment);
+	collect_miss(report, assessment);
+	if (!pgo_object_is_relocatable(report->binary->obj))
+		collect_layout(&report->map, assessment);
 }

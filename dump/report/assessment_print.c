@@ -28,7 +28,7 @@ static void print_fixes(struct doc *doc, const struct assessment *assessment)
 	table_end(&table);
 }
 
-static void print_accuracy(struct doc *doc, const struct accuracy *accuracy)
+static void accuracy_print(struct doc *doc, const struct accuracy *accuracy)
 {
 	if (!accuracy) {
 		doc_field(doc, "metrics", NULL, cell_none());
@@ -44,26 +44,26 @@ static void print_accuracy(struct doc *doc, const struct accuracy *accuracy)
 		 SHOW_CELL(cell_real(accuracy->metrics[METRIC_PROBABILITY_ERROR])));
 }
 
-void print_assessment(struct doc *doc, const struct dossier *dossier,
+void assessment_print(struct doc *doc, const struct report_data *report,
 		      const struct assessment *assessment, const char *page)
 {
-	const struct subject *subject = dossier->subject;
+	const struct binary *binary = report->binary;
 	struct pgo_share profiled = assessment->profiled;
 
-	doc_field(doc, "path", NULL, cell_text(subject->path));
+	doc_field(doc, "path", NULL, cell_text(binary->path));
 	doc_field(doc, "page", NULL, cell_text(page));
 	doc_field(doc, "verdict", NULL, cell_text(pgo_verdict_name(assessment->verdict)));
 	doc_field(doc, "headline", NULL, cell_text(assessment->headline));
 	doc_field(doc, "status", NULL,
-		  cell_text(pgo_status_name(subject->inventory->totals.status)));
+		  cell_text(pgo_status_name(binary->inventory->totals.status)));
 	doc_field(doc, "profiled_share", NULL, cell_share(profiled.least));
 	doc_field(doc, "profiled_share_max", NULL, cell_share(profiled.most));
-	doc_heading(doc, "%s: %s.", subject->path, assessment->headline);
+	doc_heading(doc, "%s: %s.", binary->path, assessment->headline);
 	if (!isnan(profiled.least))
 		doc_line(doc, "  %s%s of the code has a profile.",
 			 profiled.most > profiled.least ? "At least " : "",
 			 SHOW_SHARE(profiled.least));
-	print_accuracy(doc, dossier->accuracy);
+	accuracy_print(doc, report->accuracy);
 	print_fixes(doc, assessment);
 	if (page)
 		doc_heading(doc, "Wrote %s", page);

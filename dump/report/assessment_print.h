@@ -7,7 +7,7 @@
 #include "report/assessment.h"
 
 /* What goes between doc_begin and doc_end. `page` is the file that was written, or NULL. */
-void print_assessment(struct doc *doc, const struct dossier *dossier,
+void assessment_print(struct doc *doc, const struct report_data *report,
 		      const struct assessment *assessment, const char *page);
 
 #endif

@@ -14,26 +14,26 @@ static const double likely_detour = 0.05;
 /* The integer weight of a block that is all of its function. */
 static const double whole_weight = 1e15;
 
-struct sketcher {
-	const struct dossier *dossier;
-	const struct standing *standing;
+struct excerpt_builder {
+	const struct report_data *report;
+	const struct ranked_function *ranked;
 	const struct pgo_record *record;
 	struct pgo_graph graph;
 	uint32_t first_block; /* in the program, or PGO_NO_INDEX if no trace covers it */
 	double *weights;      /* for each of the record's blocks */
 	double top_weight;
-	uint32_t *rows; /* for each, its place in the sketch or PGO_NO_INDEX */
-	struct sketch sketch;
+	uint32_t *rows; /* for each, its place in the excerpt or PGO_NO_INDEX */
+	struct cfg_excerpt excerpt;
 };
 
-static struct pgo_count true_count(const struct sketcher *s, uint32_t index)
+static struct pgo_count true_count(const struct excerpt_builder *s, uint32_t index)
 {
 	if (s->first_block == PGO_NO_INDEX)
 		return (struct pgo_count){ 0 };
-	return s->dossier->accuracy->truth->flow.blocks[s->first_block + index];
+	return s->report->accuracy->observed->flow.blocks[s->first_block + index];
 }
 
-static void weigh_blocks(struct sketcher *s, bool by_truth)
+static void weigh_blocks(struct excerpt_builder *s, bool by_observed)
 {
 	const struct pgo_record *record = s->record;
 	double frequencies = 0, counts = 0;
@@ -45,14 +45,14 @@ static void weigh_blocks(struct sketcher *s, bool by_truth)
 	for (uint32_t i = 0; i < record->block_count; i++) {
 		double weight = fmax(0, (double)record->blocks[i].frequency / frequencies);
 
-		if (by_truth)
+		if (by_observed)
 			weight = fmax(weight, (double)true_count(s, i).value / counts);
 		s->weights[i] = weight;
 		s->top_weight = fmax(s->top_weight, weight);
 	}
 }
 
-static weighted_list list_blocks(const struct sketcher *s, const bool *among)
+static weighted_list list_blocks(const struct excerpt_builder *s, const bool *among)
 {
 	weighted_list blocks = { 0 };
 
@@ -64,15 +64,15 @@ static weighted_list list_blocks(const struct sketcher *s, const bool *among)
 }
 
 /* The paths that join the heavy blocks can be long, and give way if there are too many blocks. */
-static void choose_blocks(struct sketcher *s)
+static void choose_blocks(struct excerpt_builder *s)
 {
 	weighted_list blocks = list_blocks(s, NULL);
-	bool *chosen = find_heavy_blocks(&s->graph, &blocks, (struct pgo_count){ 0 });
+	bool *chosen = hot_part_heavy_blocks(&s->graph, &blocks, (struct pgo_count){ 0 });
 	double total = 0, shown = 0;
 
 	chosen[0] = false;
 	blocks = list_blocks(s, chosen);
-	keep_hot_part(&blocks, pgo_known(MAX_SKETCH_BLOCKS - 1));
+	hot_part_keep(&blocks, pgo_known(MAX_EXCERPT_BLOCKS - 1));
 	memset(chosen, 0, s->record->block_count * sizeof(*chosen));
 	chosen[0] = true;
 	for (size_t i = 0; i < blocks.count; i++)
@@ -82,14 +82,15 @@ static void choose_blocks(struct sketcher *s)
 		total += s->weights[i];
 		shown += chosen[i] ? s->weights[i] : 0;
 	}
-	s->sketch.share = shown / total;
-	pgo_vec_free(&blocks);
+	s->excerpt.share = shown / total;
+	pgo_vec_deinit(&blocks);
 	free(chosen);
 }
 
-static const struct source_row *locate(const struct sketcher *s, const struct pgo_block *block)
+static const struct source_row *locate(const struct excerpt_builder *s,
+				       const struct pgo_block *block)
 {
-	struct source_map *source = s->dossier->source;
+	struct source_map *source = s->report->source;
 	const struct source_row *found = NULL;
 
 	if (!source)
@@ -108,61 +109,62 @@ static const struct source_row *locate(const struct sketcher *s, const struct pg
 	return found;
 }
 
-static void judge(const struct sketcher *s, uint32_t index, struct sketch_block *block)
+static void judge(const struct excerpt_builder *s, uint32_t index, struct excerpt_block *block)
 {
-	const struct accuracy *accuracy = s->dossier->accuracy;
+	const struct accuracy *accuracy = s->report->accuracy;
 
 	block->expected = NAN;
 	if (!block->true_count.known)
 		return;
 
-	double estimate = accuracy->program->blocks.items[s->first_block + index].estimate;
+	double estimate = accuracy->cfg->blocks.items[s->first_block + index].estimate;
 	double actual = (double)block->true_count.value;
 	double expected = isnan(accuracy->usual_ratio) ? 0 : estimate / accuracy->usual_ratio;
 	double ratio = expected / actual;
 
 	block->expected = expected;
-	block->misfit = MISFIT_NONE;
+	block->deviation = DEVIATION_NONE;
 	if (fabs(expected - actual) < 1)
 		return;
 	if (ratio > off_factor)
-		block->misfit = ratio < far_off_factor ? MISFIT_OVER : MISFIT_FAR_OVER;
+		block->deviation = ratio < far_off_factor ? DEVIATION_OVER : DEVIATION_FAR_OVER;
 	else if (ratio < 1 / off_factor)
-		block->misfit = ratio > 1 / far_off_factor ? MISFIT_UNDER : MISFIT_FAR_UNDER;
+		block->deviation =
+			ratio > 1 / far_off_factor ? DEVIATION_UNDER : DEVIATION_FAR_UNDER;
 }
 
-static double true_probability(const struct sketcher *s, uint32_t source, uint32_t target)
+static double true_probability(const struct excerpt_builder *s, uint32_t source, uint32_t target)
 {
 	if (s->first_block == PGO_NO_INDEX)
 		return NAN;
 
-	const struct program *program = s->dossier->accuracy->program;
-	const struct flow *flow = &s->dossier->accuracy->truth->flow;
-	const struct program_block *block = &program->blocks.items[s->first_block + source];
+	const struct cfg *cfg = s->report->accuracy->cfg;
+	const struct flow *flow = &s->report->accuracy->observed->flow;
+	const struct cfg_block *block = &cfg->blocks.items[s->first_block + source];
 	struct pgo_count executions = flow_out_of(flow, block);
 
 	for (uint32_t i = block->first_edge; i < block->first_edge + block->edge_count; i++)
-		if (executions.known && program->edges.items[i].listed == s->first_block + target)
+		if (executions.known && cfg->edges.items[i].listed == s->first_block + target)
 			return (double)flow->edges[i].value / (double)executions.value;
 	return NAN;
 }
 
 static int likeliest_first(const void *left, const void *right)
 {
-	const struct sketch_edge *a = left, *b = right;
+	const struct excerpt_edge *a = left, *b = right;
 
 	return a->probability != b->probability ? PGO_COMPARE(b->probability, a->probability)
 						: PGO_COMPARE(a->target, b->target);
 }
 
-static void add_edges(struct sketcher *s, uint32_t index, struct sketch_block *shown)
+static void add_edges(struct excerpt_builder *s, uint32_t index, struct excerpt_block *shown)
 {
 	const struct pgo_block *block = &s->record->blocks[index];
-	struct sketch_edge *by_row[MAX_SKETCH_BLOCKS] = { 0 };
+	struct excerpt_edge *by_row[MAX_EXCERPT_BLOCKS] = { 0 };
 
-	vec_reserve(&s->sketch.edges, MAX_SKETCH_BLOCKS);
+	vec_reserve(&s->excerpt.edges, MAX_EXCERPT_BLOCKS);
 
-	struct sketch_edge *edges = s->sketch.edges.items + s->sketch.edges.count;
+	struct excerpt_edge *edges = s->excerpt.edges.items + s->excerpt.edges.count;
 
 	for (uint32_t i = block->first_edge; i < block->first_edge + block->edge_count; i++) {
 		double probability = (double)s->record->edges[i].probability / PGO_PROBABILITY_ONE;
@@ -176,21 +178,21 @@ static void add_edges(struct sketcher *s, uint32_t index, struct sketch_block *s
 		}
 		if (!by_row[row]) {
 			by_row[row] = &edges[shown->edge_count++];
-			*by_row[row] = (struct sketch_edge){ s->rows[index], row, 0,
-							     true_probability(s, index, target) };
+			*by_row[row] = (struct excerpt_edge){ s->rows[index], row, 0,
+							      true_probability(s, index, target) };
 		}
 		by_row[row]->probability += probability;
 		by_row[row]->weight =
 			fmin(1, by_row[row]->probability * s->weights[index] / s->top_weight);
 	}
 	pgo_sort(edges, shown->edge_count, sizeof(*edges), likeliest_first);
-	s->sketch.edges.count += shown->edge_count;
+	s->excerpt.edges.count += shown->edge_count;
 }
 
 /* The row nearest to the block by likely edges through hidden blocks, or PGO_NO_INDEX. */
-static uint32_t find_detour(const struct sketcher *s, uint32_t index)
+static uint32_t find_detour(const struct excerpt_builder *s, uint32_t index)
 {
-	bool *seen = new_array(s->record->block_count, sizeof(*seen));
+	bool *seen = memory_array(s->record->block_count, sizeof(*seen));
 	PGO_VEC(uint32_t) queue = { 0 };
 	uint32_t found = PGO_NO_INDEX;
 
@@ -212,74 +214,74 @@ static uint32_t find_detour(const struct sketcher *s, uint32_t index)
 				found = s->rows[target];
 		}
 	}
-	pgo_vec_free(&queue);
+	pgo_vec_deinit(&queue);
 	free(seen);
 	return found;
 }
 
-static void add_block(struct sketcher *s, uint32_t index)
+static void add_block(struct excerpt_builder *s, uint32_t index)
 {
 	const struct pgo_block *block = &s->record->blocks[index];
-	struct sketch_block shown = {
+	struct excerpt_block shown = {
 		.id = block->id,
 		.flags = block->flags,
-		.count = pgo_function_block_count(s->standing->function, s->record, block),
+		.count = pgo_function_block_count(s->ranked->function, s->record, block),
 		.true_count = true_count(s, index),
-		.first_edge = (uint32_t)s->sketch.edges.count,
+		.first_edge = (uint32_t)s->excerpt.edges.count,
 		.source = locate(s, block),
 	};
 
-	shown.heat = heat_of(&s->dossier->subject->inventory->summary, shown.count);
+	shown.heat = heat_of(&s->report->binary->inventory->summary, shown.count);
 	judge(s, index, &shown);
 	add_edges(s, index, &shown);
 
 	uint32_t detour = find_detour(s, index);
 
 	if (detour != PGO_NO_INDEX)
-		vec_push(&s->sketch.edges,
-			 (struct sketch_edge){ s->rows[index], detour, NAN, NAN, .detour = true });
-	vec_push(&s->sketch.blocks, shown);
+		vec_push(&s->excerpt.edges,
+			 (struct excerpt_edge){ s->rows[index], detour, NAN, NAN, .detour = true });
+	vec_push(&s->excerpt.blocks, shown);
 }
 
-static uint32_t first_program_block(const struct sketcher *s)
+static uint32_t first_cfg_block(const struct excerpt_builder *s)
 {
-	const struct accuracy *accuracy = s->dossier->accuracy;
+	const struct accuracy *accuracy = s->report->accuracy;
 
-	if (!s->standing->score)
+	if (!s->ranked->score)
 		return PGO_NO_INDEX;
 
-	const struct program_function *function =
-		&accuracy->program->functions.items[s->standing->score - accuracy->functions];
+	const struct cfg_function *function =
+		&accuracy->cfg->functions.items[s->ranked->score - accuracy->functions];
 
 	return function->block_count == s->record->block_count ? function->first_block
 							       : PGO_NO_INDEX;
 }
 
-struct sketch sketch_function(const struct dossier *dossier, const struct standing *standing,
-			      bool by_truth)
+struct cfg_excerpt cfg_excerpt_of_function(const struct report_data *report,
+					   const struct ranked_function *ranked, bool by_observed)
 {
-	struct sketcher s = { dossier, standing,
-			      subject_record(dossier->subject, standing->function) };
+	struct excerpt_builder s = { report, ranked,
+				     binary_record(report->binary, ranked->function) };
 
 	if (!s.record || !s.record->block_count)
-		return s.sketch;
+		return s.excerpt;
 	must(pgo_graph_build(&s.graph, s.record));
-	s.first_block = first_program_block(&s);
-	s.weights = new_array(s.record->block_count, sizeof(*s.weights));
-	s.rows = new_array(s.record->block_count, sizeof(*s.rows));
-	weigh_blocks(&s, by_truth);
+	s.first_block = first_cfg_block(&s);
+	s.weights = memory_array(s.record->block_count, sizeof(*s.weights));
+	s.rows = memory_array(s.record->block_count, sizeof(*s.rows));
+	weigh_blocks(&s, by_observed);
 	choose_blocks(&s);
 	for (uint32_t i = 0; i < s.record->block_count; i++)
 		if (s.rows[i] != PGO_NO_INDEX)
 			add_block(&s, i);
 	free(s.rows);
 	free(s.weights);
-	pgo_graph_free(&s.graph);
-	return s.sketch;
+	pgo_graph_deinit(&s.graph);
+	return s.excerpt;
 }
 
-void sketch_free(struct sketch *sketch)
+void cfg_excerpt_deinit(struct cfg_excerpt *excerpt)
 {
-	pgo_vec_free(&sketch->blocks);
-	pgo_vec_free(&sketch->edges);
+	pgo_vec_deinit(&excerpt->blocks);
+	pgo_vec_deinit(&excerpt->edges);
 }

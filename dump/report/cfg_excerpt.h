@@ -6,25 +6,25 @@
 #include "report/function_ranking.h"
 
 enum {
-	MAX_SKETCH_BLOCKS = 32
+	MAX_EXCERPT_BLOCKS = 32
 };
 
 /* How a block's estimate compares with its true count, at the scale usual in the program. */
-enum misfit {
-	MISFIT_UNKNOWN,
-	MISFIT_FAR_UNDER,
-	MISFIT_UNDER,
-	MISFIT_NONE,
-	MISFIT_OVER,
-	MISFIT_FAR_OVER
+enum deviation {
+	DEVIATION_UNKNOWN,
+	DEVIATION_FAR_UNDER,
+	DEVIATION_UNDER,
+	DEVIATION_NONE,
+	DEVIATION_OVER,
+	DEVIATION_FAR_OVER
 };
 
-struct sketch_block {
+struct excerpt_block {
 	uint32_t id;
 	uint32_t flags; /* enum pgo_block_flag */
 	struct pgo_count count, true_count;
 	enum heat heat;
-	enum misfit misfit;
+	enum deviation deviation;
 	double expected;		 /* the estimate at that scale, or NaN without a trace */
 	uint32_t first_edge, edge_count; /* the likeliest first; any detour follows them */
 	uint32_t hidden_edges;		 /* to blocks that are left out */
@@ -32,22 +32,22 @@ struct sketch_block {
 	const struct source_row *source; /* of its branch, or else of its start; or NULL */
 };
 
-struct sketch_edge {
-	uint32_t source, target;	      /* in the sketch's blocks */
+struct excerpt_edge {
+	uint32_t source, target;	      /* in the excerpt's blocks */
 	double probability, true_probability; /* NaN if unknown */
 	double weight;			      /* 1 for all the flow of the heaviest block */
 	bool detour;			      /* it leads through blocks that are left out */
 };
 
-struct sketch {
-	PGO_VEC(struct sketch_block) blocks; /* as they lie in memory; none if it is unreadable */
-	PGO_VEC(struct sketch_edge) edges;
+struct cfg_excerpt {
+	PGO_VEC(struct excerpt_block) blocks; /* as they lie in memory; none if it is unreadable */
+	PGO_VEC(struct excerpt_edge) edges;
 	double share; /* of the function's executions that these blocks have */
 };
 
-/* With `by_truth`, blocks that really ran matter as much as those that the profile says did. */
-struct sketch sketch_function(const struct dossier *dossier, const struct standing *standing,
-			      bool by_truth);
-void sketch_free(struct sketch *sketch);
+/* With `by_observed`, blocks that really ran matter as much as those that the profile says did. */
+struct cfg_excerpt cfg_excerpt_of_function(const struct report_data *report,
+					   const struct ranked_function *ranked, bool by_observed);
+void cfg_excerpt_deinit(struct cfg_excerpt *excerpt);
 
 #endif

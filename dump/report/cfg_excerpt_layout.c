@@ -6,9 +6,9 @@
 /* A set of rows. */
 typedef uint64_t row_set;
 
-_Static_assert(MAX_SKETCH_BLOCKS < 64, "a row_set has a bit for each block");
+_Static_assert(MAX_EXCERPT_BLOCKS < 64, "a row_set has a bit for each block");
 
-static row_set rows_spanned(const struct sketch_edge *edge)
+static row_set rows_spanned(const struct excerpt_edge *edge)
 {
 	uint32_t first = PGO_MIN(edge->source, edge->target);
 	uint32_t last = PGO_MAX(edge->source, edge->target);
@@ -17,18 +17,18 @@ static row_set rows_spanned(const struct sketch_edge *edge)
 }
 
 /* Bundles the edges by target, and gives short bundles the inner lanes, so that few lines cross. */
-static void assign_lanes(const struct sketch *sketch, enum route route,
-			 struct sketch_layout *layout)
+static void assign_lanes(const struct cfg_excerpt *excerpt, enum route route,
+			 struct excerpt_layout *layout)
 {
-	row_set bundles[MAX_SKETCH_BLOCKS] = { 0 }, taken[MAX_SKETCH_BLOCKS] = { 0 };
-	uint32_t lanes[MAX_SKETCH_BLOCKS] = { 0 };
-	const struct sketch_edge *edges = sketch->edges.items;
+	row_set bundles[MAX_EXCERPT_BLOCKS] = { 0 }, taken[MAX_EXCERPT_BLOCKS] = { 0 };
+	uint32_t lanes[MAX_EXCERPT_BLOCKS] = { 0 };
+	const struct excerpt_edge *edges = excerpt->edges.items;
 
-	for (size_t i = 0; i < sketch->edges.count; i++)
+	for (size_t i = 0; i < excerpt->edges.count; i++)
 		if (route_of(&edges[i]) == route)
 			bundles[edges[i].target] |= rows_spanned(&edges[i]);
-	for (int length = 1; length <= MAX_SKETCH_BLOCKS; length++) {
-		for (size_t target = 0; target < sketch->blocks.count; target++) {
+	for (int length = 1; length <= MAX_EXCERPT_BLOCKS; length++) {
+		for (size_t target = 0; target < excerpt->blocks.count; target++) {
 			if (__builtin_popcountll(bundles[target]) != length)
 				continue;
 			while (taken[lanes[target]] & bundles[target])
@@ -38,16 +38,17 @@ static void assign_lanes(const struct sketch *sketch, enum route route,
 				PGO_MAX(layout->lane_counts[route], lanes[target] + 1);
 		}
 	}
-	for (size_t i = 0; i < sketch->edges.count; i++)
+	for (size_t i = 0; i < excerpt->edges.count; i++)
 		if (route_of(&edges[i]) == route)
 			layout->lanes[i] = lanes[edges[i].target];
 }
 
-struct sketch_layout lay_out_sketch(const struct sketch *sketch)
+struct excerpt_layout cfg_excerpt_lay_out(const struct cfg_excerpt *excerpt)
 {
-	struct sketch_layout layout = { new_array(sketch->edges.count, sizeof(*layout.lanes)) };
+	struct excerpt_layout layout = { memory_array(excerpt->edges.count,
+						      sizeof(*layout.lanes)) };
 
-	assign_lanes(sketch, ROUTE_DOWN, &layout);
-	assign_lanes(sketch, ROUTE_UP, &layout);
+	assign_lanes(excerpt, ROUTE_DOWN, &layout);
+	assign_lanes(excerpt, ROUTE_UP, &layout);
 	return layout;
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 struct mapper {
-	struct subject *subject;
+	struct binary *binary;
 	struct code_map map;
 	PGO_VEC(uint64_t) section_starts; /* in the code laid end to end */
 	struct hot_code hot;
@@ -28,7 +28,7 @@ static uint64_t choose_cell_size(uint64_t code_bytes)
 
 static void lay_out_cells(struct mapper *m)
 {
-	const struct pgo_object *obj = m->subject->obj;
+	const struct pgo_object *obj = m->binary->obj;
 	struct code_map *map = &m->map;
 
 	vec_reserve(&m->section_starts, obj->section_count);
@@ -79,11 +79,11 @@ static void paint(struct mapper *m, const struct pgo_function *function, uint64_
 static void map_range(struct mapper *m, const struct pgo_function *function,
 		      const struct pgo_record *record, const struct pgo_range *range)
 {
-	const struct pgo_object *obj = m->subject->obj;
+	const struct pgo_object *obj = m->binary->obj;
 	bool is_object = pgo_object_is_relocatable(obj), hot = false;
 	uint64_t place = m->section_starts.items[range->section] + range->address -
 			 (is_object ? 0 : obj->sections[range->section].address);
-	struct pgo_count threshold = m->subject->inventory->summary.hot_threshold;
+	struct pgo_count threshold = m->binary->inventory->summary.hot_threshold;
 
 	if (function->profile != PGO_PROFILE_RAN) {
 		paint(m, function, place, range->size, function->max_count);
@@ -99,7 +99,7 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 
 		paint(m, function, place + block->offset, block->size, count);
 		if (count.value && count.value >= threshold.value) {
-			hot_code_add_block(&m->hot,
+			locality_add_block(&m->hot,
 					   (is_object ? place : range->address) + block->offset,
 					   block->size, count.value);
 			hot = true;
@@ -108,18 +108,18 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 	m->hot.range_bytes += hot ? range->size : 0;
 }
 
-struct code_map map_code(struct subject *subject)
+struct code_map code_map_make(struct binary *binary)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
-	struct mapper m = { .subject = subject };
+	const struct pgo_inventory *inventory = binary->inventory;
+	struct mapper m = { .binary = binary };
 
-	if (!inventory->summary.total || !subject->obj->maps.count)
+	if (!inventory->summary.total || !binary->obj->maps.count)
 		return m.map;
 	lay_out_cells(&m);
 	for (size_t i = 0; i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
 		const struct pgo_record *record =
-			pgo_function_is_live(function) ? subject_record(subject, function) : NULL;
+			pgo_function_is_live(function) ? binary_record(binary, function) : NULL;
 
 		for (uint32_t r = 0; record && r < record->range_count; r++)
 			if (record->ranges[r].section && record->ranges[r].size)
@@ -128,7 +128,7 @@ struct code_map map_code(struct subject *subject)
 	for (size_t i = 0; i < m.map.cells.count; i++)
 		m.map.cells.items[i].heat =
 			heat_of(&inventory->summary, m.map.cells.items[i].count);
-	m.map.hot = hot_code_measure(&m.hot);
-	pgo_vec_free(&m.section_starts);
+	m.map.hot = locality_measure(&m.hot);
+	pgo_vec_deinit(&m.section_starts);
 	return m.map;
 }

@@ -28,7 +28,7 @@ struct code_map {
 	struct hot_pages hot;
 };
 
-/* Free the cells. A record that cannot be read is left out, and noted in the subject. */
-struct code_map map_code(struct subject *subject);
+/* Free the cells. A record that cannot be read is left out, and noted in the binary. */
+struct code_map code_map_make(struct binary *binary);
 
 #endif

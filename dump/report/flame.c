@@ -3,7 +3,7 @@
 
 #include "support/memory.h"
 
-struct flame lay_out_flame(const struct sample_profile *profile)
+struct flame flame_lay_out(const struct sample_profile *profile)
 {
 	struct context_filter filter = { .max_depth = MAX_FLAME_LEVELS,
 					 .min_share = LEAST_FLAME_SHARE };
@@ -11,7 +11,7 @@ struct flame lay_out_flame(const struct sample_profile *profile)
 	/* By depth, where the next frame goes. Rows are in preorder. */
 	uint64_t next[MAX_FLAME_LEVELS + 2] = { 0 };
 
-	flame.starts = new_array(flame.rows.list.count, sizeof(*flame.starts));
+	flame.starts = memory_array(flame.rows.list.count, sizeof(*flame.starts));
 	for (size_t i = 0; i < flame.rows.list.count; i++) {
 		const struct context_row *row = &flame.rows.list.items[i];
 		uint32_t depth = sample_tree_node(&profile->tree, row->node)->depth;
@@ -23,8 +23,8 @@ struct flame lay_out_flame(const struct sample_profile *profile)
 	return flame;
 }
 
-void flame_free(struct flame *flame)
+void flame_deinit(struct flame *flame)
 {
-	pgo_vec_free(&flame->rows.list);
+	pgo_vec_deinit(&flame->rows.list);
 	free(flame->starts);
 }

@@ -18,7 +18,7 @@ struct flame {
 	uint32_t levels;
 };
 
-struct flame lay_out_flame(const struct sample_profile *profile);
-void flame_free(struct flame *flame);
+struct flame flame_lay_out(const struct sample_profile *profile);
+void flame_deinit(struct flame *flame);
 
 #endif

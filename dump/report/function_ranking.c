@@ -12,28 +12,27 @@ static const double visible_loss = 0.0005;
 static const struct function_score *score_of(const struct accuracy *accuracy,
 					     const struct pgo_function *function)
 {
-	uint32_t block =
-		accuracy ? program_block_at(accuracy->program, function->address) : PGO_NO_INDEX;
+	uint32_t block = accuracy ? cfg_block_at(accuracy->cfg, function->address) : PGO_NO_INDEX;
 
 	if (block == PGO_NO_INDEX)
 		return NULL;
 
-	uint32_t index = accuracy->program->blocks.items[block].function;
-	const struct program_function *found = &accuracy->program->functions.items[index];
+	uint32_t index = accuracy->cfg->blocks.items[block].function;
+	const struct cfg_function *found = &accuracy->cfg->functions.items[index];
 	bool same = found->address == function->address &&
 		    found->block_count == function->block_count && function->size;
 
 	return same && accuracy->functions[index].scored ? &accuracy->functions[index] : NULL;
 }
 
-static double largest_share(const struct standing *standing)
+static double largest_share(const struct ranked_function *ranked)
 {
-	return fmax(0, fmax(standing->share, standing->true_share));
+	return fmax(0, fmax(ranked->share, ranked->true_share));
 }
 
 static int by_interest(const void *left, const void *right)
 {
-	const struct standing *a = left, *b = right;
+	const struct ranked_function *a = left, *b = right;
 	bool a_lacks = a->function->profile == PGO_PROFILE_NONE;
 	bool b_lacks = b->function->profile == PGO_PROFILE_NONE;
 	double a_share = largest_share(a), b_share = largest_share(b);
@@ -47,10 +46,10 @@ static int by_interest(const void *left, const void *right)
 	return PGO_COMPARE(a->function, b->function);
 }
 
-standing_list rank_functions(const struct dossier *dossier)
+function_ranking function_ranking_all(const struct report_data *report)
 {
-	const struct pgo_inventory *inventory = dossier->subject->inventory;
-	standing_list all = { 0 };
+	const struct pgo_inventory *inventory = report->binary->inventory;
+	function_ranking all = { 0 };
 
 	vec_reserve(&all, inventory->functions.count);
 	for (size_t i = 0; i < inventory->functions.count; i++) {
@@ -59,21 +58,21 @@ standing_list rank_functions(const struct dossier *dossier)
 		if (!pgo_function_is_live(function))
 			continue;
 
-		const struct function_score *score = score_of(dossier->accuracy, function);
+		const struct function_score *score = score_of(report->accuracy, function);
 
-		vec_push(&all, (struct standing){
-				       function, score, execution_share(inventory, function),
-				       score ? score->actual / dossier->accuracy->actual : NAN });
+		vec_push(&all, (struct ranked_function){
+				       function, score, hottest_share(inventory, function),
+				       score ? score->actual / report->accuracy->actual : NAN });
 	}
 	pgo_vec_sort(&all, by_interest);
 	return all;
 }
 
 /* The `limit` items with the greatest measure above 0, by insertion: the limit is small. */
-static standing_list take_greatest(const standing_list *all, size_t limit,
-				   double (*measure)(const struct standing *))
+static function_ranking take_greatest(const function_ranking *all, size_t limit,
+				      double (*measure)(const struct ranked_function *))
 {
-	standing_list top = { 0 };
+	function_ranking top = { 0 };
 
 	vec_reserve(&top, limit + 1);
 	for (size_t i = 0; i < all->count; i++) {
@@ -90,25 +89,25 @@ static standing_list take_greatest(const standing_list *all, size_t limit,
 	return top;
 }
 
-static double estimated_share(const struct standing *standing)
+static double estimated_share(const struct ranked_function *ranked)
 {
-	return standing->share;
+	return ranked->share;
 }
 
-static double own_loss(const struct standing *standing)
+static double own_loss(const struct ranked_function *ranked)
 {
-	const struct function_score *score = standing->score;
+	const struct function_score *score = ranked->score;
 
 	/* Without a cause, its loss is only the share that others took from it. */
 	return score && score->cause != CAUSE_NONE && score->loss >= visible_loss ? score->loss : 0;
 }
 
-standing_list hottest_standings(const standing_list *all, size_t limit)
+function_ranking function_ranking_hottest(const function_ranking *all, size_t limit)
 {
 	return take_greatest(all, limit, estimated_share);
 }
 
-standing_list worst_standings(const standing_list *all, size_t limit)
+function_ranking function_ranking_worst(const function_ranking *all, size_t limit)
 {
 	return take_greatest(all, limit, own_loss);
 }

@@ -5,23 +5,23 @@
 
 #include "report/report_data.h"
 
-struct standing {
+struct ranked_function {
 	const struct pgo_function *function;
 	const struct function_score *score; /* NULL unless a trace covers it */
 	double share;			    /* of all block executions by the profile, or NaN */
 	double true_share;		    /* by the trace, or NaN */
 };
 
-typedef PGO_VEC(struct standing) standing_list;
+typedef PGO_VEC(struct ranked_function) function_ranking;
 
 /*
  * The live functions: those with the largest share, estimated or true, then those without a
  * profile, then the others; large before small. The caller frees the vector.
  */
-standing_list rank_functions(const struct dossier *dossier);
+function_ranking function_ranking_all(const struct report_data *report);
 
 /* The first `limit` of those that ran by the profile, and of those whose counts are off. */
-standing_list hottest_standings(const standing_list *all, size_t limit);
-standing_list worst_standings(const standing_list *all, size_t limit);
+function_ranking function_ranking_hottest(const function_ranking *all, size_t limit);
+function_ranking function_ranking_worst(const function_ranking *all, size_t limit);
 
 #endif

@@ -11,9 +11,9 @@ enum {
 };
 
 /* The compiler leaves a few warm blocks among colder functions, where no link can gather them. */
-static const double stretch_share = 0.95;
+static const double run_share = 0.95;
 
-void hot_code_add_block(struct hot_code *hot, uint64_t address, uint32_t size, uint64_t count)
+void locality_add_block(struct hot_code *hot, uint64_t address, uint32_t size, uint64_t count)
 {
 	struct page_span span = { address / CODE_PAGE_SIZE,
 				  pgo_add_sat(address, size - 1) / CODE_PAGE_SIZE, (double)count };
@@ -53,10 +53,10 @@ static void merge_spans(struct hot_code *hot)
 	hot->spans.count = kept;
 }
 
-static uint64_t shortest_stretch(const struct hot_code *hot)
+static uint64_t shortest_run(const struct hot_code *hot)
 {
 	const struct page_span *spans = hot->spans.items;
-	double needed = stretch_share * hot->executions, held = 0;
+	double needed = run_share * hot->executions, held = 0;
 	uint64_t shortest = 0;
 
 	for (size_t first = 0, last = 0; last < hot->spans.count; last++) {
@@ -70,7 +70,7 @@ static uint64_t shortest_stretch(const struct hot_code *hot)
 	return shortest;
 }
 
-struct hot_pages hot_code_measure(struct hot_code *hot)
+struct hot_pages locality_measure(struct hot_code *hot)
 {
 	struct hot_pages pages = {
 		.bytes = hot->block_bytes,
@@ -81,8 +81,8 @@ struct hot_pages hot_code_measure(struct hot_code *hot)
 	merge_spans(hot);
 	for (size_t i = 0; i < hot->spans.count; i++)
 		pages.touched += hot->spans.items[i].last + 1 - hot->spans.items[i].first;
-	pages.stretch = PGO_MAX(shortest_stretch(hot), pages.touched);
-	pgo_vec_free(&hot->spans);
+	pages.run = PGO_MAX(shortest_run(hot), pages.touched);
+	pgo_vec_deinit(&hot->spans);
 	return pages;
 }
 
@@ -94,7 +94,7 @@ static bool is_about(uint64_t pages, uint64_t least)
 
 enum locality locality_of(const struct hot_pages *hot)
 {
-	uint64_t pages = hot->stretch;
+	uint64_t pages = hot->run;
 
 	if (is_about(pages, hot->packed_blocks))
 		return LOCALITY_PACKED;

@@ -24,14 +24,14 @@ struct hot_pages {
 	uint64_t bytes;	  /* of the hot blocks */
 	uint64_t touched; /* the pages that hold any */
 	/* The shortest run of pages that has most of their executions; at least `touched`. */
-	uint64_t stretch;
+	uint64_t run;
 	/* What the hot blocks would fill side by side, and what the ranges that hold them would. */
 	uint64_t packed_blocks, packed_functions;
 };
 
-void hot_code_add_block(struct hot_code *hot, uint64_t address, uint32_t size, uint64_t count);
+void locality_add_block(struct hot_code *hot, uint64_t address, uint32_t size, uint64_t count);
 /* Frees what was gathered. */
-struct hot_pages hot_code_measure(struct hot_code *hot);
+struct hot_pages locality_measure(struct hot_code *hot);
 
 enum locality {
 	LOCALITY_PACKED,  /* the hot blocks lie together */

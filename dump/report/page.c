@@ -49,7 +49,7 @@ static bool has_finding(const struct pgo_inventory *inventory, enum pgo_tag tag)
 static bool holds(void *user, const char *name)
 {
 	const struct page *page = user;
-	const struct dossier *dossier = page->dossier;
+	const struct report_data *report = page->report;
 	const struct {
 		const char *name;
 		bool value;
@@ -57,7 +57,7 @@ static bool holds(void *user, const char *name)
 		{ "counts", page->inventory->totals.status != PGO_STATUS_NO_METADATA },
 		{ "profile", page->inventory->summary.total },
 		{ "stripped",
-		  page->inventory->source != PGO_SOURCE_MAP && !dossier->subject->obj->maps.count },
+		  page->inventory->source != PGO_SOURCE_MAP && !report->binary->obj->maps.count },
 		{ "doubt",
 		  page->inventory->source == PGO_SOURCE_MAP &&
 			  page->assessment->profiled.most > page->assessment->profiled.least },
@@ -66,15 +66,15 @@ static bool holds(void *user, const char *name)
 		{ "findings", page->inventory->findings.count },
 		{ "runaway", has_finding(page->inventory, PGO_TAG_RUNAWAY_COUNT) },
 		{ "functions", page->functions.count },
-		{ "map", dossier->map.cells.count },
-		{ "source", dossier->source },
-		{ "trace", dossier->accuracy },
+		{ "map", report->map.cells.count },
+		{ "source", report->source },
+		{ "trace", report->accuracy },
 		{ "worst", page->worst.count },
-		{ "samples", dossier->sampling.profile },
-		{ "calls", dossier->sampling.calls },
+		{ "samples", report->sampling.profile },
+		{ "calls", report->sampling.calls },
 		{ "hot_calls", page->hot_calls.count },
-		{ "remarks", dossier->inlining.totals.count },
-		{ "misses", dossier->inlining.misses.list.count },
+		{ "remarks", report->inlining.totals.count },
+		{ "misses", report->inlining.misses.list.count },
 	};
 
 	for (size_t i = 0; i < PGO_LENGTH(conditions); i++)
@@ -83,18 +83,18 @@ static bool holds(void *user, const char *name)
 	return false;
 }
 
-void print_page(struct pgo_out *out, const struct dossier *dossier,
+void page_print(struct pgo_out *out, const struct report_data *report,
 		const struct assessment *assessment, const struct page_options *options)
 {
-	struct page page = { out,	 dossier, dossier->subject->inventory,
-			     assessment, options, rank_functions(dossier) };
+	struct page page = { out,	 report,  report->binary->inventory,
+			     assessment, options, function_ranking_all(report) };
 
-	page.hottest = hottest_standings(&page.functions, DRAWN_FUNCTIONS);
-	page.worst = worst_standings(&page.functions, DRAWN_FUNCTIONS);
-	page.hot_calls = hot_calls_left(dossier->sampling.calls);
+	page.hottest = function_ranking_hottest(&page.functions, DRAWN_FUNCTIONS);
+	page.worst = function_ranking_worst(&page.functions, DRAWN_FUNCTIONS);
+	page.hot_calls = call_sites_hot(report->sampling.calls);
 	template_write(out, page_html, &(struct template_data){ fill, holds, &page });
-	pgo_vec_free(&page.functions);
-	pgo_vec_free(&page.hottest);
-	pgo_vec_free(&page.worst);
-	pgo_vec_free(&page.hot_calls);
+	pgo_vec_deinit(&page.functions);
+	pgo_vec_deinit(&page.hottest);
+	pgo_vec_deinit(&page.worst);
+	pgo_vec_deinit(&page.hot_calls);
 }

@@ -16,7 +16,7 @@ struct page_options {
 	void *user;
 };
 
-void print_page(struct pgo_out *out, const struct dossier *dossier,
+void page_print(struct pgo_out *out, const struct report_data *report,
 		const struct assessment *assessment, const struct page_options *options);
 
 #endif

@@ -4,10 +4,10 @@
 
 void page_name(const struct page *page)
 {
-	html_text(page, basename(page->dossier->subject->path));
+	html_text(page, basename(page->report->binary->path));
 }
 
-static void print_source(const struct page *page, const char *kind, const char *name)
+static void listing_source_print(const struct page *page, const char *kind, const char *name)
 {
 	html(page, "<dt>%s</dt><dd>", kind);
 	html_text(page, name);
@@ -16,21 +16,23 @@ static void print_source(const struct page *page, const char *kind, const char *
 
 void page_sources(const struct page *page)
 {
-	const struct dossier *dossier = page->dossier;
-	const struct truth *truth = dossier->accuracy ? dossier->accuracy->truth : NULL;
+	const struct report_data *report = page->report;
+	const struct observed_counts *observed =
+		report->accuracy ? report->accuracy->observed : NULL;
 
-	print_source(page, "Binary", dossier->subject->path);
-	if (*dossier->subject->obj->build_id)
-		print_source(page, "Build ID", dossier->subject->obj->build_id);
-	for (size_t i = 0; truth && i < truth->sources.count; i++) {
-		const char *path = truth->sources.items[i].path;
+	listing_source_print(page, "Binary", report->binary->path);
+	if (*report->binary->obj->build_id)
+		listing_source_print(page, "Build ID", report->binary->obj->build_id);
+	for (size_t i = 0; observed && i < observed->sources.count; i++) {
+		const char *path = observed->sources.items[i].path;
 
-		print_source(page, "Trace", path ? path : "the post-link counts in the binary");
+		listing_source_print(page, "Trace",
+				     path ? path : "the post-link counts in the binary");
 	}
 	for (size_t i = 0; i < page->options->samples.count; i++)
-		print_source(page, "Samples", page->options->samples.items[i]);
+		listing_source_print(page, "Samples", page->options->samples.items[i]);
 	for (size_t i = 0; i < page->options->remarks.count; i++)
-		print_source(page, "Remarks", page->options->remarks.items[i]);
+		listing_source_print(page, "Remarks", page->options->remarks.items[i]);
 }
 
 void page_verdict(const struct page *page)
@@ -88,17 +90,17 @@ void page_coverage(const struct page *page)
 
 void page_block_overlap(const struct page *page)
 {
-	print_figure(page, "", page->dossier->accuracy->metrics[METRIC_BLOCK_OVERLAP]);
+	print_figure(page, "", page->report->accuracy->metrics[METRIC_BLOCK_OVERLAP]);
 }
 
 void page_probability_error(const struct page *page)
 {
-	print_figure(page, "", page->dossier->accuracy->metrics[METRIC_PROBABILITY_ERROR]);
+	print_figure(page, "", page->report->accuracy->metrics[METRIC_PROBABILITY_ERROR]);
 }
 
 void page_noise(const struct page *page)
 {
-	double best = page->dossier->accuracy->noise_floor[METRIC_BLOCK_OVERLAP];
+	double best = page->report->accuracy->noise_floor[METRIC_BLOCK_OVERLAP];
 
 	if (isnan(best))
 		return;

@@ -8,7 +8,7 @@ enum {
 
 void page_match(const struct page *page)
 {
-	struct match_ratio samples = page->dossier->sampling.match->samples;
+	struct match_ratio samples = page->report->sampling.match->samples;
 
 	if (!samples.total)
 		return;
@@ -18,7 +18,7 @@ void page_match(const struct page *page)
 
 void page_calls_failure(const struct page *page)
 {
-	html_message(page, page->dossier->sampling.failure);
+	html_message(page, page->report->sampling.failure);
 }
 
 void page_call_rows(const struct page *page)

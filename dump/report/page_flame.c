@@ -5,7 +5,7 @@
 
 static void print_frame(const struct page *page, const struct flame *flame, size_t index)
 {
-	const struct sample_profile *profile = page->dossier->sampling.profile;
+	const struct sample_profile *profile = page->report->sampling.profile;
 	const struct context_row *row = &flame->rows.list.items[index];
 	const struct context_node *node = sample_tree_node(&profile->tree, row->node);
 	const char *name = sample_profile_function(profile, row->node);
@@ -24,7 +24,7 @@ static void print_frame(const struct page *page, const struct flame *flame, size
 
 void page_flame(const struct page *page)
 {
-	struct flame flame = lay_out_flame(page->dossier->sampling.profile);
+	struct flame flame = flame_lay_out(page->report->sampling.profile);
 
 	html(page, "<div class=\"flame\" style=\"--levels:%u\">", flame.levels + 1);
 	html(page,
@@ -40,5 +40,5 @@ void page_flame(const struct page *page)
 		     "over %d calls deep. <code>pgodump samples</code> can show them.</p>",
 		     SHOW_NUMBER(flame.rows.pruned), plural(flame.rows.pruned),
 		     100 * LEAST_FLAME_SHARE, MAX_FLAME_LEVELS);
-	flame_free(&flame);
+	flame_deinit(&flame);
 }

@@ -33,8 +33,8 @@ static const double rare_weight = 0.01;
 
 struct drawing {
 	const struct page *page;
-	struct sketch sketch;
-	struct sketch_layout layout;
+	struct cfg_excerpt excerpt;
+	struct excerpt_layout layout;
 	bool by_error;
 	unsigned left; /* of the boxes */
 };
@@ -70,7 +70,7 @@ static const char *display_factor(double ratio, struct cell_buffer *buffer)
 static void draw_edge(const struct drawing *d, size_t index)
 {
 	const struct page *page = d->page;
-	const struct sketch_edge *edge = &d->sketch.edges.items[index];
+	const struct excerpt_edge *edge = &d->excerpt.edges.items[index];
 	unsigned from = edge->source * ROW_HEIGHT + ROW_HEIGHT / 2;
 	unsigned to = edge->target * ROW_HEIGHT + ROW_HEIGHT / 2;
 	const char *style = edge->weight < rare_weight ? " rare" : "";
@@ -93,8 +93,8 @@ static void draw_edge(const struct drawing *d, size_t index)
 		     to - PORT_OFFSET, x + side * (ARROW_LENGTH - 1), x, to - PORT_OFFSET,
 		     side * ARROW_LENGTH);
 	}
-	html(page, "<title>BB%u to BB%u: ", d->sketch.blocks.items[edge->source].id,
-	     d->sketch.blocks.items[edge->target].id);
+	html(page, "<title>BB%u to BB%u: ", d->excerpt.blocks.items[edge->source].id,
+	     d->excerpt.blocks.items[edge->target].id);
 	if (edge->detour)
 		html(page, "through blocks that are left out");
 	else
@@ -106,47 +106,47 @@ static void draw_edge(const struct drawing *d, size_t index)
 
 static void draw_graph(const struct drawing *d)
 {
-	static const char *const misfits[] = {
-		[MISFIT_UNKNOWN] = "unknown", [MISFIT_FAR_UNDER] = "far-under",
-		[MISFIT_UNDER] = "under",     [MISFIT_NONE] = "right",
-		[MISFIT_OVER] = "over",	      [MISFIT_FAR_OVER] = "far-over",
+	static const char *const deviations[] = {
+		[DEVIATION_UNKNOWN] = "unknown", [DEVIATION_FAR_UNDER] = "far-under",
+		[DEVIATION_UNDER] = "under",	 [DEVIATION_NONE] = "right",
+		[DEVIATION_OVER] = "over",	 [DEVIATION_FAR_OVER] = "far-over",
 	};
 	const struct page *page = d->page;
 
 	html(page, "<svg width=\"%u\" height=\"%zu\" role=\"img\" aria-label=\"Control flow\">",
 	     d->left + BOX_WIDTH + lane_distance(d->layout.lane_counts[ROUTE_DOWN]),
-	     d->sketch.blocks.count * ROW_HEIGHT);
-	for (size_t i = 0; i < d->sketch.edges.count; i++)
+	     d->excerpt.blocks.count * ROW_HEIGHT);
+	for (size_t i = 0; i < d->excerpt.edges.count; i++)
 		draw_edge(d, i);
-	for (unsigned i = 0; i < d->sketch.blocks.count; i++) {
-		const struct sketch_block *block = &d->sketch.blocks.items[i];
+	for (unsigned i = 0; i < d->excerpt.blocks.count; i++) {
+		const struct excerpt_block *block = &d->excerpt.blocks.items[i];
 
 		html(page,
 		     "<g class=\"block %s\"><rect x=\"%u\" y=\"%u\" width=\"%d\" height=\"%d\" "
 		     "rx=\"4\"/><text x=\"%u\" y=\"%u\">BB%u</text></g>",
-		     d->by_error ? misfits[block->misfit] : heat_class(block->heat), d->left,
-		     i * ROW_HEIGHT + BOX_MARGIN, BOX_WIDTH, BOX_HEIGHT, d->left + BOX_WIDTH / 2,
-		     i * ROW_HEIGHT + ROW_HEIGHT / 2, block->id);
+		     d->by_error ? deviations[block->deviation] : html_heat_class(block->heat),
+		     d->left, i * ROW_HEIGHT + BOX_MARGIN, BOX_WIDTH, BOX_HEIGHT,
+		     d->left + BOX_WIDTH / 2, i * ROW_HEIGHT + ROW_HEIGHT / 2, block->id);
 	}
 	html(page, "</svg>\n");
 }
 
-static void print_misfit(const struct page *page, const struct sketch_block *block)
+static void print_deviation(const struct page *page, const struct excerpt_block *block)
 {
 	double ratio = block->expected / (double)block->true_count.value;
 
-	if (block->misfit == MISFIT_NONE || block->misfit == MISFIT_UNKNOWN)
+	if (block->deviation == DEVIATION_NONE || block->deviation == DEVIATION_UNKNOWN)
 		html(page, "<td></td>");
 	else if (!block->true_count.value)
 		html(page, "<td>%s</td>",
-		     page->dossier->accuracy->truth->sampled ? "no samples" : "never ran");
+		     page->report->accuracy->observed->sampled ? "no samples" : "never ran");
 	else if (!block->count.value)
 		html(page, "<td>unforeseen</td>");
 	else
 		html(page, "<td>%s too %s</td>", SHOW_FACTOR(ratio), ratio > 1 ? "high" : "low");
 }
 
-static void print_successors(const struct drawing *d, const struct sketch_block *block)
+static void print_successors(const struct drawing *d, const struct excerpt_block *block)
 {
 	const struct page *page = d->page;
 	uint32_t others = block->hidden_edges;
@@ -154,14 +154,14 @@ static void print_successors(const struct drawing *d, const struct sketch_block 
 
 	html(page, "<td class=\"successors\">");
 	for (uint32_t i = 0; i < block->edge_count; i++) {
-		const struct sketch_edge *edge = &d->sketch.edges.items[block->first_edge + i];
+		const struct excerpt_edge *edge = &d->excerpt.edges.items[block->first_edge + i];
 
 		if (i >= NAMED_SUCCESSORS) {
 			others++;
 			rest += edge->probability;
 			continue;
 		}
-		html(page, "<span>BB%u", d->sketch.blocks.items[edge->target].id);
+		html(page, "<span>BB%u", d->excerpt.blocks.items[edge->target].id);
 		if (block->edge_count + block->hidden_edges > 1)
 			print_share(page, " <b>", edge->probability, "</b>");
 		if (!i && fabs(edge->probability - edge->true_probability) >= notable_difference)
@@ -183,7 +183,7 @@ static void print_inlinee(const struct page *page, const struct source_scope *sc
 	html_brief_symbol(page, scope->function);
 }
 
-static void print_source(const struct page *page, const struct source_row *row)
+static void listing_source_print(const struct page *page, const struct source_row *row)
 {
 	const struct page_options *options = page->options;
 
@@ -207,18 +207,18 @@ static void print_source(const struct page *page, const struct source_row *row)
 /* Whether the run's length differs so much from the training's that errors need explaining. */
 static bool needs_scaling(const struct page *page)
 {
-	return fabs(log(page->dossier->accuracy->usual_ratio)) > log(1 + notable_difference);
+	return fabs(log(page->report->accuracy->usual_ratio)) > log(1 + notable_difference);
 }
 
 static void print_rows(const struct drawing *d)
 {
 	const struct page *page = d->page;
-	bool traced = page->dossier->accuracy, scaled = d->by_error && needs_scaling(page);
+	bool traced = page->report->accuracy, scaled = d->by_error && needs_scaling(page);
 	double most = 1, most_true = 1;
 
-	for (size_t i = 0; i < d->sketch.blocks.count; i++) {
-		most = fmax(most, (double)d->sketch.blocks.items[i].count.value);
-		most_true = fmax(most_true, (double)d->sketch.blocks.items[i].true_count.value);
+	for (size_t i = 0; i < d->excerpt.blocks.count; i++) {
+		most = fmax(most, (double)d->excerpt.blocks.items[i].count.value);
+		most_true = fmax(most_true, (double)d->excerpt.blocks.items[i].true_count.value);
 	}
 	html(page, "<table><thead><tr><th class=\"number\">In the profile</th>");
 	if (scaled)
@@ -227,9 +227,9 @@ static void print_rows(const struct drawing *d)
 		html(page, "<th class=\"number\">In the trace</th>");
 	html(page, "%s<th>Goes to</th>%s</tr></thead><tbody>\n",
 	     d->by_error ? "<th>Error</th>" : "",
-	     page->dossier->source ? "<th class=\"name\">Source</th>" : "");
-	for (size_t i = 0; i < d->sketch.blocks.count; i++) {
-		const struct sketch_block *block = &d->sketch.blocks.items[i];
+	     page->report->source ? "<th class=\"name\">Source</th>" : "");
+	for (size_t i = 0; i < d->excerpt.blocks.count; i++) {
+		const struct excerpt_block *block = &d->excerpt.blocks.items[i];
 
 		html(page, "<tr>");
 		html_bar_cell(page, cell_count(block->count), (double)block->count.value / most);
@@ -239,10 +239,10 @@ static void print_rows(const struct drawing *d)
 			html_bar_cell(page, cell_count(block->true_count),
 				      (double)block->true_count.value / most_true);
 		if (d->by_error)
-			print_misfit(page, block);
+			print_deviation(page, block);
 		print_successors(d, block);
-		if (page->dossier->source)
-			print_source(page, block->source);
+		if (page->report->source)
+			listing_source_print(page, block->source);
 		html(page, "</tr>\n");
 	}
 	html(page, "</tbody></table>");
@@ -262,34 +262,34 @@ static void print_cause(const struct page *page, const struct function_score *sc
 	print_share(page, " &middot; ", score->loss, " of overlap lost");
 }
 
-static void print_flow(const struct page *page, const struct standing *standing, bool by_error,
+static void print_flow(const struct page *page, const struct ranked_function *ranked, bool by_error,
 		       bool open)
 {
-	struct drawing d = { page, sketch_function(page->dossier, standing, by_error),
+	struct drawing d = { page, cfg_excerpt_of_function(page->report, ranked, by_error),
 			     .by_error = by_error };
-	uint32_t blocks = standing->function->block_count;
+	uint32_t blocks = ranked->function->block_count;
 
-	d.layout = lay_out_sketch(&d.sketch);
+	d.layout = cfg_excerpt_lay_out(&d.excerpt);
 	d.left = lane_distance(d.layout.lane_counts[ROUTE_UP]);
 	html(page, "<details class=\"flow\"%s><summary><span class=\"name\">", open ? " open" : "");
-	html_function(page, standing->function);
+	html_function(page, ranked->function);
 	html(page, "</span> <span class=\"faint\">");
 	if (by_error)
-		print_cause(page, standing->score);
+		print_cause(page, ranked->score);
 	else
-		print_share(page, "", standing->share, " of all block executions");
+		print_share(page, "", ranked->share, " of all block executions");
 	html(page, "</span></summary>\n<div class=\"graph\">");
 	draw_graph(&d);
 	print_rows(&d);
 	html(page, "</div>");
-	if (d.sketch.blocks.count < blocks) {
+	if (d.excerpt.blocks.count < blocks) {
 		html(page, "<p class=\"left-out\">Left out: %s of its %s blocks",
-		     SHOW_NUMBER(blocks - d.sketch.blocks.count), SHOW_NUMBER(blocks));
-		print_share(page, ", with ", 1 - d.sketch.share, " of its executions.</p>");
+		     SHOW_NUMBER(blocks - d.excerpt.blocks.count), SHOW_NUMBER(blocks));
+		print_share(page, ", with ", 1 - d.excerpt.share, " of its executions.</p>");
 	}
 	html(page, "</details>\n");
 	free(d.layout.lanes);
-	sketch_free(&d.sketch);
+	cfg_excerpt_deinit(&d.excerpt);
 }
 
 void page_hottest_flows(const struct page *page)
@@ -300,7 +300,7 @@ void page_hottest_flows(const struct page *page)
 
 void page_scaling(const struct page *page)
 {
-	double ratio = page->dossier->accuracy->usual_ratio;
+	double ratio = page->report->accuracy->usual_ratio;
 
 	if (needs_scaling(page))
 		html(page,

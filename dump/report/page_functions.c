@@ -16,20 +16,20 @@ static void print_name(const struct page *page, const struct pgo_function *funct
 	html(page, "</td>");
 }
 
-static void print_row(const struct page *page, const struct standing *standing)
+static void print_row(const struct page *page, const struct ranked_function *ranked)
 {
-	const struct pgo_function *function = standing->function;
-	const char *input = subject_input_of(page->dossier->subject, function);
+	const struct pgo_function *function = ranked->function;
+	const char *input = binary_input_of(page->report->binary, function);
 
 	html(page, "<tr>");
 	print_name(page, function);
 	html(page, "<td><i class=\"%s\"></i>%s</td>",
-	     heat_class(heat_of(&page->inventory->summary, function->max_count)),
+	     html_heat_class(heat_of(&page->inventory->summary, function->max_count)),
 	     pgo_profile_name(function->profile));
-	html_share_cell(page, standing->share);
-	if (page->dossier->accuracy) {
-		html_share_cell(page, standing->true_share);
-		html_share_cell(page, standing->score ? standing->score->loss : NAN);
+	html_share_cell(page, ranked->share);
+	if (page->report->accuracy) {
+		html_share_cell(page, ranked->true_share);
+		html_share_cell(page, ranked->score ? ranked->score->loss : NAN);
 	}
 	html_number_cell(page, function->profile == PGO_PROFILE_NONE
 				       ? cell_unknown()

@@ -10,7 +10,7 @@ enum {
 
 void page_phase_rows(const struct page *page)
 {
-	const remark_totals *totals = &page->dossier->inlining.totals;
+	const remark_totals *totals = &page->report->inlining.totals;
 	double most = 1;
 
 	for (size_t i = 0; i < totals->count; i++)
@@ -19,7 +19,7 @@ void page_phase_rows(const struct page *page)
 	for (size_t i = 0; i < totals->count && i < MAX_PHASES; i++) {
 		const struct remark_total *total = &totals->items[i];
 
-		html(page, "<tr><td>%s</td><td>", phase_name(total->phase));
+		html(page, "<tr><td>%s</td><td>", remark_phase_name(total->phase));
 		html_text(page, total->inliner);
 		html(page, "</td>");
 		html_bar_cell(page, cell_number(total->inlined), (double)total->inlined / most);
@@ -34,13 +34,13 @@ void page_phase_rows(const struct page *page)
 
 void page_phases_left_out(const struct page *page)
 {
-	html_left_out(page, MAX_PHASES, page->dossier->inlining.totals.count, "rows",
+	html_left_out(page, MAX_PHASES, page->report->inlining.totals.count, "rows",
 		      "pgodump remarks");
 }
 
 static void print_miss(const struct page *page, const struct remark_miss *miss)
 {
-	const struct remark_log *log = page->dossier->inlining.log;
+	const struct remark_log *log = page->report->inlining.log;
 	const struct remark *remark = miss->remark;
 	const char *reason = remark_reason(log, remark);
 
@@ -58,7 +58,7 @@ static void print_miss(const struct page *page, const struct remark_miss *miss)
 
 void page_miss_rows(const struct page *page)
 {
-	const struct remark_misses *misses = &page->dossier->inlining.misses;
+	const struct remark_misses *misses = &page->report->inlining.misses;
 
 	for (size_t i = 0; i < misses->list.count && i < MAX_MISSES; i++)
 		print_miss(page, &misses->list.items[i]);
@@ -66,7 +66,7 @@ void page_miss_rows(const struct page *page)
 
 void page_misses_left_out(const struct page *page)
 {
-	const struct remark_misses *misses = &page->dossier->inlining.misses;
+	const struct remark_misses *misses = &page->report->inlining.misses;
 
 	html_left_out(page, PGO_MIN(misses->list.count, (size_t)MAX_MISSES),
 		      misses->list.count + misses->in_system_headers,

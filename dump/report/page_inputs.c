@@ -67,11 +67,11 @@ void page_input_rows(const struct page *page)
 				vec_push(&inputs,
 					 (struct weighted){ inventory->inputs.items[i].code_bytes,
 							    i });
-		keep_hot_part(&inputs, pgo_known(room));
+		hot_part_keep(&inputs, pgo_known(room));
 		for (size_t i = 0; i < inputs.count; i++)
 			print_input(page, &inventory->inputs.items[inputs.items[i].index]);
 		room -= inputs.count;
-		pgo_vec_free(&inputs);
+		pgo_vec_deinit(&inputs);
 	}
 }
 
@@ -81,7 +81,7 @@ void page_inputs_left_out(const struct page *page)
 		      "inputs, the sound and the small ones first", "pgodump --inputs");
 }
 
-static void print_finding(const struct page *page, const struct pgo_finding *finding)
+static void finding_print(const struct page *page, const struct pgo_finding *finding)
 {
 	const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
 	const char *severity = pgo_severity_name(finding->severity);
@@ -106,10 +106,10 @@ void page_finding_rows(const struct page *page)
 
 	for (size_t i = 0; i < inventory->findings.count; i++)
 		vec_push(&findings, (struct weighted){ inventory->findings.items[i].severity, i });
-	keep_hot_part(&findings, pgo_known(MAX_FINDINGS));
+	hot_part_keep(&findings, pgo_known(MAX_FINDINGS));
 	for (size_t i = 0; i < findings.count; i++)
-		print_finding(page, &inventory->findings.items[findings.items[i].index]);
-	pgo_vec_free(&findings);
+		finding_print(page, &inventory->findings.items[findings.items[i].index]);
+	pgo_vec_deinit(&findings);
 }
 
 void page_findings_left_out(const struct page *page)

@@ -10,7 +10,7 @@ void page_locality(const struct page *page)
 					       [LOCALITY_GROUPED] = "The hot functions do.",
 					       [LOCALITY_LOOSE] = "Roughly.",
 					       [LOCALITY_SCATTERED] = "No." };
-	const struct code_map *map = &page->dossier->map;
+	const struct code_map *map = &page->report->map;
 	enum locality locality = locality_of(&map->hot);
 
 	html(page, "<b>%s</b> Of the %s of code, %s make up 99%% of all block executions. ",
@@ -26,12 +26,12 @@ void page_locality(const struct page *page)
 		html(page,
 		     " in a stretch of about %s, though their functions side by side would fill "
 		     "%s.",
-		     SHOW_NUMBER(map->hot.stretch), SHOW_NUMBER(map->hot.packed_functions));
+		     SHOW_NUMBER(map->hot.run), SHOW_NUMBER(map->hot.packed_functions));
 }
 
 void page_cell_size(const struct page *page)
 {
-	html(page, "%s", SHOW_SIZE(page->dossier->map.cell_size));
+	html(page, "%s", SHOW_SIZE(page->report->map.cell_size));
 }
 
 /* Draws the cells that are like the first as one box, and returns their number. */
@@ -45,7 +45,7 @@ static size_t print_run(const struct page *page, const struct code_cell *cells, 
 	     length++)
 		most = PGO_MAX(most, cells[length].count.value);
 	html(page, "<i class=\"%s\" style=\"--cells:%zu\" title=\"",
-	     cells->function ? heat_class(cells->heat) : "unmapped", length);
+	     cells->function ? html_heat_class(cells->heat) : "unmapped", length);
 	if (cells->function)
 		html_brief_symbol(page, cells->function->name);
 	else
@@ -59,7 +59,7 @@ static size_t print_run(const struct page *page, const struct code_cell *cells, 
 
 void page_map(const struct page *page)
 {
-	const struct code_map *map = &page->dossier->map;
+	const struct code_map *map = &page->report->map;
 	size_t columns = PGO_MIN(map->cells.count, (size_t)CODE_MAP_COLUMNS);
 
 	for (size_t at = 0; at < map->cells.count;) {

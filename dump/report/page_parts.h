@@ -12,11 +12,11 @@ extern const char page_html[], page_css[], page_js[];
 
 struct page {
 	struct pgo_out *out;
-	const struct dossier *dossier;
+	const struct report_data *report;
 	const struct pgo_inventory *inventory;
 	const struct assessment *assessment;
 	const struct page_options *options;
-	standing_list functions, hottest, worst;
+	function_ranking functions, hottest, worst;
 	call_list hot_calls;
 };
 
@@ -53,10 +53,10 @@ void html_call_cells(const struct page *page, const char *caller, const char *ca
 void html_left_out(const struct page *page, size_t shown, size_t all, const char *things,
 		   const char *command);
 
-const char *heat_class(enum heat heat);
+const char *html_heat_class(enum heat heat);
 
 /* For printf: "512 bytes" or "1.5 MiB". The text lasts until the end of the enclosing block. */
-const char *display_size(uint64_t bytes, struct cell_buffer *buffer);
-#define SHOW_SIZE(bytes) display_size(bytes, &(struct cell_buffer){ { 0 } })
+const char *html_size(uint64_t bytes, struct cell_buffer *buffer);
+#define SHOW_SIZE(bytes) html_size(bytes, &(struct cell_buffer){ { 0 } })
 
 #endif

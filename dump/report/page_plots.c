@@ -59,7 +59,7 @@ static void draw_decade(const struct page *page, unsigned decades, unsigned deca
 
 	snprintf(label, sizeof(label), "%.*s%s", (int)(decade % 3) + 1, "100",
 		 suffixes[decade / 3]);
-	draw_tick(page, count_place(decades, pow(10, decade)), label);
+	draw_tick(page, scatter_count_position(decades, pow(10, decade)), label);
 }
 
 static void draw_line(const struct page *page, const struct mark *from, const struct mark *to)
@@ -91,23 +91,23 @@ static const char *begin_shape(const struct page *page, uint32_t series, double 
 
 static void describe_mark(const struct page *page, const struct mark *mark)
 {
-	const struct program *program = page->dossier->accuracy->program;
+	const struct cfg *cfg = page->report->accuracy->cfg;
 
-	html_brief_symbol(page, program_function_of(program, mark->block)->name);
-	html(page, "\nBB%u", program->blocks.items[mark->block].id);
+	html_brief_symbol(page, cfg_function_of(cfg, mark->block)->name);
+	html(page, "\nBB%u", cfg->blocks.items[mark->block].id);
 	if (mark->edge == PGO_NO_INDEX) {
 		html(page, ": estimated %s, in the trace %s",
 		     SHOW_CELL(cell_rounded(mark->estimate)),
 		     SHOW_CELL(cell_rounded(mark->actual)));
 		return;
 	}
-	html(page, " to BB%u: predicted ", program_successor_id(program, mark->edge));
+	html(page, " to BB%u: predicted ", cfg_successor_id(cfg, mark->edge));
 	html_text(page, SHOW_SHARE(mark->estimate));
 	html(page, ", really ");
 	html_text(page, SHOW_SHARE(mark->actual));
 	html(page, " of %s",
-	     SHOW_CELL(cell_count(flow_out_of(&page->dossier->accuracy->truth->flow,
-					      &program->blocks.items[mark->block]))));
+	     SHOW_CELL(cell_count(flow_out_of(&page->report->accuracy->observed->flow,
+					      &cfg->blocks.items[mark->block]))));
 }
 
 /* Weights span many decades, so areas in proportion would leave only a few marks to see. */
@@ -118,7 +118,7 @@ static double weighted_radius(double weight)
 
 static void draw_marks(const struct page *page, const struct scatter *scatter, bool by_weight)
 {
-	const struct program *program = page->dossier->accuracy->program;
+	const struct cfg *cfg = page->report->accuracy->cfg;
 
 	html(page, "<g class=\"marks\">");
 	for (size_t i = 0; i < scatter->marks.count; i++) {
@@ -129,7 +129,7 @@ static void draw_marks(const struct page *page, const struct scatter *scatter, b
 			begin_shape(page, mark->series, plot_x(mark->x), plot_y(mark->y), radius);
 
 		html(page, " data-function=\"%u\"><title>",
-		     program->blocks.items[mark->block].function);
+		     cfg->blocks.items[mark->block].function);
 		describe_mark(page, mark);
 		html(page, "</title></%s>\n", element);
 	}
@@ -145,15 +145,16 @@ static void end_plot(const struct page *page, struct scatter *scatter, const cha
 		     "<p class=\"left-out\">%s marks stand for %s %s: of those that coincide, "
 		     "the heaviest is drawn.</p>",
 		     SHOW_NUMBER(scatter->marks.count), SHOW_NUMBER(scatter->points), things);
-	pgo_vec_free(&scatter->marks);
+	pgo_vec_deinit(&scatter->marks);
 }
 
 void page_count_plot(const struct page *page)
 {
-	const struct accuracy *accuracy = page->dossier->accuracy;
+	const struct accuracy *accuracy = page->report->accuracy;
 	struct count_scatter counts = scatter_counts(accuracy, &page->worst);
 
-	begin_plot(page, accuracy->truth->sampled ? "Samples in the trace" : "Count in the trace",
+	begin_plot(page,
+		   accuracy->observed->sampled ? "Samples in the trace" : "Count in the trace",
 		   "Count in the profile");
 	draw_tick(page, 0, "0");
 	for (unsigned i = 0; i <= counts.decades; i += 1 + counts.decades / MAX_TICKS)
@@ -167,7 +168,7 @@ void page_count_plot(const struct page *page)
 void page_calibration_plot(const struct page *page)
 {
 	static const char *const ticks[] = { "0%", "25%", "50%", "75%", "100%" };
-	struct calibration calibration = calibrate(page->dossier->accuracy, &page->worst);
+	struct calibration calibration = scatter_calibrate(page->report->accuracy, &page->worst);
 
 	begin_plot(page, "Probability in the profile", "Share taken in the trace");
 	for (size_t i = 0; i < PGO_LENGTH(ticks); i++)
@@ -205,7 +206,7 @@ static bool is_a_fix(const struct assessment *assessment, const struct pgo_findi
 
 void page_explanations(const struct page *page)
 {
-	const struct accuracy *accuracy = page->dossier->accuracy;
+	const struct accuracy *accuracy = page->report->accuracy;
 
 	for (size_t i = 0; i < accuracy->explanations.count; i++) {
 		if (is_a_fix(page->assessment, &accuracy->explanations.items[i].finding))
@@ -224,7 +225,7 @@ void page_metric_rows(const struct page *page)
 		const struct metric_info *info = &metric_infos[metric];
 
 		html(page, "<tr><td><code>%s</code></td>", info->name);
-		html_number_cell(page, cell_real(page->dossier->accuracy->metrics[metric]));
+		html_number_cell(page, cell_real(page->report->accuracy->metrics[metric]));
 		html_number_cell(page, info->better ? cell_id(info->better == BETTER_HIGHER)
 						    : cell_none());
 		html(page, "<td class=\"prose\">%s</td></tr>\n", info->meaning);

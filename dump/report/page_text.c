@@ -167,7 +167,7 @@ void html_left_out(const struct page *page, size_t shown, size_t all, const char
 		     SHOW_NUMBER(all - shown), SHOW_NUMBER(all), things, command);
 }
 
-const char *heat_class(enum heat heat)
+const char *html_heat_class(enum heat heat)
 {
 	static const char *const classes[HEAT_LEVELS] = {
 		[HEAT_UNKNOWN] = "unknown", [HEAT_COLD] = "cold", [HEAT_MILD] = "mild",
@@ -177,7 +177,7 @@ const char *heat_class(enum heat heat)
 	return classes[heat];
 }
 
-const char *display_size(uint64_t bytes, struct cell_buffer *buffer)
+const char *html_size(uint64_t bytes, struct cell_buffer *buffer)
 {
 	static const char *const units[] = { "KiB", "MiB", "GiB" };
 	double amount = (double)bytes / 1024;

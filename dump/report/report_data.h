@@ -26,8 +26,8 @@ struct inlining {
 };
 
 /* What was not given is NULL or empty. */
-struct dossier {
-	struct subject *subject;
+struct report_data {
+	struct binary *binary;
 	struct code_map map;
 	struct source_map *source;
 	const struct accuracy *accuracy;

@@ -9,13 +9,13 @@
 #include "samples/sample_names.h"
 
 /* Loading every block is dear, so one function speaks for the file. */
-static bool has_post_link_counts(struct subject *subject)
+static bool has_post_link_counts(struct binary *binary)
 {
-	for (size_t i = 0; subject->obj->maps.count && i < subject->selected.count; i++) {
-		const struct pgo_function *function = subject_function(subject, i);
+	for (size_t i = 0; binary->obj->maps.count && i < binary->selected.count; i++) {
+		const struct pgo_function *function = binary_function(binary, i);
 
 		if (function->profile == PGO_PROFILE_RAN && pgo_function_is_live(function)) {
-			const struct pgo_record *record = subject_record(subject, function);
+			const struct pgo_record *record = binary_record(binary, function);
 
 			return record && pgo_record_has(record, PGO_FEATURE_POST_LINK);
 		}
@@ -26,16 +26,16 @@ static bool has_post_link_counts(struct subject *subject)
 static bool load_accuracy(const struct report_request *request, struct report_inputs *in,
 			  struct pgo_error *err)
 {
-	if (!request->trace_count && !has_post_link_counts(&in->subject))
+	if (!request->trace_count && !has_post_link_counts(&in->binary))
 		return true;
-	if (!program_load(in->subject.obj, &in->program, err))
+	if (!cfg_load(in->binary.obj, &in->cfg, err))
 		return !request->trace_count || pgo_fail_within(err, "%s", request->binary);
-	if (!truth_load(&in->truth, &in->program, request->binary, request->traces,
-			request->trace_count, err))
+	if (!observed_counts_read(&in->observed, &in->cfg, request->binary, request->traces,
+				  request->trace_count, err))
 		return false;
-	if (request->trace_count || truth_add_post_link(&in->truth, &in->program)) {
-		accuracy_measure(&in->accuracy, &in->program, &in->truth, in->dossier.source, NULL);
-		in->dossier.accuracy = &in->accuracy;
+	if (request->trace_count || observed_counts_add_post_link(&in->observed, &in->cfg)) {
+		accuracy_measure(&in->accuracy, &in->cfg, &in->observed, in->report.source, NULL);
+		in->report.accuracy = &in->accuracy;
 	}
 	return true;
 }
@@ -44,24 +44,24 @@ static bool load_accuracy(const struct report_request *request, struct report_in
 static bool load_samples(const struct report_request *request, struct report_inputs *in,
 			 struct pgo_error *err)
 {
-	struct call_survey_request survey = { request->binary, request->samples.items,
-					      request->samples.count,
-					      .debug_directories = request->debug_directories };
-	struct sampling *sampling = &in->dossier.sampling;
+	struct call_request calls = { request->binary, request->samples.items,
+				      request->samples.count,
+				      .debug_directories = request->debug_directories };
+	struct sampling *sampling = &in->report.sampling;
 
-	if (!survey.profile_count)
+	if (!calls.profile_count)
 		return true;
-	sampling->profile = &in->survey.profile;
-	if (call_survey_load(&survey, &in->survey, &in->survey_failure)) {
-		sampling->calls = &in->survey.sites;
-		sampling->match = &in->survey.match;
+	sampling->profile = &in->calls.profile;
+	if (call_inputs_load(&calls, &in->calls, &in->calls_failure)) {
+		sampling->calls = &in->calls.sites;
+		sampling->match = &in->calls.match;
 		return true;
 	}
-	sampling->failure = in->survey_failure.message;
-	sample_profile_free(&in->survey.profile);
-	if (!sample_profile_load(survey.profiles, survey.profile_count, &in->survey.profile, err))
+	sampling->failure = in->calls_failure.message;
+	sample_profile_deinit(&in->calls.profile);
+	if (!sample_profile_load(calls.profiles, calls.profile_count, &in->calls.profile, err))
 		return false;
-	return sample_names_recover(&in->survey.profile, in->subject.obj, in->debug_info, err) ||
+	return sample_names_recover(&in->calls.profile, in->binary.obj, in->debug_info, err) ||
 	       pgo_fail_within(err, "%s", request->binary);
 }
 
@@ -71,27 +71,27 @@ static bool load_remarks(const string_list *paths, struct report_inputs *in, str
 
 	if (!paths->count)
 		return true;
-	if (!remarks_read_paths((char *const *)paths->items, paths->count, &in->remarks, err))
+	if (!remark_file_read_paths((char *const *)paths->items, paths->count, &in->remarks, err))
 		return false;
-	remarks_find_origins(&in->remarks);
-	in->dossier.inlining.log = &in->remarks;
-	in->dossier.inlining.totals = remarks_total(&index);
-	in->dossier.inlining.misses = remarks_find_misses(&index, false);
-	remark_index_free(&index);
+	remark_origin_find(&in->remarks);
+	in->report.inlining.log = &in->remarks;
+	in->report.inlining.totals = remark_totals_count(&index);
+	in->report.inlining.misses = remark_misses_find(&index, false);
+	remark_index_deinit(&index);
 	return true;
 }
 
-static bool load_subject(const struct report_request *request, struct subject *subject,
-			 struct pgo_error *err)
+static bool load_binary_inventory(const struct report_request *request, struct binary *binary,
+				  struct pgo_error *err)
 {
-	if (subject->obj->type == ET_CORE)
+	if (binary->obj->type == ET_CORE)
 		return pgo_fail(err, PGO_E_FORMAT,
 				"is a core dump; name the program that it came from");
 	/* A trace is checked against the code, which a debug file lacks. */
-	if (!request->trace_count && !pgo_object_is_relocatable(subject->obj) &&
-	    pgo_object_is_stripped(subject->obj))
-		free(adopt_debug_file(subject, request->debug_directories));
-	return subject_load(subject, SUBJECT_CHECK, err);
+	if (!request->trace_count && !pgo_object_is_relocatable(binary->obj) &&
+	    pgo_object_is_stripped(binary->obj))
+		free(adopt_debug_file(binary, request->debug_directories));
+	return binary_load_inventory(binary, BINARY_CHECK, err);
 }
 
 bool report_inputs_load(const struct report_request *request, struct report_inputs *ret,
@@ -101,32 +101,32 @@ bool report_inputs_load(const struct report_request *request, struct report_inpu
 	struct pgo_error no_source;
 
 	*ret = (struct report_inputs){
-		.dossier = { .subject = &ret->subject },
-		.subject = { request->binary, NULL, pgo_object_open(request->binary, err),
-			     &everything },
+		.report = { .binary = &ret->binary },
+		.binary = { request->binary, NULL, pgo_object_open(request->binary, err),
+			    &everything },
 	};
-	if (!ret->subject.obj || !load_subject(request, &ret->subject, err))
+	if (!ret->binary.obj || !load_binary_inventory(request, &ret->binary, err))
 		return pgo_fail_within(err, "%s", request->binary);
 	ret->debug_info = debug_info_open(request->binary, request->debug_directories, &no_source);
-	ret->dossier.source = debug_info_map(ret->debug_info);
-	ret->dossier.map = map_code(&ret->subject);
+	ret->report.source = debug_info_map(ret->debug_info);
+	ret->report.map = code_map_make(&ret->binary);
 	return load_accuracy(request, ret, err) && load_samples(request, ret, err) &&
 	       load_remarks(&request->remarks, ret, err);
 }
 
-void report_inputs_free(struct report_inputs *inputs)
+void report_inputs_deinit(struct report_inputs *inputs)
 {
-	pgo_vec_free(&inputs->dossier.inlining.totals);
-	pgo_vec_free(&inputs->dossier.inlining.misses.list);
-	remark_log_free(&inputs->remarks);
-	if (inputs->dossier.sampling.profile)
-		call_survey_free(&inputs->survey);
-	accuracy_free(&inputs->accuracy);
-	truth_free(&inputs->truth);
-	program_free(&inputs->program);
-	pgo_vec_free(&inputs->dossier.map.cells);
-	debug_info_close(inputs->debug_info);
-	subject_unload(&inputs->subject);
-	pgo_object_destroy(inputs->subject.obj);
-	pgo_object_destroy(inputs->subject.stripped);
+	pgo_vec_deinit(&inputs->report.inlining.totals);
+	pgo_vec_deinit(&inputs->report.inlining.misses.list);
+	remark_log_deinit(&inputs->remarks);
+	if (inputs->report.sampling.profile)
+		call_inputs_deinit(&inputs->calls);
+	accuracy_deinit(&inputs->accuracy);
+	observed_counts_deinit(&inputs->observed);
+	cfg_deinit(&inputs->cfg);
+	pgo_vec_deinit(&inputs->report.map.cells);
+	debug_info_destroy(inputs->debug_info);
+	binary_deinit(&inputs->binary);
+	pgo_object_destroy(inputs->binary.obj);
+	pgo_object_destroy(inputs->binary.stripped);
 }

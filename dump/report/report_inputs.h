@@ -15,22 +15,22 @@ struct report_request {
 	string_list debug_directories;
 };
 
-/* The dossier, and what it points to; so this must not move. */
+/* The report data, and what it points to; so this must not move. */
 struct report_inputs {
-	struct dossier dossier;
-	struct subject subject;
+	struct report_data report;
+	struct binary binary;
 	struct debug_info *debug_info;
-	struct program program;
-	struct truth truth;
+	struct cfg cfg;
+	struct observed_counts observed;
 	struct accuracy accuracy;
-	struct call_survey survey;
-	struct pgo_error survey_failure;
+	struct call_inputs calls;
+	struct pgo_error calls_failure;
 	struct remark_log remarks;
 };
 
 /* The message names the file. Free *ret after a failure too. */
 bool report_inputs_load(const struct report_request *request, struct report_inputs *ret,
 			struct pgo_error *err);
-void report_inputs_free(struct report_inputs *inputs);
+void report_inputs_deinit(struct report_inputs *inputs);
 
 #endif

@@ -16,7 +16,7 @@ static const double zero_margin = 0.07;
 
 struct thinner {
 	const struct accuracy *accuracy;
-	const standing_list *singled_out;
+	const function_ranking *singled_out;
 	struct pgo_map places; /* (cell, series) -> mark */
 	struct scatter scatter;
 };
@@ -24,7 +24,7 @@ struct thinner {
 static uint32_t series_of(const struct thinner *t, uint32_t block)
 {
 	const struct function_score *score =
-		&t->accuracy->functions[t->accuracy->program->blocks.items[block].function];
+		&t->accuracy->functions[t->accuracy->cfg->blocks.items[block].function];
 
 	for (uint32_t i = 0; i < t->singled_out->count && i < MAX_SERIES; i++)
 		if (t->singled_out->items[i].score == score)
@@ -65,12 +65,12 @@ static int in_drawing_order(const void *left, const void *right)
 
 static struct scatter finish(struct thinner *t)
 {
-	pgo_map_free(&t->places);
+	pgo_map_deinit(&t->places);
 	pgo_vec_sort(&t->scatter.marks, in_drawing_order);
 	return t->scatter;
 }
 
-double count_place(unsigned decades, double count)
+double scatter_count_position(unsigned decades, double count)
 {
 	if (count < LEAST_ESTIMATE)
 		return 0;
@@ -79,8 +79,8 @@ double count_place(unsigned decades, double count)
 
 static struct mark count_mark(unsigned decades, double actual, double estimate)
 {
-	return (struct mark){ count_place(decades, actual),
-			      count_place(decades, estimate),
+	return (struct mark){ scatter_count_position(decades, actual),
+			      scatter_count_position(decades, estimate),
 			      actual,
 			      estimate,
 			      fmax(actual, estimate),
@@ -91,24 +91,24 @@ static unsigned count_decades(const struct accuracy *accuracy)
 {
 	double most = 10;
 
-	for (size_t i = 0; i < accuracy->program->blocks.count; i++)
+	for (size_t i = 0; i < accuracy->cfg->blocks.count; i++)
 		if (accuracy_scores_block(accuracy, i))
-			most = fmax(most, fmax(accuracy->program->blocks.items[i].estimate,
-					       (double)accuracy->truth->flow.blocks[i].value));
+			most = fmax(most, fmax(accuracy->cfg->blocks.items[i].estimate,
+					       (double)accuracy->observed->flow.blocks[i].value));
 	return (unsigned)fmin(ceil(log10(most)), MAX_DECADES);
 }
 
 struct count_scatter scatter_counts(const struct accuracy *accuracy,
-				    const standing_list *singled_out)
+				    const function_ranking *singled_out)
 {
 	struct thinner t = { accuracy, singled_out };
 	unsigned decades = count_decades(accuracy);
 	double ratio = accuracy->usual_ratio, top = pow(10, decades);
 	double least = fmax(1, 1 / ratio), most = fmin(top, top / ratio);
 
-	for (uint32_t i = 0; i < accuracy->program->blocks.count; i++) {
-		double actual = (double)accuracy->truth->flow.blocks[i].value;
-		double estimate = accuracy->program->blocks.items[i].estimate;
+	for (uint32_t i = 0; i < accuracy->cfg->blocks.count; i++) {
+		double actual = (double)accuracy->observed->flow.blocks[i].value;
+		double estimate = accuracy->cfg->blocks.items[i].estimate;
 
 		if (accuracy_scores_block(accuracy, i) &&
 		    (actual > 0 || estimate >= LEAST_ESTIMATE)) {
@@ -134,21 +134,22 @@ static void add_to_bin(struct calibration *calibration, const struct mark *mark,
 	bin->y += (mark->y - bin->y) * executions / bin->weight;
 }
 
-struct calibration calibrate(const struct accuracy *accuracy, const standing_list *singled_out)
+struct calibration scatter_calibrate(const struct accuracy *accuracy,
+				     const function_ranking *singled_out)
 {
-	const struct program *program = accuracy->program;
+	const struct cfg *cfg = accuracy->cfg;
 	struct thinner t = { accuracy, singled_out };
 	struct calibration calibration = { 0 };
 
 	for (size_t i = 0; i < accuracy->branches.count; i++) {
 		const struct branch_score *branch = &accuracy->branches.items[i];
-		const struct program_block *block = &program->blocks.items[branch->block];
+		const struct cfg_block *block = &cfg->blocks.items[branch->block];
 
 		for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count;
 		     e++) {
-			double actual =
-				(double)accuracy->truth->flow.edges[e].value / branch->executions;
-			double estimate = program->edges.items[e].probability;
+			double actual = (double)accuracy->observed->flow.edges[e].value /
+					branch->executions;
+			double estimate = cfg->edges.items[e].probability;
 			struct mark mark = { .x = fmin(estimate, 1),
 					     .y = fmin(actual, 1),
 					     .actual = actual,

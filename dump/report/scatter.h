@@ -37,8 +37,8 @@ struct count_scatter {
 
 /* The first functions of `singled_out` each get a series. */
 struct count_scatter scatter_counts(const struct accuracy *accuracy,
-				    const standing_list *singled_out);
-double count_place(unsigned decades, double count);
+				    const function_ranking *singled_out);
+double scatter_count_position(unsigned decades, double count);
 
 /* For each way out of a branch, its probability across and the share that took it up. */
 struct calibration {
@@ -49,6 +49,7 @@ struct calibration {
 	struct mark bins[CALIBRATION_BINS];
 };
 
-struct calibration calibrate(const struct accuracy *accuracy, const standing_list *singled_out);
+struct calibration scatter_calibrate(const struct accuracy *accuracy,
+				     const function_ranking *singled_out);
 
 #endif

@@ -6,7 +6,7 @@
 #include "binary/debuggable.h"
 #include "samples/sample_match.h"
 
-struct call_survey_request {
+struct call_request {
 	const char *binary;
 	const char *const *profiles; /* if there are none, the block map gives the counts */
 	size_t profile_count;
@@ -14,7 +14,7 @@ struct call_survey_request {
 	string_list debug_directories;
 };
 
-struct call_survey {
+struct call_inputs {
 	struct debuggable file; /* without profiles, it can lack debug information */
 	struct call_sites sites;
 	/* Only if sites.sampled. MD5 names have been recovered from the binary. */
@@ -23,8 +23,8 @@ struct call_survey {
 };
 
 /* The message names the file. Free *ret after a failure too. */
-bool call_survey_load(const struct call_survey_request *request, struct call_survey *ret,
+bool call_inputs_load(const struct call_request *request, struct call_inputs *ret,
 		      struct pgo_error *err);
-void call_survey_free(struct call_survey *survey);
+void call_inputs_deinit(struct call_inputs *calls);
 
 #endif

@@ -208,12 +208,12 @@ void call_sites_sample(struct call_sites *sites, const struct sample_keys *keys,
 {
 	struct sampler s = { keys, accurate, sample_tree_fit(keys) };
 
-	s.base_bodies = new_array(s.tree.records.count, sizeof(*s.base_bodies));
+	s.base_bodies = memory_array(s.tree.records.count, sizeof(*s.base_bodies));
 	for (size_t i = 0; i < sites->list.count; i++)
 		sample_site(&s, &sites->list.items[i]);
 	for (size_t i = 0; i < s.tree.records.count; i++)
-		sample_body_free(&s.base_bodies[i]);
+		sample_body_deinit(&s.base_bodies[i]);
 	free(s.base_bodies);
-	sample_tree_free(&s.tree);
-	pgo_vec_free(&s.stack);
+	sample_tree_deinit(&s.tree);
+	pgo_vec_deinit(&s.stack);
 }

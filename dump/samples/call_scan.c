@@ -13,7 +13,7 @@ enum range_source {
 };
 
 struct scanner {
-	struct subject *binary;
+	struct binary *binary;
 	struct source_map *map;
 	struct decoder *decoder;
 
@@ -147,7 +147,7 @@ static void add_site(struct scanner *s, const struct source_range *function,
 
 		site.copies =
 			site.row && s->map->encoding == PGO_ENCODING_PROBE &&
-			pgo_decode_probe_discriminator(site.row->position.discriminator, &probe);
+			pgo_discriminator_decode_probe(site.row->position.discriminator, &probe);
 	} else {
 		site.copies = 1;
 	}
@@ -198,7 +198,7 @@ static void drop_mere_jumps(struct call_sites *sites)
 	sites->list.count = kept;
 }
 
-struct call_sites call_sites_scan(struct subject *binary, struct source_map *map,
+struct call_sites call_sites_scan(struct binary *binary, struct source_map *map,
 				  struct decoder *decoder)
 {
 	struct scanner s = { binary, map, decoder };
@@ -206,9 +206,9 @@ struct call_sites call_sites_scan(struct subject *binary, struct source_map *map
 	find_functions(&s);
 	for (size_t i = 0; i < s.functions.count; i++)
 		scan_function(&s, &s.functions.items[i]);
-	each_counted_block(binary, map, count_block, &s);
+	counted_blocks_visit(binary, map, count_block, &s);
 	drop_mere_jumps(&s.sites);
-	pgo_vec_free(&s.functions);
-	pgo_vec_free(&s.names);
+	pgo_vec_deinit(&s.functions);
+	pgo_vec_deinit(&s.names);
 	return s.sites;
 }

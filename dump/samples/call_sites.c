@@ -116,7 +116,7 @@ void call_sites_classify(struct call_sites *sites, const struct pgo_summary *blo
 	pgo_vec_sort(&sites->list, hottest_first);
 }
 
-call_list hot_calls_left(const struct call_sites *sites)
+call_list call_sites_hot(const struct call_sites *sites)
 {
 	call_list calls = { 0 };
 

@@ -69,13 +69,13 @@ struct call_site {
 
 /* It borrows from the file, source map and decoder that were scanned. A zeroed list is empty. */
 struct call_sites {
-	PGO_VEC(struct call_site) list; /* free it with pgo_vec_free */
+	PGO_VEC(struct call_site) list; /* free it with pgo_vec_deinit */
 	bool sampled;
 	struct pgo_count hot_threshold, cold_threshold; /* that `class` comes from */
 };
 
 /* Lists the calls by address, with their blocks' counts. `map` may be NULL. */
-struct call_sites call_sites_scan(struct subject *binary, struct source_map *map,
+struct call_sites call_sites_scan(struct binary *binary, struct source_map *map,
 				  struct decoder *decoder);
 
 /*
@@ -96,7 +96,7 @@ const char *call_class_name(enum call_class class);
 typedef PGO_VEC(const struct call_site *) call_list;
 
 /* The hot calls that were not inlined, hottest first; none for NULL. Free the vector. */
-call_list hot_calls_left(const struct call_sites *sites);
+call_list call_sites_hot(const struct call_sites *sites);
 
 /* Which calls are listed. Zeroed, all are. */
 struct call_filter {

@@ -44,15 +44,15 @@ static char *call_reason(const struct call_sites *sites, const struct call_site 
 
 	switch (site->class) {
 	case CLASS_HOT:
-		return new_text("at least %s by %s%s", SHOW_CELL(hot), basis, record);
+		return memory_printf("at least %s by %s%s", SHOW_CELL(hot), basis, record);
 	case CLASS_WARM:
-		return new_text("between %s and %s by %s%s", SHOW_CELL(cold), SHOW_CELL(hot), basis,
-				record);
+		return memory_printf("between %s and %s by %s%s", SHOW_CELL(cold), SHOW_CELL(hot),
+				     basis, record);
 	case CLASS_COLD:
-		return new_text("at most %s by %s%s", SHOW_NUMBER(sites->cold_threshold.value),
-				basis, record);
+		return memory_printf("at most %s by %s%s", SHOW_NUMBER(sites->cold_threshold.value),
+				     basis, record);
 	default:
-		return new_text("%s", basis);
+		return memory_printf("%s", basis);
 	}
 }
 
@@ -101,7 +101,7 @@ static void print_site(struct printer *p, struct table *table, const struct call
 		      sampled ? cell_count(site->copies_block_count) : cell_none(),
 		      cell_bool(site->disagrees), cell_bool(call_is_hot_and_not_inlined(site))));
 	if (p->doc->format == FORMAT_JSON)
-		print_inline_stack(p->doc, &p->stack);
+		inline_stack_print(p->doc, &p->stack);
 	doc_end_object(p->doc);
 	free(reason);
 }
@@ -239,8 +239,8 @@ static void print_ratio(struct doc *doc, const char *key, const char *label,
 			struct match_ratio ratio)
 {
 	double share = (double)ratio.matched / (double)ratio.total;
-	char *text = new_text("%s of %s (%s)", SHOW_NUMBER(ratio.matched), SHOW_NUMBER(ratio.total),
-			      SHOW_SHARE(share));
+	char *text = memory_printf("%s of %s (%s)", SHOW_NUMBER(ratio.matched),
+				   SHOW_NUMBER(ratio.total), SHOW_SHARE(share));
 
 	doc_field(doc, NULL, ratio.total ? label : NULL, cell_text(text));
 	doc_begin_object(doc, key);
@@ -281,7 +281,7 @@ static void print_match(struct doc *doc, const struct sample_match *match, size_
 	doc_end_object(doc);
 }
 
-void print_call_sites(struct doc *doc, const struct call_sites *sites,
+void call_sites_print(struct doc *doc, const struct call_sites *sites,
 		      const struct sample_match *match, const struct call_view *view)
 {
 	struct printer p = { doc, sites };
@@ -298,7 +298,7 @@ void print_call_sites(struct doc *doc, const struct call_sites *sites,
 	print_totals(&p);
 	if (sites->sampled && doc->format != FORMAT_CSV)
 		print_match(doc, match, view->top);
-	pgo_vec_free(&p.shown);
-	pgo_vec_free(&p.stack);
-	pgo_vec_free(&p.text);
+	pgo_vec_deinit(&p.shown);
+	pgo_vec_deinit(&p.stack);
+	pgo_vec_deinit(&p.text);
 }

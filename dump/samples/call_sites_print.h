@@ -13,7 +13,7 @@ struct call_view {
 };
 
 /* `match` matters only if the sites are sampled. */
-void print_call_sites(struct doc *doc, const struct call_sites *sites,
+void call_sites_print(struct doc *doc, const struct call_sites *sites,
 		      const struct sample_match *match, const struct call_view *view);
 
 #endif

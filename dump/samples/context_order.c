@@ -47,7 +47,7 @@ static uint32_t *group_children(const struct context_trie *trie, const struct co
 				uint32_t *ends)
 {
 	const struct context_node *nodes = trie->nodes.items;
-	uint32_t *children = new_array(trie->nodes.count, sizeof(*children));
+	uint32_t *children = memory_array(trie->nodes.count, sizeof(*children));
 
 	for (uint32_t i = CONTEXT_ROOT + 1; i < trie->nodes.count; i++)
 		ends[nodes[i].parent + 1] += spans[i].size != 0;
@@ -75,12 +75,12 @@ struct context_order context_order_create(const struct context_trie *trie,
 					  const struct pgo_names *names, const uint64_t *weights)
 {
 	struct sorter sorter = { trie->nodes.items, names, weights };
-	struct context_order order = { .spans =
-					       new_array(trie->nodes.count, sizeof(*order.spans)) };
-	uint32_t *ends = new_array(trie->nodes.count, sizeof(*ends));
+	struct context_order order = { .spans = memory_array(trie->nodes.count,
+							     sizeof(*order.spans)) };
+	uint32_t *ends = memory_array(trie->nodes.count, sizeof(*ends));
 
 	measure_spans(trie, order.spans);
-	order.nodes = new_array(trie->nodes.count, sizeof(*order.nodes));
+	order.nodes = memory_array(trie->nodes.count, sizeof(*order.nodes));
 
 	uint32_t *children = group_children(trie, order.spans, ends);
 
@@ -97,7 +97,7 @@ struct context_order context_order_create(const struct context_trie *trie,
 	return order;
 }
 
-void context_order_free(struct context_order *order)
+void context_order_deinit(struct context_order *order)
 {
 	free(order->nodes);
 	free(order->spans);

@@ -17,7 +17,8 @@ struct context_slot {
 
 void context_trie_init(struct context_trie *trie)
 {
-	*trie = (struct context_trie){ .slots = new_array(FIRST_SLOT_COUNT, sizeof(*trie->slots)),
+	*trie = (struct context_trie){ .slots =
+					       memory_array(FIRST_SLOT_COUNT, sizeof(*trie->slots)),
 				       .slot_count = FIRST_SLOT_COUNT,
 				       .seed = pgo_map_seed() };
 	vec_push(&trie->nodes, (struct context_node){ .frame.name = PGO_NO_INDEX,
@@ -25,9 +26,9 @@ void context_trie_init(struct context_trie *trie)
 						      .value = PGO_NO_INDEX });
 }
 
-void context_trie_free(struct context_trie *trie)
+void context_trie_deinit(struct context_trie *trie)
 {
-	pgo_vec_free(&trie->nodes);
+	pgo_vec_deinit(&trie->nodes);
 	free(trie->slots);
 	trie->slots = NULL;
 }
@@ -63,7 +64,7 @@ PGO_INLINE struct context_slot *probe(const struct context_trie *trie, uint32_t 
 static void grow(struct context_trie *trie)
 {
 	size_t count = trie->slot_count * 2;
-	struct context_slot *slots = new_array(count, sizeof(*slots));
+	struct context_slot *slots = memory_array(count, sizeof(*slots));
 
 	for (size_t i = 0; i < trie->slot_count; i++) {
 		size_t at = trie->slots[i].hash & (count - 1);

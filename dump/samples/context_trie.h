@@ -44,7 +44,7 @@ struct context_trie {
 };
 
 void context_trie_init(struct context_trie *trie);
-void context_trie_free(struct context_trie *trie);
+void context_trie_deinit(struct context_trie *trie);
 
 /* The child of `parent`, or PGO_NO_INDEX; that is also the child of PGO_NO_INDEX. */
 uint32_t context_trie_find(const struct context_trie *trie, uint32_t parent,
@@ -72,7 +72,7 @@ struct context_order {
  */
 struct context_order context_order_create(const struct context_trie *trie,
 					  const struct pgo_names *names, const uint64_t *weights);
-void context_order_free(struct context_order *order);
+void context_order_deinit(struct context_order *order);
 bool context_order_has(const struct context_order *order, uint32_t node);
 /* Negative if `a` comes before `b`, as for qsort. */
 int context_order_compare(const struct context_order *order, uint32_t a, uint32_t b);

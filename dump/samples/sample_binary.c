@@ -407,7 +407,7 @@ static bool read_compressed(struct reader *r, uint64_t type)
 				MAX_SAMPLE_BINARY_GIB);
 
 	uLongf length = PGO_MIN(size, packed_size * MAX_DEFLATE_RATIO);
-	uint8_t *data = new_array(length, 1);
+	uint8_t *data = memory_array(length, 1);
 	bool ok = uncompress(data, &length, packed.data, packed.size) == Z_OK && length == size;
 
 	r->c = pgo_cursor_over((struct pgo_bytes){ data, length }, false, r->c.err);
@@ -478,10 +478,10 @@ bool sample_binary_read(struct sample_profile *profile, struct pgo_bytes file,
 	struct reader r = { profile, traits, pgo_cursor_over(file, false, err) };
 	bool ok = read_file(&r);
 
-	pgo_vec_free(&r.names);
-	pgo_vec_free(&r.contexts);
-	pgo_vec_free(&r.open);
-	pgo_vec_free(&r.path);
-	sample_body_free(&r.body);
+	pgo_vec_deinit(&r.names);
+	pgo_vec_deinit(&r.contexts);
+	pgo_vec_deinit(&r.open);
+	pgo_vec_deinit(&r.path);
+	sample_body_deinit(&r.body);
 	return ok;
 }

@@ -83,7 +83,7 @@ PGO_INLINE size_t bucket_of(const struct sample_entry *entry, size_t buckets)
 static uint32_t sort_by_buckets(struct sample_entry *entries, uint32_t count)
 {
 	struct sample_entry *dealt = must_have(reallocarray(NULL, count, sizeof(*dealt)));
-	uint32_t *ends = new_array((size_t)count + 1, sizeof(*ends)), kept = 0;
+	uint32_t *ends = memory_array((size_t)count + 1, sizeof(*ends)), kept = 0;
 
 	for (uint32_t i = 0; i < count; i++)
 		ends[bucket_of(&entries[i], count) + 1]++;
@@ -130,7 +130,7 @@ void sample_body_clear(struct sample_body *body)
 	body->settled = body->count = 0;
 }
 
-void sample_body_free(struct sample_body *body)
+void sample_body_deinit(struct sample_body *body)
 {
 	free(body->entries);
 	*body = (struct sample_body){ 0 };

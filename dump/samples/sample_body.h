@@ -44,7 +44,7 @@ struct sample_body sample_body_rekeyed(const struct sample_body *body, const uin
 				       uint32_t mask);
 /* Empties the body and keeps its memory. */
 void sample_body_clear(struct sample_body *body);
-void sample_body_free(struct sample_body *body);
+void sample_body_deinit(struct sample_body *body);
 
 /* In a settled body: the entry with the key's location, kind and name, or NULL. */
 const struct sample_entry *sample_body_find(const struct sample_body *body,

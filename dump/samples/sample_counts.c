@@ -35,7 +35,7 @@ uint64_t sample_entry_estimate(const struct sample_tree *tree, uint32_t node,
 
 uint64_t *sample_entry_counts(const struct sample_tree *tree)
 {
-	uint64_t *entries = new_array(tree->trie.nodes.count, sizeof(*entries));
+	uint64_t *entries = memory_array(tree->trie.nodes.count, sizeof(*entries));
 
 	FOR_EACH_CONTEXT (walk, &tree->order, CONTEXT_ROOT, WALK_UP) {
 		const struct sample_record *record = sample_tree_record(tree, walk.node);
@@ -61,7 +61,7 @@ uint64_t sample_self_count(const struct sample_tree *tree, uint32_t node)
 
 uint64_t *sample_inclusive_counts(const struct sample_tree *tree)
 {
-	uint64_t *counts = new_array(tree->trie.nodes.count, sizeof(*counts));
+	uint64_t *counts = memory_array(tree->trie.nodes.count, sizeof(*counts));
 
 	FOR_EACH_CONTEXT (walk, &tree->order, CONTEXT_ROOT, WALK_UP) {
 		uint32_t node = walk.node, parent = sample_tree_node(tree, node)->parent;

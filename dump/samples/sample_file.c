@@ -92,7 +92,7 @@ static bool add_file(struct sample_profile *profile, const char *path, struct pg
 
 	bool ok = sample_profile_read(profile, &file, err);
 
-	lines_close(&file);
+	lines_deinit(&file);
 	return ok;
 }
 

@@ -57,7 +57,7 @@ struct sample_tree sample_tree_fit(const struct sample_keys *keys)
 {
 	const struct sample_tree *tree = &keys->profile->tree;
 	uint64_t *entries = sample_entry_counts(tree);
-	uint32_t *homes = new_array(tree->trie.nodes.count, sizeof(*homes));
+	uint32_t *homes = memory_array(tree->trie.nodes.count, sizeof(*homes));
 	struct sample_tree fitted;
 
 	sample_tree_init(&fitted);

@@ -9,7 +9,7 @@
 /* The longest location: two 32-bit numbers and a dot. */
 #define MAX_LOCATION_BYTES 21
 
-struct speller {
+struct sample_formatter {
 	const struct sample_profile *profile;
 	struct doc *doc;
 	/* By name; filled on first use, as a name is written far more often than it is read. */
@@ -20,13 +20,14 @@ struct speller {
 };
 
 /* Names are demangled and, for the formats that are not tables, escaped, as `doc` needs them. */
-struct speller speller_create(const struct sample_profile *profile, struct doc *doc);
-void speller_free(struct speller *speller);
+struct sample_formatter sample_formatter_create(const struct sample_profile *profile,
+						struct doc *doc);
+void sample_formatter_deinit(struct sample_formatter *formatter);
 
-const struct pgo_name *spell_name(struct speller *speller, uint32_t name);
+const struct pgo_name *sample_format_name(struct sample_formatter *formatter, uint32_t name);
 /* "main:3 @ f:2.1 @ g", or "main;f;g" for folded stacks. Valid until the next call. */
-const char *spell_context(struct speller *speller, uint32_t node);
+const char *sample_format_context(struct sample_formatter *formatter, uint32_t node);
 /* Writes "3" or "2.1", with no NUL, and returns the end. */
-char *put_location(char *to, struct sample_location location);
+char *sample_format_location(char *to, struct sample_location location);
 
 #endif

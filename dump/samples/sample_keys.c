@@ -35,7 +35,7 @@ bool sample_keys_locate(const struct sample_keys *keys, const struct source_scop
 	enum pgo_discriminator_encoding encoding = keys->map->encoding;
 	struct pgo_probe_discriminator probe = { 0 };
 	bool probed = encoding == PGO_ENCODING_PROBE &&
-		      pgo_decode_probe_discriminator(position.discriminator, &probe);
+		      pgo_discriminator_decode_probe(position.discriminator, &probe);
 
 	if (keys->profile->traits.probe_based) {
 		*ret = (struct sample_location){ probe.id };
@@ -47,7 +47,7 @@ bool sample_keys_locate(const struct sample_keys *keys, const struct source_scop
 	else if (encoding == PGO_ENCODING_FS)
 		ret->discriminator = position.discriminator;
 	else
-		ret->discriminator = pgo_decode_plain_discriminator(position.discriminator).base;
+		ret->discriminator = pgo_discriminator_decode_plain(position.discriminator).base;
 	return scope->decl_line != 0;
 }
 
@@ -114,7 +114,7 @@ static void note_scopes(struct sample_keys *keys)
 			note_scope(keys, scope);
 		}
 	}
-	pgo_map_free(&seen);
+	pgo_map_deinit(&seen);
 }
 
 static void note_site(struct sample_keys *keys, const struct call_site *site)
@@ -153,7 +153,7 @@ static void note_probe_tree(struct sample_keys *keys, const struct pgo_probes *p
 static void compare_checksums(struct sample_keys *keys, const struct pgo_probes *probes)
 {
 	const struct sample_tree *tree = &keys->profile->tree;
-	uint64_t *checksums = new_array(keys->profile->names.list.count, sizeof(*checksums));
+	uint64_t *checksums = memory_array(keys->profile->names.list.count, sizeof(*checksums));
 
 	FOR_EACH_CONTEXT (walk, &tree->order, CONTEXT_ROOT, WALK_DOWN) {
 		const struct sample_record *record = sample_tree_record(tree, walk.node);
@@ -182,9 +182,10 @@ struct sample_keys sample_keys_create(const struct sample_profile *profile,
 	/* A text profile cannot say that it is flow-sensitive. */
 	bool flow_sensitive = profile->traits.flow_sensitive || map->encoding == PGO_ENCODING_FS ||
 			      profile->traits.probe_based;
-	struct sample_keys keys = { profile, map,
-				    flow_sensitive ? pgo_fs_visible_bits(PGO_FS_BASE) : UINT32_MAX,
-				    new_array(profile->names.list.count, sizeof(*keys.functions)) };
+	struct sample_keys keys = {
+		profile, map, flow_sensitive ? pgo_fs_visible_bits(PGO_FS_BASE) : UINT32_MAX,
+		memory_array(profile->names.list.count, sizeof(*keys.functions))
+	};
 
 	for (size_t i = 0; i < obj->symbols.count; i++)
 		if (obj->symbols.items[i].defined)
@@ -197,8 +198,8 @@ struct sample_keys sample_keys_create(const struct sample_profile *profile,
 	return keys;
 }
 
-void sample_keys_free(struct sample_keys *keys)
+void sample_keys_deinit(struct sample_keys *keys)
 {
 	free(keys->functions);
-	pgo_map_free(&keys->calls);
+	pgo_map_deinit(&keys->calls);
 }

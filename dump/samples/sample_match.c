@@ -47,7 +47,7 @@ static bool is_a_target(const struct sample_tree *tree, const struct context_nod
 static struct tally *tally_functions(const struct sample_keys *keys)
 {
 	const struct sample_tree *tree = &keys->profile->tree;
-	struct tally *tallies = new_array(keys->profile->names.list.count, sizeof(*tallies));
+	struct tally *tallies = memory_array(keys->profile->names.list.count, sizeof(*tallies));
 	uint64_t *entries = sample_entry_counts(tree);
 
 	FOR_EACH_CONTEXT (walk, &tree->order, CONTEXT_ROOT, WALK_DOWN) {

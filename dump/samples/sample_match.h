@@ -27,7 +27,7 @@ struct sample_match {
 	struct match_ratio checksums; /* of the functions that have one on both sides */
 	/* The sampled executions of calls, and those whose call the binary has at that location. */
 	struct match_ratio calls;
-	PGO_VEC(struct stale_function) stale; /* most samples first; free it with pgo_vec_free */
+	PGO_VEC(struct stale_function) stale; /* most samples first; free it with pgo_vec_deinit */
 };
 
 struct sample_match sample_match_compute(const struct sample_keys *keys);

@@ -27,7 +27,7 @@ static bool add_object_names(struct pgo_names *names, struct pgo_object *obj, st
 
 		intern_part(names, (const char *)name.data, name.size);
 	}
-	pgo_vec_free(&descriptors);
+	pgo_vec_deinit(&descriptors);
 	return ok;
 }
 
@@ -43,6 +43,6 @@ bool sample_names_recover(struct sample_profile *profile, struct pgo_object *obj
 
 	if (ok)
 		sample_profile_resolve(profile, &known);
-	pgo_names_free(&known);
+	pgo_names_deinit(&known);
 	return ok;
 }

@@ -30,7 +30,7 @@ static const char *layout_of(const struct sample_profile *profile)
 	return "flat";
 }
 
-void print_sample_traits(struct doc *doc, const struct sample_profile *profile)
+void sample_print_traits(struct doc *doc, const struct sample_profile *profile)
 {
 	const struct sample_traits *traits = &profile->traits;
 	const char *layout = layout_of(profile);
@@ -67,11 +67,11 @@ static void print_one_summary(struct doc *doc, const char *key, const char *sour
 	doc_field(doc, "max_count", "Largest count", cell_number(lines->max_count));
 	doc_field(doc, "hot_threshold", "Hot at or above", cell_count(lines->hot_threshold));
 	doc_field(doc, "cold_threshold", "Cold at or below", cell_count(lines->cold_threshold));
-	print_cutoffs(doc, lines, summary->cutoff_count, CUTOFFS_OF_LINES);
+	cutoffs_print(doc, lines, summary->cutoff_count, CUTOFFS_OF_LINES);
 	doc_end_object(doc);
 }
 
-void print_sample_summary(struct doc *doc, const struct sample_profile *profile)
+void sample_print_summary(struct doc *doc, const struct sample_profile *profile)
 {
 	struct sample_summary computed = sample_summary_compute(profile);
 
@@ -94,7 +94,7 @@ static int compare_texts(const void *left, const void *right)
 	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-void print_symbol_list(struct doc *doc, const struct sample_profile *profile)
+void sample_print_symbol_list(struct doc *doc, const struct sample_profile *profile)
 {
 	static const struct column columns[] = { { "name", "NAME", ALIGN_NAME } };
 	PGO_VEC(const char *) names = { 0 };
@@ -109,7 +109,7 @@ void print_symbol_list(struct doc *doc, const struct sample_profile *profile)
 	for (size_t i = 0; i < names.count; i++)
 		TABLE_ROW(&table, cell_symbol(names.items[i]));
 	table_end(&table);
-	pgo_vec_free(&names);
+	pgo_vec_deinit(&names);
 }
 
 static void print_totals(struct doc *doc, const struct context_rows *rows)
@@ -129,21 +129,22 @@ static char *tree_label(const struct context_node *node, const char *name)
 	const char *mark = node->frame.inlined ? " (inlined)" : "";
 
 	if (node->parent != CONTEXT_ROOT)
-		stpcpy(put_location(call, node->frame.call), ": ");
+		stpcpy(sample_format_location(call, node->frame.call), ": ");
 	if (node->depth > MAX_INDENT_DEPTH)
-		return new_text("%*s[depth %u] %s%s%s", indent, "", node->depth, call, name, mark);
-	return new_text("%*s%s%s%s", indent, "", call, name, mark);
+		return memory_printf("%*s[depth %u] %s%s%s", indent, "", node->depth, call, name,
+				     mark);
+	return memory_printf("%*s%s%s%s", indent, "", call, name, mark);
 }
 
-void print_context_tree(struct doc *doc, const struct sample_profile *profile,
-			const struct context_rows *rows)
+void sample_print_tree(struct doc *doc, const struct sample_profile *profile,
+		       const struct context_rows *rows)
 {
 	static const struct column columns[] = {
 		{ "id" },	{ "parent" },  { "depth" },
 		{ "function" }, { "offset" },  { "discriminator" },
 		{ "inlined" },	COUNT_COLUMNS, { NULL, "CALL AND FUNCTION", ALIGN_LEFT }
 	};
-	struct speller speller = speller_create(profile, doc);
+	struct sample_formatter formatter = sample_formatter_create(profile, doc);
 	struct table table;
 
 	doc_heading(doc, "Contexts, of %s samples in all:", SHOW_NUMBER(rows->total));
@@ -151,7 +152,7 @@ void print_context_tree(struct doc *doc, const struct sample_profile *profile,
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
 		const struct context_node *node = sample_tree_node(&profile->tree, row->node);
-		const char *name = spell_name(&speller, node->frame.name)->text;
+		const char *name = sample_format_name(&formatter, node->frame.name)->text;
 		char *label = doc_is_for_people(doc) ? tree_label(node, name) : NULL;
 		bool called = row->parent != PGO_NO_INDEX;
 
@@ -165,18 +166,18 @@ void print_context_tree(struct doc *doc, const struct sample_profile *profile,
 	}
 	table_end(&table);
 	print_totals(doc, rows);
-	speller_free(&speller);
+	sample_formatter_deinit(&formatter);
 }
 
-void print_function_contexts(struct doc *doc, const struct sample_profile *profile,
-			     const struct context_rows *rows)
+void sample_print_contexts(struct doc *doc, const struct sample_profile *profile,
+			   const struct context_rows *rows)
 {
 	static const struct column columns[] = { { "function" },
 						 { "depth" },
 						 { "inlined" },
 						 COUNT_COLUMNS,
 						 { "context", "CONTEXT", ALIGN_LEFT } };
-	struct speller speller = speller_create(profile, doc);
+	struct sample_formatter formatter = sample_formatter_create(profile, doc);
 	struct table table;
 
 	doc_heading(doc, "Contexts of the selected functions, of %s samples in all:",
@@ -185,21 +186,21 @@ void print_function_contexts(struct doc *doc, const struct sample_profile *profi
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
 		const struct context_node *node = sample_tree_node(&profile->tree, row->node);
-		const char *name = spell_name(&speller, node->frame.name)->text;
+		const char *name = sample_format_name(&formatter, node->frame.name)->text;
 
 		TABLE_ROW(&table, cell_text(name), cell_id(node->depth),
 			  cell_bool(node->frame.inlined), COUNT_CELLS(row, rows->total),
-			  cell_text(spell_context(&speller, row->node)));
+			  cell_text(sample_format_context(&formatter, row->node)));
 	}
 	table_end(&table);
 	print_totals(doc, rows);
-	speller_free(&speller);
+	sample_formatter_deinit(&formatter);
 }
 
-void print_folded_stacks(struct doc *doc, const struct sample_profile *profile,
+void sample_print_folded(struct doc *doc, const struct sample_profile *profile,
 			 const struct context_rows *rows)
 {
-	struct speller speller = speller_create(profile, doc);
+	struct sample_formatter formatter = sample_formatter_create(profile, doc);
 
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
@@ -207,10 +208,10 @@ void print_folded_stacks(struct doc *doc, const struct sample_profile *profile,
 
 		if (!count || !row->selected)
 			continue;
-		pgo_out_text(doc->out, spell_context(&speller, row->node));
+		pgo_out_text(doc->out, sample_format_context(&formatter, row->node));
 		pgo_out_char(doc->out, ' ');
 		pgo_out_decimal(doc->out, count);
 		pgo_out_char(doc->out, '\n');
 	}
-	speller_free(&speller);
+	sample_formatter_deinit(&formatter);
 }

@@ -7,18 +7,18 @@
 #include "samples/sample_rows.h"
 
 /* What kind of profile it is. */
-void print_sample_traits(struct doc *doc, const struct sample_profile *profile);
+void sample_print_traits(struct doc *doc, const struct sample_profile *profile);
 /* The summary that the compiler uses and, if that is stored and the records give another, both. */
-void print_sample_summary(struct doc *doc, const struct sample_profile *profile);
-void print_symbol_list(struct doc *doc, const struct sample_profile *profile);
+void sample_print_summary(struct doc *doc, const struct sample_profile *profile);
+void sample_print_symbol_list(struct doc *doc, const struct sample_profile *profile);
 
 /* These two take the rows of sample_tree_rows. */
-void print_context_tree(struct doc *doc, const struct sample_profile *profile,
-			const struct context_rows *rows);
-void print_folded_stacks(struct doc *doc, const struct sample_profile *profile,
+void sample_print_tree(struct doc *doc, const struct sample_profile *profile,
+		       const struct context_rows *rows);
+void sample_print_folded(struct doc *doc, const struct sample_profile *profile,
 			 const struct context_rows *rows);
 /* Takes the rows of sample_function_rows. */
-void print_function_contexts(struct doc *doc, const struct sample_profile *profile,
-			     const struct context_rows *rows);
+void sample_print_contexts(struct doc *doc, const struct sample_profile *profile,
+			   const struct context_rows *rows);
 
 #endif

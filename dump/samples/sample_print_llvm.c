@@ -18,7 +18,7 @@ struct writer {
 	const struct sample_profile *profile;
 	const struct sample_tree *tree;
 	struct pgo_out *out;
-	struct speller speller;
+	struct sample_formatter formatter;
 	PGO_VEC(struct pair) pairs;
 };
 
@@ -52,7 +52,8 @@ static size_t write_pairs(struct writer *w, const struct sample_body *body,
 	w->pairs.count = 0;
 	for (size_t i = 0; i < count; i++)
 		vec_push(&w->pairs,
-			 (struct pair){ first[i].count, spell_name(&w->speller, first[i].name) });
+			 (struct pair){ first[i].count,
+					sample_format_name(&w->formatter, first[i].name) });
 	pgo_vec_sort(&w->pairs, compare_pairs);
 	for (size_t i = 0; i < count; i++)
 		write_pair(w, w->pairs.items[i]);
@@ -62,7 +63,7 @@ static size_t write_pairs(struct writer *w, const struct sample_body *body,
 static void begin_line(struct writer *w, size_t indent, struct sample_location location)
 {
 	pgo_out_spaces(w->out, indent);
-	w->out->at = put_location(pgo_out_room(w->out, LINE_ROOM), location);
+	w->out->at = sample_format_location(pgo_out_room(w->out, LINE_ROOM), location);
 	*w->out->at++ = ':';
 }
 
@@ -109,7 +110,7 @@ static void write_header(struct writer *w, uint32_t node)
 	bool bracketed = w->profile->traits.context_sensitive;
 
 	pgo_out_text(w->out, bracketed ? "[" : "");
-	pgo_out_text(w->out, spell_context(&w->speller, node));
+	pgo_out_text(w->out, sample_format_context(&w->formatter, node));
 	pgo_out_text(w->out, bracketed ? "]:" : ":");
 	pgo_out_decimal(w->out, record->total);
 	write_field(w, 0, ":", record->head);
@@ -121,7 +122,7 @@ static void write_inlinee(struct writer *w, uint32_t node, size_t indent)
 
 	begin_line(w, indent, frame.call);
 	write_pair(w, (struct pair){ sample_tree_record(w->tree, node)->total,
-				     spell_name(&w->speller, frame.name) });
+				     sample_format_name(&w->formatter, frame.name) });
 	pgo_out_char(w->out, '\n');
 }
 
@@ -165,9 +166,10 @@ static int compare_records(const void *left, const void *right)
 				    : PGO_COMPARE(a->place, b->place);
 }
 
-void print_llvm_samples(struct doc *doc, const struct sample_profile *profile, const bool *selected)
+void sample_print_llvm(struct doc *doc, const struct sample_profile *profile, const bool *selected)
 {
-	struct writer w = { profile, &profile->tree, doc->out, speller_create(profile, doc) };
+	struct writer w = { profile, &profile->tree, doc->out,
+			    sample_formatter_create(profile, doc) };
 	PGO_VEC(struct ranked_record) records = { 0 };
 
 	FOR_EACH_CONTEXT (walk, &w.tree->order, CONTEXT_ROOT, WALK_DOWN) {
@@ -182,7 +184,7 @@ void print_llvm_samples(struct doc *doc, const struct sample_profile *profile, c
 	pgo_vec_sort(&records, compare_records);
 	for (size_t i = 0; i < records.count; i++)
 		write_record(&w, records.items[i].node);
-	pgo_vec_free(&records);
-	pgo_vec_free(&w.pairs);
-	speller_free(&w.speller);
+	pgo_vec_deinit(&records);
+	pgo_vec_deinit(&w.pairs);
+	sample_formatter_deinit(&w.formatter);
 }

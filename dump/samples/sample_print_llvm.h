@@ -7,7 +7,6 @@
 #include "samples/sample_profile.h"
 
 /* `selected` is indexed by name, and picks the top-level records by their own function. */
-void print_llvm_samples(struct doc *doc, const struct sample_profile *profile,
-			const bool *selected);
+void sample_print_llvm(struct doc *doc, const struct sample_profile *profile, const bool *selected);
 
 #endif

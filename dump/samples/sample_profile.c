@@ -12,13 +12,13 @@ void sample_tree_init(struct sample_tree *tree)
 	context_trie_init(&tree->trie);
 }
 
-void sample_tree_free(struct sample_tree *tree)
+void sample_tree_deinit(struct sample_tree *tree)
 {
 	for (size_t i = 0; i < tree->records.count; i++)
-		sample_body_free(&tree->records.items[i].body);
-	pgo_vec_free(&tree->records);
-	context_order_free(&tree->order);
-	context_trie_free(&tree->trie);
+		sample_body_deinit(&tree->records.items[i].body);
+	pgo_vec_deinit(&tree->records);
+	context_order_deinit(&tree->order);
+	context_trie_deinit(&tree->trie);
 }
 
 void sample_tree_add(struct sample_tree *tree, uint32_t node, const struct sample_record *record)
@@ -47,7 +47,7 @@ void sample_tree_settle(struct sample_tree *tree, const struct pgo_names *names)
 {
 	for (size_t i = 0; i < tree->records.count; i++)
 		sample_body_settle(&tree->records.items[i].body);
-	context_order_free(&tree->order);
+	context_order_deinit(&tree->order);
 	tree->order = context_order_create(&tree->trie, names, NULL);
 }
 
@@ -79,11 +79,11 @@ void sample_profile_init(struct sample_profile *profile)
 	sample_tree_init(&profile->tree);
 }
 
-void sample_profile_free(struct sample_profile *profile)
+void sample_profile_deinit(struct sample_profile *profile)
 {
-	sample_tree_free(&profile->tree);
-	pgo_names_free(&profile->names);
-	pgo_names_free(&profile->symbol_list);
+	sample_tree_deinit(&profile->tree);
+	pgo_names_deinit(&profile->names);
+	pgo_names_deinit(&profile->symbol_list);
 }
 
 bool sample_profile_check_one_build(const struct sample_profile *profile, struct pgo_error *err)
@@ -123,6 +123,6 @@ void sample_profile_replace_tree(struct sample_profile *profile, struct sample_t
 {
 	if (tree.conflict == PGO_NO_INDEX)
 		tree.conflict = profile->tree.conflict;
-	sample_tree_free(&profile->tree);
+	sample_tree_deinit(&profile->tree);
 	profile->tree = tree;
 }

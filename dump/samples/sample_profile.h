@@ -56,7 +56,7 @@ struct sample_profile {
 };
 
 void sample_tree_init(struct sample_tree *tree);
-void sample_tree_free(struct sample_tree *tree);
+void sample_tree_deinit(struct sample_tree *tree);
 /* Adds `record` to the node's own, which is made if need be. */
 void sample_tree_add(struct sample_tree *tree, uint32_t node, const struct sample_record *record);
 /* Makes the tree fit to read, after any additions. */
@@ -83,7 +83,7 @@ uint32_t sample_tree_find(const struct sample_tree *tree, const context_path *pa
 void sample_profile_init(struct sample_profile *profile);
 /* Frees the tree that it had, and takes over this one. */
 void sample_profile_replace_tree(struct sample_profile *profile, struct sample_tree tree);
-void sample_profile_free(struct sample_profile *profile);
+void sample_profile_deinit(struct sample_profile *profile);
 
 /* Fails if records that have different probe checksums were merged. */
 bool sample_profile_check_one_build(const struct sample_profile *profile, struct pgo_error *err);

@@ -13,7 +13,7 @@ static void rekey(struct sample_profile *profile, const uint32_t *new_names, uin
 
 	sample_tree_init(&to);
 
-	uint32_t *homes = new_array(from->trie.nodes.count, sizeof(*homes));
+	uint32_t *homes = memory_array(from->trie.nodes.count, sizeof(*homes));
 
 	FOR_EACH_CONTEXT (walk, &from->order, CONTEXT_ROOT, WALK_DOWN) {
 		const struct context_node *node = sample_tree_node(from, walk.node);
@@ -32,7 +32,7 @@ static void rekey(struct sample_profile *profile, const uint32_t *new_names, uin
 
 		record.body = sample_body_rekeyed(&record.body, new_names, mask);
 		sample_tree_add(&to, homes[walk.node], &record);
-		sample_body_free(&record.body);
+		sample_body_deinit(&record.body);
 	}
 	free(homes);
 	sample_tree_settle(&to, &profile->names);
@@ -53,7 +53,8 @@ static bool match_names(struct sample_profile *profile, const struct pgo_map *ha
 
 	for (size_t i = 0; i < known->list.count; i++) {
 		struct pgo_name name = known->list.items[i];
-		const uint64_t *old = pgo_map_find(hashed, pgo_guid(name.text, name.length), 0);
+		const uint64_t *old =
+			pgo_map_find(hashed, pgo_hash_guid(name.text, name.length), 0);
 
 		if (old) {
 			new_names[*old] = intern_part(&profile->names, name.text, name.length);
@@ -65,7 +66,7 @@ static bool match_names(struct sample_profile *profile, const struct pgo_map *ha
 
 void sample_profile_resolve(struct sample_profile *profile, const struct pgo_names *known)
 {
-	uint32_t *new_names = new_array(profile->names.list.count, sizeof(*new_names));
+	uint32_t *new_names = memory_array(profile->names.list.count, sizeof(*new_names));
 	struct pgo_map hashed = { 0 };
 	uint64_t guid;
 
@@ -82,14 +83,14 @@ void sample_profile_resolve(struct sample_profile *profile, const struct pgo_nam
 		if (matched)
 			rekey(profile, new_names, UINT32_MAX);
 	}
-	pgo_map_free(&hashed);
+	pgo_map_deinit(&hashed);
 	free(new_names);
 }
 
 size_t sample_profile_unresolved(const struct sample_profile *profile)
 {
 	const struct sample_tree *tree = &profile->tree;
-	bool *seen = new_array(profile->names.list.count, sizeof(*seen));
+	bool *seen = memory_array(profile->names.list.count, sizeof(*seen));
 	size_t count = 0;
 	uint64_t guid;
 

@@ -26,7 +26,7 @@ static struct move begin_move(const struct sample_tree *from, bool keeps_attribu
 	struct move move = { .from = from, .keeps_attributes = keeps_attributes };
 
 	sample_tree_init(&move.to);
-	move.frames = new_array(from->trie.nodes.count, sizeof(*move.frames));
+	move.frames = memory_array(from->trie.nodes.count, sizeof(*move.frames));
 	FOR_EACH_CONTEXT (walk, &from->order, CONTEXT_ROOT, WALK_DOWN)
 		move.frames[walk.node] = MAX_CONTEXT_DEPTH;
 	return move;
@@ -62,7 +62,7 @@ static void prepare_outlining(struct move *move)
 	const struct sample_tree *from = move->from;
 
 	move->entries = sample_entry_counts(from);
-	move->totals = new_array(from->trie.nodes.count, sizeof(*move->totals));
+	move->totals = memory_array(from->trie.nodes.count, sizeof(*move->totals));
 	FOR_EACH_CONTEXT (walk, &from->order, CONTEXT_ROOT, WALK_UP)
 		if (sample_tree_record(from, walk.node))
 			move->totals[walk.node] = total_after_outlining(move, walk.node);
@@ -116,7 +116,7 @@ static void move_record(struct move *move, uint32_t node)
 
 static struct sample_tree finish_move(struct move *move, const struct pgo_names *names)
 {
-	move->homes = new_array(move->from->trie.nodes.count, sizeof(*move->homes));
+	move->homes = memory_array(move->from->trie.nodes.count, sizeof(*move->homes));
 	FOR_EACH_CONTEXT (walk, &move->from->order, CONTEXT_ROOT, WALK_DOWN)
 		if (sample_tree_record(move->from, walk.node))
 			move_record(move, walk.node);
@@ -125,7 +125,7 @@ static struct sample_tree finish_move(struct move *move, const struct pgo_names 
 	free(move->homes);
 	free(move->entries);
 	free(move->totals);
-	pgo_vec_free(&move->path);
+	pgo_vec_deinit(&move->path);
 	return move->to;
 }
 

@@ -15,7 +15,7 @@ struct lister {
 
 bool *sample_select_names(const struct sample_profile *profile, const struct selection *selection)
 {
-	bool *selected = new_array(profile->names.list.count, sizeof(*selected));
+	bool *selected = memory_array(profile->names.list.count, sizeof(*selected));
 
 	for (uint32_t i = 0; i < profile->names.list.count; i++)
 		selected[i] = selection_fits_name(selection, pgo_names_text(&profile->names, i));
@@ -41,7 +41,7 @@ static struct context_rows end_list(struct lister *lister)
 	free(lister->inclusive);
 	free(lister->entries);
 	free(lister->selected);
-	context_order_free(&lister->order);
+	context_order_deinit(&lister->order);
 	return lister->rows;
 }
 
@@ -81,7 +81,7 @@ struct context_rows sample_tree_rows(const struct sample_profile *profile,
 				     const struct context_filter *filter)
 {
 	struct lister lister = begin_list(profile, filter);
-	uint32_t *row_of = new_array(profile->tree.trie.nodes.count, sizeof(*row_of));
+	uint32_t *row_of = memory_array(profile->tree.trie.nodes.count, sizeof(*row_of));
 
 	row_of[CONTEXT_ROOT] = PGO_NO_INDEX;
 	FOR_EACH_CONTEXT (walk, &lister.order, CONTEXT_ROOT, WALK_DOWN) {

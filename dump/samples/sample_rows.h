@@ -17,7 +17,7 @@ struct context_row {
 };
 
 struct context_rows {
-	PGO_VEC(struct context_row) list; /* free it with pgo_vec_free */
+	PGO_VEC(struct context_row) list; /* free it with pgo_vec_deinit */
 	uint64_t total;			  /* the samples of the whole profile */
 	size_t pruned;			  /* contexts that were left out for their depth or share */
 };

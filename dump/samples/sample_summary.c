@@ -32,7 +32,7 @@ static struct sample_summary summarize(const struct sample_tree *tree)
 		add_lines(&histogram, &record->body);
 	}
 	must(pgo_histogram_summarize(&histogram, &summary.lines));
-	pgo_histogram_free(&histogram);
+	pgo_histogram_deinit(&histogram);
 	return summary;
 }
 
@@ -44,7 +44,7 @@ struct sample_summary sample_summary_compute(const struct sample_profile *profil
 	struct sample_tree merged = sample_tree_by_function(profile);
 	struct sample_summary summary = summarize(&merged);
 
-	sample_tree_free(&merged);
+	sample_tree_deinit(&merged);
 	return summary;
 }
 

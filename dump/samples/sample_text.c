@@ -375,10 +375,10 @@ bool sample_text_read(struct sample_profile *profile, struct lines *file,
 	struct reader r = { profile, traits, file, err };
 	bool ok = read_lines(&r);
 
-	pgo_vec_free(&r.open);
-	sample_body_free(&r.pending.body);
-	pgo_vec_free(&r.path);
-	pgo_vec_free(&r.pairs);
-	pgo_vec_free(&r.last_line);
+	pgo_vec_deinit(&r.open);
+	sample_body_deinit(&r.pending.body);
+	pgo_vec_deinit(&r.path);
+	pgo_vec_deinit(&r.pairs);
+	pgo_vec_deinit(&r.last_line);
 	return ok;
 }

@@ -23,7 +23,7 @@ static size_t without_suffix(const char *symbol, size_t length, const char *suff
 										  : length;
 }
 
-size_t symbol_length_before_link(const char *symbol)
+size_t demangle_length_before_link(const char *symbol)
 {
 	const char *dot = strrchr(symbol, '.');
 

@@ -11,6 +11,6 @@ char *demangle(const char *symbol);
 char *demangle_bare(const char *symbol);
 
 /* Without the ".llvm.N" of ThinLTO and the ".N" of full LTO, which rename static functions. */
-size_t symbol_length_before_link(const char *symbol);
+size_t demangle_length_before_link(const char *symbol);
 
 #endif

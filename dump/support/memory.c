@@ -11,19 +11,19 @@ enum {
 
 static void (*installed_handler)(void);
 
-void on_out_of_memory(void (*handler)(void))
+void memory_on_exhaustion(void (*handler)(void))
 {
 	installed_handler = handler;
 }
 
-void out_of_memory(void)
+void memory_exhausted(void)
 {
 	if (installed_handler)
 		installed_handler();
 	abort();
 }
 
-char *new_text_from_list(const char *format, va_list args)
+char *memory_vprintf(const char *format, va_list args)
 {
 	char *text;
 
@@ -31,19 +31,19 @@ char *new_text_from_list(const char *format, va_list args)
 	return text;
 }
 
-char *new_text(const char *format, ...)
+char *memory_printf(const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
 
-	char *text = new_text_from_list(format, args);
+	char *text = memory_vprintf(format, args);
 
 	va_end(args);
 	return text;
 }
 
-void advise_huge_pages(void *block, size_t size)
+void memory_advise_huge_pages(void *block, size_t size)
 {
 	size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
 
@@ -51,7 +51,7 @@ void advise_huge_pages(void *block, size_t size)
 		madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
 }
 
-void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
+void *memory_grow_vec(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
 {
 	items = pgo_vec_grow(items, capacity, count, extra, item_size);
 	must(items && *capacity - count >= extra);

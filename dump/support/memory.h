@@ -10,14 +10,14 @@
 
 #include "base/vec.h"
 
-void on_out_of_memory(void (*handler)(void));
-_Noreturn void out_of_memory(void);
+void memory_on_exhaustion(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
 
 /* Wrap a call into format/base whose only failure is lack of memory. */
 static inline void must(bool ok)
 {
 	if (PGO_UNLIKELY(!ok))
-		out_of_memory();
+		memory_exhausted();
 }
 
 static inline void *must_have(void *pointer)
@@ -27,26 +27,26 @@ static inline void *must_have(void *pointer)
 }
 
 /* `count` zeroed items, to be freed with free(). */
-static inline void *new_array(size_t count, size_t size)
+static inline void *memory_array(size_t count, size_t size)
 {
 	return must_have(calloc(count ? count : 1, size));
 }
 
 /* A formatted string, to be freed with free(). */
-char *new_text(const char *format, ...) PGO_PRINTF(1, 2);
-char *new_text_from_list(const char *format, va_list args) PGO_PRINTF(1, 0);
+char *memory_printf(const char *format, ...) PGO_PRINTF(1, 2);
+char *memory_vprintf(const char *format, va_list args) PGO_PRINTF(1, 0);
 
 /* For a large block that is about to be filled: spares most of its page faults. */
-void advise_huge_pages(void *block, size_t size);
+void memory_advise_huge_pages(void *block, size_t size);
 
-void *vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
+void *memory_grow_vec(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
 	__attribute__((returns_nonnull));
 
 /* As pgo_vec_reserve and pgo_vec_push. */
-#define vec_reserve(v, extra)                                                         \
-	((void)(PGO_LIKELY((v)->items && pgo_vec_has_room(v, extra)) ||               \
-		((v)->items = vec_grow((v)->items, &(v)->capacity, (v)->count, extra, \
-				       sizeof(*(v)->items)))))
+#define vec_reserve(v, extra)                                                                \
+	((void)(PGO_LIKELY((v)->items && pgo_vec_has_room(v, extra)) ||                      \
+		((v)->items = memory_grow_vec((v)->items, &(v)->capacity, (v)->count, extra, \
+					      sizeof(*(v)->items)))))
 #define vec_push(v, ...) \
 	(vec_reserve(v, 1), (v)->items[(v)->count] = (__VA_ARGS__), (void)++(v)->count)
 

@@ -10,10 +10,10 @@ char *shell_word(const char *text)
 	static const char quote[] = "'\\''";
 
 	if (text[0] && !text[strspn(text, plain)])
-		return new_text("%s", text);
+		return memory_printf("%s", text);
 
 	/* As much as if the text and both its ends were quotes. */
-	char *word = new_array(strlen(text) + 2, strlen(quote)), *end = word;
+	char *word = memory_array(strlen(text) + 2, strlen(quote)), *end = word;
 
 	*end++ = '\'';
 	for (; *text; text++)

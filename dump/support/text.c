@@ -9,7 +9,7 @@ void text_append(text_buffer *text, const char *format, ...)
 
 	va_start(args, format);
 
-	char *part = new_text_from_list(format, args);
+	char *part = memory_vprintf(format, args);
 	size_t length = strlen(part);
 
 	va_end(args);

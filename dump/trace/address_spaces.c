@@ -116,10 +116,10 @@ struct trace_place address_spaces_locate(struct address_spaces *set, address_spa
 	};
 }
 
-void address_spaces_free(struct address_spaces *set)
+void address_spaces_deinit(struct address_spaces *set)
 {
-	pgo_vec_free(&set->mappings);
-	pgo_vec_free(&set->nodes);
-	pgo_map_free(&set->spaces);
-	pgo_map_free(&set->processes);
+	pgo_vec_deinit(&set->mappings);
+	pgo_vec_deinit(&set->nodes);
+	pgo_map_deinit(&set->spaces);
+	pgo_map_deinit(&set->processes);
 }

@@ -58,6 +58,6 @@ bool address_spaces_find(const struct address_spaces *set, uint64_t task, addres
 struct trace_place address_spaces_locate(struct address_spaces *set, address_space space,
 					 uint64_t address);
 
-void address_spaces_free(struct address_spaces *set);
+void address_spaces_deinit(struct address_spaces *set);
 
 #endif

@@ -11,43 +11,43 @@ struct side {
 };
 
 struct solver {
-	const struct program *program;
+	const struct cfg *cfg;
 	struct flow *flow;
 	struct side *in, *out;
 	PGO_VEC(uint32_t) changed; /* blocks to look at again */
 };
 
-static size_t edges_and_entries(const struct program *program)
+static size_t edges_and_entries(const struct cfg *cfg)
 {
-	return program->edges.count + program->functions.count;
+	return cfg->edges.count + cfg->functions.count;
 }
 
-struct flow flow_create(const struct program *program)
+struct flow flow_create(const struct cfg *cfg)
 {
-	struct flow flow = { new_array(program->blocks.count, sizeof(*flow.blocks)),
-			     new_array(edges_and_entries(program), sizeof(*flow.edges)) };
+	struct flow flow = { memory_array(cfg->blocks.count, sizeof(*flow.blocks)),
+			     memory_array(edges_and_entries(cfg), sizeof(*flow.edges)) };
 
-	flow.entries = flow.edges + program->edges.count;
+	flow.entries = flow.edges + cfg->edges.count;
 	return flow;
 }
 
-void flow_free(struct flow *flow)
+void flow_deinit(struct flow *flow)
 {
 	free(flow->blocks);
 	free(flow->edges);
 	*flow = (struct flow){ 0 };
 }
 
-static uint32_t source_of(const struct program *program, uint32_t edge)
+static uint32_t source_of(const struct cfg *cfg, uint32_t edge)
 {
-	return edge < program->edges.count ? program->edges.items[edge].source : PGO_NO_INDEX;
+	return edge < cfg->edges.count ? cfg->edges.items[edge].source : PGO_NO_INDEX;
 }
 
-static uint32_t target_of(const struct program *program, uint32_t edge)
+static uint32_t target_of(const struct cfg *cfg, uint32_t edge)
 {
-	if (edge < program->edges.count)
-		return program->edges.items[edge].target;
-	return program->functions.items[edge - program->edges.count].start_block;
+	if (edge < cfg->edges.count)
+		return cfg->edges.items[edge].target;
+	return cfg->functions.items[edge - cfg->edges.count].start_block;
 }
 
 static void side_add(struct side *side, uint32_t edge, struct pgo_count count)
@@ -74,8 +74,8 @@ static uint64_t side_rest(const struct side *side, uint64_t total)
 
 static void learn(struct solver *solver, uint32_t edge, uint64_t count)
 {
-	uint32_t source = source_of(solver->program, edge);
-	uint32_t target = target_of(solver->program, edge);
+	uint32_t source = source_of(solver->cfg, edge);
+	uint32_t target = target_of(solver->cfg, edge);
 
 	solver->flow->edges[edge] = pgo_known(count);
 	side_learn(&solver->in[target], edge, count);
@@ -102,12 +102,11 @@ static void balance_outflow(struct solver *solver, uint32_t block)
 	struct pgo_count *count = &solver->flow->blocks[block];
 	const struct side *out = &solver->out[block];
 
-	if (!count->known && !out->unknown_count &&
-	    solver->program->blocks.items[block].edge_count) {
+	if (!count->known && !out->unknown_count && solver->cfg->blocks.items[block].edge_count) {
 		*count = pgo_known(out->known_sum);
 		balance_inflow(solver, block);
 	} else if (count->known && out->unknown_count == 1) {
-		uint32_t target = target_of(solver->program, out->unknown_xor);
+		uint32_t target = target_of(solver->cfg, out->unknown_xor);
 		struct pgo_count room = solver->flow->blocks[target];
 		uint64_t rest = side_rest(out, count->value);
 
@@ -118,25 +117,24 @@ static void balance_outflow(struct solver *solver, uint32_t block)
 	}
 }
 
-void flow_solve(struct flow *flow, const struct program *program, const uint64_t *exits)
+void flow_solve(struct flow *flow, const struct cfg *cfg, const uint64_t *exits)
 {
-	struct solver solver = { program, flow,
-				 new_array(program->blocks.count, sizeof(*solver.in)),
-				 new_array(program->blocks.count, sizeof(*solver.out)) };
+	struct solver solver = { cfg, flow, memory_array(cfg->blocks.count, sizeof(*solver.in)),
+				 memory_array(cfg->blocks.count, sizeof(*solver.out)) };
 
-	for (size_t i = 0; i < program->blocks.count; i++)
+	for (size_t i = 0; i < cfg->blocks.count; i++)
 		solver.out[i].known_sum = exits[i];
-	for (uint32_t edge = 0; edge < edges_and_entries(program); edge++) {
-		side_add(&solver.in[target_of(program, edge)], edge, flow->edges[edge]);
-		if (edge < program->edges.count)
-			side_add(&solver.out[source_of(program, edge)], edge, flow->edges[edge]);
+	for (uint32_t edge = 0; edge < edges_and_entries(cfg); edge++) {
+		side_add(&solver.in[target_of(cfg, edge)], edge, flow->edges[edge]);
+		if (edge < cfg->edges.count)
+			side_add(&solver.out[source_of(cfg, edge)], edge, flow->edges[edge]);
 	}
 	/* Inflow goes first: it always adds up, while a call can return never or twice. */
-	for (size_t i = 0; i < program->by_address.count; i++)
-		balance_inflow(&solver, program->by_address.items[i]);
+	for (size_t i = 0; i < cfg->by_address.count; i++)
+		balance_inflow(&solver, cfg->by_address.items[i]);
 	solver.changed.count = 0;
-	for (size_t i = 0; i < program->by_address.count; i++) {
-		vec_push(&solver.changed, program->by_address.items[i]);
+	for (size_t i = 0; i < cfg->by_address.count; i++) {
+		vec_push(&solver.changed, cfg->by_address.items[i]);
 		while (solver.changed.count) {
 			uint32_t block = solver.changed.items[--solver.changed.count];
 
@@ -146,7 +144,7 @@ void flow_solve(struct flow *flow, const struct program *program, const uint64_t
 	}
 	free(solver.in);
 	free(solver.out);
-	pgo_vec_free(&solver.changed);
+	pgo_vec_deinit(&solver.changed);
 }
 
 static void accumulate(struct pgo_count *sum, struct pgo_count count)
@@ -155,23 +153,23 @@ static void accumulate(struct pgo_count *sum, struct pgo_count count)
 					 : (struct pgo_count){ 0 };
 }
 
-void flow_count_empty_blocks(struct flow *flow, const struct program *program)
+void flow_count_empty_blocks(struct flow *flow, const struct cfg *cfg)
 {
-	const struct program_block *blocks = program->blocks.items;
+	const struct cfg_block *blocks = cfg->blocks.items;
 
 	/* Only the empty blocks on the way to some code can be counted. */
-	for (size_t i = program->blocks.count; i--;)
+	for (size_t i = cfg->blocks.count; i--;)
 		if (!blocks[i].size)
 			flow->blocks[i] = (struct pgo_count){
 				0, (blocks[i].flags & PGO_BLOCK_FALLS_THROUGH) &&
-					   i + 1 < program->blocks.count &&
+					   i + 1 < cfg->blocks.count &&
 					   blocks[i + 1].function == blocks[i].function
 			};
-	for (size_t i = 0; i < program->functions.count; i++)
-		if (!blocks[program->functions.items[i].first_block].size)
-			flow->blocks[program->functions.items[i].first_block] = flow->entries[i];
-	for (size_t i = 0; i < program->edges.count; i++) {
-		const struct program_edge *edge = &program->edges.items[i];
+	for (size_t i = 0; i < cfg->functions.count; i++)
+		if (!blocks[cfg->functions.items[i].first_block].size)
+			flow->blocks[cfg->functions.items[i].first_block] = flow->entries[i];
+	for (size_t i = 0; i < cfg->edges.count; i++) {
+		const struct cfg_edge *edge = &cfg->edges.items[i];
 
 		/* Nothing tells how a merged edge divides among the empty blocks before its end. */
 		if (edge->listed == PGO_NO_INDEX) {
@@ -184,13 +182,13 @@ void flow_count_empty_blocks(struct flow *flow, const struct program *program)
 			accumulate(&flow->blocks[edge->listed], flow->edges[i]);
 		}
 	}
-	for (size_t i = 1; i < program->blocks.count; i++)
+	for (size_t i = 1; i < cfg->blocks.count; i++)
 		if (!blocks[i].size && !blocks[i - 1].size &&
 		    (blocks[i - 1].flags & PGO_BLOCK_FALLS_THROUGH))
 			accumulate(&flow->blocks[i], flow->blocks[i - 1]);
 }
 
-struct pgo_count flow_out_of(const struct flow *flow, const struct program_block *block)
+struct pgo_count flow_out_of(const struct flow *flow, const struct cfg_block *block)
 {
 	struct pgo_count sum = pgo_known(0);
 
@@ -199,13 +197,13 @@ struct pgo_count flow_out_of(const struct flow *flow, const struct program_block
 	return sum;
 }
 
-struct pgo_count *flow_into_blocks(const struct flow *flow, const struct program *program)
+struct pgo_count *flow_into_blocks(const struct flow *flow, const struct cfg *cfg)
 {
-	struct pgo_count *sums = new_array(program->blocks.count, sizeof(*sums));
+	struct pgo_count *sums = memory_array(cfg->blocks.count, sizeof(*sums));
 
-	for (size_t i = 0; i < program->blocks.count; i++)
+	for (size_t i = 0; i < cfg->blocks.count; i++)
 		sums[i] = pgo_known(0);
-	for (uint32_t edge = 0; edge < edges_and_entries(program); edge++)
-		accumulate(&sums[target_of(program, edge)], flow->edges[edge]);
+	for (uint32_t edge = 0; edge < edges_and_entries(cfg); edge++)
+		accumulate(&sums[target_of(cfg, edge)], flow->edges[edge]);
 	return sums;
 }

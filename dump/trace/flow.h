@@ -13,8 +13,8 @@ struct flow {
 };
 
 /* All counts unknown. */
-struct flow flow_create(const struct program *program);
-void flow_free(struct flow *flow);
+struct flow flow_create(const struct cfg *cfg);
+void flow_deinit(struct flow *flow);
 
 /* Makes the count known if it was not. */
 static inline void count_add(struct pgo_count *count, uint64_t amount)
@@ -26,14 +26,14 @@ static inline void count_add(struct pgo_count *count, uint64_t amount)
  * Works out every count of an edge, an entry or a block with code that follows from the known ones.
  * `exits` says how often each block was left by a conditional tail call.
  */
-void flow_solve(struct flow *flow, const struct program *program, const uint64_t *exits);
+void flow_solve(struct flow *flow, const struct cfg *cfg, const uint64_t *exits);
 
 /* Counts the blocks without code from the edges that pass through them. */
-void flow_count_empty_blocks(struct flow *flow, const struct program *program);
+void flow_count_empty_blocks(struct flow *flow, const struct cfg *cfg);
 
 /* The sum of a block's edges, known if they all are. */
-struct pgo_count flow_out_of(const struct flow *flow, const struct program_block *block);
+struct pgo_count flow_out_of(const struct flow *flow, const struct cfg_block *block);
 /* For each block, the sum of its edges and entries inwards; an array to be freed. */
-struct pgo_count *flow_into_blocks(const struct flow *flow, const struct program *program);
+struct pgo_count *flow_into_blocks(const struct flow *flow, const struct cfg *cfg);
 
 #endif

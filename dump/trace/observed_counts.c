@@ -29,25 +29,25 @@ static uint64_t distance(struct pgo_count a, uint64_t b)
 	return a.known ? PGO_MAX(a.value, b) - PGO_MIN(a.value, b) : 0;
 }
 
-static struct balance weigh(const struct program *program, const struct evidence *evidence)
+static struct balance weigh(const struct cfg *cfg, const struct trace_counts *traced)
 {
-	struct pgo_count *inflows = flow_into_blocks(&evidence->flow, program);
+	struct pgo_count *inflows = flow_into_blocks(&traced->flow, cfg);
 	struct balance balance = { 0 };
 
-	for (size_t i = 0; i < program->by_address.count; i++) {
-		uint32_t index = program->by_address.items[i];
-		const struct program_block *block = &program->blocks.items[index];
-		struct pgo_count count = evidence->flow.blocks[index];
+	for (size_t i = 0; i < cfg->by_address.count; i++) {
+		uint32_t index = cfg->by_address.items[i];
+		const struct cfg_block *block = &cfg->blocks.items[index];
+		struct pgo_count count = traced->flow.blocks[index];
 		/* A call can return never or twice. */
-		bool closed = block->edge_count && !block->call_count &&
-			      !evidence->departed[index] && !(block->flags & PGO_BLOCK_RETURN);
+		bool closed = block->edge_count && !block->call_count && !traced->departed[index] &&
+			      !(block->flags & PGO_BLOCK_RETURN);
 
-		if (!count.known || !evidence->covered[block->function])
+		if (!count.known || !traced->covered[block->function])
 			continue;
 
 		uint64_t in = distance(inflows[index], count.value);
 		uint64_t out =
-			closed ? distance(flow_out_of(&evidence->flow, block), count.value) : 0;
+			closed ? distance(flow_out_of(&traced->flow, block), count.value) : 0;
 
 		balance.checked += count.value || in || out;
 		balance.unbalanced += in || out;
@@ -61,11 +61,11 @@ static struct balance weigh(const struct program *program, const struct evidence
 	return balance;
 }
 
-static void weigh_source(const struct trace *trace, const struct evidence *evidence,
-			 struct balance balance, struct truth_source *source)
+static void weigh_source(const struct trace *trace, const struct trace_counts *traced,
+			 struct balance balance, struct observed_source *source)
 {
-	source->checked = evidence->checked;
-	source->contradicted = evidence->contradicted;
+	source->checked = traced->checked;
+	source->contradicted = traced->contradicted;
 	source->sampled = trace->precision == TRACE_UNSTATED
 				  ? balance.unbalanced > balance.checked / EXACT_TOLERANCE
 				  : trace->precision == TRACE_SAMPLED;
@@ -78,7 +78,7 @@ static void weigh_source(const struct trace *trace, const struct evidence *evide
 	}
 }
 
-static bool check_source(const struct truth_source *source, const struct placed_trace *placed,
+static bool check_source(const struct observed_source *source, const struct placed_trace *placed,
 			 bool ran, const char *binary_path, struct pgo_error *err)
 {
 	bool lenient = source->sampled || source->contradicted <= FEW_CONTRADICTIONS;
@@ -126,88 +126,89 @@ static void merge_counts(struct pgo_count *sums, const struct pgo_count *counts,
 }
 
 /* A source adds nothing to a function that it does not cover. */
-static void merge(struct truth *truth, const struct program *program, const struct flow *flow,
-		  const bool *covered, struct truth_source source)
+static void merge(struct observed_counts *observed, const struct cfg *cfg, const struct flow *flow,
+		  const bool *covered, struct observed_source source)
 {
-	if (!truth->covered) {
-		truth->flow = flow_create(program);
-		truth->covered = new_array(program->functions.count, sizeof(*truth->covered));
+	if (!observed->covered) {
+		observed->flow = flow_create(cfg);
+		observed->covered = memory_array(cfg->functions.count, sizeof(*observed->covered));
 	}
-	for (size_t i = 0; i < program->functions.count; i++) {
-		const struct program_function *function = &program->functions.items[i];
-		const struct program_block *first = &program->blocks.items[function->first_block];
-		const struct program_block *last = first + function->block_count - 1;
-		bool fresh = !truth->covered[i];
+	for (size_t i = 0; i < cfg->functions.count; i++) {
+		const struct cfg_function *function = &cfg->functions.items[i];
+		const struct cfg_block *first = &cfg->blocks.items[function->first_block];
+		const struct cfg_block *last = first + function->block_count - 1;
+		bool fresh = !observed->covered[i];
 
 		if (!covered[i])
 			continue;
-		merge_counts(truth->flow.entries, flow->entries, i, i + 1, fresh);
-		merge_counts(truth->flow.blocks, flow->blocks, function->first_block,
+		merge_counts(observed->flow.entries, flow->entries, i, i + 1, fresh);
+		merge_counts(observed->flow.blocks, flow->blocks, function->first_block,
 			     function->first_block + function->block_count, fresh);
-		merge_counts(truth->flow.edges, flow->edges, first->first_edge,
+		merge_counts(observed->flow.edges, flow->edges, first->first_edge,
 			     last->first_edge + last->edge_count, fresh);
-		truth->covered[i] = true;
+		observed->covered[i] = true;
 	}
-	truth->sampled |= source.sampled;
-	vec_push(&truth->sources, source);
+	observed->sampled |= source.sampled;
+	vec_push(&observed->sources, source);
 }
 
-bool truth_add_trace(struct truth *truth, const struct program *program, const char *binary_path,
-		     const struct trace *trace, const char *trace_path, struct pgo_error *err)
+bool observed_counts_add_trace(struct observed_counts *observed, const struct cfg *cfg,
+			       const char *binary_path, const struct trace *trace,
+			       const char *trace_path, struct pgo_error *err)
 {
-	struct truth_source source = { trace_path, trace->format };
+	struct observed_source source = { trace_path, trace->format };
 	struct placed_trace placed;
-	bool ok = trace_place(trace, program, binary_path, &placed, err);
+	bool ok = trace_place(trace, cfg, binary_path, &placed, err);
 
 	if (ok) {
-		struct evidence evidence = evidence_gather(program, &placed);
+		struct trace_counts traced = trace_counts_gather(cfg, &placed);
 
-		flow_solve(&evidence.flow, program, evidence.exits);
-		flow_count_empty_blocks(&evidence.flow, program);
+		flow_solve(&traced.flow, cfg, traced.exits);
+		flow_count_empty_blocks(&traced.flow, cfg);
 
-		struct balance balance = weigh(program, &evidence);
+		struct balance balance = weigh(cfg, &traced);
 
-		weigh_source(trace, &evidence, balance, &source);
-		ok = check_source(&source, &placed, evidence.ran, binary_path, err) &&
+		weigh_source(trace, &traced, balance, &source);
+		ok = check_source(&source, &placed, traced.ran, binary_path, err) &&
 		     accept_balance(trace, balance, err);
 		if (ok)
-			merge(truth, program, &evidence.flow, evidence.covered, source);
-		evidence_free(&evidence);
+			merge(observed, cfg, &traced.flow, traced.covered, source);
+		trace_counts_deinit(&traced);
 	}
-	placed_trace_free(&placed);
+	trace_place_deinit(&placed);
 	return ok;
 }
 
-bool truth_add_post_link(struct truth *truth, const struct program *program)
+bool observed_counts_add_post_link(struct observed_counts *observed, const struct cfg *cfg)
 {
-	struct flow flow = flow_create(program);
-	bool *covered = new_array(program->functions.count, sizeof(*covered)), found = false;
+	struct flow flow = flow_create(cfg);
+	bool *covered = memory_array(cfg->functions.count, sizeof(*covered)), found = false;
 
-	for (size_t i = 0; i < program->functions.count; i++) {
-		const struct program_function *function = &program->functions.items[i];
+	for (size_t i = 0; i < cfg->functions.count; i++) {
+		const struct cfg_function *function = &cfg->functions.items[i];
 
 		covered[i] = function->has_post_link_counts;
 		found |= covered[i];
 		flow.entries[i] =
-			pgo_known(program->blocks.items[function->first_block].post_link_count);
+			pgo_known(cfg->blocks.items[function->first_block].post_link_count);
 	}
-	for (size_t i = 0; i < program->blocks.count; i++)
-		flow.blocks[i] = pgo_known(program->blocks.items[i].post_link_count);
-	for (size_t i = 0; i < program->edges.count; i++)
-		flow.edges[i] = pgo_known(program->edges.items[i].post_link_count);
+	for (size_t i = 0; i < cfg->blocks.count; i++)
+		flow.blocks[i] = pgo_known(cfg->blocks.items[i].post_link_count);
+	for (size_t i = 0; i < cfg->edges.count; i++)
+		flow.edges[i] = pgo_known(cfg->edges.items[i].post_link_count);
 	/* Propeller gets them from branch stacks. */
 	if (found)
-		merge(truth, program, &flow, covered,
-		      (struct truth_source){ .format = "post-link", .sampled = true });
-	flow_free(&flow);
+		merge(observed, cfg, &flow, covered,
+		      (struct observed_source){ .format = "post-link", .sampled = true });
+	flow_deinit(&flow);
 	free(covered);
 	return found;
 }
 
-void truth_free(struct truth *truth)
+void observed_counts_deinit(struct observed_counts *observed)
 {
-	flow_free(&truth->flow);
-	pgo_vec_free(&truth->sources);
-	free(truth->covered);
-	*truth = (struct truth){ 0 };
+	flow_deinit(&observed->flow);
+	pgo_vec_deinit(&observed->sources);
+	free(observed->covered);
+	*observed = (struct observed_counts){ 0 };
 }

@@ -7,20 +7,20 @@
 #include "trace/trace.h"
 
 /* How one trace fared. */
-struct truth_source {
+struct observed_source {
 	const char *path; /* NULL for the post-link counts in the binary */
 	const char *format;
 	bool sampled;
-	uint64_t checked, contradicted; /* as in struct evidence */
+	uint64_t checked, contradicted; /* as in struct trace_counts */
 	/* Blocks whose inflow or outflow is not their count. Unknown for samples. */
 	struct pgo_count unbalanced;
 };
 
 /* A zeroed truth is empty. */
-struct truth {
+struct observed_counts {
 	struct flow flow; /* what no trace covers is unknown */
 	bool sampled;	  /* the counts are numbers of samples, at least in part */
-	PGO_VEC(struct truth_source) sources;
+	PGO_VEC(struct observed_source) sources;
 	bool *covered; /* for each function */
 };
 
@@ -28,12 +28,13 @@ struct truth {
  * Adds the trace that was read from `trace_path`, or refuses it as another build's. The binary's
  * path serves to find it among the traced objects. Messages do not name the trace.
  */
-bool truth_add_trace(struct truth *truth, const struct program *program, const char *binary_path,
-		     const struct trace *trace, const char *trace_path, struct pgo_error *err);
+bool observed_counts_add_trace(struct observed_counts *observed, const struct cfg *cfg,
+			       const char *binary_path, const struct trace *trace,
+			       const char *trace_path, struct pgo_error *err);
 
 /* Adds the counts that a post-link optimiser left in the block map. False if there are none. */
-bool truth_add_post_link(struct truth *truth, const struct program *program);
+bool observed_counts_add_post_link(struct observed_counts *observed, const struct cfg *cfg);
 
-void truth_free(struct truth *truth);
+void observed_counts_deinit(struct observed_counts *observed);
 
 #endif

@@ -29,7 +29,7 @@ static const char *const callgrind[] = {
 	"--dump-before=execve",
 };
 
-bool strip_debug_sections(const char *from, const char *to, struct pgo_error *err)
+bool recorder_strip_debug(const char *from, const char *to, struct pgo_error *err)
 {
 	const char *const objcopy[] = { "objcopy", "--strip-debug", "--", from, to, NULL };
 	int status;
@@ -71,18 +71,18 @@ static bool run_callgrind(struct recording *recording, const char *program, cons
 
 	bool ok = process_run(arguments.items, recording->output, &recording->status, err);
 
-	pgo_vec_free(&arguments);
+	pgo_vec_deinit(&arguments);
 	free(parts);
 	free(logs);
 	return ok;
 }
 
 /* On return, failure->path is set if valgrind gave up over a file's DWARF. */
-static bool attempt(struct recording *recording, struct stand_in stand_in,
+static bool attempt(struct recording *recording, struct substitute substitute,
 		    struct debug_info_failure *failure, struct pgo_error *err)
 {
 	char *directory = pgo_scratch_create("pgodump", err);
-	const char *program = stand_in.copy ? stand_in.copy : recording->command[0];
+	const char *program = substitute.copy ? substitute.copy : recording->command[0];
 	bool ok = directory && run_callgrind(recording, program, directory, err);
 
 	free(failure->path);
@@ -94,8 +94,8 @@ static bool attempt(struct recording *recording, struct stand_in stand_in,
 			      "-gdwarf-4, or run a copy made by 'objcopy --strip-debug', whose "
 			      "trace serves for the original",
 			      failure->path);
-	ok = ok && recorder_merge_parts(directory, stand_in, recording, err);
-	pgo_scratch_remove(directory);
+	ok = ok && recorder_merge_parts(directory, substitute, recording, err);
+	pgo_scratch_destroy(directory);
 	return ok;
 }
 
@@ -105,7 +105,7 @@ static char *create_copy_name(const char *program)
 	const char *const stems[] = { program, P_tmpdir "/program" };
 
 	for (size_t i = 0; i < PGO_LENGTH(stems); i++) {
-		char *name = new_text("%s-pgodump-XXXXXX", stems[i]);
+		char *name = memory_printf("%s-pgodump-XXXXXX", stems[i]);
 		int fd = mkstemp(name);
 
 		if (fd >= 0) {
@@ -126,9 +126,9 @@ static bool attempt_with_copy(struct recording *recording, const char *program,
 		return false;
 	recording->stripped = true;
 
-	bool ok = strip_debug_sections(program, copy, err) &&
+	bool ok = recorder_strip_debug(program, copy, err) &&
 		  (!chmod(copy, S_IRWXU) || pgo_fail_errno(err, copy)) &&
-		  attempt(recording, (struct stand_in){ copy, program }, failure, err);
+		  attempt(recording, (struct substitute){ copy, program }, failure, err);
 
 	unlink(copy);
 	free(copy);
@@ -149,7 +149,7 @@ static bool check_writable(const char *path, struct pgo_error *err)
 	return true;
 }
 
-bool record_trace(struct recording *recording, struct pgo_error *err)
+bool recorder_run(struct recording *recording, struct pgo_error *err)
 {
 	if (!check_writable(recording->trace_path, err))
 		return false;
@@ -160,7 +160,7 @@ bool record_trace(struct recording *recording, struct pgo_error *err)
 		return pgo_fail(err, PGO_E_SYSTEM, "%s: no such program", recording->command[0]);
 
 	struct debug_info_failure failure = { 0 };
-	bool ok = attempt(recording, (struct stand_in){ 0 }, &failure, err);
+	bool ok = attempt(recording, (struct substitute){ 0 }, &failure, err);
 
 	/* Valgrind 3.19 aborts on clang's DWARF 5. Trying again must not run anything twice. */
 	if (failure.path && failure.before_start && strcmp(failure.path, program) == 0)

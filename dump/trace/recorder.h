@@ -18,9 +18,9 @@ struct recording {
 };
 
 /* False if there is no trace. A command that fails still leaves one. */
-bool record_trace(struct recording *recording, struct pgo_error *err);
+bool recorder_run(struct recording *recording, struct pgo_error *err);
 
 /* Writes the ELF file `from` without its debug sections to `to`, which may be the same. */
-bool strip_debug_sections(const char *from, const char *to, struct pgo_error *err);
+bool recorder_strip_debug(const char *from, const char *to, struct pgo_error *err);
 
 #endif

@@ -20,7 +20,7 @@ static size_t list_files(const char *directory, const char *prefix, path_list *r
 	size_t empty = 0;
 
 	for (int i = 0; i < count; i++) {
-		char *path = new_text("%s/%s", directory, entries[i]->d_name);
+		char *path = memory_printf("%s/%s", directory, entries[i]->d_name);
 		struct stat status;
 		bool wanted = pgo_starts_with(entries[i]->d_name, prefix) && !stat(path, &status);
 
@@ -40,7 +40,7 @@ static void free_paths(path_list *paths)
 {
 	for (size_t i = 0; i < paths->count; i++)
 		free(paths->items[i]);
-	pgo_vec_free(paths);
+	pgo_vec_deinit(paths);
 }
 
 static bool read_lines(const char *path, bool (*read)(void *user, char *line), void *user,
@@ -53,7 +53,7 @@ static bool read_lines(const char *path, bool (*read)(void *user, char *line), v
 
 	bool ok = trace_each_line(&lines, read, user, err);
 
-	lines_close(&lines);
+	lines_deinit(&lines);
 	return ok;
 }
 
@@ -71,7 +71,7 @@ static bool read_log_line(void *user, char *line)
 
 	if (object) {
 		free(log->last_object);
-		log->last_object = new_text("%s", object + strlen(reading));
+		log->last_object = memory_printf("%s", object + strlen(reading));
 		log->objects++;
 	}
 	log->gave_up = strstr(line, "Valgrind: debuginfo reader");
@@ -102,7 +102,7 @@ struct debug_info_failure recorder_find_debug_info_failure(const char *directory
 
 struct merger {
 	FILE *trace;
-	struct stand_in stand_in;
+	struct substitute substitute;
 };
 
 static void write_build_id(FILE *trace, const char *path)
@@ -137,18 +137,18 @@ static bool copy_line(void *user, char *line)
 		return true;
 	}
 
-	bool is_copy = merger->stand_in.copy && strcmp(path, merger->stand_in.copy) == 0;
+	bool is_copy = merger->substitute.copy && strcmp(path, merger->substitute.copy) == 0;
 
 	fprintf(merger->trace, "%.*s%s\n", (int)(path - line), line,
-		is_copy ? merger->stand_in.original : path);
+		is_copy ? merger->substitute.original : path);
 	write_build_id(merger->trace, path);
 	return true;
 }
 
-static bool write_trace(const path_list *parts, struct stand_in stand_in, const char *path,
+static bool write_trace(const path_list *parts, struct substitute substitute, const char *path,
 			struct pgo_error *err)
 {
-	struct merger merger = { fopen(path, "we"), stand_in };
+	struct merger merger = { fopen(path, "we"), substitute };
 	bool ok = true;
 
 	if (!merger.trace)
@@ -164,7 +164,7 @@ static bool write_trace(const path_list *parts, struct stand_in stand_in, const 
 	return ok;
 }
 
-bool recorder_merge_parts(const char *directory, struct stand_in stand_in,
+bool recorder_merge_parts(const char *directory, struct substitute substitute,
 			  struct recording *recording, struct pgo_error *err)
 {
 	path_list parts = { 0 };
@@ -172,7 +172,7 @@ bool recorder_merge_parts(const char *directory, struct stand_in stand_in,
 	recording->lost = list_files(directory, RECORDER_PART, &parts);
 	recording->parts = parts.count;
 
-	bool ok = parts.count ? write_trace(&parts, stand_in, recording->trace_path, err)
+	bool ok = parts.count ? write_trace(&parts, substitute, recording->trace_path, err)
 			      : pgo_fail(err, PGO_E_SYSTEM,
 					 "valgrind ended with status %d and wrote no trace",
 					 recording->status);

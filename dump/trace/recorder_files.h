@@ -17,12 +17,12 @@ struct debug_info_failure {
 struct debug_info_failure recorder_find_debug_info_failure(const char *directory);
 
 /* A file that ran in the place of another. */
-struct stand_in {
+struct substitute {
 	const char *copy, *original;
 };
 
 /* Joins the parts into the trace, where objects get their build IDs and their true names. */
-bool recorder_merge_parts(const char *directory, struct stand_in stand_in,
+bool recorder_merge_parts(const char *directory, struct substitute substitute,
 			  struct recording *recording, struct pgo_error *err);
 
 #endif

@@ -73,14 +73,14 @@ void trace_add_transfer(struct trace *trace, struct trace_place from, struct tra
 	}
 }
 
-void trace_free(struct trace *trace)
+void trace_deinit(struct trace *trace)
 {
 	for (size_t i = 0; i < trace->objects.count; i++)
 		for (size_t kind = 0; kind < TRACE_KIND_COUNT; kind++)
-			pgo_map_free(&trace->objects.items[i].counts[kind]);
-	pgo_vec_free(&trace->objects);
-	pgo_names_free(&trace->symbols);
-	pgo_names_free(&trace->strings);
-	pgo_map_free(&trace->object_numbers);
+			pgo_map_deinit(&trace->objects.items[i].counts[kind]);
+	pgo_vec_deinit(&trace->objects);
+	pgo_names_deinit(&trace->symbols);
+	pgo_names_deinit(&trace->strings);
+	pgo_map_deinit(&trace->object_numbers);
 	*trace = (struct trace){ 0 };
 }

@@ -93,6 +93,6 @@ static inline uint64_t trace_symbol_position(uint32_t symbol, uint32_t offset)
 	return (uint64_t)symbol << 32 | offset;
 }
 
-void trace_free(struct trace *trace);
+void trace_deinit(struct trace *trace);
 
 #endif

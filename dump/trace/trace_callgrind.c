@@ -323,7 +323,7 @@ static bool check_end(const struct reader *reader)
 	return true;
 }
 
-bool trace_read_callgrind(struct lines *lines, struct trace *trace, struct pgo_error *err)
+bool trace_callgrind_read(struct lines *lines, struct trace *trace, struct pgo_error *err)
 {
 	struct reader reader = { .lines = lines,
 				 .trace = trace,
@@ -337,6 +337,6 @@ bool trace_read_callgrind(struct lines *lines, struct trace *trace, struct pgo_e
 
 	bool ok = trace_each_line(lines, read_line, &reader, err) && check_end(&reader);
 
-	pgo_map_free(&reader.object_paths);
+	pgo_map_deinit(&reader.object_paths);
 	return ok;
 }

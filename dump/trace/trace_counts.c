@@ -14,9 +14,9 @@ struct block_notes {
 };
 
 struct gatherer {
-	const struct program *program;
+	const struct cfg *cfg;
 	const struct placed_trace *placed;
-	struct evidence *evidence;
+	struct trace_counts *traced;
 	struct flow *flow;
 	struct block_notes *notes;
 	bool *active; /* for each function: it did something of its own */
@@ -30,24 +30,24 @@ static bool has(const struct gatherer *g, enum trace_kind kind)
 static void note_activity(struct gatherer *g, uint32_t block, uint64_t count)
 {
 	if (block != PGO_NO_INDEX && count) {
-		g->active[g->program->blocks.items[block].function] = true;
-		g->evidence->ran = true;
+		g->active[g->cfg->blocks.items[block].function] = true;
+		g->traced->ran = true;
 	}
 }
 
 static void judge(struct gatherer *g, bool fits)
 {
-	g->evidence->checked++;
-	g->evidence->contradicted += !fits;
+	g->traced->checked++;
+	g->traced->contradicted += !fits;
 }
 
 static void note_departure(struct gatherer *g, uint32_t block, const struct placed_count *item)
 {
 	struct direct_branch branch;
 
-	g->evidence->departed[block] = true;
-	if (direct_branch_at(g->program->obj, item->a, &branch) && branch.conditional)
-		g->evidence->exits[block] = pgo_add_sat(g->evidence->exits[block], item->count);
+	g->traced->departed[block] = true;
+	if (direct_branch_at(g->cfg->obj, item->a, &branch) && branch.conditional)
+		g->traced->exits[block] = pgo_add_sat(g->traced->exits[block], item->count);
 }
 
 static void note_return(struct block_notes *notes, const struct placed_count *item)
@@ -65,14 +65,14 @@ static void discount_repeats(struct gatherer *g, uint32_t block, const struct pl
 {
 	struct pgo_count *count = &g->flow->blocks[block];
 
-	if (item->a == item->b && item->a == g->program->blocks.items[block].address &&
+	if (item->a == item->b && item->a == g->cfg->blocks.items[block].address &&
 	    g->placed->trace->counts_every_instruction)
 		count->value -= PGO_MIN(count->value, item->count);
 }
 
 static void add_transfer(struct gatherer *g, const struct placed_count *item)
 {
-	struct transfer transfer = transfer_explain(g->program, item->a, item->b);
+	struct transfer transfer = transfer_explain(g->cfg, item->a, item->b);
 	/* A sampler sees interrupts, which come and go anywhere. */
 	bool excused =
 		has(g, TRACE_RUNS) && (item->a == TRACE_ELSEWHERE || item->b == TRACE_ELSEWHERE);
@@ -94,7 +94,7 @@ static void add_transfer(struct gatherer *g, const struct placed_count *item)
 
 	struct block_notes *notes = &g->notes[transfer.target];
 
-	g->evidence->ran = true;
+	g->traced->ran = true;
 	if (transfer.role == TRANSFER_EDGE) {
 		count_add(&g->flow->edges[transfer.edge], item->count);
 		notes->inflow = pgo_add_sat(notes->inflow, item->count);
@@ -108,12 +108,12 @@ static void add_transfer(struct gatherer *g, const struct placed_count *item)
 /* Sorted by address, so a block's first instruction comes before its others. */
 static void add_execution(struct gatherer *g, const struct placed_count *item, uint32_t *last_block)
 {
-	uint32_t block = program_block_at(g->program, item->a);
+	uint32_t block = cfg_block_at(g->cfg, item->a);
 
 	if (block == PGO_NO_INDEX)
 		return;
 
-	bool at_start = item->a == g->program->blocks.items[block].address;
+	bool at_start = item->a == g->cfg->blocks.items[block].address;
 
 	note_activity(g, block, item->count);
 	if (at_start)
@@ -134,8 +134,8 @@ struct chain_link {
 
 static void add_run(struct gatherer *g, struct chain_link *links, const struct placed_count *item)
 {
-	uint32_t first = program_block_reached(g->program, item->a);
-	uint32_t last = program_block_at(g->program, item->b);
+	uint32_t first = cfg_block_reached(g->cfg, item->a);
+	uint32_t last = cfg_block_at(g->cfg, item->b);
 
 	if (first == PGO_NO_INDEX && last == PGO_NO_INDEX)
 		return;
@@ -147,7 +147,7 @@ static void add_run(struct gatherer *g, struct chain_link *links, const struct p
 	if (!fits)
 		return;
 	note_activity(g, first, item->count);
-	if (item->a <= g->program->blocks.items[first].address)
+	if (item->a <= g->cfg->blocks.items[first].address)
 		count_add(&g->flow->blocks[first], item->count);
 	links[first].change += item->count;
 	links[last].change -= item->count;
@@ -155,75 +155,74 @@ static void add_run(struct gatherer *g, struct chain_link *links, const struct p
 
 static void add_runs(struct gatherer *g)
 {
-	const struct program *program = g->program;
+	const struct cfg *cfg = g->cfg;
 	const placed_counts *runs = &g->placed->counts[TRACE_RUNS];
-	struct chain_link *links = new_array(program->blocks.count, sizeof(*links));
+	struct chain_link *links = memory_array(cfg->blocks.count, sizeof(*links));
 	uint32_t chain = 0;
 	uint64_t passing = 0;
 
-	for (size_t i = 0; i < program->by_address.count; i++) {
-		uint32_t block = program->by_address.items[i];
+	for (size_t i = 0; i < cfg->by_address.count; i++) {
+		uint32_t block = cfg->by_address.items[i];
 
 		links[block].chain = chain;
-		chain += program->blocks.items[block].fall_edge == PGO_NO_INDEX;
+		chain += cfg->blocks.items[block].fall_edge == PGO_NO_INDEX;
 	}
 	for (size_t i = 0; i < runs->count; i++)
 		add_run(g, links, &runs->items[i]);
-	for (size_t i = 0; i < program->by_address.count; i++) {
-		uint32_t index = program->by_address.items[i];
-		const struct program_block *block = &program->blocks.items[index];
+	for (size_t i = 0; i < cfg->by_address.count; i++) {
+		uint32_t index = cfg->by_address.items[i];
+		const struct cfg_block *block = &cfg->blocks.items[index];
 
 		passing += links[index].change;
 		if (block->fall_edge == PGO_NO_INDEX)
 			continue;
 		count_add(&g->flow->edges[block->fall_edge], passing);
-		count_add(&g->flow->blocks[program->edges.items[block->fall_edge].target], passing);
+		count_add(&g->flow->blocks[cfg->edges.items[block->fall_edge].target], passing);
 		/*
 		 * After a call at the very end of a block, the next run starts in the next block.
 		 */
-		if (g->notes[index].return_address == program_block_end(block))
+		if (g->notes[index].return_address == cfg_block_end(block))
 			count_add(&g->flow->edges[block->fall_edge], g->notes[index].returns);
 	}
 	free(links);
 }
 
 /* The block's first edge that is neither `other` nor for exceptions, or PGO_NO_INDEX. */
-static uint32_t edge_besides(const struct program *program, const struct program_block *block,
-			     uint32_t other)
+static uint32_t edge_besides(const struct cfg *cfg, const struct cfg_block *block, uint32_t other)
 {
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++)
-		if (e != other && !program->edges.items[e].exceptional)
+		if (e != other && !cfg->edges.items[e].exceptional)
 			return e;
 	return PGO_NO_INDEX;
 }
 
-static bool is_two_way(const struct program_block *block)
+static bool is_two_way(const struct cfg_block *block)
 {
 	return block->edge_count == 2 && !(block->flags & PGO_BLOCK_INDIRECT_BRANCH);
 }
 
 /* The edge that the conditional branch takes; PGO_NO_INDEX for a conditional tail call. */
-static uint32_t taken_edge(const struct program *program, uint32_t index, uint64_t address)
+static uint32_t taken_edge(const struct cfg *cfg, uint32_t index, uint64_t address)
 {
-	const struct program_block *block = &program->blocks.items[index];
+	const struct cfg_block *block = &cfg->blocks.items[index];
 	struct direct_branch branch;
 
-	if (direct_branch_at(program->obj, address, &branch) && branch.conditional) {
-		struct transfer transfer = transfer_explain(program, address, branch.target);
+	if (direct_branch_at(cfg->obj, address, &branch) && branch.conditional) {
+		struct transfer transfer = transfer_explain(cfg, address, branch.target);
 
 		return transfer.role == TRANSFER_EDGE ? transfer.edge : PGO_NO_INDEX;
 	}
-	return edge_besides(program, block, block->fall_edge);
+	return edge_besides(cfg, block, block->fall_edge);
 }
 
 static void add_outcome(struct gatherer *g, const struct placed_count *item, uint64_t last_address)
 {
-	uint32_t index = program_block_at(g->program, item->a);
+	uint32_t index = cfg_block_at(g->cfg, item->a);
 
 	if (index == PGO_NO_INDEX)
 		return;
 
-	const struct program_block *block = &g->program->blocks.items[index];
+	const struct cfg_block *block = &g->cfg->blocks.items[index];
 	bool fits = is_two_way(block) || (block->edge_count == 1 && block->call_count);
 
 	judge(g, fits);
@@ -234,17 +233,17 @@ static void add_outcome(struct gatherer *g, const struct placed_count *item, uin
 	if (!g->notes[index].decided) {
 		for (uint32_t e = 0; e < block->edge_count; e++)
 			g->flow->edges[block->first_edge + e] = pgo_known(0);
-		g->evidence->exits[index] = 0;
+		g->traced->exits[index] = 0;
 	}
 	g->notes[index].decided = true;
 
-	uint32_t taken = taken_edge(g->program, index, item->a);
-	uint32_t other = edge_besides(g->program, block, taken);
+	uint32_t taken = taken_edge(g->cfg, index, item->a);
+	uint32_t other = edge_besides(g->cfg, block, taken);
 
 	if (item->b && taken != PGO_NO_INDEX)
 		count_add(&g->flow->edges[taken], item->count);
 	else if (item->b)
-		g->evidence->exits[index] = pgo_add_sat(g->evidence->exits[index], item->count);
+		g->traced->exits[index] = pgo_add_sat(g->traced->exits[index], item->count);
 	/* Where a block ends in two conditional branches, the first falls into the second. */
 	else if (item->a == last_address && other != PGO_NO_INDEX)
 		count_add(&g->flow->edges[other], item->count);
@@ -257,7 +256,7 @@ static void add_outcomes(struct gatherer *g)
 	uint32_t last_block = PGO_NO_INDEX;
 
 	for (size_t i = outcomes->count; i--;) {
-		uint32_t block = program_block_at(g->program, outcomes->items[i].a);
+		uint32_t block = cfg_block_at(g->cfg, outcomes->items[i].a);
 
 		if (block != last_block)
 			last_address = outcomes->items[i].a;
@@ -273,7 +272,7 @@ static void settle_block_count(struct gatherer *g, uint32_t index)
 
 	if (g->placed->trace->counts_every_instruction || has(g, TRACE_RUNS) || only_counts)
 		count->known = true;
-	else if (!count->known && g->program->blocks.items[index].catches)
+	else if (!count->known && g->cfg->blocks.items[index].catches)
 		*count = pgo_known(pgo_add_sat(g->notes[index].arrivals, g->notes[index].inflow));
 }
 
@@ -281,7 +280,7 @@ static void settle_block_count(struct gatherer *g, uint32_t index)
 static void settle_fall_edge(struct gatherer *g, uint32_t index)
 {
 	const struct trace *trace = g->placed->trace;
-	const struct program_block *block = &g->program->blocks.items[index];
+	const struct cfg_block *block = &g->cfg->blocks.items[index];
 	struct pgo_count *count = &g->flow->edges[block->fall_edge];
 
 	if (has(g, TRACE_RUNS))
@@ -294,7 +293,7 @@ static void settle_fall_edge(struct gatherer *g, uint32_t index)
 	}
 	*count = (struct pgo_count){ 0 };
 	if (g->notes[index].returns && !has(g, TRACE_EXECUTIONS)) {
-		uint64_t gone = g->evidence->exits[index];
+		uint64_t gone = g->traced->exits[index];
 
 		for (uint32_t e = 0; e < block->edge_count; e++)
 			gone = pgo_add_sat(gone, g->flow->edges[block->first_edge + e].value);
@@ -305,19 +304,19 @@ static void settle_fall_edge(struct gatherer *g, uint32_t index)
 
 static void settle_edges(struct gatherer *g, uint32_t index)
 {
-	const struct program_block *block = &g->program->blocks.items[index];
+	const struct cfg_block *block = &g->cfg->blocks.items[index];
 	bool lists_jumps = has(g, TRACE_TRANSFERS) || g->placed->trace->counts_every_instruction;
 	bool conditional = is_two_way(block) &&
-			   !g->program->edges.items[block->first_edge].exceptional &&
-			   !g->program->edges.items[block->first_edge + 1].exceptional;
+			   !g->cfg->edges.items[block->first_edge].exceptional &&
+			   !g->cfg->edges.items[block->first_edge + 1].exceptional;
 	bool never_decided = conditional && !lists_jumps && has(g, TRACE_OUTCOMES);
 
 	if (g->notes[index].decided)
 		return;
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++) {
-		struct pgo_count target = g->flow->blocks[g->program->edges.items[e].target];
+		struct pgo_count target = g->flow->blocks[g->cfg->edges.items[e].target];
 
-		if (g->program->edges.items[e].exceptional)
+		if (g->cfg->edges.items[e].exceptional)
 			g->flow->edges[e] = (struct pgo_count){ 0, target.known && !target.value };
 		else
 			g->flow->edges[e].known = lists_jumps || never_decided;
@@ -329,10 +328,10 @@ static void settle_edges(struct gatherer *g, uint32_t index)
 /* Calls from outside and signals may go unrecorded, so arrivals are only a lower bound. */
 static void settle_entry(struct gatherer *g, uint32_t function)
 {
-	uint32_t start = g->program->functions.items[function].start_block;
-	const struct program_block *block = &g->program->blocks.items[start];
+	uint32_t start = g->cfg->functions.items[function].start_block;
+	const struct cfg_block *block = &g->cfg->blocks.items[start];
 	const struct block_notes *notes = &g->notes[start];
-	uint64_t out = g->evidence->exits[start];
+	uint64_t out = g->traced->exits[start];
 
 	if (g->flow->blocks[start].known || !has(g, TRACE_TRANSFERS))
 		return;
@@ -349,10 +348,10 @@ static void settle_entry(struct gatherer *g, uint32_t function)
 /* A function that BOLT cannot instrument is still called from those that it can. */
 static bool is_covered(const struct gatherer *g, uint32_t function)
 {
-	uint32_t start = g->program->functions.items[function].start_block;
+	uint32_t start = g->cfg->functions.items[function].start_block;
 
 	return !g->placed->trace->partial || g->active[function] ||
-	       (g->notes[start].arrivals && !g->program->blocks.items[start].edge_count);
+	       (g->notes[start].arrivals && !g->cfg->blocks.items[start].edge_count);
 }
 
 static void add_counts(struct gatherer *g)
@@ -370,37 +369,37 @@ static void add_counts(struct gatherer *g)
 	add_outcomes(g);
 }
 
-struct evidence evidence_gather(const struct program *program, const struct placed_trace *placed)
+struct trace_counts trace_counts_gather(const struct cfg *cfg, const struct placed_trace *placed)
 {
-	size_t blocks = program->blocks.count, functions = program->functions.count;
-	struct evidence evidence = { flow_create(program), new_array(blocks, sizeof(uint64_t)),
-				     new_array(blocks, sizeof(bool)),
-				     new_array(functions, sizeof(bool)) };
-	struct gatherer g = { .program = program,
+	size_t blocks = cfg->blocks.count, functions = cfg->functions.count;
+	struct trace_counts traced = { flow_create(cfg), memory_array(blocks, sizeof(uint64_t)),
+				       memory_array(blocks, sizeof(bool)),
+				       memory_array(functions, sizeof(bool)) };
+	struct gatherer g = { .cfg = cfg,
 			      .placed = placed,
-			      .evidence = &evidence,
-			      .flow = &evidence.flow,
-			      .notes = new_array(blocks, sizeof(*g.notes)),
-			      .active = new_array(functions, sizeof(*g.active)) };
+			      .traced = &traced,
+			      .flow = &traced.flow,
+			      .notes = memory_array(blocks, sizeof(*g.notes)),
+			      .active = memory_array(functions, sizeof(*g.active)) };
 
 	add_counts(&g);
-	for (size_t i = 0; i < program->by_address.count; i++)
-		settle_block_count(&g, program->by_address.items[i]);
-	for (size_t i = 0; i < program->by_address.count; i++)
-		settle_edges(&g, program->by_address.items[i]);
+	for (size_t i = 0; i < cfg->by_address.count; i++)
+		settle_block_count(&g, cfg->by_address.items[i]);
+	for (size_t i = 0; i < cfg->by_address.count; i++)
+		settle_edges(&g, cfg->by_address.items[i]);
 	for (uint32_t i = 0; i < functions; i++) {
 		settle_entry(&g, i);
-		evidence.covered[i] = is_covered(&g, i);
+		traced.covered[i] = is_covered(&g, i);
 	}
 	free(g.notes);
 	free(g.active);
-	return evidence;
+	return traced;
 }
 
-void evidence_free(struct evidence *evidence)
+void trace_counts_deinit(struct trace_counts *traced)
 {
-	flow_free(&evidence->flow);
-	free(evidence->exits);
-	free(evidence->departed);
-	free(evidence->covered);
+	flow_deinit(&traced->flow);
+	free(traced->exits);
+	free(traced->departed);
+	free(traced->covered);
 }

@@ -6,7 +6,7 @@
 #include "trace/flow.h"
 #include "trace/trace_place.h"
 
-struct evidence {
+struct trace_counts {
 	struct flow flow;
 	uint64_t *exits; /* for flow_solve */
 	bool *departed;	 /* for each block: a call or return left it */
@@ -16,7 +16,7 @@ struct evidence {
 	uint64_t checked, contradicted;
 };
 
-struct evidence evidence_gather(const struct program *program, const struct placed_trace *placed);
-void evidence_free(struct evidence *evidence);
+struct trace_counts trace_counts_gather(const struct cfg *cfg, const struct placed_trace *placed);
+void trace_counts_deinit(struct trace_counts *traced);
 
 #endif

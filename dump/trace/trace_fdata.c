@@ -78,7 +78,7 @@ static bool read_line(void *user, char *line)
 	return true;
 }
 
-bool trace_read_fdata(struct lines *lines, struct trace *trace, struct pgo_error *err)
+bool trace_fdata_read(struct lines *lines, struct trace *trace, struct pgo_error *err)
 {
 	struct reader reader = { lines, trace, err, trace_object(trace, 0, "") };
 

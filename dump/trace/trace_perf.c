@@ -248,9 +248,9 @@ static bool read_line(void *user, char *line)
 	return read_branches(reader, at);
 }
 
-bool trace_read_perf(struct lines *lines, struct trace *trace, struct pgo_error *err)
+bool trace_perf_read(struct lines *lines, struct trace *trace, struct pgo_error *err)
 {
-	struct reader *reader = new_array(1, sizeof(*reader));
+	struct reader *reader = memory_array(1, sizeof(*reader));
 
 	reader->lines = lines;
 	reader->trace = trace;
@@ -265,7 +265,7 @@ bool trace_read_perf(struct lines *lines, struct trace *trace, struct pgo_error 
 		ok = pgo_fail(err, PGO_E_FORMAT,
 			      "no sample has two or more branches; record with 'perf record -b', "
 			      "and ask perf script for the field brstack");
-	address_spaces_free(&reader->spaces);
+	address_spaces_deinit(&reader->spaces);
 	free(reader);
 	return ok;
 }

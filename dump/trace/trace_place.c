@@ -15,7 +15,7 @@ enum {
 
 struct placer {
 	const struct trace *trace;
-	const struct program *program;
+	const struct cfg *cfg;
 	uint64_t *symbol_addresses;
 	struct pgo_count bias; /* of the object at hand */
 	/* Both are keyed by (program, bias), and are about that program's unplaced counts. */
@@ -41,7 +41,7 @@ static uint64_t translate(const struct placer *placer, uint64_t position)
 		return placer->bias.known ? (position - placer->bias.value) & ~TRACE_RUN_TIME
 					  : TRACE_ELSEWHERE;
 	if (placer->trace->addressing == TRACE_FILE_OFFSETS)
-		return address_of_offset(placer->program->obj, position);
+		return address_of_offset(placer->cfg->obj, position);
 	if (placer->trace->addressing == TRACE_SYMBOL_OFFSETS)
 		return pgo_add_sat(placer->symbol_addresses[position >> 32], (uint32_t)position);
 	return position;
@@ -51,7 +51,7 @@ static uint64_t link_address(const struct placer *placer, uint64_t position)
 {
 	uint64_t address = translate(placer, position);
 
-	return pgo_code_section_at(placer->program->obj, address) ? address : TRACE_ELSEWHERE;
+	return pgo_code_section_at(placer->cfg->obj, address) ? address : TRACE_ELSEWHERE;
 }
 
 /* A direct call whose source is a link-time and whose target a run-time address gives it away. */
@@ -82,7 +82,7 @@ static struct pgo_count infer_bias(const struct pgo_object *obj, const struct pg
 
 static struct pgo_count find_bias(const struct placer *placer, const struct trace_object *object)
 {
-	const struct pgo_object *obj = placer->program->obj;
+	const struct pgo_object *obj = placer->cfg->obj;
 
 	if (object->load_bias.known)
 		return object->load_bias;
@@ -178,14 +178,14 @@ static int64_t score_transfers(const struct placer *placer, const struct trace_o
 
 	add_counts(placer, object, &placed);
 	for (size_t i = 0; i < transfers->count; i++) {
-		enum transfer_role role = transfer_explain(placer->program, transfers->items[i].a,
-							   transfers->items[i].b)
-						  .role;
+		enum transfer_role role =
+			transfer_explain(placer->cfg, transfers->items[i].a, transfers->items[i].b)
+				.role;
 
 		score += (role == TRANSFER_EDGE || role == TRANSFER_ENTRY) -
 			 (role == TRANSFER_STRAY);
 	}
-	placed_trace_free(&placed);
+	trace_place_deinit(&placed);
 	return score;
 }
 
@@ -264,8 +264,8 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 			   struct pgo_error *err)
 {
 	const struct trace *trace = placer->trace;
-	const char *build_id = placer->program->obj->build_id, *other_build_id = NULL;
-	enum kinship *kinships = new_array(trace->objects.count, sizeof(*kinships));
+	const char *build_id = placer->cfg->obj->build_id, *other_build_id = NULL;
+	enum kinship *kinships = memory_array(trace->objects.count, sizeof(*kinships));
 	enum kinship closest = OTHER_FILE;
 	bool mixed = false;
 
@@ -295,23 +295,23 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 			basename(path));
 }
 
-bool trace_place(const struct trace *trace, const struct program *program, const char *path,
+bool trace_place(const struct trace *trace, const struct cfg *cfg, const char *path,
 		 struct placed_trace *ret, struct pgo_error *err)
 {
-	struct placer placer = { trace, program, trace_symbol_addresses(trace, program->obj) };
+	struct placer placer = { trace, cfg, trace_symbol_addresses(trace, cfg->obj) };
 
 	*ret = (struct placed_trace){ .trace = trace };
 
 	bool ok = choose_objects(&placer, path, ret, err);
 
 	free(placer.symbol_addresses);
-	pgo_map_free(&placer.scores);
-	pgo_map_free(&placer.added);
+	pgo_map_deinit(&placer.scores);
+	pgo_map_deinit(&placer.added);
 	return ok;
 }
 
-void placed_trace_free(struct placed_trace *placed)
+void trace_place_deinit(struct placed_trace *placed)
 {
 	for (enum trace_kind kind = 0; kind < TRACE_KIND_COUNT; kind++)
-		pgo_vec_free(&placed->counts[kind]);
+		pgo_vec_deinit(&placed->counts[kind]);
 }

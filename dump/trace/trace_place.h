@@ -21,8 +21,8 @@ struct placed_trace {
 };
 
 /* `path` is the binary's. Free *ret after a failure too. */
-bool trace_place(const struct trace *trace, const struct program *program, const char *path,
+bool trace_place(const struct trace *trace, const struct cfg *cfg, const char *path,
 		 struct placed_trace *ret, struct pgo_error *err);
-void placed_trace_free(struct placed_trace *placed);
+void trace_place_deinit(struct placed_trace *placed);
 
 #endif

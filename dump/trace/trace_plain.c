@@ -168,7 +168,7 @@ static bool read_line(void *user, char *line)
 	return trace_fail(reader, "expected object, edge, cond or block, not '%.40s'", keyword);
 }
 
-bool trace_read_plain(struct lines *lines, struct trace *trace, struct pgo_error *err)
+bool trace_plain_read(struct lines *lines, struct trace *trace, struct pgo_error *err)
 {
 	struct reader reader = { lines, trace, err, .counts = PGO_NO_INDEX };
 

@@ -20,14 +20,14 @@ struct trace_format {
 };
 
 static const struct trace_format formats[] = {
-	{ "plain", "^[ \t]*# *pgometa-trace", trace_read_plain },
+	{ "plain", "^[ \t]*# *pgometa-trace", trace_plain_read },
 	{ "callgrind", "^(# callgrind format|creator: callgrind|positions:|events:)",
-	  trace_read_callgrind },
+	  trace_callgrind_read },
 	{ "fdata",
 	  "^[ \t]*(boltedcollection|no_lbr|[0-5] .+ [0-9a-f]+ [0-5] .+ [0-9a-f]+ [0-9]+ "
 	  "[0-9]+\\s*$)",
-	  trace_read_fdata },
-	{ "perf", "PERF_RECORD_|/[PM-]N?/[X-]/[A-]", trace_read_perf },
+	  trace_fdata_read },
+	{ "perf", "PERF_RECORD_|/[PM-]N?/[X-]/[A-]", trace_perf_read },
 };
 
 bool trace_each_line(struct lines *lines, bool (*read)(void *reader, char *line), void *reader,
@@ -73,7 +73,7 @@ static const char *why_unknown(const char *head, size_t size)
 static const struct trace_format *recognise(struct pgo_bytes bytes, struct pgo_error *err)
 {
 	size_t size = PGO_MIN(bytes.size, (size_t)HEAD_BYTES);
-	char *head = memcpy(new_array(size + 1, 1), bytes.data, size);
+	char *head = memcpy(memory_array(size + 1, 1), bytes.data, size);
 	const struct trace_format *format = NULL;
 
 	/* So that a file whose lines end in CR alone reaches lines_next, which names the cause. */
@@ -119,6 +119,6 @@ bool trace_read_file(const char *path, struct trace *ret, struct pgo_error *err)
 
 	bool ok = trace_read(&lines, ret, err);
 
-	lines_close(&lines);
+	lines_deinit(&lines);
 	return ok;
 }

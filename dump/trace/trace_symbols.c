@@ -29,7 +29,7 @@ static void offer_numbered(struct resolver *resolver, const char *stem, uint64_t
 	if (index == resolver->uses.count)
 		vec_push(&resolver->uses, 0);
 
-	char *name = new_text("%s/%" PRIu64, stem, ++resolver->uses.items[index]);
+	char *name = memory_printf("%s/%" PRIu64, stem, ++resolver->uses.items[index]);
 
 	offer(resolver, name, address);
 	free(name);
@@ -38,7 +38,7 @@ static void offer_numbered(struct resolver *resolver, const char *stem, uint64_t
 static void offer_local(struct resolver *resolver, const struct pgo_object *obj,
 			const struct pgo_symbol *symbol)
 {
-	char *stem = new_text("%s/%s", symbol->name, obj->symbols.items[symbol->file].name);
+	char *stem = memory_printf("%s/%s", symbol->name, obj->symbols.items[symbol->file].name);
 
 	offer_numbered(resolver, symbol->name, symbol->value);
 	offer_numbered(resolver, stem, symbol->value);
@@ -55,7 +55,7 @@ static int by_address(const void *left, const void *right)
 uint64_t *trace_symbol_addresses(const struct trace *trace, const struct pgo_object *obj)
 {
 	size_t count = trace->symbols.list.count;
-	struct resolver resolver = { &trace->symbols, new_array(count, sizeof(uint64_t)) };
+	struct resolver resolver = { &trace->symbols, memory_array(count, sizeof(uint64_t)) };
 	PGO_VEC(struct pgo_symbol) locals = { 0 };
 
 	for (size_t i = 0; i < count; i++)
@@ -73,8 +73,8 @@ uint64_t *trace_symbol_addresses(const struct trace *trace, const struct pgo_obj
 		offer_local(&resolver, obj, &locals.items[i]);
 		offer(&resolver, locals.items[i].name, locals.items[i].value);
 	}
-	pgo_vec_free(&locals);
-	pgo_vec_free(&resolver.uses);
-	pgo_names_free(&resolver.stems);
+	pgo_vec_deinit(&locals);
+	pgo_vec_deinit(&resolver.uses);
+	pgo_names_deinit(&resolver.stems);
 	return resolver.addresses;
 }

@@ -2,13 +2,13 @@
 #include "trace/transfer.h"
 
 /* A block's jumps come after all its calls. */
-static bool is_call(const struct program *program, uint32_t index, uint64_t address)
+static bool is_call(const struct cfg *cfg, uint32_t index, uint64_t address)
 {
-	const struct program_block *block = &program->blocks.items[index];
+	const struct cfg_block *block = &cfg->blocks.items[index];
 
 	return block->call_count &&
 	       address - block->address <
-		       program->call_ends.items[block->first_call + block->call_count - 1];
+		       cfg->call_ends.items[block->first_call + block->call_count - 1];
 }
 
 static int compare_offsets(const void *left, const void *right)
@@ -18,71 +18,68 @@ static int compare_offsets(const void *left, const void *right)
 	return PGO_COMPARE(*a, *b);
 }
 
-static bool may_return_to(const struct program *program, uint32_t index, uint64_t address)
+static bool may_return_to(const struct cfg *cfg, uint32_t index, uint64_t address)
 {
-	const struct program_block *block = &program->blocks.items[index];
+	const struct cfg_block *block = &cfg->blocks.items[index];
 	uint32_t offset = (uint32_t)(address - block->address);
 
-	if (!program_function_of(program, index)->lists_calls)
+	if (!cfg_function_of(cfg, index)->lists_calls)
 		return true;
-	return block->call_count && bsearch(&offset, &program->call_ends.items[block->first_call],
+	return block->call_count && bsearch(&offset, &cfg->call_ends.items[block->first_call],
 					    block->call_count, sizeof(offset), compare_offsets);
 }
 
-static bool may_leave_from(const struct program *program, uint32_t index, uint64_t address)
+static bool may_leave_from(const struct cfg *cfg, uint32_t index, uint64_t address)
 {
-	const struct program_block *block = &program->blocks.items[index];
+	const struct cfg_block *block = &cfg->blocks.items[index];
 
 	/* XRay's tail calls have neither flag. */
 	if (!block->edge_count || (block->flags & (PGO_BLOCK_RETURN | PGO_BLOCK_TAIL_CALL)))
 		return true;
-	return !program_function_of(program, index)->lists_calls ||
-	       is_call(program, index, address);
+	return !cfg_function_of(cfg, index)->lists_calls || is_call(cfg, index, address);
 }
 
 /* The block that execution enters by arriving at `to`, or PGO_NO_INDEX. */
-static uint32_t block_entered(const struct program *program, uint64_t to)
+static uint32_t block_entered(const struct cfg *cfg, uint64_t to)
 {
-	uint32_t index = program_block_reached(program, to);
+	uint32_t index = cfg_block_reached(cfg, to);
 
-	return index != PGO_NO_INDEX && to <= program->blocks.items[index].address ? index
-										   : PGO_NO_INDEX;
+	return index != PGO_NO_INDEX && to <= cfg->blocks.items[index].address ? index
+									       : PGO_NO_INDEX;
 }
 
-static void explain_arrival(const struct program *program, uint64_t to, struct transfer *transfer)
+static void explain_arrival(const struct cfg *cfg, uint64_t to, struct transfer *transfer)
 {
-	uint32_t entered = transfer->target, before = program_block_at(program, to - 1);
+	uint32_t entered = transfer->target, before = cfg_block_at(cfg, to - 1);
 
-	if (entered != PGO_NO_INDEX &&
-	    program_function_of(program, entered)->start_block == entered) {
+	if (entered != PGO_NO_INDEX && cfg_function_of(cfg, entered)->start_block == entered) {
 		transfer->role = TRANSFER_ENTRY;
-	} else if (entered != PGO_NO_INDEX && program->blocks.items[entered].catches) {
+	} else if (entered != PGO_NO_INDEX && cfg->blocks.items[entered].catches) {
 		transfer->role = TRANSFER_LANDING;
-	} else if (before != PGO_NO_INDEX && may_return_to(program, before, to)) {
+	} else if (before != PGO_NO_INDEX && may_return_to(cfg, before, to)) {
 		transfer->role = TRANSFER_RETURN;
 		transfer->target = before;
-	} else if (program_block_at(program, to) != PGO_NO_INDEX) {
+	} else if (cfg_block_at(cfg, to) != PGO_NO_INDEX) {
 		transfer->role = TRANSFER_STRAY;
 	} else {
 		transfer->role = transfer->source == PGO_NO_INDEX ? TRANSFER_UNSEEN : TRANSFER_EXIT;
 	}
 }
 
-struct transfer transfer_explain(const struct program *program, uint64_t from, uint64_t to)
+struct transfer transfer_explain(const struct cfg *cfg, uint64_t from, uint64_t to)
 {
-	uint32_t source = program_block_at(program, from), target = block_entered(program, to);
+	uint32_t source = cfg_block_at(cfg, from), target = block_entered(cfg, to);
 	struct transfer transfer = { TRANSFER_UNSEEN, source, target, PGO_NO_INDEX };
 
 	/* Callgrind shows each round of a `rep` as a jump, and BOLT makes blocks of padding. */
-	if (from == to ||
-	    (source == PGO_NO_INDEX && program_block_reached(program, from) != PGO_NO_INDEX))
+	if (from == to || (source == PGO_NO_INDEX && cfg_block_reached(cfg, from) != PGO_NO_INDEX))
 		return transfer;
 	if (source != PGO_NO_INDEX && target != PGO_NO_INDEX) {
 		/* A loop at a function's first byte and a recursive call have the same target. */
-		bool recursion = program_function_of(program, target)->start_block == target &&
-				 is_call(program, source, from);
+		bool recursion = cfg_function_of(cfg, target)->start_block == target &&
+				 is_call(cfg, source, from);
 
-		transfer.edge = program_edge_between(program, source, target);
+		transfer.edge = cfg_edge_between(cfg, source, target);
 		if (transfer.edge != PGO_NO_INDEX && !recursion) {
 			transfer.role = TRANSFER_EDGE;
 			return transfer;
@@ -91,12 +88,11 @@ struct transfer transfer_explain(const struct program *program, uint64_t from, u
 	/*
 	 * Inline assembly and XRay jump within a block; only a return can also lead back into it.
 	 */
-	if (source != PGO_NO_INDEX && target == PGO_NO_INDEX &&
-	    source == program_block_at(program, to) &&
-	    (from < to || !(program->blocks.items[source].flags & PGO_BLOCK_RETURN)))
+	if (source != PGO_NO_INDEX && target == PGO_NO_INDEX && source == cfg_block_at(cfg, to) &&
+	    (from < to || !(cfg->blocks.items[source].flags & PGO_BLOCK_RETURN)))
 		return transfer;
-	explain_arrival(program, to, &transfer);
-	if (source != PGO_NO_INDEX && !may_leave_from(program, source, from))
+	explain_arrival(cfg, to, &transfer);
+	if (source != PGO_NO_INDEX && !may_leave_from(cfg, source, from))
 		transfer.role = TRANSFER_STRAY;
 	return transfer;
 }

@@ -22,6 +22,6 @@ struct transfer {
 	uint32_t edge; /* for TRANSFER_EDGE */
 };
 
-struct transfer transfer_explain(const struct program *program, uint64_t from, uint64_t to);
+struct transfer transfer_explain(const struct cfg *cfg, uint64_t from, uint64_t to);
 
 #endif

@@ -8,7 +8,7 @@
 
 struct printer {
 	struct doc *doc;
-	struct subject *subject;
+	struct binary *binary;
 	const struct pgo_function *function;
 	const struct pgo_record *record;
 	struct pgo_writer exits; /* the text of one block's last column */
@@ -43,7 +43,7 @@ static struct pgo_count post_link_count(const struct printer *p, const struct pg
 
 static bool is_shown(const struct printer *p, const struct pgo_block *block)
 {
-	struct pgo_count address = p->subject->selection->address;
+	struct pgo_count address = p->binary->selection->address;
 
 	return !address.known || block_holds(p->record, block, address.value);
 }
@@ -115,7 +115,7 @@ static void write_json_record(const struct printer *p)
 
 		pgo_json_begin_object(json, NULL);
 		pgo_json_string(json, "section",
-				range->section ? p->subject->obj->sections[range->section].name
+				range->section ? p->binary->obj->sections[range->section].name
 					       : NULL);
 		pgo_json_hex(json, "address", range->address);
 		pgo_json_uint(json, "size", range->size);
@@ -165,7 +165,7 @@ static void add_exits_as_data(struct printer *p, const struct pgo_block *block)
 {
 	for (uint32_t i = 0; i < block->edge_count; i++) {
 		const struct pgo_edge *edge = &p->record->edges[block->first_edge + i];
-		char *pair = new_text("%u=" PGO_REAL_FORMAT, edge->id, probability_of(edge));
+		char *pair = memory_printf("%u=" PGO_REAL_FORMAT, edge->id, probability_of(edge));
 
 		add_words(&p->exits, " ", pair);
 		free(pair);
@@ -222,7 +222,7 @@ static void add_block_rows(struct printer *p, struct table *table)
 static void print_heading(const struct printer *p)
 {
 	const struct pgo_function *function = p->function;
-	const char *input = subject_input_of(p->subject, function), *remark = "";
+	const char *input = binary_input_of(p->binary, function), *remark = "";
 
 	if (!pgo_function_is_live(function))
 		remark = function->flags & PGO_FUNCTION_DEAD ? ", dropped by the linker"
@@ -239,20 +239,20 @@ static void print_heading(const struct printer *p)
 }
 
 /* JSON nests blocks in the table of functions; the others have a table of blocks. */
-void print_blocks(struct doc *doc, struct subject *subject)
+void blocks_print(struct doc *doc, struct binary *binary)
 {
-	struct printer p = { doc, subject };
+	struct printer p = { doc, binary };
 	struct table all, one;
 
 	if (doc->format == FORMAT_JSON)
-		function_table_begin(&all, doc, "functions");
+		functions_table_begin(&all, doc, "functions");
 	else
 		TABLE_BEGIN(&all, doc, NULL, block_columns);
-	for (size_t i = 0; i < subject->selected.count; i++) {
-		p.function = subject_function(subject, i);
-		p.record = subject_record(subject, p.function);
+	for (size_t i = 0; i < binary->selected.count; i++) {
+		p.function = binary_function(binary, i);
+		p.record = binary_record(binary, p.function);
 		if (doc->format == FORMAT_JSON) {
-			function_table_open_row(&all, subject, p.function);
+			functions_table_open_row(&all, binary, p.function);
 			if (p.record)
 				write_json_record(&p);
 			else
@@ -263,10 +263,10 @@ void print_blocks(struct doc *doc, struct subject *subject)
 			TABLE_BEGIN(&one, doc, NULL, block_columns);
 			add_block_rows(&p, &one);
 			table_end(&one);
-			if (!one.rows && subject->selection->address.known)
+			if (!one.rows && binary->selection->address.known)
 				doc_line(doc, "  the address is in the padding between its blocks");
 		}
 	}
 	table_end(&all);
-	pgo_writer_free(&p.exits);
+	pgo_writer_deinit(&p.exits);
 }

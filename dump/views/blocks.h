@@ -6,6 +6,6 @@
 #include "binary/binary.h"
 #include "output/doc.h"
 
-void print_blocks(struct doc *doc, struct subject *subject);
+void blocks_print(struct doc *doc, struct binary *binary);
 
 #endif

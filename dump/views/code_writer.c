@@ -18,7 +18,7 @@ static int by_start(const void *left, const void *right)
 
 void code_writer_enter(struct code_writer *writer, const struct pgo_record *record)
 {
-	bool relocatable = pgo_object_is_relocatable(writer->places->obj);
+	bool relocatable = pgo_object_is_relocatable(writer->symbolizer->obj);
 
 	writer->record = record;
 	writer->starts.count = 0;
@@ -34,9 +34,9 @@ void code_writer_enter(struct code_writer *writer, const struct pgo_record *reco
 		pgo_vec_sort(&writer->starts, by_start);
 }
 
-void code_writer_free(struct code_writer *writer)
+void code_writer_deinit(struct code_writer *writer)
 {
-	pgo_vec_free(&writer->starts);
+	pgo_vec_deinit(&writer->starts);
 }
 
 /* Empty blocks share the address of the next; the last of them all holds the instruction. */
@@ -52,7 +52,7 @@ static const struct pgo_block *block_at(const struct code_writer *writer,
 	return &writer->record->blocks[start->index];
 }
 
-void write_block_name(struct pgo_out *out, uint32_t id)
+void code_write_block_name(struct pgo_out *out, uint32_t id)
 {
 	pgo_out_text(out, "BB");
 	pgo_out_decimal(out, id);
@@ -89,19 +89,20 @@ static void write_reference(struct code_writer *writer, struct pgo_out *out,
 
 	if (block) {
 		pgo_out_text(out, " <");
-		write_block_name(out, block->id);
+		code_write_block_name(out, block->id);
 		pgo_out_char(out, '>');
 		return;
 	}
 
-	struct place place = places_find(writer->places, reference->section, reference->address);
+	struct code_symbol nearest =
+		symbolizer_find(writer->symbolizer, reference->section, reference->address);
 
-	if (place.name)
-		write_label(writer, out, place.name, "", reference->address - place.address);
+	if (nearest.name)
+		write_label(writer, out, nearest.name, "", reference->address - nearest.address);
 }
 
-void write_instruction(struct code_writer *writer, struct pgo_out *out,
-		       const struct instruction *instruction)
+void code_write_instruction(struct code_writer *writer, struct pgo_out *out,
+			    const struct instruction *instruction)
 {
 	const char *text = instruction->text;
 
@@ -113,7 +114,7 @@ void write_instruction(struct code_writer *writer, struct pgo_out *out,
 	pgo_out_text(out, text);
 }
 
-double total_frequency(const struct pgo_record *record)
+double code_total_frequency(const struct pgo_record *record)
 {
 	double total = 0;
 
@@ -122,34 +123,35 @@ double total_frequency(const struct pgo_record *record)
 	return total;
 }
 
-void write_block_weight(struct pgo_out *out, const struct pgo_function *function,
-			const struct pgo_record *record, const struct pgo_block *block,
-			double total, const struct truth_listing *truth)
+void code_write_block_weight(struct pgo_out *out, const struct pgo_function *function,
+			     const struct pgo_record *record, const struct pgo_block *block,
+			     double total, const struct listing_observed *observed)
 {
 	if (!pgo_record_has(record, PGO_FEATURE_FREQUENCIES))
 		return;
 	pgo_out_text(out, "count ");
 	pgo_out_text(out, SHOW_CELL(cell_count(pgo_function_block_count(function, record, block))));
-	write_true_count(out, truth, block);
+	listing_observed_write_count(out, observed, block);
 	/* Where nothing ran, the frequencies are the compiler's guesses. */
 	pgo_out_text(out, function->profile == PGO_PROFILE_RAN ? ", " : ", an estimated ");
 	pgo_out_text(out, SHOW_SHARE((double)block->frequency / total));
 	pgo_out_text(out, " of the function");
 }
 
-void write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
-			   const struct pgo_function *function, const struct truth_listing *truth)
+void code_write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
+				const struct pgo_function *function,
+				const struct listing_observed *observed)
 {
 	pgo_out_text(out, "entry count ");
 	pgo_out_text(out, SHOW_CELL(cell_count(function->entry_count)));
-	write_true_entries(out, truth);
+	listing_observed_write_entries(out, observed);
 	if (function->flags & PGO_FUNCTION_FOLDED) {
 		pgo_out_text(out, ", folded into another function");
 	} else if (function->profile == PGO_PROFILE_NONE) {
 		pgo_out_text(out, ", no profile");
 	} else if (function->total_count.value) {
 		pgo_out_text(out, ", ");
-		pgo_out_text(out, SHOW_SHARE(execution_share(inventory, function)));
+		pgo_out_text(out, SHOW_SHARE(hottest_share(inventory, function)));
 		pgo_out_text(out, " of all block executions");
 	}
 }

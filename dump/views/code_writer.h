@@ -20,7 +20,7 @@ struct block_start {
 struct code_writer {
 	struct doc *doc;
 	struct decoder *decoder;
-	struct places *places;
+	struct symbolizer *symbolizer;
 
 	/* The function whose blocks name the targets of jumps, or NULL. */
 	const struct pgo_record *record;
@@ -29,22 +29,23 @@ struct code_writer {
 
 /* `record` may be NULL, and must stay valid until the next call. */
 void code_writer_enter(struct code_writer *writer, const struct pgo_record *record);
-void code_writer_free(struct code_writer *writer);
+void code_writer_deinit(struct code_writer *writer);
 
 /* objdump's text, in which the target of a jump reads as a block. Names are escaped. */
-void write_instruction(struct code_writer *writer, struct pgo_out *out,
-		       const struct instruction *instruction);
+void code_write_instruction(struct code_writer *writer, struct pgo_out *out,
+			    const struct instruction *instruction);
 /* "BB7". */
-void write_block_name(struct pgo_out *out, uint32_t id);
+void code_write_block_name(struct pgo_out *out, uint32_t id);
 
 /* The sum of the blocks' frequencies, of which each has a share. */
-double total_frequency(const struct pgo_record *record);
+double code_total_frequency(const struct pgo_record *record);
 /* "count 1,200, 12.5% of the function", or what is known of that. May write nothing. */
-void write_block_weight(struct pgo_out *out, const struct pgo_function *function,
-			const struct pgo_record *record, const struct pgo_block *block,
-			double total, const struct truth_listing *truth);
+void code_write_block_weight(struct pgo_out *out, const struct pgo_function *function,
+			     const struct pgo_record *record, const struct pgo_block *block,
+			     double total, const struct listing_observed *observed);
 /* "entry count 12", and what became of the function. Here and above, `truth` may be NULL. */
-void write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
-			   const struct pgo_function *function, const struct truth_listing *truth);
+void code_write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
+				const struct pgo_function *function,
+				const struct listing_observed *observed);
 
 #endif

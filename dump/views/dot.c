@@ -18,10 +18,10 @@ static const struct {
 	[HEAT_HOT] = { "#ffa564", "#d95f0e" },	   [HEAT_HOTTEST] = { "#f76f5e", "#b81d13" },
 };
 
-void dot_begin(struct pgo_out *out, const struct subject *subject)
+void dot_begin(struct pgo_out *out, const struct binary *binary)
 {
 	pgo_out_text(out, "digraph \"");
-	escape_dot(out, subject->member ? subject->member : subject->path);
+	escape_dot(out, binary->member ? binary->member : binary->path);
 	pgo_out_text(out, "\" {\n"
 			  "\tgraph [fontname=\"sans-serif\", labelloc=t]\n"
 			  "\tnode [fontname=\"sans-serif\", fontsize=11, shape=box, style=filled]\n"

@@ -11,13 +11,13 @@
  * The control flow of the selected functions or, without a selection, of the hottest. `top` is the
  * number of blocks to keep in each. With a `writer`, blocks show their instructions.
  */
-void print_flow_graph(struct doc *doc, struct subject *subject, struct pgo_count top,
-		      struct code_writer *writer);
+void dot_print_flow(struct doc *doc, struct binary *binary, struct pgo_count top,
+		    struct code_writer *writer);
 /* The calls to or from a selected function. `top` is the number of calls to keep. */
-void print_call_graph_dot(struct doc *doc, const struct subject *subject, struct pgo_count top);
+void dot_print_calls(struct doc *doc, const struct binary *binary, struct pgo_count top);
 
 /* What the two have in common. */
-void dot_begin(struct pgo_out *out, const struct subject *subject);
+void dot_begin(struct pgo_out *out, const struct binary *binary);
 /* Attributes, each with a leading comma. `share` is of the heaviest edge's weight. */
 void dot_node_style(struct pgo_out *out, enum heat heat);
 void dot_edge_style(struct pgo_out *out, enum heat heat, double share);

@@ -22,7 +22,7 @@ static void print_node(const struct printer *p, size_t node, const char *name,
 	dot_symbol(p->doc, name);
 	if (function && function->total_count.value)
 		pgo_out_printf(out, "\\n%s of block executions",
-			       SHOW_SHARE(execution_share(p->inventory, function)));
+			       SHOW_SHARE(hottest_share(p->inventory, function)));
 	pgo_out_char(out, '"');
 	dot_node_style(out, function ? heat_of(&p->inventory->summary, function->max_count)
 				     : HEAT_UNKNOWN);
@@ -53,20 +53,20 @@ static void print_call(struct printer *p, const struct pgo_call *call, uint64_t 
 	pgo_out_text(p->doc->out, "]\n");
 }
 
-void print_call_graph_dot(struct doc *doc, const struct subject *subject, struct pgo_count top)
+void dot_print_calls(struct doc *doc, const struct binary *binary, struct pgo_count top)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	struct printer p = { doc, inventory };
 	weighted_list calls = { 0 };
 
 	for (size_t i = 0; i < inventory->calls.count; i++)
-		if (subject_selects_call(subject, &inventory->calls.items[i]))
+		if (binary_selects_call(binary, &inventory->calls.items[i]))
 			vec_push(&calls, (struct weighted){ inventory->calls.items[i].weight, i });
 
 	size_t all = calls.count;
-	double share = keep_hot_part(&calls, top);
+	double share = hot_part_keep(&calls, top);
 
-	dot_begin(doc->out, subject);
+	dot_begin(doc->out, binary);
 	pgo_out_text(doc->out, "\trankdir=LR\n");
 	if (!all)
 		pgo_out_text(doc->out,
@@ -79,7 +79,7 @@ void print_call_graph_dot(struct doc *doc, const struct subject *subject, struct
 		print_call(&p, &inventory->calls.items[calls.items[i].index],
 			   calls.items[0].weight);
 	pgo_out_text(doc->out, "}\n");
-	pgo_vec_free(&calls);
-	pgo_names_free(&p.names);
-	pgo_map_free(&p.nodes);
+	pgo_vec_deinit(&calls);
+	pgo_names_deinit(&p.names);
+	pgo_map_deinit(&p.nodes);
 }

@@ -14,7 +14,7 @@ enum {
 
 struct printer {
 	struct doc *doc;
-	struct subject *subject;
+	struct binary *binary;
 	struct pgo_count top;
 	struct code_writer *writer;
 
@@ -23,7 +23,7 @@ struct printer {
 	const struct pgo_record *record;
 	struct pgo_graph graph;
 	bool *shown;
-	double total_frequency, top_frequency;
+	double code_total_frequency, top_frequency;
 	struct pgo_writer text;
 };
 
@@ -32,7 +32,7 @@ static enum heat heat_at(const struct printer *p, const struct pgo_block *block,
 	struct pgo_count count = pgo_function_block_count(p->function, p->record, block);
 
 	count.value = (uint64_t)fmin((double)count.value * share + 0.5, (double)INT64_MAX);
-	return heat_of(&p->subject->inventory->summary, count);
+	return heat_of(&p->binary->inventory->summary, count);
 }
 
 static void print_node_name(const struct printer *p, uint32_t index)
@@ -43,10 +43,11 @@ static void print_node_name(const struct printer *p, uint32_t index)
 static void print_instruction(struct printer *p, const struct instruction *instruction)
 {
 	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out text = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_writer, &p->text);
+	struct pgo_out text =
+		pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_writer, &p->text);
 
 	p->text.bytes.count = 0;
-	write_instruction(p->writer, &text, instruction);
+	code_write_instruction(p->writer, &text, instruction);
 	pgo_out_char(&text, '\0');
 	must(pgo_out_flush(&text));
 
@@ -102,11 +103,12 @@ static void print_node(struct printer *p, uint32_t index)
 	pgo_out_text(out, "\t\t");
 	print_node_name(p, index);
 	pgo_out_text(out, " [label=\"");
-	write_block_name(out, block->id);
+	code_write_block_name(out, block->id);
 	pgo_out_printf(out, "%s%s\\n", index ? "" : " (entry)",
 		       block->flags & PGO_BLOCK_RETURN ? " (returns)" : "");
 	if (pgo_record_has(p->record, PGO_FEATURE_FREQUENCIES)) {
-		write_block_weight(out, p->function, p->record, block, p->total_frequency, NULL);
+		code_write_block_weight(out, p->function, p->record, block, p->code_total_frequency,
+					NULL);
 		pgo_out_text(out, "\\n");
 	}
 	if (p->writer)
@@ -155,23 +157,23 @@ static void print_title(struct printer *p)
 	pgo_out_text(out, "\t\tcolor=gray\n\t\tlabel=\"");
 	dot_symbol(p->doc, p->function->name);
 	pgo_out_text(out, "\\n");
-	write_function_weight(out, p->subject->inventory, p->function, NULL);
+	code_write_function_weight(out, p->binary->inventory, p->function, NULL);
 	if (shown < p->record->block_count)
 		pgo_out_printf(out, "\\n%s of %s blocks, %s of the function", SHOW_NUMBER(shown),
 			       SHOW_NUMBER(p->record->block_count),
-			       SHOW_SHARE(shown_frequency / p->total_frequency));
+			       SHOW_SHARE(shown_frequency / p->code_total_frequency));
 	pgo_out_text(out, "\"\n");
 }
 
 static void print_function(struct printer *p, const struct pgo_function *function)
 {
 	p->function = function;
-	p->record = subject_record(p->subject, function);
+	p->record = binary_record(p->binary, function);
 	if (!p->record || !p->record->block_count)
 		return;
 	must(pgo_graph_build(&p->graph, p->record));
-	p->shown = find_hot_blocks(&p->graph, p->top);
-	p->total_frequency = total_frequency(p->record);
+	p->shown = hot_part_blocks(&p->graph, p->top);
+	p->code_total_frequency = code_total_frequency(p->record);
 	if (p->writer)
 		code_writer_enter(p->writer, p->record);
 	pgo_out_printf(p->doc->out, "\tsubgraph cluster_%zu {\n", p->number);
@@ -187,35 +189,35 @@ static void print_function(struct printer *p, const struct pgo_function *functio
 	p->number++;
 }
 
-static function_list functions_to_draw(const struct subject *subject)
+static function_list functions_to_draw(const struct binary *binary)
 {
-	bool unselected = selection_is_all(subject->selection);
-	function_list functions = unselected ? hottest_functions(subject) : (function_list){ 0 };
+	bool unselected = selection_is_all(binary->selection);
+	function_list functions = unselected ? hottest_functions(binary) : (function_list){ 0 };
 
 	if (!functions.count)
-		for (size_t i = 0; i < subject->selected.count; i++)
-			vec_push(&functions, subject_function(subject, i));
+		for (size_t i = 0; i < binary->selected.count; i++)
+			vec_push(&functions, binary_function(binary, i));
 	if (unselected)
 		functions.count = PGO_MIN(functions.count, UNSELECTED_FUNCTIONS);
 	return functions;
 }
 
-void print_flow_graph(struct doc *doc, struct subject *subject, struct pgo_count top,
-		      struct code_writer *writer)
+void dot_print_flow(struct doc *doc, struct binary *binary, struct pgo_count top,
+		    struct code_writer *writer)
 {
-	struct printer p = { doc, subject, top, writer };
-	function_list functions = functions_to_draw(subject);
+	struct printer p = { doc, binary, top, writer };
+	function_list functions = functions_to_draw(binary);
 
-	dot_begin(doc->out, subject);
+	dot_begin(doc->out, binary);
 	for (size_t i = 0; i < functions.count; i++)
 		print_function(&p, functions.items[i]);
 	if (!p.number)
 		pgo_out_printf(doc->out, "\tlabel=\"No blocks to draw%s\"\n",
-			       subject->inventory->source == PGO_SOURCE_NOTE
+			       binary->inventory->source == PGO_SOURCE_NOTE
 				       ? ": they are in the debug file"
 				       : "");
 	pgo_out_text(doc->out, "}\n");
-	pgo_vec_free(&functions);
-	pgo_graph_free(&p.graph);
-	pgo_writer_free(&p.text);
+	pgo_vec_deinit(&functions);
+	pgo_graph_deinit(&p.graph);
+	pgo_writer_deinit(&p.text);
 }

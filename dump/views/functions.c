@@ -4,7 +4,7 @@
 #include "binary/hottest.h"
 #include "support/memory.h"
 
-void function_table_begin(struct table *table, struct doc *doc, const char *key)
+void functions_table_begin(struct table *table, struct doc *doc, const char *key)
 {
 	static const struct column columns[] = {
 		{ "name" },
@@ -34,38 +34,38 @@ static struct cell fate_of(const struct pgo_function *function)
 	return cell_text(function->profile ? pgo_profile_name(function->profile) : NULL);
 }
 
-void function_table_open_row(struct table *table, const struct subject *subject,
-			     const struct pgo_function *function)
+void functions_table_open_row(struct table *table, const struct binary *binary,
+			      const struct pgo_function *function)
 {
 	table_open_row(table,
 		       CELLS(cell_symbol(function->name), cell_hex(function->address),
 			     cell_number(function->size), cell_number(function->block_count),
 			     cell_count(function->entry_count), cell_count(function->max_count),
 			     cell_count(function->total_count),
-			     cell_share(execution_share(subject->inventory, function)),
+			     cell_share(hottest_share(binary->inventory, function)),
 			     cell_text(pgo_profile_name(function->profile)), fate_of(function),
-			     cell_text(subject_input_of(subject, function)),
+			     cell_text(binary_input_of(binary, function)),
 			     cell_text(pgo_attribution_name(function->attribution)),
 			     cell_bool(function->flags & PGO_FUNCTION_DEAD),
 			     cell_bool(function->flags & PGO_FUNCTION_FOLDED),
 			     cell_symbol(function->name)));
 }
 
-void print_functions(struct doc *doc, const struct subject *subject)
+void functions_print(struct doc *doc, const struct binary *binary)
 {
 	struct table table;
 
-	if (subject->selected.count)
+	if (binary->selected.count)
 		doc_heading(doc, "Functions:");
-	function_table_begin(&table, doc, "functions");
-	for (size_t i = 0; i < subject->selected.count; i++) {
-		function_table_open_row(&table, subject, subject_function(subject, i));
+	functions_table_begin(&table, doc, "functions");
+	for (size_t i = 0; i < binary->selected.count; i++) {
+		functions_table_open_row(&table, binary, binary_function(binary, i));
 		doc_end_object(doc);
 	}
 	table_end(&table);
 }
 
-void print_hottest_functions(struct doc *doc, const struct subject *subject, size_t limit)
+void functions_print_hottest(struct doc *doc, const struct binary *binary, size_t limit)
 {
 	static const struct column columns[] = {
 		{ "name" },
@@ -76,7 +76,7 @@ void print_hottest_functions(struct doc *doc, const struct subject *subject, siz
 		{ "input" },
 		{ NULL, "FUNCTION", ALIGN_NAME },
 	};
-	function_list hottest = hottest_functions(subject);
+	function_list hottest = hottest_functions(binary);
 	size_t count = PGO_MIN(hottest.count, limit);
 	struct table table;
 
@@ -87,14 +87,14 @@ void print_hottest_functions(struct doc *doc, const struct subject *subject, siz
 		const struct pgo_function *function = hottest.items[i];
 
 		TABLE_ROW(&table, cell_symbol(function->name), cell_hex(function->address),
-			  cell_share(execution_share(subject->inventory, function)),
+			  cell_share(hottest_share(binary->inventory, function)),
 			  cell_count(function->total_count), cell_count(function->entry_count),
-			  cell_text(subject_input_of(subject, function)),
+			  cell_text(binary_input_of(binary, function)),
 			  function->name ? cell_symbol(function->name)
 					 : cell_hex(function->address));
 	}
 	table_end(&table);
-	pgo_vec_free(&hottest);
+	pgo_vec_deinit(&hottest);
 }
 
 static int heaviest_first(const void *left, const void *right)
@@ -105,7 +105,7 @@ static int heaviest_first(const void *left, const void *right)
 	return a->weight != b->weight ? PGO_COMPARE(b->weight, a->weight) : PGO_COMPARE(a, b);
 }
 
-void print_call_graph(struct doc *doc, const struct subject *subject)
+void functions_print_calls(struct doc *doc, const struct binary *binary)
 {
 	static const struct column columns[] = {
 		{ NULL, "CALLS" },
@@ -113,16 +113,16 @@ void print_call_graph(struct doc *doc, const struct subject *subject)
 		{ "callee", "CALLEE", ALIGN_NAME },
 		{ "weight" },
 	};
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	PGO_VEC(const struct pgo_call *) calls = { 0 };
 	struct table table;
 
 	for (size_t i = 0; i < inventory->calls.count; i++)
-		if (subject_selects_call(subject, &inventory->calls.items[i]))
+		if (binary_selects_call(binary, &inventory->calls.items[i]))
 			vec_push(&calls, &inventory->calls.items[i]);
 	pgo_vec_sort(&calls, heaviest_first);
 	doc_heading(doc, "Call graph:");
-	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(subject->obj))
+	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(binary->obj))
 		doc_line(doc,
 			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps it");
 	else if (inventory->source == PGO_SOURCE_NOTE)
@@ -137,5 +137,5 @@ void print_call_graph(struct doc *doc, const struct subject *subject)
 			  cell_symbol(call->callee), cell_number(call->weight));
 	}
 	table_end(&table);
-	pgo_vec_free(&calls);
+	pgo_vec_deinit(&calls);
 }

@@ -6,14 +6,14 @@
 #include "binary/binary.h"
 #include "output/table.h"
 
-void print_functions(struct doc *doc, const struct subject *subject);
-void print_hottest_functions(struct doc *doc, const struct subject *subject, size_t limit);
+void functions_print(struct doc *doc, const struct binary *binary);
+void functions_print_hottest(struct doc *doc, const struct binary *binary, size_t limit);
 /* The calls to or from a selected function, heaviest first. */
-void print_call_graph(struct doc *doc, const struct subject *subject);
+void functions_print_calls(struct doc *doc, const struct binary *binary);
 
-/* The table of print_functions, for a caller that adds members to its JSON rows. */
-void function_table_begin(struct table *table, struct doc *doc, const char *key);
-void function_table_open_row(struct table *table, const struct subject *subject,
-			     const struct pgo_function *function);
+/* The table of functions_print, for a caller that adds members to its JSON rows. */
+void functions_table_begin(struct table *table, struct doc *doc, const char *key);
+void functions_table_open_row(struct table *table, const struct binary *binary,
+			      const struct pgo_function *function);
 
 #endif

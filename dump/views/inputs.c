@@ -30,9 +30,9 @@ static void add_row(struct table *table, const struct pgo_input *input)
 		  cell_text(input->name));
 }
 
-void print_inputs(struct doc *doc, const struct subject *subject)
+void inputs_print(struct doc *doc, const struct binary *binary)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	struct table table;
 
 	doc_heading(doc, "Inputs:");
@@ -47,9 +47,9 @@ void print_inputs(struct doc *doc, const struct subject *subject)
 	table_end(&table);
 }
 
-void print_lacking_inputs(struct doc *doc, const struct subject *subject, size_t limit)
+void inputs_print_lacking(struct doc *doc, const struct binary *binary, size_t limit)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	struct table table;
 	size_t seen = 0;
 

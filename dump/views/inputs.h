@@ -6,8 +6,8 @@
 #include "binary/binary.h"
 #include "output/doc.h"
 
-void print_inputs(struct doc *doc, const struct subject *subject);
+void inputs_print(struct doc *doc, const struct binary *binary);
 /* Only those that are stale, unprofiled or instrumented, and at most `limit` of them. */
-void print_lacking_inputs(struct doc *doc, const struct subject *subject, size_t limit);
+void inputs_print_lacking(struct doc *doc, const struct binary *binary, size_t limit);
 
 #endif

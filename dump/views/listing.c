@@ -14,13 +14,13 @@ enum {
 struct printer {
 	struct code_writer *writer;
 	struct pgo_out *out;
-	struct subject *subject;
+	struct binary *binary;
 	const struct listing_options *options;
 
 	uint32_t section;
 	unsigned width;
 	const struct pgo_function *function; /* whose record the writer has entered */
-	double total_frequency;
+	double code_total_frequency;
 };
 
 static const char *color_of(const struct printer *p, struct pgo_count count)
@@ -31,28 +31,29 @@ static const char *color_of(const struct printer *p, struct pgo_count count)
 							 [HEAT_HOT] = "\033[31m",
 							 [HEAT_HOTTEST] = "\033[1;31m" };
 
-	return p->writer->doc->color ? colors[heat_of(&p->subject->inventory->summary, count)]
+	return p->writer->doc->color ? colors[heat_of(&p->binary->inventory->summary, count)]
 				     : NULL;
 }
 
 static void print_label(struct printer *p, uint64_t address, const char *name, const char *suffix)
 {
 	pgo_out_char(p->out, '\n');
-	pgo_out_hex(p->out, address, p->subject->obj->target.address_size * 2U);
+	pgo_out_hex(p->out, address, p->binary->obj->target.address_size * 2U);
 	pgo_out_text(p->out, " <");
 	pgo_escape_text(p->out, name ? doc_symbol(p->writer->doc, name) : "?");
 	pgo_escape_text(p->out, suffix);
 	pgo_out_text(p->out, ">:\n");
 	if (p->options->source)
-		source_listing_restart(p->options->source);
+		listing_source_restart(p->options->source);
 }
 
 static void print_instruction(struct printer *p, const struct instruction *instruction,
 			      const char *color)
 {
 	if (p->options->source)
-		print_source(p->writer->doc, p->options->source, p->section, instruction->address);
-	print_instruction_line(p->writer, instruction, p->width, !p->options->hide_bytes, color);
+		listing_source_print(p->writer->doc, p->options->source, p->section,
+				     instruction->address);
+	listing_print_line(p->writer, instruction, p->width, !p->options->hide_bytes, color);
 }
 
 static void print_instructions(struct printer *p, uint64_t at, uint64_t end, const char *color)
@@ -73,10 +74,10 @@ static void print_exits(struct printer *p, const struct pgo_block *block)
 		const struct pgo_edge *edge = &record->edges[block->first_edge + i];
 
 		pgo_out_text(p->out, separator);
-		write_block_name(p->out, edge->id);
+		code_write_block_name(p->out, edge->id);
 		pgo_out_char(p->out, ' ');
 		pgo_out_text(p->out, SHOW_SHARE((double)edge->probability / PGO_PROBABILITY_ONE));
-		write_true_probability(p->out, p->options->truth, block, edge->id);
+		listing_observed_write_probability(p->out, p->options->observed, block, edge->id);
 		separator = ", ";
 	}
 	if (block->flags & (PGO_BLOCK_RETURN | PGO_BLOCK_TAIL_CALL)) {
@@ -92,34 +93,37 @@ static void print_block_heading(struct printer *p, const struct pgo_block *block
 	if (color)
 		pgo_out_text(p->out, color);
 	pgo_out_char(p->out, '<');
-	write_block_name(p->out, block->id);
+	code_write_block_name(p->out, block->id);
 	pgo_out_text(p->out, block->flags & PGO_BLOCK_EH_PAD ? "> (landing pad):" : ">:");
 	if (record->features & PGO_FEATURE_FREQUENCIES)
 		pgo_out_char(p->out, ' ');
-	write_block_weight(p->out, p->function, record, block, p->total_frequency,
-			   p->options->truth);
+	code_write_block_weight(p->out, p->function, record, block, p->code_total_frequency,
+				p->options->observed);
 	print_exits(p, block);
 	pgo_out_text(p->out, color ? COLOR_RESET "\n" : "\n");
 }
 
-static void print_function_heading(struct printer *p, const struct stretch *stretch)
+static void print_function_heading(struct printer *p, const struct listing_range *span)
 {
 	const struct pgo_function *function = p->function;
-	const char *input = subject_input_of(p->subject, function);
-	const char *name = stretch->range ? NULL : function->name;
+	const char *input = binary_input_of(p->binary, function);
+	const char *name = span->range ? NULL : function->name;
 
 	if (!name) {
-		struct place place = places_find(p->writer->places, p->section, stretch->start);
+		struct code_symbol nearest =
+			symbolizer_find(p->writer->symbolizer, p->section, span->start);
 
-		name = place.size && place.address == stretch->start ? place.name : function->name;
+		name = nearest.size && nearest.address == span->start ? nearest.name
+								      : function->name;
 	}
-	print_label(p, stretch->start, name, "");
-	if (stretch->range) {
+	print_label(p, span->start, name, "");
+	if (span->range) {
 		pgo_out_text(p->out, "; split from the function at ");
 		pgo_out_hex(p->out, function->address, 1);
 	} else {
 		pgo_out_text(p->out, "; ");
-		write_function_weight(p->out, p->subject->inventory, function, p->options->truth);
+		code_write_function_weight(p->out, p->binary->inventory, function,
+					   p->options->observed);
 	}
 	if (input) {
 		pgo_out_text(p->out, ", from ");
@@ -128,23 +132,24 @@ static void print_function_heading(struct printer *p, const struct stretch *stre
 	pgo_out_char(p->out, '\n');
 }
 
-static void print_mapped(struct printer *p, const struct stretch *stretch)
+static void print_mapped(struct printer *p, const struct listing_range *span)
 {
-	if (p->function != stretch->function) {
-		p->function = stretch->function;
-		code_writer_enter(p->writer, subject_record(p->subject, p->function));
-		p->total_frequency = p->writer->record ? total_frequency(p->writer->record) : 0;
-		truth_listing_enter(p->options->truth, p->writer->record);
+	if (p->function != span->function) {
+		p->function = span->function;
+		code_writer_enter(p->writer, binary_record(p->binary, p->function));
+		p->code_total_frequency =
+			p->writer->record ? code_total_frequency(p->writer->record) : 0;
+		listing_observed_enter(p->options->observed, p->writer->record);
 	}
 
 	const struct pgo_record *record = p->writer->record;
-	struct pgo_count only = p->subject->selection->address;
+	struct pgo_count only = p->binary->selection->address;
 
-	if (!record || (only.known && (only.value < stretch->start || only.value >= stretch->end)))
+	if (!record || (only.known && (only.value < span->start || only.value >= span->end)))
 		return;
-	print_function_heading(p, stretch);
+	print_function_heading(p, span);
 
-	const struct pgo_range *range = &record->ranges[stretch->range];
+	const struct pgo_range *range = &record->ranges[span->range];
 
 	for (uint32_t i = 0; i < range->block_count; i++) {
 		const struct pgo_block *block = &record->blocks[range->first_block + i];
@@ -170,7 +175,7 @@ static size_t count_zeros(const struct printer *p, const struct instruction *ins
 	size_t zeros = 0;
 
 	if (instruction->bytes.data[0] ||
-	    !pgo_section_data(subject_file(p->subject), p->section, &code, &unused))
+	    !pgo_section_data(binary_file(p->binary), p->section, &code, &unused))
 		return 0;
 
 	size_t limit = PGO_MIN((size_t)(code.data + code.size - instruction->bytes.data),
@@ -201,56 +206,56 @@ static void print_plain(struct printer *p, uint64_t at, uint64_t end)
 	}
 }
 
-static void print_unmapped(struct printer *p, const struct stretch *stretch)
+static void print_unmapped(struct printer *p, const struct listing_range *span)
 {
 	struct decoder *decoder = p->writer->decoder;
 
 	p->function = NULL;
 	code_writer_enter(p->writer, NULL);
-	for (uint64_t at = stretch->start, next; at < stretch->end; at = next) {
-		struct place place = places_find(p->writer->places, p->section, at);
+	for (uint64_t at = span->start, next; at < span->end; at = next) {
+		struct code_symbol nearest = symbolizer_find(p->writer->symbolizer, p->section, at);
 
-		next = PGO_MIN(places_next(p->writer->places, p->section, at), stretch->end);
-		if (place.address == at && !decoder->import_at(decoder, at).name)
-			print_label(p, at, place.name, "");
+		next = PGO_MIN(symbolizer_next(p->writer->symbolizer, p->section, at), span->end);
+		if (nearest.address == at && !decoder->import_at(decoder, at).name)
+			print_label(p, at, nearest.name, "");
 		print_plain(p, at, next);
 	}
 }
 
 static void enter_section(struct printer *p, uint32_t index)
 {
-	const struct pgo_object *obj = p->subject->obj;
+	const struct pgo_object *obj = p->binary->obj;
 	const struct pgo_section *section = &obj->sections[index];
 
 	p->section = index;
-	p->width = address_width(section->address + section->size, obj->target);
+	p->width = listing_address_width(section->address + section->size, obj->target);
 	doc_heading(p->writer->doc, "Disassembly of section %s:", section->name);
 }
 
 static bool is_listed(const struct printer *p, const struct pgo_section *section)
 {
 	return section->type != SHT_NOBITS &&
-	       (!p->options->sections.count || section_is_named(section, p->options->sections));
+	       (!p->options->sections.count || sections_include(section, p->options->sections));
 }
 
-bool print_listing(struct code_writer *writer, struct subject *subject,
+bool listing_print(struct code_writer *writer, struct binary *binary,
 		   const struct listing_options *options)
 {
-	struct printer p = { writer, writer->doc->out, subject, options };
-	stretch_list stretches = find_stretches(subject, writer->places);
+	struct printer p = { writer, writer->doc->out, binary, options };
+	listing_ranges spans = listing_ranges_find(binary, writer->symbolizer);
 
-	for (size_t i = 0; i < stretches.count; i++) {
-		const struct stretch *stretch = &stretches.items[i];
+	for (size_t i = 0; i < spans.count; i++) {
+		const struct listing_range *span = &spans.items[i];
 
-		if (!is_listed(&p, &subject_file(subject)->sections[stretch->section]))
+		if (!is_listed(&p, &binary_file(binary)->sections[span->section]))
 			continue;
-		if (stretch->section != p.section)
-			enter_section(&p, stretch->section);
-		if (stretch->function)
-			print_mapped(&p, stretch);
+		if (span->section != p.section)
+			enter_section(&p, span->section);
+		if (span->function)
+			print_mapped(&p, span);
 		else
-			print_unmapped(&p, stretch);
+			print_unmapped(&p, span);
 	}
-	pgo_vec_free(&stretches);
+	pgo_vec_deinit(&spans);
 	return p.section != 0;
 }

@@ -9,14 +9,14 @@
 #include "views/sections.h"
 
 struct listing_options {
-	string_list sections;	       /* none means all */
-	struct source_listing *source; /* or NULL */
-	struct truth_listing *truth;   /* or NULL */
+	string_list sections;		   /* none means all */
+	struct listing_source *source;	   /* or NULL */
+	struct listing_observed *observed; /* or NULL */
 	bool hide_bytes;
 };
 
 /* Returns whether there was anything to list. */
-bool print_listing(struct code_writer *writer, struct subject *subject,
+bool listing_print(struct code_writer *writer, struct binary *binary,
 		   const struct listing_options *options);
 
 #endif

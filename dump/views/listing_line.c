@@ -9,7 +9,7 @@ static unsigned hex_digits(uint64_t value)
 }
 
 /* objdump drops leading zeros four at a time, and always keeps one. */
-unsigned address_width(uint64_t end, struct pgo_target target)
+unsigned listing_address_width(uint64_t end, struct pgo_target target)
 {
 	return PGO_MIN(hex_digits(end) / 4 * 4 + 4, target.address_size * 2U);
 }
@@ -38,8 +38,8 @@ static void print_bytes(struct pgo_out *out, const struct instruction *instructi
 	}
 }
 
-void print_instruction_line(struct code_writer *writer, const struct instruction *instruction,
-			    unsigned width, bool with_bytes, const char *color)
+void listing_print_line(struct code_writer *writer, const struct instruction *instruction,
+			unsigned width, bool with_bytes, const char *color)
 {
 	struct pgo_out *out = writer->doc->out;
 	size_t size = with_bytes ? instruction->bytes.size : 0,
@@ -53,7 +53,7 @@ void print_instruction_line(struct code_writer *writer, const struct instruction
 		pgo_out_spaces(out, (per_line - first + chunk - 1) / chunk * (chunk * 2 + 1));
 	if (with_bytes)
 		pgo_out_char(out, '\t');
-	write_instruction(writer, out, instruction);
+	code_write_instruction(writer, out, instruction);
 	pgo_out_char(out, '\n');
 	for (size_t at = first; at < size; at += per_line) {
 		print_address(out, instruction->address + at, width, color);

@@ -6,11 +6,11 @@
 #include "views/code_writer.h"
 
 /* The columns for addresses, in a section that ends at `end`. */
-unsigned address_width(uint64_t end, struct pgo_target target);
+unsigned listing_address_width(uint64_t end, struct pgo_target target);
 
 /* `color` is a terminal's escape sequence for the address, or NULL. */
-void print_instruction_line(struct code_writer *writer, const struct instruction *instruction,
-			    unsigned width, bool with_bytes, const char *color);
+void listing_print_line(struct code_writer *writer, const struct instruction *instruction,
+			unsigned width, bool with_bytes, const char *color);
 
 #define COLOR_RESET "\033[0m"
 

@@ -8,9 +8,9 @@
 #include "trace/observed_counts.h"
 
 /* Set the first two members and zero the rest. */
-struct truth_listing {
-	const struct program *program;
-	const struct truth *truth;
+struct listing_observed {
+	const struct cfg *cfg;
+	const struct observed_counts *observed;
 
 	const struct pgo_record *record;
 	uint32_t first_block; /* the record's, in the program; or PGO_NO_INDEX */
@@ -21,15 +21,15 @@ struct truth_listing {
 /* Each of these accepts a NULL listing, and then does nothing. */
 
 /* The blocks given to the others are this record's, until the next call. */
-void truth_listing_enter(struct truth_listing *listing, const struct pgo_record *record);
-void truth_listing_free(struct truth_listing *listing);
+void listing_observed_enter(struct listing_observed *listing, const struct pgo_record *record);
+void listing_observed_deinit(struct listing_observed *listing);
 
 /* " (true 1,200)". */
-void write_true_entries(struct pgo_out *out, const struct truth_listing *listing);
-void write_true_count(struct pgo_out *out, const struct truth_listing *listing,
-		      const struct pgo_block *block);
+void listing_observed_write_entries(struct pgo_out *out, const struct listing_observed *listing);
+void listing_observed_write_count(struct pgo_out *out, const struct listing_observed *listing,
+				  const struct pgo_block *block);
 /* " (true 12.5%)", for a branch that ran. */
-void write_true_probability(struct pgo_out *out, const struct truth_listing *listing,
-			    const struct pgo_block *block, uint32_t successor);
+void listing_observed_write_probability(struct pgo_out *out, const struct listing_observed *listing,
+					const struct pgo_block *block, uint32_t successor);
 
 #endif

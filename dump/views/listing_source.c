@@ -18,7 +18,7 @@ static void print_scope(struct doc *doc, const struct source_scope *scope)
 	pgo_out_text(doc->out, pgo_ends_with(name, ")") ? ":\n" : "():\n");
 }
 
-static enum pgo_discriminator_encoding encoding_at(struct source_listing *listing, uint64_t address)
+static enum pgo_discriminator_encoding encoding_at(struct listing_source *listing, uint64_t address)
 {
 	if (listing->encoding)
 		return listing->encoding - 1;
@@ -28,7 +28,7 @@ static enum pgo_discriminator_encoding encoding_at(struct source_listing *listin
 		must_have(pgo_map_insert(&listing->encodings, (uintptr_t)unit, 0, PGO_NO_INDEX));
 
 	if (*encoding == PGO_NO_INDEX)
-		*encoding = recognise_unit_encoding(listing->map, unit);
+		*encoding = discriminator_encoding_of_unit(listing->map, unit);
 	return *encoding;
 }
 
@@ -43,11 +43,11 @@ static void print_position(struct pgo_out *out, const struct source_position *po
 	if (position->discriminator)
 		pgo_out_printf(
 			out, " (discriminator %u: %s)", position->discriminator,
-			pgo_describe_discriminator(position->discriminator, encoding, &fields));
+			pgo_discriminator_describe(position->discriminator, encoding, &fields));
 	pgo_out_char(out, '\n');
 }
 
-static void print_lines(struct pgo_out *out, struct source_listing *listing,
+static void print_lines(struct pgo_out *out, struct listing_source *listing,
 			const struct source_position *position)
 {
 	uint64_t *furthest =
@@ -69,8 +69,8 @@ static void print_lines(struct pgo_out *out, struct source_listing *listing,
 	}
 }
 
-void print_source(struct doc *doc, struct source_listing *listing, uint32_t section,
-		  uint64_t address)
+void listing_source_print(struct doc *doc, struct listing_source *listing, uint32_t section,
+			  uint64_t address)
 {
 	uint64_t in_map = source_address(listing->map, section, address);
 	const struct source_row *row = source_row_at(listing->map, in_map);
@@ -95,14 +95,14 @@ void print_source(struct doc *doc, struct source_listing *listing, uint32_t sect
 		listing->position = *position;
 }
 
-void source_listing_restart(struct source_listing *listing)
+void listing_source_restart(struct listing_source *listing)
 {
 	listing->scope = NULL;
 	listing->position = (struct source_position){ 0 };
 }
 
-void source_listing_free(struct source_listing *listing)
+void listing_source_deinit(struct listing_source *listing)
 {
-	pgo_map_free(&listing->furthest);
-	pgo_map_free(&listing->encodings);
+	pgo_map_deinit(&listing->furthest);
+	pgo_map_deinit(&listing->encodings);
 }

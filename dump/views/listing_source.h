@@ -8,7 +8,7 @@
 #include "output/doc.h"
 
 /* Set the members before `scope` and zero the rest. */
-struct source_listing {
+struct listing_source {
 	struct source_map *map;
 	bool positions;
 	/* A file's line, or NULL if it cannot be read. The function is NULL to show no source. */
@@ -23,10 +23,10 @@ struct source_listing {
 };
 
 /* Prints what has changed since the last instruction. */
-void print_source(struct doc *doc, struct source_listing *listing, uint32_t section,
-		  uint64_t address);
+void listing_source_print(struct doc *doc, struct listing_source *listing, uint32_t section,
+			  uint64_t address);
 /* Makes the next instruction show its function and position, even if they are unchanged. */
-void source_listing_restart(struct source_listing *listing);
-void source_listing_free(struct source_listing *listing);
+void listing_source_restart(struct listing_source *listing);
+void listing_source_deinit(struct listing_source *listing);
 
 #endif

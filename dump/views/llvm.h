@@ -6,10 +6,10 @@
 #include "binary/binary.h"
 #include "output/doc.h"
 
-void print_llvm_header(struct doc *doc, const struct subject *subject);
+void llvm_print_header(struct doc *doc, const struct binary *binary);
 /* As --cg-profile. A linked file, where LLVM sees none, needs its inventory loaded. */
-void print_llvm_call_graph(struct doc *doc, struct subject *subject);
+void llvm_print_call_graph(struct doc *doc, struct binary *binary);
 /* As --bb-addr-map. It streams the map, and needs no inventory. */
-void print_llvm_blocks(struct doc *doc, struct subject *subject);
+void llvm_print_blocks(struct doc *doc, struct binary *binary);
 
 #endif

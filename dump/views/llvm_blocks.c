@@ -222,49 +222,49 @@ static void open_lists(struct pgo_out *out, size_t *opened, size_t count)
 		pgo_out_text(out, *opened ? "]\nBBAddrMap [\n" : "BBAddrMap [\n");
 }
 
-static void print_records(struct doc *doc, struct subject *subject, struct pgo_reader *reader)
+static void print_records(struct doc *doc, struct binary *binary, struct pgo_reader *reader)
 {
 	const struct pgo_record *record;
 	struct pgo_error err;
 	struct pgo_meta meta;
-	bool stored = pgo_stored_open(subject->obj, false, &meta, &err) == PGO_STORED_CURRENT;
+	bool stored = pgo_stored_open(binary->obj, false, &meta, &err) == PGO_STORED_CURRENT;
 	size_t lists = 0;
 	enum pgo_step step;
 
 	for (uint32_t row = 0; (step = pgo_reader_next(reader, &record, &err)) != PGO_STEP_END;
 	     row++) {
 		if (step == PGO_STEP_ERROR) {
-			if (pgo_reader_culprit(reader))
-				pgo_error_prefix(&err, "%s", pgo_reader_culprit(reader));
-			subject_fail(subject, &err);
+			if (pgo_reader_damaged_function(reader))
+				pgo_error_prefix(&err, "%s", pgo_reader_damaged_function(reader));
+			binary_fail(binary, &err);
 			continue;
 		}
 
 		const char *name = record->name ? record->name
 						: stored_name(stored ? &meta : NULL, row, record);
 
-		if (selection_fits_name(subject->selection, name) &&
-		    selection_fits_record(subject->selection, record)) {
+		if (selection_fits_name(binary->selection, name) &&
+		    selection_fits_record(binary->selection, record)) {
 			open_lists(doc->out, &lists, record->map + 1);
 			print_function(doc, record, name);
-			subject->matched = true;
+			binary->matched = true;
 		}
 	}
-	if (selection_is_all(subject->selection))
-		open_lists(doc->out, &lists, subject->obj->maps.count);
+	if (selection_is_all(binary->selection))
+		open_lists(doc->out, &lists, binary->obj->maps.count);
 	if (lists)
 		pgo_out_text(doc->out, "]\n");
 }
 
-void print_llvm_blocks(struct doc *doc, struct subject *subject)
+void llvm_print_blocks(struct doc *doc, struct binary *binary)
 {
 	struct pgo_error err;
-	struct pgo_reader *reader = pgo_reader_create(subject->obj, &err);
+	struct pgo_reader *reader = pgo_reader_create(binary->obj, &err);
 
 	prepare();
 	if (reader)
-		print_records(doc, subject, reader);
+		print_records(doc, binary, reader);
 	else
-		subject_fail(subject, &err);
+		binary_fail(binary, &err);
 	pgo_reader_destroy(reader);
 }

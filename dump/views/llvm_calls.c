@@ -34,24 +34,24 @@ static const char *symbol_name(const struct pgo_object *obj, uint32_t symbol)
 	return symbol ? obj->symbols.items[symbol].name : NULL;
 }
 
-static void print_section(struct doc *doc, struct subject *subject, uint32_t section)
+static void print_section(struct doc *doc, struct binary *binary, uint32_t section)
 {
 	pgo_symbol_calls calls = { 0 };
 	struct pgo_error err;
 
-	if (!pgo_call_graph_read(subject->obj, section, &calls, &err))
-		subject_fail(subject, &err);
+	if (!pgo_call_graph_read(binary->obj, section, &calls, &err))
+		binary_fail(binary, &err);
 	pgo_out_text(doc->out, "CGProfile [\n");
 	for (size_t i = 0; i < calls.count; i++) {
-		struct pgo_call call = { symbol_name(subject->obj, calls.items[i].caller),
-					 symbol_name(subject->obj, calls.items[i].callee),
+		struct pgo_call call = { symbol_name(binary->obj, calls.items[i].caller),
+					 symbol_name(binary->obj, calls.items[i].callee),
 					 calls.items[i].weight };
 
-		if (subject_selects_call(subject, &call))
+		if (binary_selects_call(binary, &call))
 			print_call(doc, &call, calls.items[i]);
 	}
 	pgo_out_text(doc->out, "]\n");
-	pgo_vec_free(&calls);
+	pgo_vec_deinit(&calls);
 }
 
 struct symbol_finder {
@@ -66,16 +66,16 @@ static uint32_t find_symbol(const struct symbol_finder *finder, const char *name
 	return number < finder->first_symbols.count ? finder->first_symbols.items[number] : 0;
 }
 
-static void print_stored(struct doc *doc, struct subject *subject)
+static void print_stored(struct doc *doc, struct binary *binary)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	struct symbol_finder finder = { 0 };
 	struct pgo_error err;
 
-	if (!pgo_symbols_load(subject->obj, &err))
-		subject_fail(subject, &err);
-	for (uint32_t i = 1; i < subject->obj->symbols.count; i++) {
-		const char *name = symbol_name(subject->obj, i);
+	if (!pgo_symbols_load(binary->obj, &err))
+		binary_fail(binary, &err);
+	for (uint32_t i = 1; i < binary->obj->symbols.count; i++) {
+		const char *name = symbol_name(binary->obj, i);
 
 		if (intern(&finder.names, name) == finder.first_symbols.count)
 			vec_push(&finder.first_symbols, i);
@@ -84,22 +84,22 @@ static void print_stored(struct doc *doc, struct subject *subject)
 	for (size_t i = 0; i < inventory->calls.count; i++) {
 		const struct pgo_call *call = &inventory->calls.items[i];
 
-		if (subject_selects_call(subject, call))
+		if (binary_selects_call(binary, call))
 			print_call(doc, call,
 				   (struct pgo_symbol_call){ find_symbol(&finder, call->caller),
 							     find_symbol(&finder, call->callee) });
 	}
 	pgo_out_text(doc->out, "]\n");
-	pgo_names_free(&finder.names);
-	pgo_vec_free(&finder.first_symbols);
+	pgo_names_deinit(&finder.names);
+	pgo_vec_deinit(&finder.first_symbols);
 }
 
-void print_llvm_call_graph(struct doc *doc, struct subject *subject)
+void llvm_print_call_graph(struct doc *doc, struct binary *binary)
 {
-	for (uint32_t i = 1; i < subject->obj->section_count; i++)
-		if (pgo_section_is_call_graph(&subject->obj->sections[i]))
-			print_section(doc, subject, i);
-	if (subject->inventory && subject->inventory->source == PGO_SOURCE_STORED &&
-	    subject->inventory->calls.count)
-		print_stored(doc, subject);
+	for (uint32_t i = 1; i < binary->obj->section_count; i++)
+		if (pgo_section_is_call_graph(&binary->obj->sections[i]))
+			print_section(doc, binary, i);
+	if (binary->inventory && binary->inventory->source == PGO_SOURCE_STORED &&
+	    binary->inventory->calls.count)
+		print_stored(doc, binary);
 }

@@ -48,19 +48,19 @@ static const struct machine *machine_of(struct pgo_target target)
 	return row;
 }
 
-const char *file_format_name(struct pgo_target target)
+const char *machine_objdump_format(struct pgo_target target)
 {
 	return machine_of(target)->format;
 }
 
-const char *llvm_format_name(struct pgo_target target)
+const char *machine_llvm_format(struct pgo_target target)
 {
 	if (target.machine == EM_MIPS)
 		return target.address_size == 8 ? "elf64-mips" : "elf32-mips";
-	return file_format_name(target);
+	return machine_objdump_format(target);
 }
 
-const char *llvm_architecture_name(struct pgo_target target)
+const char *machine_llvm_architecture(struct pgo_target target)
 {
 	return machine_of(target)->architecture;
 }

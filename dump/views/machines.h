@@ -6,9 +6,9 @@
 #include <pgometa/types.h>
 
 /* As objdump says it, such as "elf64-x86-64". */
-const char *file_format_name(struct pgo_target target);
+const char *machine_objdump_format(struct pgo_target target);
 /* As llvm-readobj says them. */
-const char *llvm_format_name(struct pgo_target target);
-const char *llvm_architecture_name(struct pgo_target target);
+const char *machine_llvm_format(struct pgo_target target);
+const char *machine_llvm_architecture(struct pgo_target target);
 
 #endif

@@ -8,14 +8,14 @@
 #include "support/memory.h"
 #include "support/text.h"
 
-void print_missing_metadata(struct doc *doc, const struct subject *subject)
+void overview_print_missing(struct doc *doc, const struct binary *binary)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	bool mapped = pgo_coverage_sum(inventory->totals.coverage.functions);
 
 	if (inventory->damaged)
 		return;
-	if (!mapped && inventory->source == PGO_SOURCE_MAP && pgo_object_is_stripped(subject->obj))
+	if (!mapped && inventory->source == PGO_SOURCE_MAP && pgo_object_is_stripped(binary->obj))
 		doc_line(doc, "No block map: if it was stripped, dump the debug file; else compile "
 			      "with clang and " PGO_MAP_FLAGS);
 	else if (!mapped)
@@ -23,7 +23,7 @@ void print_missing_metadata(struct doc *doc, const struct subject *subject)
 	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
 		doc_line(doc, "No counts in the block map: compile with a recent clang "
 			      "and " PGO_MAP_FLAGS);
-	else if (!subject->obj->maps.count)
+	else if (!binary->obj->maps.count)
 		doc_line(doc, "The block map was stripped: for %s, dump the debug file.",
 			 inventory->source == PGO_SOURCE_NOTE ? "functions and inputs" : "blocks");
 	else
@@ -38,33 +38,33 @@ static char *describe_profile(const struct pgo_totals *totals)
 
 	switch (totals->status) {
 	case PGO_STATUS_NO_METADATA:
-		return new_text("unknown: the file has no counts");
+		return memory_printf("unknown: the file has no counts");
 	case PGO_STATUS_UNPROFILED:
-		return new_text("NOT applied: every entry count is 0");
+		return memory_printf("NOT applied: every entry count is 0");
 	case PGO_STATUS_INSTRUMENTED:
-		return new_text("INSTRUMENTED: this build writes a profile or coverage data");
+		return memory_printf("INSTRUMENTED: this build writes a profile or coverage data");
 	case PGO_STATUS_COLD:
-		return new_text("applied, but none of this code ran in training");
+		return memory_printf("applied, but none of this code ran in training");
 	default:
 		if (isnan(share.least))
-			return new_text("applied");
-		return new_text("%s to %s%s of the code",
-				totals->status == PGO_STATUS_STALE ? "STALE: applied" : "applied",
-				share.most > share.least ? "at least " : "",
-				SHOW_SHARE(share.least));
+			return memory_printf("applied");
+		return memory_printf(
+			"%s to %s%s of the code",
+			totals->status == PGO_STATUS_STALE ? "STALE: applied" : "applied",
+			share.most > share.least ? "at least " : "", SHOW_SHARE(share.least));
 	}
 }
 
-static char *describe_link(const struct subject *subject)
+static char *describe_link(const struct binary *binary)
 {
-	const struct pgo_totals *totals = &subject->inventory->totals;
+	const struct pgo_totals *totals = &binary->inventory->totals;
 
-	if (subject->inventory->source == PGO_SOURCE_MAP)
-		return new_text("none; link through pgometa to judge each input");
-	return new_text("%s: %s input%s, %s error%s, %s warning%s",
-			pgo_verdict_name(totals->verdict), SHOW_NUMBER(totals->inputs),
-			plural(totals->inputs), SHOW_NUMBER(totals->errors), plural(totals->errors),
-			SHOW_NUMBER(totals->warnings), plural(totals->warnings));
+	if (binary->inventory->source == PGO_SOURCE_MAP)
+		return memory_printf("none; link through pgometa to judge each input");
+	return memory_printf(
+		"%s: %s input%s, %s error%s, %s warning%s", pgo_verdict_name(totals->verdict),
+		SHOW_NUMBER(totals->inputs), plural(totals->inputs), SHOW_NUMBER(totals->errors),
+		plural(totals->errors), SHOW_NUMBER(totals->warnings), plural(totals->warnings));
 }
 
 /* "5: 3 ran, 2 cold" or "500 bytes: 60% ran, 40% cold"; the sum alone unless `counted`. */
@@ -104,10 +104,10 @@ static void print_statement(struct doc *doc, const char *label, char *text)
 	free(text);
 }
 
-static void print_prose(struct doc *doc, const struct subject *subject)
+static void print_prose(struct doc *doc, const struct binary *binary)
 {
-	const struct pgo_totals *totals = &subject->inventory->totals;
-	const struct pgo_summary *summary = &subject->inventory->summary;
+	const struct pgo_totals *totals = &binary->inventory->totals;
+	const struct pgo_summary *summary = &binary->inventory->summary;
 	bool counted = totals->status != PGO_STATUS_NO_METADATA;
 	uint64_t bytes[PGO_PROFILE_COUNT];
 
@@ -115,17 +115,18 @@ static void print_prose(struct doc *doc, const struct subject *subject)
 	bytes[PGO_PROFILE_NONE] = pgo_add_sat(bytes[PGO_PROFILE_NONE], totals->unmapped_bytes);
 	doc_heading(doc, "Summary:");
 	print_statement(doc, "Profile", describe_profile(totals));
-	if (!pgo_object_is_relocatable(subject->obj))
-		print_statement(doc, "Link-time check", describe_link(subject));
+	if (!pgo_object_is_relocatable(binary->obj))
+		print_statement(doc, "Link-time check", describe_link(binary));
 	print_statement(doc, "Functions",
 			describe_parts(totals->coverage.functions, counted, false));
 	print_statement(doc, "Code", describe_parts(bytes, counted, true));
 	if (summary->total)
 		print_statement(doc, "Block executions",
-				new_text("%s in %s blocks; hot from %s, cold up to %s",
-					 SHOW_NUMBER(summary->total), SHOW_NUMBER(totals->blocks),
-					 SHOW_NUMBER(summary->hot_threshold.value),
-					 SHOW_NUMBER(summary->cold_threshold.value)));
+				memory_printf("%s in %s blocks; hot from %s, cold up to %s",
+					      SHOW_NUMBER(summary->total),
+					      SHOW_NUMBER(totals->blocks),
+					      SHOW_NUMBER(summary->hot_threshold.value),
+					      SHOW_NUMBER(summary->cold_threshold.value)));
 }
 
 static const struct column summary_columns[] = {
@@ -153,12 +154,12 @@ static const struct column summary_columns[] = {
 };
 
 /* A row in CSV, and the members of the open object in JSON. */
-static void print_data(struct doc *doc, const struct subject *subject)
+static void print_data(struct doc *doc, const struct binary *binary)
 {
 	static const char *const sources[] = { [PGO_SOURCE_MAP] = "map",
 					       [PGO_SOURCE_STORED] = "pgometa",
 					       [PGO_SOURCE_NOTE] = "note" };
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
 	const struct pgo_summary *summary = &inventory->summary;
 	const uint64_t *functions = totals->coverage.functions;
@@ -169,7 +170,7 @@ static void print_data(struct doc *doc, const struct subject *subject)
 		cell_text(sources[inventory->source]),
 		cell_text(pgo_status_name(totals->status)),
 		cell_text(pgo_verdict_name(totals->verdict)),
-		cell_text(*subject->obj->build_id ? subject->obj->build_id : NULL),
+		cell_text(*binary->obj->build_id ? binary->obj->build_id : NULL),
 		cell_count((struct pgo_count){ totals->inputs, linked }),
 		cell_count((struct pgo_count){ totals->lacking_inputs, linked }),
 		cell_count((struct pgo_count){ totals->errors, linked }),
@@ -200,18 +201,18 @@ static void print_data(struct doc *doc, const struct subject *subject)
 		doc_field(doc, summary_columns[i].key, NULL, cells[i]);
 }
 
-void print_summary(struct doc *doc, const struct subject *subject, bool detailed)
+void overview_print_summary(struct doc *doc, const struct binary *binary, bool detailed)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
 
 	if (pgo_coverage_sum(totals->coverage.functions) || inventory->source != PGO_SOURCE_MAP ||
 	    totals->status == PGO_STATUS_INSTRUMENTED)
-		print_prose(doc, subject);
+		print_prose(doc, binary);
 	doc_begin_object(doc, "summary");
-	print_data(doc, subject);
+	print_data(doc, binary);
 	if (doc->format == FORMAT_JSON || (detailed && doc_is_for_people(doc)))
-		print_cutoffs(doc, &inventory->summary,
+		cutoffs_print(doc, &inventory->summary,
 			      inventory->summary.total ? PGO_CUTOFF_COUNT : 0, CUTOFFS_OF_BLOCKS);
 	doc_end_object(doc);
 }
@@ -225,9 +226,9 @@ static bool is_worth_a_line(const struct pgo_finding *finding)
 	       !(finding->input && pgo_finding_is(finding, PGO_TAG_STALE_PROFILE));
 }
 
-void print_findings(struct doc *doc, const struct subject *subject, size_t limit)
+void overview_print_findings(struct doc *doc, const struct binary *binary, size_t limit)
 {
-	const struct pgo_inventory *inventory = subject->inventory;
+	const struct pgo_inventory *inventory = binary->inventory;
 	size_t seen = 0;
 
 	doc_begin_array(doc, "findings");
@@ -235,13 +236,13 @@ void print_findings(struct doc *doc, const struct subject *subject, size_t limit
 		const struct pgo_finding *finding = &inventory->findings.items[i];
 
 		if (doc->format == FORMAT_JSON) {
-			print_finding(doc, subject->path, finding);
+			finding_print(doc, binary->path, finding);
 		} else if (doc->format == FORMAT_TEXT && is_worth_a_line(finding) &&
 			   seen++ < limit) {
 			if (seen == 1)
 				doc_heading(doc, "Findings:");
 			pgo_out_spaces(doc->out, 2);
-			print_finding(doc, NULL, finding);
+			finding_print(doc, NULL, finding);
 		}
 	}
 	doc_end_array(doc);

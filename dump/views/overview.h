@@ -7,10 +7,10 @@
 #include "output/doc.h"
 
 /* Whether the profile was applied, and to how much. `detailed` adds the cutoffs. */
-void print_summary(struct doc *doc, const struct subject *subject, bool detailed);
+void overview_print_summary(struct doc *doc, const struct binary *binary, bool detailed);
 /* One line on what a file lacks and how to get it; nothing if it has blocks and counts. */
-void print_missing_metadata(struct doc *doc, const struct subject *subject);
+void overview_print_missing(struct doc *doc, const struct binary *binary);
 /* For people, at most `limit` warnings and errors; in JSON, every finding. */
-void print_findings(struct doc *doc, const struct subject *subject, size_t limit);
+void overview_print_findings(struct doc *doc, const struct binary *binary, size_t limit);
 
 #endif

@@ -8,7 +8,7 @@
 
 struct printer {
 	struct doc *doc;
-	const struct subject *subject;
+	const struct binary *binary;
 	struct pgo_probes probes;
 	bool *shown; /* for each node: it, or a function that it was inlined into, is selected */
 	PGO_VEC(const struct pgo_probe_node *) stack; /* of one probe, innermost first */
@@ -34,19 +34,19 @@ static void select_nodes(struct printer *p)
 {
 	const struct pgo_probe_tree *tree = &p->probes.tree;
 
-	p->shown = new_array(tree->nodes.count, sizeof(*p->shown));
+	p->shown = memory_array(tree->nodes.count, sizeof(*p->shown));
 	for (size_t i = 0; i < tree->nodes.count; i++) {
 		const struct pgo_probe_node *node = &tree->nodes.items[i];
 
 		p->shown[i] =
 			(node->caller != PGO_NO_INDEX && p->shown[node->caller]) ||
-			selection_fits_name(p->subject->selection, name_of(p, node->guid).text);
+			selection_fits_name(p->binary->selection, name_of(p, node->guid).text);
 	}
 }
 
 static bool is_shown(const struct printer *p, const struct pgo_probe *probe)
 {
-	struct pgo_count address = p->subject->selection->address;
+	struct pgo_count address = p->binary->selection->address;
 
 	return p->shown[probe->node] &&
 	       (!address.known || (probe->placed && probe->address == address.value));
@@ -64,8 +64,8 @@ static void print_descriptors(struct printer *p)
 	for (size_t i = 0; i < p->probes.functions.count; i++) {
 		const struct pgo_probed_function *function = &p->probes.functions.items[i];
 
-		if (p->subject->selection->address.known ||
-		    !selection_fits_name(p->subject->selection, function->name))
+		if (p->binary->selection->address.known ||
+		    !selection_fits_name(p->binary->selection, function->name))
 			continue;
 		if (!table.rows)
 			doc_heading(p->doc, "Pseudo probe descriptors:");
@@ -132,7 +132,7 @@ static void add_row(struct printer *p, struct table *table, const struct pgo_pro
 	static const char *const types[] = { [PGO_PROBE_CALL_BLOCK] = "block",
 					     [PGO_PROBE_CALL_INDIRECT] = "indirect-call",
 					     [PGO_PROBE_CALL_DIRECT] = "direct-call" };
-	const struct pgo_object *obj = p->subject->obj;
+	const struct pgo_object *obj = p->binary->obj;
 	uint64_t guid = p->probes.tree.nodes.items[probe->node].guid;
 	const struct pgo_probed_function *function = pgo_probes_function(&p->probes, guid);
 	uint32_t section = probe->section || !probe->placed
@@ -176,13 +176,13 @@ static void print_table(struct printer *p)
 		doc_heading(p->doc, "No pseudo probe is selected.");
 }
 
-void print_probes(struct doc *doc, struct subject *subject)
+void probes_print(struct doc *doc, struct binary *binary)
 {
-	struct printer p = { doc, subject };
+	struct printer p = { doc, binary };
 	struct pgo_error err;
 
-	if (!pgo_probes_load(subject->obj, &p.probes, &err))
-		subject_fail(subject, &err);
+	if (!pgo_probes_load(binary->obj, &p.probes, &err))
+		binary_fail(binary, &err);
 	else if (!p.probes.functions.count && !p.probes.tree.probes.count)
 		doc_heading(doc, "No pseudo probes: clang adds them with "
 				 "-fpseudo-probe-for-profiling");
@@ -192,7 +192,7 @@ void print_probes(struct doc *doc, struct subject *subject)
 		print_descriptors(&p);
 	print_table(&p);
 	free(p.shown);
-	pgo_vec_free(&p.stack);
-	pgo_writer_free(&p.text);
-	pgo_probes_free(&p.probes);
+	pgo_vec_deinit(&p.stack);
+	pgo_writer_deinit(&p.text);
+	pgo_probes_deinit(&p.probes);
 }

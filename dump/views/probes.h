@@ -7,6 +7,6 @@
 #include "output/doc.h"
 
 /* Needs no inventory. */
-void print_probes(struct doc *doc, struct subject *subject);
+void probes_print(struct doc *doc, struct binary *binary);
 
 #endif

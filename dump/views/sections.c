@@ -39,7 +39,7 @@ static const char *kind_of(const struct pgo_section *section)
 	return NULL;
 }
 
-bool section_is_named(const struct pgo_section *section, string_list names)
+bool sections_include(const struct pgo_section *section, string_list names)
 {
 	for (size_t i = 0; i < names.count; i++)
 		if (strcmp(section->name, names.items[i]) == 0)
@@ -49,10 +49,10 @@ bool section_is_named(const struct pgo_section *section, string_list names)
 
 static bool is_wanted(const struct pgo_section *section, string_list names)
 {
-	return names.count ? section_is_named(section, names) : kind_of(section) != NULL;
+	return names.count ? sections_include(section, names) : kind_of(section) != NULL;
 }
 
-void print_section_headers(struct doc *doc, const struct subject *subject, string_list names)
+void sections_print_headers(struct doc *doc, const struct binary *binary, string_list names)
 {
 	static const struct column columns[] = {
 		{ "index", "INDEX" },
@@ -67,8 +67,8 @@ void print_section_headers(struct doc *doc, const struct subject *subject, strin
 
 	doc_heading(doc, "Sections:");
 	TABLE_BEGIN(&table, doc, "sections", columns);
-	for (uint32_t i = 1; i < subject_file(subject)->section_count; i++) {
-		const struct pgo_section *section = &subject_file(subject)->sections[i];
+	for (uint32_t i = 1; i < binary_file(binary)->section_count; i++) {
+		const struct pgo_section *section = &binary_file(binary)->sections[i];
 
 		if (is_wanted(section, names))
 			TABLE_ROW(&table, cell_id(i), cell_text(section->name),
@@ -118,7 +118,7 @@ static void write_hex_dump(struct doc *doc, const struct pgo_section *section,
 static void add_contents_row(struct table *table, uint32_t index, const char *name,
 			     struct pgo_bytes bytes)
 {
-	char *hex = new_array(bytes.size + 1, 2);
+	char *hex = memory_array(bytes.size + 1, 2);
 
 	for (size_t i = 0; i < bytes.size; i++)
 		pgo_put_hex(hex + 2 * i, bytes.data[i], 2);
@@ -126,8 +126,8 @@ static void add_contents_row(struct table *table, uint32_t index, const char *na
 	free(hex);
 }
 
-bool print_section_contents(struct doc *doc, const struct subject *subject, string_list names,
-			    struct pgo_error *err)
+bool sections_print_contents(struct doc *doc, const struct binary *binary, string_list names,
+			     struct pgo_error *err)
 {
 	static const struct column columns[] = { { "index" }, { "name" }, { "hex" } };
 	struct table table;
@@ -136,13 +136,13 @@ bool print_section_contents(struct doc *doc, const struct subject *subject, stri
 	if (doc->started)
 		doc_blank_line(doc);
 	TABLE_BEGIN(&table, doc, "contents", columns);
-	for (uint32_t i = 1; i < subject_file(subject)->section_count; i++) {
-		const struct pgo_section *section = &subject_file(subject)->sections[i];
+	for (uint32_t i = 1; i < binary_file(binary)->section_count; i++) {
+		const struct pgo_section *section = &binary_file(binary)->sections[i];
 		struct pgo_bytes bytes;
 
 		if (!is_wanted(section, names))
 			continue;
-		if (!pgo_section_stored_data(subject_file(subject), i, &bytes, err))
+		if (!pgo_section_stored_data(binary_file(binary), i, &bytes, err))
 			ok = false;
 		else if (!doc_is_for_people(doc))
 			add_contents_row(&table, i, section->name, bytes);

@@ -8,11 +8,11 @@
 #include "support/text.h"
 
 /* Below, `names` are the sections that -j named; without any, those that hold PGO data. */
-bool section_is_named(const struct pgo_section *section, string_list names);
+bool sections_include(const struct pgo_section *section, string_list names);
 
-void print_section_headers(struct doc *doc, const struct subject *subject, string_list names);
+void sections_print_headers(struct doc *doc, const struct binary *binary, string_list names);
 /* In text, exactly as objdump -s. False if a section lies outside the file. */
-bool print_section_contents(struct doc *doc, const struct subject *subject, string_list names,
-			    struct pgo_error *err);
+bool sections_print_contents(struct doc *doc, const struct binary *binary, string_list names,
+			     struct pgo_error *err);
 
 #endif

@@ -84,7 +84,7 @@ char *pgo_arena_printf(struct pgo_arena *arena, const char *format, ...)
 	return text;
 }
 
-void pgo_arena_free(struct pgo_arena *arena)
+void pgo_arena_deinit(struct pgo_arena *arena)
 {
 	while (arena->chunks) {
 		struct pgo_arena_chunk *next = arena->chunks->next;

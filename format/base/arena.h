@@ -19,6 +19,6 @@ char *pgo_arena_text(struct pgo_arena *arena, const char *text, size_t length);
 char *pgo_arena_strdup(struct pgo_arena *arena, const char *text);
 char *pgo_arena_printf(struct pgo_arena *arena, const char *format, ...) PGO_PRINTF(2, 3);
 char *pgo_arena_vprintf(struct pgo_arena *arena, const char *format, va_list args) PGO_PRINTF(2, 0);
-void pgo_arena_free(struct pgo_arena *arena);
+void pgo_arena_deinit(struct pgo_arena *arena);
 
 #endif

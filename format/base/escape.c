@@ -9,7 +9,7 @@ static bool is_printable(uint32_t code)
 	       code != 0xfffe && code != 0xffff && code <= 0x10ffff;
 }
 
-size_t pgo_printable_length(const char *text)
+size_t pgo_escape_printable_length(const char *text)
 {
 	static const uint32_t least[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };
 	const uint8_t *bytes = (const uint8_t *)text;
@@ -44,7 +44,7 @@ static const char *copy_plain(struct pgo_out *out, const char *text, const char 
 			continue;
 		}
 
-		size_t length = pgo_printable_length(end);
+		size_t length = pgo_escape_printable_length(end);
 
 		if (!length || (*special && strchr(special, c)))
 			break;

@@ -6,7 +6,7 @@
 #include "base/out.h"
 
 /* The length of the UTF-8 character at `text`; 0 at a control character, invalid bytes or NUL. */
-size_t pgo_printable_length(const char *text);
+size_t pgo_escape_printable_length(const char *text);
 
 /*
  * Writes `text` with each byte that is not printable as "\xNN". `special` lists ASCII characters,

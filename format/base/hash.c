@@ -9,7 +9,7 @@ uint64_t pgo_hash(const void *data, size_t size, uint64_t seed)
 	return XXH3_64bits_withSeed(data, size, seed);
 }
 
-uint64_t pgo_guid(const char *name, size_t length)
+uint64_t pgo_hash_guid(const char *name, size_t length)
 {
 	uint8_t digest[MD5_DIGEST_LENGTH];
 	MD5_CTX context;

@@ -8,6 +8,6 @@
 /* XXH3, 64 bits. */
 uint64_t pgo_hash(const void *data, size_t size, uint64_t seed);
 /* LLVM's identifier for a function name: the first 8 bytes of its MD5, little-endian. */
-uint64_t pgo_guid(const char *name, size_t length);
+uint64_t pgo_hash_guid(const char *name, size_t length);
 
 #endif

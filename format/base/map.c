@@ -69,7 +69,7 @@ uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t i
 	return &slot->value;
 }
 
-void pgo_map_free(struct pgo_map *map)
+void pgo_map_deinit(struct pgo_map *map)
 {
 	free(map->slots);
 	*map = (struct pgo_map){ 0 };

@@ -26,7 +26,7 @@ uint64_t *pgo_map_find(const struct pgo_map *map, uint64_t a, uint64_t b);
 uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t initial);
 /* Makes room for `count` keys in all, which saves growing by steps. False if memory ran out. */
 bool pgo_map_reserve(struct pgo_map *map, size_t count);
-void pgo_map_free(struct pgo_map *map);
+void pgo_map_deinit(struct pgo_map *map);
 
 /* Differs from run to run; for other hash tables that hold untrusted keys. */
 uint64_t pgo_map_seed(void);

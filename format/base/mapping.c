@@ -50,7 +50,7 @@ bool pgo_mapping_open(const char *path, struct pgo_bytes *ret, struct pgo_error 
 	return ok;
 }
 
-void pgo_mapping_close(struct pgo_bytes *mapping)
+void pgo_mapping_deinit(struct pgo_bytes *mapping)
 {
 	if (mapping->size)
 		munmap((void *)mapping->data, mapping->size);

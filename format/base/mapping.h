@@ -11,6 +11,6 @@ bool pgo_is_regular_file(const char *path) __attribute__((nonnull));
 /* The message does not name the file. */
 bool pgo_mapping_open(const char *path, struct pgo_bytes *ret, struct pgo_error *err);
 /* Accepts zeroed bytes. */
-void pgo_mapping_close(struct pgo_bytes *mapping);
+void pgo_mapping_deinit(struct pgo_bytes *mapping);
 
 #endif

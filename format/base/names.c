@@ -70,10 +70,10 @@ uint32_t pgo_names_find(const struct pgo_names *names, const char *text, size_t 
 	return names->list.count ? *probe(names, &name) - 1 : PGO_NO_INDEX;
 }
 
-void pgo_names_free(struct pgo_names *names)
+void pgo_names_deinit(struct pgo_names *names)
 {
-	pgo_vec_free(&names->list);
+	pgo_vec_deinit(&names->list);
 	free(names->slots);
-	pgo_arena_free(&names->arena);
+	pgo_arena_deinit(&names->arena);
 	*names = (struct pgo_names){ 0 };
 }

@@ -23,7 +23,7 @@ struct pgo_names {
 uint32_t pgo_names_add(struct pgo_names *names, const char *text, size_t length);
 /* The name's number, or PGO_NO_INDEX. */
 uint32_t pgo_names_find(const struct pgo_names *names, const char *text, size_t length);
-void pgo_names_free(struct pgo_names *names);
+void pgo_names_deinit(struct pgo_names *names);
 
 static inline const char *pgo_names_text(const struct pgo_names *names, uint32_t number)
 {

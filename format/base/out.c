@@ -13,12 +13,12 @@ enum {
 	MAX_DIGITS = 20
 };
 
-int pgo_drain_to_stream(void *stream, const char *data, size_t size)
+int pgo_out_drain_to_stream(void *stream, const char *data, size_t size)
 {
 	return fwrite(data, 1, size, stream) == size && fflush(stream) == 0 ? 0 : errno;
 }
 
-int pgo_drain_to_writer(void *writer, const char *data, size_t size)
+int pgo_out_drain_to_writer(void *writer, const char *data, size_t size)
 {
 	struct pgo_writer *w = writer;
 

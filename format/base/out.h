@@ -26,8 +26,8 @@ static inline struct pgo_out pgo_out_over(char *buffer, size_t size,
 }
 
 /* Drains for a `FILE *` and for a `struct pgo_writer *`. */
-int pgo_drain_to_stream(void *stream, const char *data, size_t size);
-int pgo_drain_to_writer(void *writer, const char *data, size_t size);
+int pgo_out_drain_to_stream(void *stream, const char *data, size_t size);
+int pgo_out_drain_to_writer(void *writer, const char *data, size_t size);
 
 /* False if anything has been lost, now or earlier. */
 bool pgo_out_flush(struct pgo_out *out);

@@ -39,7 +39,7 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 	return remove(path);
 }
 
-void pgo_scratch_remove(char *directory)
+void pgo_scratch_destroy(char *directory)
 {
 	if (directory)
 		nftw(directory, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);

@@ -8,6 +8,6 @@
 /* A new directory in TMPDIR whose name starts with `prefix`, or NULL. */
 char *pgo_scratch_create(const char *prefix, struct pgo_error *err);
 /* Removes it with its files, and frees the name. Accepts NULL. */
-void pgo_scratch_remove(char *directory);
+void pgo_scratch_destroy(char *directory);
 
 #endif

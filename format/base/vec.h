@@ -35,6 +35,6 @@ void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, si
 #define pgo_vec_lower_bound(v, key, compare) \
 	pgo_lower_bound((v)->items, (v)->count, sizeof(*(v)->items), key, compare)
 
-#define pgo_vec_free(v) (free((v)->items), (v)->items = NULL, (v)->count = (v)->capacity = 0)
+#define pgo_vec_deinit(v) (free((v)->items), (v)->items = NULL, (v)->count = (v)->capacity = 0)
 
 #endif

@@ -38,8 +38,8 @@ void pgo_write_padding(struct pgo_writer *w, size_t alignment)
 		pgo_write_uint(w, 0, 1);
 }
 
-void pgo_writer_free(struct pgo_writer *w)
+void pgo_writer_deinit(struct pgo_writer *w)
 {
-	pgo_vec_free(&w->bytes);
+	pgo_vec_deinit(&w->bytes);
 	w->failed = false;
 }

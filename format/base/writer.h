@@ -21,7 +21,7 @@ void pgo_write_uint(struct pgo_writer *w, uint64_t value, size_t width);
 void pgo_write_padding(struct pgo_writer *w, size_t alignment);
 /* Overwrites an integer that was written at offset `at`. */
 void pgo_patch_uint(struct pgo_writer *w, size_t at, uint64_t value, size_t width);
-void pgo_writer_free(struct pgo_writer *w);
+void pgo_writer_deinit(struct pgo_writer *w);
 
 static inline struct pgo_bytes pgo_writer_bytes(const struct pgo_writer *w)
 {

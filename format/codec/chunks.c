@@ -22,10 +22,10 @@ void pgo_chunk_writer_init(struct pgo_chunk_writer *cw, struct pgo_writer *w, co
 
 void pgo_chunk_writer_deinit(struct pgo_chunk_writer *cw)
 {
-	pgo_writer_free(&cw->strings);
-	pgo_names_free(&cw->known);
-	pgo_vec_free(&cw->offsets);
-	pgo_vec_free(&cw->values);
+	pgo_writer_deinit(&cw->strings);
+	pgo_names_deinit(&cw->known);
+	pgo_vec_deinit(&cw->offsets);
+	pgo_vec_deinit(&cw->values);
 }
 
 uint64_t pgo_chunk_string(struct pgo_chunk_writer *cw, const char *text)

@@ -25,7 +25,7 @@ static uint32_t take_component(uint32_t *value)
 	return bits(all, 1, 5) | bits(all, 7, 7) << 5;
 }
 
-struct pgo_plain_discriminator pgo_decode_plain_discriminator(uint32_t value)
+struct pgo_plain_discriminator pgo_discriminator_decode_plain(uint32_t value)
 {
 	uint32_t base = take_component(&value);
 	uint32_t factor = take_component(&value);
@@ -44,7 +44,7 @@ static uint64_t put_component(uint32_t component, uint64_t rest)
 	return rest << 14 | (component >> 5) << 7 | 1 << 6 | bits(component, 0, 5) << 1;
 }
 
-bool pgo_is_plain_discriminator(uint32_t value)
+bool pgo_discriminator_is_plain(uint32_t value)
 {
 	uint32_t rest = value;
 	uint32_t base = take_component(&rest);
@@ -82,7 +82,7 @@ uint32_t pgo_fs_visible_bits(enum pgo_fs_pass pass)
 	return UINT32_MAX >> (32 - fs_fields[pass].first - fs_fields[pass].width);
 }
 
-bool pgo_decode_probe_discriminator(uint32_t value, struct pgo_probe_discriminator *ret)
+bool pgo_discriminator_decode_probe(uint32_t value, struct pgo_probe_discriminator *ret)
 {
 	/* The tag reads as three plain components of zero, which are always written as 0. */
 	const uint32_t tag = 7;
@@ -131,7 +131,7 @@ static void describe_plain(struct pgo_plain_discriminator plain,
 	add_field(buffer, "copy", plain.copy_id, 0);
 }
 
-const char *pgo_describe_discriminator(uint32_t value, enum pgo_discriminator_encoding encoding,
+const char *pgo_discriminator_describe(uint32_t value, enum pgo_discriminator_encoding encoding,
 				       struct pgo_discriminator_text *buffer)
 {
 	struct pgo_probe_discriminator probe;
@@ -140,10 +140,10 @@ const char *pgo_describe_discriminator(uint32_t value, enum pgo_discriminator_en
 	if (encoding == PGO_ENCODING_FS)
 		for (enum pgo_fs_pass pass = PGO_FS_BASE; pass < PGO_FS_PASS_COUNT; pass++)
 			add_field(buffer, pgo_fs_pass_name(pass), pgo_fs_field(value, pass), 0);
-	else if (pgo_decode_probe_discriminator(value, &probe))
+	else if (pgo_discriminator_decode_probe(value, &probe))
 		describe_probe(probe, buffer);
 	else
-		describe_plain(pgo_decode_plain_discriminator(value), buffer);
+		describe_plain(pgo_discriminator_decode_plain(value), buffer);
 	if (!buffer->text[0])
 		add_field(buffer, "base", 0, UINT32_MAX);
 	return buffer->text;

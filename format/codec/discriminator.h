@@ -17,9 +17,9 @@ struct pgo_plain_discriminator {
 
 #define PGO_PLAIN_COMPONENT_MAX 0xfff
 
-struct pgo_plain_discriminator pgo_decode_plain_discriminator(uint32_t value);
+struct pgo_plain_discriminator pgo_discriminator_decode_plain(uint32_t value);
 /* Whether LLVM would write those components in just this way. */
-bool pgo_is_plain_discriminator(uint32_t value);
+bool pgo_discriminator_is_plain(uint32_t value);
 
 /* Flow-sensitive: the front end and each later pass own a bit field. */
 enum pgo_fs_pass {
@@ -57,7 +57,7 @@ struct pgo_probe_discriminator {
 };
 
 /* False if `value` is not a probe's. No plain value is, but a flow-sensitive one can seem so. */
-bool pgo_decode_probe_discriminator(uint32_t value, struct pgo_probe_discriminator *ret);
+bool pgo_discriminator_decode_probe(uint32_t value, struct pgo_probe_discriminator *ret);
 
 enum pgo_discriminator_encoding {
 	PGO_ENCODING_PLAIN,
@@ -70,7 +70,7 @@ struct pgo_discriminator_text {
 };
 
 /* The fields that say something, such as "base 1, pass2 4". Returns `buffer`'s text. */
-const char *pgo_describe_discriminator(uint32_t value, enum pgo_discriminator_encoding encoding,
+const char *pgo_discriminator_describe(uint32_t value, enum pgo_discriminator_encoding encoding,
 				       struct pgo_discriminator_text *buffer);
 
 #endif

@@ -5,21 +5,21 @@
 
 #define ITEM_AT(vector, index) ((index) < (vector).count ? &(vector).items[index] : NULL)
 
-void pgo_inventory_clear(struct pgo_inventory *inventory)
+void pgo_inventory_deinit(struct pgo_inventory *inventory)
 {
-	pgo_vec_free(&inventory->inputs);
-	pgo_vec_free(&inventory->functions);
-	pgo_vec_free(&inventory->extents);
-	pgo_vec_free(&inventory->calls);
-	pgo_vec_free(&inventory->findings);
-	pgo_arena_free(&inventory->arena);
+	pgo_vec_deinit(&inventory->inputs);
+	pgo_vec_deinit(&inventory->functions);
+	pgo_vec_deinit(&inventory->extents);
+	pgo_vec_deinit(&inventory->calls);
+	pgo_vec_deinit(&inventory->findings);
+	pgo_arena_deinit(&inventory->arena);
 	*inventory = (struct pgo_inventory){ 0 };
 }
 
 void pgo_inventory_destroy(struct pgo_inventory *inventory)
 {
 	if (inventory)
-		pgo_inventory_clear(inventory);
+		pgo_inventory_deinit(inventory);
 	free(inventory);
 }
 

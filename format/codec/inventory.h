@@ -39,7 +39,7 @@ struct pgo_inventory {
 };
 
 /* Frees the contents and leaves the inventory empty. */
-void pgo_inventory_clear(struct pgo_inventory *inventory);
+void pgo_inventory_deinit(struct pgo_inventory *inventory);
 
 /* Works out the totals' coverage and counts again, from the functions and inputs. */
 void pgo_inventory_tally(struct pgo_inventory *inventory);

@@ -251,7 +251,7 @@ bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pg
 
 	bool failed = body.failed || descriptor.failed || w->failed;
 
-	pgo_writer_free(&body);
-	pgo_writer_free(&descriptor);
+	pgo_writer_deinit(&body);
+	pgo_writer_deinit(&descriptor);
 	return !failed || pgo_fail_nomem(err);
 }

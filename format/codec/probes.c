@@ -145,9 +145,9 @@ bool pgo_probe_tree_decode(struct pgo_cursor *c, struct pgo_probe_tree *tree)
 	return true;
 }
 
-void pgo_probe_tree_free(struct pgo_probe_tree *tree)
+void pgo_probe_tree_deinit(struct pgo_probe_tree *tree)
 {
-	pgo_vec_free(&tree->nodes);
-	pgo_vec_free(&tree->probes);
-	pgo_vec_free(&tree->runs);
+	pgo_vec_deinit(&tree->nodes);
+	pgo_vec_deinit(&tree->probes);
+	pgo_vec_deinit(&tree->runs);
 }

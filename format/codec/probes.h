@@ -63,6 +63,6 @@ struct pgo_probe_tree {
 
 /* Appends a whole section; after a failure, the functions before the damage. */
 bool pgo_probe_tree_decode(struct pgo_cursor *c, struct pgo_probe_tree *tree);
-void pgo_probe_tree_free(struct pgo_probe_tree *tree);
+void pgo_probe_tree_deinit(struct pgo_probe_tree *tree);
 
 #endif

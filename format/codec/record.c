@@ -262,12 +262,12 @@ bool pgo_record_decode(struct pgo_cursor *c, bool versioned, size_t address_size
 	return true;
 }
 
-void pgo_record_buffer_free(struct pgo_record_buffer *buffer)
+void pgo_record_buffer_deinit(struct pgo_record_buffer *buffer)
 {
-	pgo_vec_free(&buffer->ranges);
-	pgo_vec_free(&buffer->blocks);
-	pgo_vec_free(&buffer->edges);
-	pgo_vec_free(&buffer->call_ends);
+	pgo_vec_deinit(&buffer->ranges);
+	pgo_vec_deinit(&buffer->blocks);
+	pgo_vec_deinit(&buffer->edges);
+	pgo_vec_deinit(&buffer->call_ends);
 }
 
 uint64_t pgo_record_fingerprint(const struct pgo_record *record, size_t address_size)

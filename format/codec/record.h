@@ -25,7 +25,7 @@ struct pgo_record_buffer {
  */
 bool pgo_record_decode(struct pgo_cursor *c, bool versioned, size_t address_size,
 		       struct pgo_record_buffer *buffer);
-void pgo_record_buffer_free(struct pgo_record_buffer *buffer);
+void pgo_record_buffer_deinit(struct pgo_record_buffer *buffer);
 
 /* A hash of the record without its addresses: the same in an object and in the linked file. */
 uint64_t pgo_record_fingerprint(const struct pgo_record *record, size_t address_size);

@@ -8,15 +8,15 @@ static const char *const tags[PGO_UNIT_TABLE_COUNT] = { PGO_UNIT_TABLES(TAG) };
 
 void pgo_unit_deinit(struct pgo_unit *unit)
 {
-	pgo_vec_free(&unit->functions);
-	pgo_arena_free(&unit->arena);
+	pgo_vec_deinit(&unit->functions);
+	pgo_arena_deinit(&unit->arena);
 }
 
 void pgo_units_deinit(struct pgo_units *units)
 {
 	for (size_t i = 0; i < units->count; i++)
 		pgo_unit_deinit(&units->items[i]);
-	pgo_vec_free(units);
+	pgo_vec_deinit(units);
 }
 
 /* Each of these fills row `i` of its table. */

@@ -18,12 +18,12 @@ struct header {
 	uint64_t size;
 };
 
-bool pgo_is_archive(struct pgo_bytes bytes)
+bool pgo_archive_has_magic(struct pgo_bytes bytes)
 {
 	return pgo_bytes_start_with(bytes, ARMAG) || pgo_bytes_start_with(bytes, THIN_MAGIC);
 }
 
-struct pgo_archive pgo_archive_begin(const char *path, struct pgo_bytes bytes)
+struct pgo_archive pgo_archive_open(const char *path, struct pgo_bytes bytes)
 {
 	return (struct pgo_archive){ .path = path,
 				     .bytes = bytes,
@@ -31,10 +31,10 @@ struct pgo_archive pgo_archive_begin(const char *path, struct pgo_bytes bytes)
 				     .thin = pgo_bytes_start_with(bytes, THIN_MAGIC) };
 }
 
-void pgo_archive_end(struct pgo_archive *archive)
+void pgo_archive_deinit(struct pgo_archive *archive)
 {
-	pgo_mapping_close(&archive->mapping);
-	pgo_arena_free(&archive->arena);
+	pgo_mapping_deinit(&archive->mapping);
+	pgo_arena_deinit(&archive->arena);
 }
 
 static bool is_digit(char c)
@@ -187,7 +187,7 @@ static bool read_nested(struct pgo_archive *archive, struct pgo_member *member,
 	if (!pgo_bytes_start_with(archive->mapping, ARMAG))
 		return pgo_fail(err, PGO_E_FORMAT, "not an ordinary archive");
 
-	struct pgo_archive nested = pgo_archive_begin(member->path, archive->mapping);
+	struct pgo_archive nested = pgo_archive_open(member->path, archive->mapping);
 	struct pgo_member inner;
 	const char *name = NULL;
 
@@ -199,7 +199,7 @@ static bool read_nested(struct pgo_archive *archive, struct pgo_member *member,
 		else
 			pgo_fail_nomem(err);
 	}
-	pgo_archive_end(&nested);
+	pgo_archive_deinit(&nested);
 	return name != NULL;
 }
 
@@ -210,7 +210,7 @@ bool pgo_archive_read(struct pgo_archive *archive, struct pgo_member *member, st
 		*ret = stored_data(archive, member);
 		return true;
 	}
-	pgo_mapping_close(&archive->mapping);
+	pgo_mapping_deinit(&archive->mapping);
 	if (!pgo_mapping_open(member->path, &archive->mapping, err))
 		return false;
 	*ret = archive->mapping;

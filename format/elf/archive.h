@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "base/cursor.h"
 
-/* Its strings last until pgo_archive_end. */
+/* Its strings last until pgo_archive_deinit. */
 struct pgo_member {
 	const char *name; /* as stored; in a thin archive, a path */
 	const char *path; /* the file that holds a thin archive's member; else NULL */
@@ -25,10 +25,10 @@ struct pgo_archive {
 	struct pgo_arena arena;
 };
 
-bool pgo_is_archive(struct pgo_bytes bytes);
+bool pgo_archive_has_magic(struct pgo_bytes bytes);
 
-/* Borrows both arguments. `bytes` must pass pgo_is_archive; `path` locates thin members. */
-struct pgo_archive pgo_archive_begin(const char *path, struct pgo_bytes bytes);
+/* Borrows both arguments. `bytes` must pass pgo_archive_has_magic; `path` locates thin members. */
+struct pgo_archive pgo_archive_open(const char *path, struct pgo_bytes bytes);
 /* Steps over the symbol index and the name table. After an error, the next step is the end. */
 enum pgo_step pgo_archive_next(struct pgo_archive *archive, struct pgo_member *ret,
 			       struct pgo_error *err);
@@ -38,6 +38,6 @@ enum pgo_step pgo_archive_next(struct pgo_archive *archive, struct pgo_member *r
  */
 bool pgo_archive_read(struct pgo_archive *archive, struct pgo_member *member, struct pgo_bytes *ret,
 		      struct pgo_error *err);
-void pgo_archive_end(struct pgo_archive *archive);
+void pgo_archive_deinit(struct pgo_archive *archive);
 
 #endif

@@ -66,6 +66,6 @@ bool pgo_call_graph_read(struct pgo_object *obj, uint32_t section, pgo_symbol_ca
 				&relocations, calls) ||
 		     pgo_fail_within(err, "%s", header->name);
 	}
-	pgo_vec_free(&relocations);
+	pgo_vec_deinit(&relocations);
 	return ok;
 }

@@ -229,7 +229,7 @@ struct pgo_object *pgo_object_open(const char *path, struct pgo_error *err)
 	if (obj)
 		obj->owns_image = true;
 	else
-		pgo_mapping_close(&image);
+		pgo_mapping_deinit(&image);
 	return obj;
 }
 
@@ -240,15 +240,15 @@ void pgo_object_destroy(struct pgo_object *obj)
 	for (uint32_t i = 0; i < obj->section_count; i++)
 		free((void *)obj->sections[i].inflated.data);
 	free(obj->sections);
-	pgo_vec_free(&obj->maps);
-	pgo_vec_free(&obj->code);
-	pgo_vec_free(&obj->loaded);
-	pgo_vec_free(&obj->symbols);
-	pgo_vec_free(&obj->symbols_by_place);
-	pgo_arena_free(&obj->arena);
+	pgo_vec_deinit(&obj->maps);
+	pgo_vec_deinit(&obj->code);
+	pgo_vec_deinit(&obj->loaded);
+	pgo_vec_deinit(&obj->symbols);
+	pgo_vec_deinit(&obj->symbols_by_place);
+	pgo_arena_deinit(&obj->arena);
 	elf_end(obj->elf);
 	if (obj->owns_image)
-		pgo_mapping_close(&obj->image);
+		pgo_mapping_deinit(&obj->image);
 	free(obj);
 }
 

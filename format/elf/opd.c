@@ -39,6 +39,6 @@ bool pgo_opd_follow(struct pgo_object *obj, struct pgo_error *err)
 		if (obj->symbols.items[i].section == index &&
 		    obj->symbols.items[i].type == STT_FUNC)
 			follow(obj, opd, &relocations, &obj->symbols.items[i]);
-	pgo_vec_free(&relocations);
+	pgo_vec_deinit(&relocations);
 	return ok;
 }

@@ -52,14 +52,14 @@ bool pgo_probes_place_absolute(struct pgo_object *obj, uint32_t section,
 				  pgo_relocation_value(obj, relocation, run->value));
 		}
 	}
-	pgo_vec_free(&relocations);
+	pgo_vec_deinit(&relocations);
 	return ok;
 }
 
 static bool add_origin(struct origins *origins, const char *name, struct origin origin,
 		       struct pgo_error *err)
 {
-	origin.guid = pgo_guid(name, strlen(name));
+	origin.guid = pgo_hash_guid(name, strlen(name));
 	return pgo_vec_push(&origins->list, origin) || pgo_fail_nomem(err);
 }
 
@@ -211,7 +211,7 @@ bool pgo_probes_place_relative(struct pgo_object *obj, struct pgo_probe_tree *tr
 	}
 	if (ok)
 		place_runs(tree, &origins);
-	pgo_vec_free(&origins.list);
-	pgo_map_free(&origins.first_by_guid);
+	pgo_vec_deinit(&origins.list);
+	pgo_map_deinit(&origins.first_by_guid);
 	return ok;
 }

@@ -69,7 +69,7 @@ static bool load_functions(struct pgo_object *obj, struct pgo_probes *probes, st
 
 	for (size_t i = 0; stored && i < descriptors.count; i++)
 		stored = add_function(probes, &descriptors.items[i]);
-	pgo_vec_free(&descriptors);
+	pgo_vec_deinit(&descriptors);
 	return stored ? whole : pgo_fail_nomem(err);
 }
 
@@ -115,15 +115,15 @@ bool pgo_probes_load(struct pgo_object *obj, struct pgo_probes *probes, struct p
 
 	bool placed = pgo_probes_place_relative(obj, &probes->tree, err);
 
-	pgo_vec_free(&probes->tree.runs);
+	pgo_vec_deinit(&probes->tree.runs);
 	pgo_vec_sort(&probes->tree.probes, by_place);
 	return whole && placed;
 }
 
-void pgo_probes_free(struct pgo_probes *probes)
+void pgo_probes_deinit(struct pgo_probes *probes)
 {
-	pgo_probe_tree_free(&probes->tree);
-	pgo_vec_free(&probes->functions);
-	pgo_map_free(&probes->functions_by_guid);
-	pgo_arena_free(&probes->arena);
+	pgo_probe_tree_deinit(&probes->tree);
+	pgo_vec_deinit(&probes->functions);
+	pgo_map_deinit(&probes->functions_by_guid);
+	pgo_arena_deinit(&probes->arena);
 }

@@ -32,7 +32,7 @@ struct pgo_probes {
 
 /* Fills an empty set; after a failure, with what came before the damage. Free it either way. */
 bool pgo_probes_load(struct pgo_object *obj, struct pgo_probes *probes, struct pgo_error *err);
-void pgo_probes_free(struct pgo_probes *probes);
+void pgo_probes_deinit(struct pgo_probes *probes);
 
 /* The first descriptor with that GUID, or NULL. */
 const struct pgo_probed_function *pgo_probes_function(const struct pgo_probes *probes,

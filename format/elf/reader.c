@@ -42,9 +42,9 @@ void pgo_reader_destroy(struct pgo_reader *reader)
 {
 	if (!reader)
 		return;
-	pgo_vec_free(&reader->relocations);
-	pgo_writer_free(&reader->patched);
-	pgo_record_buffer_free(&reader->buffer);
+	pgo_vec_deinit(&reader->relocations);
+	pgo_writer_deinit(&reader->patched);
+	pgo_record_buffer_deinit(&reader->buffer);
 	free(reader);
 }
 
@@ -260,7 +260,7 @@ const struct pgo_record *pgo_reader_at(struct pgo_reader *reader, uint32_t map, 
 	return NULL;
 }
 
-const char *pgo_reader_culprit(const struct pgo_reader *reader)
+const char *pgo_reader_damaged_function(const struct pgo_reader *reader)
 {
 	return reader->culprit;
 }

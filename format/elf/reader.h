@@ -9,6 +9,6 @@
 struct pgo_reader *pgo_reader_create_unindexed(struct pgo_object *obj, struct pgo_error *err);
 
 /* After an error: the function whose record is damaged, or NULL if that cannot be told. */
-const char *pgo_reader_culprit(const struct pgo_reader *reader);
+const char *pgo_reader_damaged_function(const struct pgo_reader *reader);
 
 #endif

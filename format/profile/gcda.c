@@ -196,12 +196,12 @@ bool pgo_gcda_read(struct pgo_gcda *gcda, const char *path, struct pgo_error *er
 
 	bool ok = pgo_gcda_init(gcda, mapping, err);
 
-	pgo_mapping_close(&mapping);
+	pgo_mapping_deinit(&mapping);
 	return ok;
 }
 
 void pgo_gcda_deinit(struct pgo_gcda *gcda)
 {
-	pgo_vec_free(&gcda->functions);
+	pgo_vec_deinit(&gcda->functions);
 	*gcda = (struct pgo_gcda){ 0 };
 }

@@ -216,7 +216,7 @@ bool pgo_profdata_open(struct pgo_profdata *profile, const char *path, struct pg
 	struct pgo_bytes mapping;
 
 	if (!pgo_mapping_open(path, &mapping, err) || !pgo_profdata_init(profile, mapping, err)) {
-		pgo_mapping_close(&mapping);
+		pgo_mapping_deinit(&mapping);
 		*profile = (struct pgo_profdata){ 0 };
 		return false;
 	}
@@ -227,7 +227,7 @@ bool pgo_profdata_open(struct pgo_profdata *profile, const char *path, struct pg
 void pgo_profdata_deinit(struct pgo_profdata *profile)
 {
 	if (profile->mapped)
-		pgo_mapping_close(&profile->bytes);
+		pgo_mapping_deinit(&profile->bytes);
 	*profile = (struct pgo_profdata){ 0 };
 }
 
@@ -278,7 +278,7 @@ enum pgo_step pgo_profdata_find(const struct pgo_profdata *profile, const char *
 				struct pgo_profdata_entry *ret, struct pgo_error *err)
 {
 	struct pgo_cursor c = cursor_between(profile, 0, profile->table_at, err);
-	uint64_t wanted = pgo_guid(name, length), count, name_hash;
+	uint64_t wanted = pgo_hash_guid(name, length), count, name_hash;
 
 	if (!seek_bucket(profile, wanted, &c, &count))
 		return PGO_STEP_ERROR;

@@ -27,7 +27,7 @@ bool pgo_checker_raise(struct pgo_checker *checker, enum pgo_tag tag, const char
 	return false;
 }
 
-bool pgo_check_record(struct pgo_checker *checker, const struct pgo_record *record)
+bool pgo_checker_check_record(struct pgo_checker *checker, const struct pgo_record *record)
 {
 	if (!record->block_count)
 		return true;
@@ -35,8 +35,8 @@ bool pgo_check_record(struct pgo_checker *checker, const struct pgo_record *reco
 	    !pgo_vec_reserve(&checker->flows, record->block_count))
 		return false;
 	memset(checker->flows.items, 0, record->block_count * sizeof(*checker->flows.items));
-	if (pgo_check_structure(checker))
-		pgo_check_numbers(checker);
+	if (pgo_checker_check_structure(checker))
+		pgo_checker_check_numbers(checker);
 	return !checker->failed;
 }
 
@@ -45,7 +45,7 @@ bool pgo_checker_finish(struct pgo_checker *checker)
 	for (enum pgo_tag tag = 0; tag < PGO_TAG_COUNT; tag++)
 		checker->failed |=
 			!pgo_finding_add_excess(checker->inventory, tag, checker->raised[tag]);
-	pgo_graph_free(&checker->graph);
-	pgo_vec_free(&checker->flows);
+	pgo_graph_deinit(&checker->graph);
+	pgo_vec_deinit(&checker->flows);
 	return !checker->failed;
 }

@@ -19,7 +19,7 @@ struct pgo_checker {
 };
 
 /* Raises at most one finding of each tag. False if memory ran out. */
-bool pgo_check_record(struct pgo_checker *checker, const struct pgo_record *record);
+bool pgo_checker_check_record(struct pgo_checker *checker, const struct pgo_record *record);
 /* Says how many findings were only counted, and frees the checker. False if memory ran out. */
 bool pgo_checker_finish(struct pgo_checker *checker);
 
@@ -27,9 +27,9 @@ bool pgo_checker_finish(struct pgo_checker *checker);
 bool pgo_checker_raise(struct pgo_checker *checker, enum pgo_tag tag, const char *format, ...)
 	PGO_PRINTF(3, 4) PGO_COLD;
 
-/* The two halves of pgo_check_record. The second needs a record that passed the first. */
-bool pgo_check_structure(struct pgo_checker *checker);
-void pgo_check_numbers(struct pgo_checker *checker);
+/* The two halves of pgo_checker_check_record. The second needs a record that passed the first. */
+bool pgo_checker_check_structure(struct pgo_checker *checker);
+void pgo_checker_check_numbers(struct pgo_checker *checker);
 
 /* Scratch space for one block. */
 struct pgo_block_flow {

@@ -126,8 +126,8 @@ void pgo_glob_index_search(struct pgo_glob_index *index, const char *const *name
 
 void pgo_glob_index_deinit(struct pgo_glob_index *index)
 {
-	pgo_map_free(&index->edges);
-	pgo_vec_free(&index->nodes);
-	pgo_vec_free(&index->earlier);
-	pgo_vec_free(&index->found);
+	pgo_map_deinit(&index->edges);
+	pgo_vec_deinit(&index->nodes);
+	pgo_vec_deinit(&index->earlier);
+	pgo_vec_deinit(&index->found);
 }

@@ -23,7 +23,7 @@ static bool number_blocks(struct pgo_graph *graph)
 	const struct pgo_record *record = graph->record;
 	size_t covered = (size_t)record->block_count * DENSE_IDS_PER_BLOCK + DENSE_IDS_EXTRA;
 
-	pgo_map_free(&graph->sparse);
+	pgo_map_deinit(&graph->sparse);
 	graph->dense.count = 0;
 	if (!pgo_vec_reserve(&graph->dense, covered))
 		return false;
@@ -62,9 +62,9 @@ bool pgo_graph_build(struct pgo_graph *graph, const struct pgo_record *record)
 	return true;
 }
 
-void pgo_graph_free(struct pgo_graph *graph)
+void pgo_graph_deinit(struct pgo_graph *graph)
 {
-	pgo_vec_free(&graph->targets);
-	pgo_vec_free(&graph->dense);
-	pgo_map_free(&graph->sparse);
+	pgo_vec_deinit(&graph->targets);
+	pgo_vec_deinit(&graph->dense);
+	pgo_map_deinit(&graph->sparse);
 }

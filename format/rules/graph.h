@@ -22,7 +22,7 @@ struct pgo_graph {
 
 /* False if memory ran out. The graph is valid as long as the record is. */
 bool pgo_graph_build(struct pgo_graph *graph, const struct pgo_record *record);
-void pgo_graph_free(struct pgo_graph *graph);
+void pgo_graph_deinit(struct pgo_graph *graph);
 
 /*
  * Sets *ret if some loop has more than one way in. Every edge must have a target. False if memory

@@ -78,8 +78,8 @@ bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_s
 	return true;
 }
 
-void pgo_histogram_free(struct pgo_histogram *histogram)
+void pgo_histogram_deinit(struct pgo_histogram *histogram)
 {
-	pgo_map_free(&histogram->groups);
+	pgo_map_deinit(&histogram->groups);
 	histogram->zeros = 0;
 }

@@ -15,6 +15,6 @@ struct pgo_histogram {
 /* Records `count`, `times` times over. Both functions return false if memory ran out. */
 bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t times);
 bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_summary *ret);
-void pgo_histogram_free(struct pgo_histogram *histogram);
+void pgo_histogram_deinit(struct pgo_histogram *histogram);
 
 #endif

@@ -129,7 +129,7 @@ static const char *find_without_sections(struct pgo_bytes image)
 	return holds_gcov_runtime(image) && holds_gcda_name(image) ? GCDA_EVIDENCE : NULL;
 }
 
-bool pgo_find_instrumentation(struct pgo_object *obj, const char **ret, struct pgo_error *err)
+bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct pgo_error *err)
 {
 	bool calls_runtime = false;
 

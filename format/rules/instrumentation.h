@@ -9,6 +9,6 @@
  * Sets *ret to static text that gives the evidence, such as "it has LLVM's profile counters
  * (section __llvm_prf_cnts)", or to NULL. A profile runtime alone is not instrumented.
  */
-bool pgo_find_instrumentation(struct pgo_object *obj, const char **ret, struct pgo_error *err);
+bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct pgo_error *err);
 
 #endif

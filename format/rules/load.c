@@ -10,12 +10,12 @@ static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventor
 {
 	bool check = flags & PGO_LOAD_CHECK;
 	/* The rules need names, and so does the status of an object. */
-	struct pgo_survey survey = { .check = check,
-				     .skip_names = (flags & PGO_LOAD_NO_NAMES) && !check &&
-						   !pgo_object_is_relocatable(obj) };
+	struct pgo_scan scan = { .check = check,
+				 .skip_names = (flags & PGO_LOAD_NO_NAMES) && !check &&
+					       !pgo_object_is_relocatable(obj) };
 
-	return pgo_survey(obj, &survey, inventory, err) &&
-	       (!check || pgo_judge_status(inventory, &survey.evidence) || pgo_fail_nomem(err));
+	return pgo_scan_map(obj, &scan, inventory, err) &&
+	       (!check || pgo_status_judge(inventory, &scan.tally) || pgo_fail_nomem(err));
 }
 
 /* The functions below set the inventory's source if they fill it. */
@@ -49,7 +49,7 @@ static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 	case PGO_STORED_CURRENT:
 		if (pgo_meta_decode(&meta, inventory, err))
 			return true;
-		pgo_inventory_clear(inventory);
+		pgo_inventory_deinit(inventory);
 		pgo_error_prefix(err, PGO_META_SECTION);
 		break;
 	case PGO_STORED_UNREADABLE:

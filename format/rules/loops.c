@@ -138,5 +138,5 @@ void pgo_loops_judge(struct pgo_loop_suspects *suspects, struct pgo_checker *che
 		}
 		checker->graph.record = NULL;
 	}
-	pgo_vec_free(&suspects->list);
+	pgo_vec_deinit(&suspects->list);
 }

@@ -162,7 +162,7 @@ static void check_balance(struct pgo_checker *checker)
 	}
 }
 
-void pgo_check_numbers(struct pgo_checker *checker)
+void pgo_checker_check_numbers(struct pgo_checker *checker)
 {
 	const struct pgo_record *record = checker->graph.record;
 

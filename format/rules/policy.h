@@ -56,7 +56,7 @@ bool pgo_policy_parse(struct pgo_policy *policy, const char *path, struct pgo_by
 /* Adds a setting that was given as the option --NAME=VALUE. */
 bool pgo_policy_set(struct pgo_policy *policy, const char *name, const char *value,
 		    struct pgo_error *err);
-void pgo_policy_free(struct pgo_policy *policy);
+void pgo_policy_deinit(struct pgo_policy *policy);
 
 /* The file that a policy is applied to. */
 struct pgo_judged {

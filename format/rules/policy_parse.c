@@ -291,10 +291,10 @@ bool pgo_policy_read(struct pgo_policy *policy, const char *path, struct pgo_err
 	return ok;
 }
 
-void pgo_policy_free(struct pgo_policy *policy)
+void pgo_policy_deinit(struct pgo_policy *policy)
 {
-	pgo_vec_free(&policy->rules);
+	pgo_vec_deinit(&policy->rules);
 	pgo_glob_index_deinit(&policy->globs);
-	pgo_arena_free(&policy->arena);
+	pgo_arena_deinit(&policy->arena);
 	*policy = (struct pgo_policy){ 0 };
 }

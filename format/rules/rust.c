@@ -47,7 +47,7 @@ static bool is_in_legacy(const char *symbol)
 	return strstr(path, "$core..") || strstr(path, "$alloc..") || strstr(path, "$std..");
 }
 
-bool pgo_is_rust_library_symbol(const char *symbol)
+bool pgo_rust_is_library_symbol(const char *symbol)
 {
 	if (pgo_starts_with(symbol, "_R"))
 		return is_in_v0(symbol);

@@ -12,6 +12,6 @@
  * Whether the symbol names a function of that library, or of a crate that it is built from. A
  * program's own copy of such a crate, as of memchr, cannot be told from the library's.
  */
-bool pgo_is_rust_library_symbol(const char *symbol);
+bool pgo_rust_is_library_symbol(const char *symbol);
 
 #endif

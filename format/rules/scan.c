@@ -10,9 +10,9 @@
 #include "rules/instrumentation.h"
 #include "rules/loops.h"
 
-struct surveyor {
+struct scanner {
 	struct pgo_object *obj;
-	struct pgo_survey *survey;
+	struct pgo_scan *scan;
 	struct pgo_inventory *inventory;
 	struct pgo_checker checker;
 	struct pgo_loop_suspects suspects;
@@ -24,10 +24,10 @@ struct surveyor {
 };
 
 /* Here and below, a function without an error parameter fails only for lack of memory. */
-static bool count_blocks(struct surveyor *s, const struct pgo_record *record,
+static bool count_blocks(struct scanner *s, const struct pgo_record *record,
 			 struct pgo_function *function)
 {
-	bool summarize = pgo_function_is_live(function) && !s->survey->skip_summary;
+	bool summarize = pgo_function_is_live(function) && !s->scan->skip_summary;
 	uint64_t max = 0, total = 0;
 
 	if (!pgo_record_has_counts(record))
@@ -45,7 +45,7 @@ static bool count_blocks(struct surveyor *s, const struct pgo_record *record,
 	return true;
 }
 
-static bool index_entries(struct surveyor *s)
+static bool index_entries(struct scanner *s)
 {
 	for (size_t i = 0; s->ascending && i < s->inventory->functions.count; i++) {
 		const struct pgo_function *function = &s->inventory->functions.items[i];
@@ -60,7 +60,7 @@ static bool index_entries(struct surveyor *s)
 }
 
 /* gold and mold keep the records of functions that they drop or fold into another. */
-static bool settle_fate(struct surveyor *s, const struct pgo_record *record,
+static bool settle_fate(struct scanner *s, const struct pgo_record *record,
 			struct pgo_function *function)
 {
 	const struct pgo_range *entry = &record->ranges[0];
@@ -87,7 +87,7 @@ static bool settle_fate(struct surveyor *s, const struct pgo_record *record,
 	return first;
 }
 
-static bool add_extents(struct surveyor *s, const struct pgo_record *record)
+static bool add_extents(struct scanner *s, const struct pgo_record *record)
 {
 	for (uint32_t i = 0; i < record->range_count; i++) {
 		const struct pgo_range *range = &record->ranges[i];
@@ -100,9 +100,9 @@ static bool add_extents(struct surveyor *s, const struct pgo_record *record)
 	return true;
 }
 
-static bool add_function(struct surveyor *s, const struct pgo_record *record)
+static bool add_function(struct scanner *s, const struct pgo_record *record)
 {
-	struct pgo_survey *survey = s->survey;
+	struct pgo_scan *scan = s->scan;
 	struct pgo_function function = {
 		.name = record->name,
 		.address = record->ranges[0].address,
@@ -111,7 +111,7 @@ static bool add_function(struct surveyor *s, const struct pgo_record *record)
 		.map = record->map,
 		.offset = record->offset,
 	};
-	bool check = survey->check;
+	bool check = scan->check;
 
 	for (uint32_t i = 0; i < record->range_count; i++) {
 		function.size += record->ranges[i].size;
@@ -120,19 +120,19 @@ static bool add_function(struct surveyor *s, const struct pgo_record *record)
 	if (!settle_fate(s, record, &function) || !count_blocks(s, record, &function))
 		return false;
 	if (!(function.flags & PGO_FUNCTION_DEAD))
-		pgo_status_observe(&survey->evidence, s->obj, record, &function);
+		pgo_status_observe(&scan->tally, s->obj, record, &function);
 	if (pgo_function_is_live(&function) && !pgo_object_is_relocatable(s->obj) &&
 	    !add_extents(s, record))
 		return false;
-	if (check && !survey->skip_summary && pgo_function_is_live(&function) &&
+	if (check && !scan->skip_summary && pgo_function_is_live(&function) &&
 	    !pgo_loops_observe(&s->suspects, &s->checker, record, function.max_count.value))
 		return false;
 	return pgo_vec_push(&s->inventory->functions, function) &&
-	       (!survey->visit || survey->visit(survey->user, record, &check)) &&
-	       (!check || pgo_check_record(&s->checker, record));
+	       (!scan->visit || scan->visit(scan->user, record, &check)) &&
+	       (!check || pgo_checker_check_record(&s->checker, record));
 }
 
-static bool read_functions(struct surveyor *s, struct pgo_error *err)
+static bool read_functions(struct scanner *s, struct pgo_error *err)
 {
 	struct pgo_reader *reader = pgo_reader_create_unindexed(s->obj, err);
 	bool ok = reader;
@@ -146,13 +146,14 @@ static bool read_functions(struct surveyor *s, struct pgo_error *err)
 		if (step == PGO_STEP_ITEM)
 			ok = add_function(s, record) || pgo_fail_nomem(err);
 		else
-			ok = pgo_finding_add_damage(s->inventory, pgo_reader_culprit(reader), err);
+			ok = pgo_finding_add_damage(s->inventory,
+						    pgo_reader_damaged_function(reader), err);
 	}
 	pgo_reader_destroy(reader);
 	return ok;
 }
 
-static void resolve_symbol(const struct surveyor *s, uint32_t index, const char **name,
+static void resolve_symbol(const struct scanner *s, uint32_t index, const char **name,
 			   uint32_t *function)
 {
 	*name = NULL;
@@ -172,7 +173,7 @@ static void resolve_symbol(const struct surveyor *s, uint32_t index, const char 
 		*name = s->inventory->functions.items[*found].name;
 }
 
-static bool read_calls(struct surveyor *s, struct pgo_error *err)
+static bool read_calls(struct scanner *s, struct pgo_error *err)
 {
 	pgo_symbol_calls calls = { 0 };
 	bool ok = true;
@@ -190,8 +191,8 @@ static bool read_calls(struct surveyor *s, struct pgo_error *err)
 		resolve_symbol(s, calls.items[i].callee, &call.callee, &call.callee_function);
 		ok = pgo_vec_push(&s->inventory->calls, call) || pgo_fail_nomem(err);
 	}
-	s->survey->evidence.has_call_graph = calls.count != 0;
-	pgo_vec_free(&calls);
+	s->scan->tally.has_call_graph = calls.count != 0;
+	pgo_vec_deinit(&calls);
 	return ok;
 }
 
@@ -203,20 +204,20 @@ static int by_address(const void *left, const void *right)
 					: PGO_COMPARE(a->function, b->function);
 }
 
-static bool read_symbols(struct surveyor *s, struct pgo_error *err)
+static bool read_symbols(struct scanner *s, struct pgo_error *err)
 {
-	return (pgo_find_instrumentation(s->obj, &s->survey->evidence.instrumentation, err) &&
-		(!s->obj->maps.count || s->survey->skip_names || pgo_symbols_index(s->obj, err))) ||
+	return (pgo_instrumentation_find(s->obj, &s->scan->tally.instrumentation, err) &&
+		(!s->obj->maps.count || s->scan->skip_names || pgo_symbols_index(s->obj, err))) ||
 	       pgo_finding_add_damage(s->inventory, NULL, err);
 }
 
-bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_inventory *inventory,
-		struct pgo_error *err)
+bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inventory *inventory,
+		  struct pgo_error *err)
 {
-	struct surveyor s = { obj, survey, inventory, .checker = { obj, inventory },
-			      .ascending = !pgo_object_is_relocatable(obj) };
+	struct scanner s = { obj, scan, inventory, .checker = { obj, inventory },
+			     .ascending = !pgo_object_is_relocatable(obj) };
 
-	survey->evidence = (struct pgo_evidence){ 0 };
+	scan->tally = (struct pgo_status_tally){ 0 };
 	inventory->source = PGO_SOURCE_MAP;
 
 	bool ok =
@@ -225,12 +226,12 @@ bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_in
 
 	pgo_loops_judge(&s.suspects, &s.checker);
 	ok = (pgo_checker_finish(&s.checker) || pgo_fail_nomem(err)) && ok;
-	pgo_histogram_free(&s.histogram);
-	pgo_map_free(&s.entries);
+	pgo_histogram_deinit(&s.histogram);
+	pgo_map_deinit(&s.entries);
 	if (!ok)
 		return false;
 	pgo_vec_sort(&inventory->extents, by_address);
-	if (!pgo_status_decide(&survey->evidence, obj, inventory))
+	if (!pgo_status_decide(&scan->tally, obj, inventory))
 		return pgo_fail_nomem(err);
 	pgo_inventory_tally(inventory);
 	return true;

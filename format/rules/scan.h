@@ -5,7 +5,7 @@
 
 #include "rules/status.h"
 
-struct pgo_survey {
+struct pgo_scan {
 	bool check;	   /* apply the rules for records */
 	bool skip_summary; /* an input's is of no use to a link */
 	bool skip_names;
@@ -16,7 +16,7 @@ struct pgo_survey {
 	bool (*visit)(void *user, const struct pgo_record *record, bool *check);
 	void *user;
 
-	struct pgo_evidence evidence; /* a result */
+	struct pgo_status_tally tally; /* a result */
 };
 
 /*
@@ -24,7 +24,7 @@ struct pgo_survey {
  * becomes findings, so only lack of memory fails. Findings on the file as a whole, which depend on
  * why it is looked at, are left to the caller.
  */
-bool pgo_survey(struct pgo_object *obj, struct pgo_survey *survey, struct pgo_inventory *inventory,
-		struct pgo_error *err);
+bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inventory *inventory,
+		  struct pgo_error *err);
 
 #endif

@@ -60,7 +60,7 @@ static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_recor
 	       pgo_starts_with(record->name, "OUTLINED_FUNCTION_");
 }
 
-static void observe_branches(struct pgo_evidence *evidence, const struct pgo_record *record)
+static void observe_branches(struct pgo_status_tally *tally, const struct pgo_record *record)
 {
 	for (uint32_t i = 0; i < record->block_count; i++) {
 		if (record->blocks[i].edge_count != 2)
@@ -68,21 +68,21 @@ static void observe_branches(struct pgo_evidence *evidence, const struct pgo_rec
 
 		const struct pgo_edge *edges = &record->edges[record->blocks[i].first_edge];
 
-		evidence->branches++;
-		evidence->uneven_branches += edges[0].probability != edges[1].probability;
+		tally->branches++;
+		tally->uneven_branches += edges[0].probability != edges[1].probability;
 	}
 }
 
-void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
+void pgo_status_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
 			const struct pgo_record *record, struct pgo_function *function)
 {
 	if (!record->entry_count.known)
 		return;
-	evidence->counted++;
+	tally->counted++;
 	if (pgo_object_is_relocatable(obj))
-		observe_branches(evidence, record);
+		observe_branches(tally, record);
 	if (record->entry_count.value) {
-		evidence->ran++;
+		tally->ran++;
 		function->profile = PGO_PROFILE_RAN;
 		return;
 	}
@@ -91,23 +91,23 @@ void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *
 
 	enum placement placement = placement_of(obj, record);
 
-	if (record->name && pgo_is_rust_library_symbol(record->name)) {
-		evidence->library++;
-		evidence->library_cold += placement == PLACED_AS_UNLIKELY;
+	if (record->name && pgo_rust_is_library_symbol(record->name)) {
+		tally->library++;
+		tally->library_cold += placement == PLACED_AS_UNLIKELY;
 		function->profile =
 			placement == PLACED_AS_UNLIKELY ? PGO_PROFILE_COLD : PGO_PROFILE_NONE;
 	} else if (placement == PLACED_AS_UNLIKELY) {
-		evidence->cold++;
+		tally->cold++;
 		function->profile = PGO_PROFILE_COLD;
 	} else if (placement == PLACED_PLAINLY && may_be_left_out(obj, record)) {
-		evidence->doubtful++;
+		tally->doubtful++;
 	} else if (placement == PLACED_PLAINLY) {
-		evidence->missing++;
+		tally->missing++;
 		function->profile = PGO_PROFILE_NONE;
 	}
 }
 
-void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
+void pgo_status_tally_add(struct pgo_status_tally *sum, const struct pgo_status_tally *part)
 {
 	sum->has_call_graph |= part->has_call_graph;
 	sum->counted += part->counted;
@@ -127,38 +127,37 @@ void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part)
  * Nothing in an object names the kind of its profile. But samples are matched to code by probes or
  * by discriminators, which clang otherwise writes only when asked.
  */
-bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence)
+bool pgo_status_tally_suggests_sampling(const struct pgo_status_tally *tally)
 {
-	return evidence->has_probes || evidence->has_discriminators;
+	return tally->has_probes || tally->has_discriminators;
 }
 
-bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence)
+bool pgo_status_tally_is_unoptimized(const struct pgo_status_tally *tally)
 {
-	return !evidence->cold && evidence->uneven_branches * RARE < evidence->branches;
+	return !tally->cold && tally->uneven_branches * RARE < tally->branches;
 }
 
-enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled)
+enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled)
 {
 	/* Where nothing ran, the library's functions may be in .text.unlikely as declared cold. */
-	uint64_t telling = evidence->ran + evidence->cold + evidence->missing +
-			   (evidence->ran ? evidence->library_cold : 0);
-	bool many_missing =
-		evidence->missing && evidence->missing * 100 >= telling * PGO_STALE_PERCENT;
+	uint64_t telling =
+		tally->ran + tally->cold + tally->missing + (tally->ran ? tally->library_cold : 0);
+	bool many_missing = tally->missing && tally->missing * 100 >= telling * PGO_STALE_PERCENT;
 
-	if (evidence->instrumentation)
+	if (tally->instrumentation)
 		return PGO_STATUS_INSTRUMENTED;
-	if (!evidence->counted)
+	if (!tally->counted)
 		return PGO_STATUS_NO_METADATA;
-	if (evidence->ran || evidence->has_call_graph)
-		return many_missing && !sampled && !pgo_evidence_is_unoptimized(evidence)
+	if (tally->ran || tally->has_call_graph)
+		return many_missing && !sampled && !pgo_status_tally_is_unoptimized(tally)
 			       ? PGO_STATUS_STALE
 			       : PGO_STATUS_PROFILED;
 	/* A program's own copies of generic functions, or else the precompiled library. */
-	if (evidence->library == evidence->counted)
-		return evidence->library_cold * 2 > evidence->library ? PGO_STATUS_COLD
-								      : PGO_STATUS_NO_METADATA;
+	if (tally->library == tally->counted)
+		return tally->library_cold * 2 > tally->library ? PGO_STATUS_COLD
+								: PGO_STATUS_NO_METADATA;
 	/* Even without a profile, a function declared cold goes to .text.unlikely. */
-	return evidence->cold && !many_missing ? PGO_STATUS_COLD : PGO_STATUS_UNPROFILED;
+	return tally->cold && !many_missing ? PGO_STATUS_COLD : PGO_STATUS_UNPROFILED;
 }
 
 static void correct_function(struct pgo_function *function, bool unprofiled, bool unoptimized)
@@ -171,7 +170,7 @@ static void correct_function(struct pgo_function *function, bool unprofiled, boo
 }
 
 /* With a sample profile there is about one for each branch; rustc writes a few for macros. */
-static bool find_discriminators(struct pgo_evidence *evidence, struct pgo_object *obj)
+static bool find_discriminators(struct pgo_status_tally *tally, struct pgo_object *obj)
 {
 	/* DW_LNE_set_discriminator, with a value of one byte. */
 	static const char opcode[] = { 0, 2, 4 };
@@ -187,36 +186,36 @@ static bool find_discriminators(struct pgo_evidence *evidence, struct pgo_object
 	for (const uint8_t *at = lines.data, *end = at + lines.size;
 	     (at = memmem(at, (size_t)(end - at), opcode, sizeof(opcode))); at += sizeof(opcode))
 		count++;
-	evidence->has_discriminators = count > 1 && count * RARE >= evidence->branches;
+	tally->has_discriminators = count > 1 && count * RARE >= tally->branches;
 	return true;
 }
 
-bool pgo_status_decide(struct pgo_evidence *evidence, struct pgo_object *obj,
+bool pgo_status_decide(struct pgo_status_tally *tally, struct pgo_object *obj,
 		       struct pgo_inventory *inventory)
 {
-	if (evidence->counted && pgo_object_is_relocatable(obj)) {
-		evidence->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
-		if (!evidence->has_probes && !find_discriminators(evidence, obj))
+	if (tally->counted && pgo_object_is_relocatable(obj)) {
+		tally->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
+		if (!tally->has_probes && !find_discriminators(tally, obj))
 			return false;
 	}
 
-	enum pgo_status status = pgo_status_of(evidence, pgo_evidence_suggests_sampling(evidence));
+	enum pgo_status status = pgo_status_of(tally, pgo_status_tally_suggests_sampling(tally));
 	bool unprofiled = status == PGO_STATUS_UNPROFILED ||
-			  (status == PGO_STATUS_INSTRUMENTED && !evidence->ran);
+			  (status == PGO_STATUS_INSTRUMENTED && !tally->ran);
 
 	inventory->totals.status = status;
 	for (size_t i = 0; i < inventory->functions.count; i++)
 		correct_function(&inventory->functions.items[i], unprofiled,
-				 pgo_evidence_is_unoptimized(evidence));
+				 pgo_status_tally_is_unoptimized(tally));
 	return true;
 }
 
-bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence *evidence)
+bool pgo_status_judge(struct pgo_inventory *inventory, const struct pgo_status_tally *tally)
 {
 	switch (inventory->totals.status) {
 	case PGO_STATUS_INSTRUMENTED:
 		return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s",
-				       evidence->instrumentation);
+				       tally->instrumentation);
 	case PGO_STATUS_UNPROFILED:
 		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
 				       "every entry count is 0") &&
@@ -226,7 +225,7 @@ bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence
 		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
 				       "%" PRIu64 " of %" PRIu64
 				       " functions found no usable profile",
-				       evidence->missing, evidence->counted) &&
+				       tally->missing, tally->counted) &&
 		       pgo_finding_advise(inventory, "train again on the current source");
 	case PGO_STATUS_NO_METADATA:
 		return inventory->damaged ||

@@ -11,8 +11,8 @@
 #define PGO_STALE_PERCENT 25
 
 /* What a file's status rests on. Zero it, then observe each live function. */
-struct pgo_evidence {
-	const char *instrumentation; /* see pgo_find_instrumentation */
+struct pgo_status_tally {
+	const char *instrumentation; /* see pgo_instrumentation_find */
 	bool has_call_graph;
 	uint64_t counted; /* functions with an entry count */
 	uint64_t ran;	  /* with one above 0 */
@@ -30,28 +30,28 @@ struct pgo_evidence {
 	bool has_probes, has_discriminators;
 };
 
-/* Adds one file's evidence to a sum. */
-void pgo_evidence_add(struct pgo_evidence *sum, const struct pgo_evidence *part);
+/* Adds one file's tally to a sum. */
+void pgo_status_tally_add(struct pgo_status_tally *sum, const struct pgo_status_tally *part);
 
 /*
  * In two kinds of build, a function that never ran looks like one that the profile missed: with
  * a sample profile, and at -O0.
  */
-bool pgo_evidence_suggests_sampling(const struct pgo_evidence *evidence);
-bool pgo_evidence_is_unoptimized(const struct pgo_evidence *evidence);
+bool pgo_status_tally_suggests_sampling(const struct pgo_status_tally *tally);
+bool pgo_status_tally_is_unoptimized(const struct pgo_status_tally *tally);
 
 /* `sampled` says whether the profile is taken to be a sample profile. */
-enum pgo_status pgo_status_of(const struct pgo_evidence *evidence, bool sampled);
+enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled);
 
 /* Notes a function, and gives it the profile that it has if its file has one at all. */
-void pgo_status_observe(struct pgo_evidence *evidence, const struct pgo_object *obj,
+void pgo_status_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
 			const struct pgo_record *record, struct pgo_function *function);
 
 /* Sets the inventory's status, and corrects its functions' profiles. False if memory ran out. */
-bool pgo_status_decide(struct pgo_evidence *evidence, struct pgo_object *obj,
+bool pgo_status_decide(struct pgo_status_tally *tally, struct pgo_object *obj,
 		       struct pgo_inventory *inventory);
 
 /* Raises the finding that the inventory's status calls for. False if memory ran out. */
-bool pgo_judge_status(struct pgo_inventory *inventory, const struct pgo_evidence *evidence);
+bool pgo_status_judge(struct pgo_inventory *inventory, const struct pgo_status_tally *tally);
 
 #endif

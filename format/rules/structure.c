@@ -73,7 +73,7 @@ static bool check_edges(struct pgo_checker *checker, uint32_t from)
 	return true;
 }
 
-bool pgo_check_structure(struct pgo_checker *checker)
+bool pgo_checker_check_structure(struct pgo_checker *checker)
 {
 	const struct pgo_record *record = checker->graph.record;
 

@@ -112,7 +112,7 @@ static bool add_for_linker(struct parser *p, const char *word, struct pgo_error 
 		ok = pgo_vec_push(&p->command->arguments,
 				  (struct argument){ words.items[i], true }) ||
 		     pgo_fail_nomem(err);
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -170,7 +170,7 @@ static bool read_arguments(struct parser *p, struct pgo_error *err)
 			(command->tool == TOOL_UNKNOWN && looks_bare(&words));
 	ok = ok && add_arguments(p, &words, err);
 	command->has_response_file = p->expansion.files > 0;
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -333,8 +333,8 @@ bool command_parse(const char *const *words, size_t count, bool known_to_link,
 
 void command_free(struct link_command *command)
 {
-	pgo_vec_free(&command->arguments);
-	pgo_vec_free(&command->inputs);
-	pgo_vec_free(&command->own_options);
-	pgo_arena_free(&command->arena);
+	pgo_vec_deinit(&command->arguments);
+	pgo_vec_deinit(&command->inputs);
+	pgo_vec_deinit(&command->own_options);
+	pgo_arena_deinit(&command->arena);
 }

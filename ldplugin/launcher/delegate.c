@@ -21,7 +21,7 @@ static bool find_last_program(struct pgo_bytes jobs, struct pgo_arena *arena, co
 					arena, &words);
 
 	*ret = ok && words.count ? words.items[0] : NULL;
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -48,7 +48,7 @@ static bool find_linker(struct link_command *command, const char **ret)
 	}
 	if (fd >= 0)
 		close(fd);
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -93,7 +93,7 @@ static bool delegate_link(struct link_command *command, const word_list *options
 			ok = rewrite_add_for_linker(command, OWN_PREFIX, options->items[i], &extra);
 		ok = ok && rewrite_extend(command, &extra, ret);
 	}
-	pgo_vec_free(&extra);
+	pgo_vec_deinit(&extra);
 	return ok;
 }
 

@@ -97,7 +97,7 @@ bool feed_map(struct merge *merge, const struct link_command *command, struct pg
 						? MERGE_LTO_FLAGS_LLD
 						: MERGE_LTO_FLAGS_GOLD);
 	map_files_free(&files);
-	pgo_names_free(&code);
+	pgo_names_deinit(&code);
 	pgo_object_destroy(output);
 	return ok;
 }

@@ -30,7 +30,7 @@ static bool read_environment(struct invocation *invocation, struct pgo_error *er
 		ok = merge_options_set(&invocation->settings,
 				       words.items[i] + strspn(words.items[i], "-"), err) ||
 		     pgo_fail_within(err, "PGOMETA_OPTIONS");
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -61,7 +61,7 @@ static bool supply_linker(struct invocation *invocation, char **arguments, struc
 	for (size_t i = 0; i < words.count; i++)
 		if (pgo_starts_with(words.items[i], OWN_PREFIX OWN_LINKER))
 			named = words.items[i] + strlen(OWN_PREFIX OWN_LINKER);
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	linker = named ? named : linker && *linker ? linker : "cc";
 	if (ok && strcmp(basename(linker), PROGRAM) == 0)
 		return pgo_fail(err, PGO_E_MALFORMED, "the linker cannot be %s itself", linker);
@@ -107,9 +107,9 @@ bool invocation_parse(int argc, char **argv, struct invocation *ret, struct pgo_
 
 void invocation_free(struct invocation *invocation)
 {
-	pgo_vec_free(&invocation->options);
-	pgo_vec_free(&invocation->command);
-	pgo_arena_free(&invocation->arena);
+	pgo_vec_deinit(&invocation->options);
+	pgo_vec_deinit(&invocation->command);
+	pgo_arena_deinit(&invocation->arena);
 }
 
 static void print_option(const char *name, const char *argument, const char *help)

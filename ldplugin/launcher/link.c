@@ -95,7 +95,7 @@ static bool follow_up(struct link *link, struct pgo_error *err)
 			written ? "not checked: the linker wrote no map"
 				: "not checked: the link wrote another file; name it with -o",
 			err);
-	pgo_mapping_close(&map);
+	pgo_mapping_deinit(&map);
 	if (!ok && wanted && written) {
 		leave_unchecked(link, NULL, &(struct pgo_error){ 0 });
 		unlink(output);
@@ -126,8 +126,8 @@ bool link_checked(struct link_command *command, const struct merge_options *opti
 	bool ok = scratch && plan(&link, scratch, &words, err) && run(&link, &words, err);
 
 	merge_destroy(link.merge);
-	pgo_vec_free(&words);
-	pgo_scratch_remove(scratch);
+	pgo_vec_deinit(&words);
+	pgo_scratch_destroy(scratch);
 	*status = ok || link.status ? link.status : W_EXITCODE(EXIT_FAILURE, 0);
 	return ok;
 }

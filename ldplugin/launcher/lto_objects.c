@@ -68,7 +68,7 @@ const char *lto_objects_find(const struct lto_objects *objects, const struct map
 
 void lto_objects_free(struct lto_objects *objects)
 {
-	pgo_vec_free(&objects->paths);
-	pgo_map_free(&objects->sections);
-	pgo_arena_free(&objects->arena);
+	pgo_vec_deinit(&objects->paths);
+	pgo_map_deinit(&objects->sections);
+	pgo_arena_deinit(&objects->arena);
 }

@@ -17,7 +17,7 @@ enum {
 static int complain(const struct pgo_error *err, int status)
 {
 	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
 
 	pgo_out_text(&out, PROGRAM ": ");
 	pgo_escape_text(&out, err->message);
@@ -52,7 +52,7 @@ static int run_command(struct invocation *invocation, struct link_command *comma
 	} else if (ok) {
 		ok = link_checked(command, &invocation->settings, &status, &err);
 	}
-	pgo_vec_free(&instead);
+	pgo_vec_deinit(&instead);
 	return ok ? status : complain(&err, status);
 }
 

@@ -138,7 +138,7 @@ static bool sort_by_loads(struct reader *r, struct pgo_bytes map)
 	struct linker_map lines = linker_map_over(map);
 	struct map_text load;
 
-	pgo_map_free(&r->given);
+	pgo_map_deinit(&r->given);
 	while (linker_map_next_load(&lines, &load)) {
 		const char *path = pgo_arena_text(&r->files->arena, load.start, load.length);
 
@@ -197,7 +197,7 @@ bool map_files_read(struct map_files *ret, struct pgo_bytes map, const struct li
 		ok = add_entry(&r, &entry, lines.past_loads);
 	ok = ok && sort_files(&r, map);
 	lto_objects_free(&r.kept);
-	pgo_map_free(&r.given);
+	pgo_map_deinit(&r.given);
 	return ok;
 }
 
@@ -210,7 +210,7 @@ struct map_file *map_files_of(const struct map_files *files, const struct map_en
 
 void map_files_free(struct map_files *files)
 {
-	pgo_vec_free(&files->all);
-	pgo_names_free(&files->names);
-	pgo_arena_free(&files->arena);
+	pgo_vec_deinit(&files->all);
+	pgo_names_deinit(&files->names);
+	pgo_arena_deinit(&files->arena);
 }

@@ -68,7 +68,7 @@ static bool add_edited_arguments(struct link_command *command, const word_list *
 			ok = add_argument(command, command->arguments.items[i], &words);
 	}
 	ok = ok && (!words.count || add_around(words.items, words.count, extra, ret));
-	pgo_vec_free(&words);
+	pgo_vec_deinit(&words);
 	return ok;
 }
 
@@ -78,7 +78,7 @@ static bool move_to_response_file(struct link_command *command, const char *path
 {
 	FILE *stream = fopen(path, "we");
 	char buffer[BUFSIZ];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stream);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stream);
 
 	if (!stream)
 		return pgo_fail_errno(err, path);
@@ -109,7 +109,7 @@ bool rewrite_command(struct link_command *command, const struct additions *addit
 		ok = rewrite_add_for_linker(command, "-Map=", additions->map, &last);
 	ok = ok && (edited ? add_edited_arguments(command, &last, ret)
 			   : add_given_arguments(command, &last, ret));
-	pgo_vec_free(&last);
+	pgo_vec_deinit(&last);
 	if (!ok)
 		return pgo_fail_nomem(err);
 	if (edited && command->has_response_file && additions->response_file &&

@@ -72,13 +72,13 @@ bool words_expand(struct expansion *expansion, const char *word, word_list *word
 
 	bool ok = words_split(text, expansion->arena, &inner) || pgo_fail_nomem(err);
 
-	pgo_mapping_close(&text);
+	pgo_mapping_deinit(&text);
 	if (++expansion->files > MAX_RESPONSE_FILES)
 		ok = pgo_fail(err, PGO_E_LIMIT,
 			      "%s: more than %d response files; does one name itself?", word + 1,
 			      MAX_RESPONSE_FILES);
 	for (size_t i = 0; ok && i < inner.count; i++)
 		ok = words_expand(expansion, inner.items[i], words, err);
-	pgo_vec_free(&inner);
+	pgo_vec_deinit(&inner);
 	return ok;
 }

@@ -158,11 +158,11 @@ bool merge_append(const char *path, struct pgo_object *obj, const struct pgo_inv
 		  pgo_note_encode(&inventory->totals, obj->target.big_endian, &note, err) &&
 		  compose(&a, &meta, &note, err) && write_out(&a, path, err);
 
-	pgo_writer_free(&meta);
-	pgo_writer_free(&note);
-	pgo_writer_free(&a.tail);
-	pgo_writer_free(&a.names);
-	pgo_writer_free(&a.table);
-	pgo_writer_free(&a.header);
+	pgo_writer_deinit(&meta);
+	pgo_writer_deinit(&note);
+	pgo_writer_deinit(&a.tail);
+	pgo_writer_deinit(&a.names);
+	pgo_writer_deinit(&a.table);
+	pgo_writer_deinit(&a.header);
 	return ok || pgo_fail_within(err, "cannot append " PGO_META_SECTION);
 }

@@ -42,9 +42,9 @@ static bool read_members(struct merge_archive *archive, const char *path, struct
 
 	if (!pgo_mapping_open(path, &archive->image, err))
 		return false;
-	if (!pgo_is_archive(archive->image))
+	if (!pgo_archive_has_magic(archive->image))
 		return pgo_fail(err, PGO_E_FORMAT, "it is not an archive");
-	archive->reader = pgo_archive_begin(path, archive->image);
+	archive->reader = pgo_archive_open(path, archive->image);
 	while ((step = pgo_archive_next(&archive->reader, &entry.member, err)) == PGO_STEP_ITEM) {
 		/* gold's map calls a nested archive's member by the name that reading it gives. */
 		if (entry.member.nested_header && !pgo_archive_read(&archive->reader, &entry.member,
@@ -96,11 +96,11 @@ void merge_archives_deinit(struct merge_archives *archives)
 	for (size_t i = 0; i < archives->all.count; i++) {
 		struct merge_archive *archive = &archives->all.items[i];
 
-		pgo_archive_end(&archive->reader);
-		pgo_mapping_close(&archive->image);
-		pgo_vec_free(&archive->members);
-		pgo_map_free(&archive->index);
+		pgo_archive_deinit(&archive->reader);
+		pgo_mapping_deinit(&archive->image);
+		pgo_vec_deinit(&archive->members);
+		pgo_map_deinit(&archive->index);
 	}
-	pgo_vec_free(&archives->all);
-	pgo_names_free(&archives->paths);
+	pgo_vec_deinit(&archives->all);
+	pgo_names_deinit(&archives->paths);
 }

@@ -221,7 +221,7 @@ void merge_attribution_deinit(struct merge_attribution *attribution)
 	free(attribution->origins);
 	free(attribution->destinations);
 	free(attribution->left_code);
-	pgo_map_free(&attribution->unexplained);
+	pgo_map_deinit(&attribution->unexplained);
 }
 
 void merge_attribution_apply(const struct merge_attribution *attribution,

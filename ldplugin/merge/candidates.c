@@ -96,7 +96,7 @@ static bool build(struct merge_index *index, const struct merge_resolution *reso
 		for (uint32_t c = 0; ok && c < objects->items[i]->copies.count; c++)
 			ok = add_candidate(&all, kind, resolution, objects->items[i], c);
 	ok = ok && fill_buckets(index, &all);
-	pgo_vec_free(&all);
+	pgo_vec_deinit(&all);
 	return ok;
 }
 
@@ -155,7 +155,7 @@ struct merge_span merge_candidates_named(struct merge_candidates *candidates,
 void merge_candidates_deinit(struct merge_candidates *candidates)
 {
 	for (size_t i = 0; i < MERGE_KEY_KINDS; i++) {
-		pgo_vec_free(&candidates->indexes[i].list);
+		pgo_vec_deinit(&candidates->indexes[i].list);
 		free(candidates->indexes[i].starts);
 	}
 }

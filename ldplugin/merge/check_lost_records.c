@@ -134,7 +134,7 @@ bool merge_check_lost_records(const struct merge_link *link, struct pgo_inventor
 			     " lost from this input in all); if the input comes from \"ld -r\", "
 			     "link its objects directly or from an archive",
 			     losses[i].functions);
-	pgo_map_free(&unmatched);
+	pgo_map_deinit(&unmatched);
 	free(losses);
 	return ok;
 }

@@ -64,7 +64,7 @@ bool merge_check_probes(const struct merge_link *link, struct pgo_inventory *inv
 		for (uint32_t f = 0; ok && f < link->selection->objects.items[i]->checksums.count;
 		     f++)
 			ok = compare(&c, link->selection->objects.items[i], f);
-	pgo_map_free(&c.first);
+	pgo_map_deinit(&c.first);
 	return ok &&
 	       pgo_finding_add_excess(inventory, PGO_TAG_PROBE_CHECKSUM_MISMATCH, c.mismatches);
 }

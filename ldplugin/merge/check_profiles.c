@@ -10,9 +10,9 @@
 struct judgement {
 	const struct merge_link *link;
 	struct pgo_inventory *inventory;
-	struct pgo_evidence all; /* of the code that is neither instrumented nor a runtime */
-	struct pgo_evidence ran; /* of the inputs among those with a function that ran */
-	uint64_t unseen_ran;	 /* functions that ran, from inputs that LTO hides */
+	struct pgo_status_tally all; /* of the code that is neither instrumented nor a runtime */
+	struct pgo_status_tally ran; /* of the inputs among those with a function that ran */
+	uint64_t unseen_ran;	     /* functions that ran, from inputs that LTO hides */
 	bool any_instrumented;
 	struct pgo_map producers; /* of the inputs that have entry counts */
 	bool sampled, training;
@@ -30,9 +30,9 @@ static bool gather(struct judgement *j)
 			j->unseen_ran += input->evidence.ran;
 		if (input->runtime || input->evidence.instrumentation)
 			continue;
-		pgo_evidence_add(&j->all, &input->evidence);
+		pgo_status_tally_add(&j->all, &input->evidence);
 		if (input->evidence.ran)
-			pgo_evidence_add(&j->ran, &input->evidence);
+			pgo_status_tally_add(&j->ran, &input->evidence);
 		if (input->producer && input->evidence.counted &&
 		    !pgo_map_insert(&j->producers, merge_name_hash(input->producer), 0, 0))
 			return false;
@@ -46,7 +46,7 @@ static bool gather(struct judgement *j)
 		}
 	}
 	j->all.ran += j->unseen_ran;
-	j->sampled = pgo_evidence_suggests_sampling(&j->all);
+	j->sampled = pgo_status_tally_suggests_sampling(&j->all);
 	return true;
 }
 
@@ -67,8 +67,8 @@ static bool lost_its_flags(const struct judgement *j, const struct merge_input *
 /* An object without branches does not show how it was compiled, so the others speak for it. */
 static bool may_be_unoptimized(const struct judgement *j, const struct merge_input *input)
 {
-	return pgo_evidence_is_unoptimized(&j->ran) &&
-	       (!input->evidence.branches || pgo_evidence_is_unoptimized(&input->evidence));
+	return pgo_status_tally_is_unoptimized(&j->ran) &&
+	       (!input->evidence.branches || pgo_status_tally_is_unoptimized(&input->evidence));
 }
 
 static enum pgo_status status_of(const struct judgement *j, const struct merge_input *input)
@@ -114,7 +114,7 @@ static bool is_collected(const struct merge_link *link, const struct merge_input
 /* Whether an object that was given the profile could look just like this one. */
 static bool is_inconclusive(const struct judgement *j, const struct merge_input *input)
 {
-	const struct pgo_evidence *evidence = &input->evidence;
+	const struct pgo_status_tally *evidence = &input->evidence;
 
 	if (!evidence->counted)
 		return false;
@@ -267,7 +267,7 @@ static bool judge_whole(const struct judgement *j)
 				"the code from link-time optimisation has no entry counts, as the "
 				"block map's flags must be given to the link: %s",
 				link->lto_flags);
-	return status == PGO_STATUS_STALE || pgo_judge_status(inventory, &j->all);
+	return status == PGO_STATUS_STALE || pgo_status_judge(inventory, &j->all);
 }
 
 /*
@@ -295,6 +295,6 @@ bool merge_check_profiles(const struct merge_link *link, struct pgo_inventory *i
 	for (size_t i = 0; ok && i < link->selection->objects.count; i++)
 		ok = judge_input(&j, link->selection->objects.items[i]);
 	ok = ok && judge_whole(&j);
-	pgo_map_free(&j.producers);
+	pgo_map_deinit(&j.producers);
 	return ok;
 }

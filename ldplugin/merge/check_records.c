@@ -55,7 +55,7 @@ static bool check_unseen(const struct merge_link *link, struct pgo_inventory *in
 		const struct pgo_record *record =
 			pgo_reader_at(reader, function->map, function->offset, &err);
 
-		ok = record && pgo_check_record(&checker, record);
+		ok = record && pgo_checker_check_record(&checker, record);
 	}
 	pgo_reader_destroy(reader);
 	return pgo_checker_finish(&checker) && ok;

@@ -45,7 +45,7 @@ static void print_inputs(struct pgo_out *out, const char *output,
 void merge_print_findings(const char *output, const struct pgo_inventory *inventory, bool verbose)
 {
 	char buffer[BUFFER_SIZE];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
 
 	for (size_t i = 0; i < inventory->findings.count; i++) {
 		if (verbose || inventory->findings.items[i].severity != PGO_SEVERITY_NOTE)
@@ -60,7 +60,7 @@ void merge_print_findings(const char *output, const struct pgo_inventory *invent
 void merge_print_diagnostic(enum pgo_severity severity, const char *output, const char *message)
 {
 	char buffer[BUFFER_SIZE];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, stderr);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
 
 	pgo_out_printf(&out, "pgometa: %s: ", pgo_severity_name(severity));
 	pgo_escape_text(&out, output);
@@ -73,7 +73,7 @@ void merge_print_diagnostic(enum pgo_severity severity, const char *output, cons
 static bool write_json(FILE *file, const char *output, const struct pgo_inventory *inventory)
 {
 	char buffer[BUFFER_SIZE];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_stream, file);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, file);
 	struct pgo_json json;
 
 	pgo_json_begin_document(&json, &out);

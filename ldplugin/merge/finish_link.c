@@ -142,7 +142,7 @@ bool merge_finish_link(struct merge *merge, const struct merge_options *options,
 	bool left_alone = c.obj ? pgo_object_is_relocatable(c.obj) : err.fault == PGO_E_FORMAT;
 	bool keep = left_alone || finish(&c, options, &err);
 
-	pgo_policy_free(&c.link_policy.policy);
+	pgo_policy_deinit(&c.link_policy.policy);
 	pgo_object_destroy(c.obj);
 	if (!keep)
 		unlink(output);

@@ -64,7 +64,7 @@ struct merge_span merge_folds_take(struct merge_folds *folds, uint64_t address,
 
 void merge_folds_deinit(struct merge_folds *folds)
 {
-	pgo_map_free(&folds->addresses);
-	pgo_map_free(&folds->taken);
-	pgo_vec_free(&folds->names);
+	pgo_map_deinit(&folds->addresses);
+	pgo_map_deinit(&folds->taken);
+	pgo_vec_deinit(&folds->names);
 }

@@ -192,8 +192,8 @@ static bool read_checksums(struct merge_input *input, struct pgo_object *obj)
 			      pgo_starts_with(name, "_ZL") || strstr(name, "_GLOBAL__N_") ||
 			      pgo_vec_push(&input->checksums, checksum));
 	}
-	pgo_map_free(&locals);
-	pgo_vec_free(&descriptors);
+	pgo_map_deinit(&locals);
+	pgo_vec_deinit(&descriptors);
 	return ok;
 }
 
@@ -227,7 +227,7 @@ static enum merge_contents contents_of(struct pgo_object *obj)
 static bool read_object(struct merge_input *input, struct pgo_object *obj)
 {
 	struct reading r = { input, obj };
-	struct pgo_survey survey = {
+	struct pgo_scan survey = {
 		.check = true, .skip_summary = true, .visit = add_copy, .user = &r
 	};
 	struct pgo_error err;
@@ -236,21 +236,21 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 	measure_code(input, obj);
 	input->runtime = merge_is_runtime_file(input->path);
 
-	bool ok = pgo_survey(obj, &survey, &input->inventory, &err) &&
+	bool ok = pgo_scan_map(obj, &survey, &input->inventory, &err) &&
 		  (input->inventory.damaged || pgo_symbols_load(obj, &err) ||
 		   pgo_finding_add_damage(&input->inventory, NULL, &err)) &&
 		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
 		  keep_names(input);
 
-	input->evidence = survey.evidence;
-	pgo_map_free(&r.entries);
+	input->evidence = survey.tally;
+	pgo_map_deinit(&r.entries);
 	return ok && keep(input, &input->evidence.instrumentation);
 }
 
 static void release_image(struct merge_input *input)
 {
 	if (input->owns_image)
-		pgo_mapping_close(&input->image);
+		pgo_mapping_deinit(&input->image);
 }
 
 bool merge_is_bitcode(struct pgo_bytes image)
@@ -284,10 +284,10 @@ void merge_input_read(struct merge_input *input)
 void merge_input_destroy(struct merge_input *input)
 {
 	release_image(input);
-	pgo_inventory_clear(&input->inventory);
-	pgo_vec_free(&input->copies);
-	pgo_vec_free(&input->definitions);
-	pgo_vec_free(&input->checksums);
+	pgo_inventory_deinit(&input->inventory);
+	pgo_vec_deinit(&input->copies);
+	pgo_vec_deinit(&input->definitions);
+	pgo_vec_deinit(&input->checksums);
 	free(input);
 }
 

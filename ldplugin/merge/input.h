@@ -49,7 +49,7 @@ struct merge_input {
 	/* Filled by merge_input_read. */
 	bool failed;			/* for lack of memory */
 	struct pgo_inventory inventory; /* its arena holds every string below */
-	struct pgo_evidence evidence;
+	struct pgo_status_tally evidence;
 	PGO_VEC(struct merge_copy) copies; /* one for each of the inventory's functions */
 	PGO_VEC(struct merge_definition) definitions; /* by their hashes */
 	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */

@@ -61,7 +61,7 @@ static uint32_t open_input(struct merge_input_set *set, const struct merge_sourc
 
 	if (!input) {
 		if (owns_image)
-			pgo_mapping_close(&image);
+			pgo_mapping_deinit(&image);
 		return wanted ? fail_nomem(set) : PGO_NO_INDEX;
 	}
 	*input = (struct merge_input){ .path = path,
@@ -187,7 +187,7 @@ void merge_input_set_deinit(struct merge_input_set *set)
 {
 	merge_queue_deinit(&set->queue);
 	merge_archives_deinit(&set->archives);
-	pgo_names_free(&set->paths);
-	pgo_map_free(&set->places);
-	pgo_vec_free(&set->placements);
+	pgo_names_deinit(&set->paths);
+	pgo_map_deinit(&set->places);
+	pgo_vec_deinit(&set->placements);
 }

@@ -23,7 +23,7 @@ void merge_destroy(struct merge *merge)
 	if (!merge)
 		return;
 	merge_input_set_deinit(&merge->inputs);
-	pgo_inventory_clear(&merge->inventory);
+	pgo_inventory_deinit(&merge->inventory);
 	free(merge);
 }
 

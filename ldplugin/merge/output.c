@@ -48,16 +48,16 @@ static bool index_symbols(struct merge_output *output)
 bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
 		       struct merge_output *ret, struct pgo_error *err)
 {
-	struct pgo_survey survey = { .check = true, .visit = add_function, .user = ret };
+	struct pgo_scan survey = { .check = true, .visit = add_function, .user = ret };
 
 	*ret = (struct merge_output){ obj, inventory };
 	if (!pgo_symbols_index(obj, err))
 		return false;
 	if (!pgo_map_reserve(&ret->entries, obj->symbols_by_place.count))
 		return pgo_fail_nomem(err);
-	if (!pgo_survey(obj, &survey, inventory, err))
+	if (!pgo_scan_map(obj, &survey, inventory, err))
 		return false;
-	ret->evidence = survey.evidence;
+	ret->evidence = survey.tally;
 	if (!index_symbols(ret))
 		return pgo_fail_nomem(err);
 	return true;
@@ -65,9 +65,9 @@ bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
 
 void merge_output_deinit(struct merge_output *output)
 {
-	pgo_vec_free(&output->records);
-	pgo_map_free(&output->entries);
-	pgo_map_free(&output->symbols);
+	pgo_vec_deinit(&output->records);
+	pgo_map_deinit(&output->entries);
+	pgo_map_deinit(&output->symbols);
 }
 
 bool merge_output_may_be_context_sensitive(const struct merge_output *output)

@@ -16,7 +16,7 @@ struct merge_record {
 struct merge_output {
 	struct pgo_object *obj;		       /* borrowed */
 	const struct pgo_inventory *inventory; /* borrowed */
-	struct pgo_evidence evidence;
+	struct pgo_status_tally evidence;
 	PGO_VEC(struct merge_record) records; /* one for each of the inventory's functions */
 	struct pgo_map entries;		      /* address -> the live function that starts there */
 	struct pgo_map symbols;		      /* a name's hash -> a defined symbol */

@@ -80,5 +80,5 @@ void merge_queue_deinit(struct merge_queue *queue)
 	merge_queue_drain(queue);
 	for (size_t i = 0; i < queue->inputs.count; i++)
 		merge_input_destroy(queue->inputs.items[i]);
-	pgo_vec_free(&queue->inputs);
+	pgo_vec_deinit(&queue->inputs);
 }

@@ -104,7 +104,7 @@ static bool define_placed(struct merge_resolution *resolution, const struct merg
 				ok = define(resolution, input, d);
 		}
 	}
-	pgo_map_free(&placed);
+	pgo_map_deinit(&placed);
 	return ok;
 }
 
@@ -120,6 +120,6 @@ bool merge_resolve_symbols(const struct merge_input_set *set,
 
 void merge_resolution_deinit(struct merge_resolution *resolution)
 {
-	pgo_map_free(&resolution->names);
+	pgo_map_deinit(&resolution->names);
 	free(resolution->copies);
 }

@@ -144,8 +144,8 @@ bool merge_select_inputs(const struct merge_input_set *set, const struct merge_o
 
 	bool ok = choose_inputs(&owners, ret);
 
-	pgo_map_free(&owners.marks);
-	pgo_map_free(&owners.records);
+	pgo_map_deinit(&owners.marks);
+	pgo_map_deinit(&owners.records);
 	pgo_vec_sort(&ret->objects, by_arrival);
 	pgo_vec_sort(&ret->ir, by_arrival);
 	for (uint32_t i = 0; i < ret->objects.count; i++) {
@@ -158,8 +158,8 @@ bool merge_select_inputs(const struct merge_input_set *set, const struct merge_o
 
 void merge_selection_deinit(struct merge_selection *selection)
 {
-	pgo_vec_free(&selection->objects);
-	pgo_vec_free(&selection->ir);
+	pgo_vec_deinit(&selection->objects);
+	pgo_vec_deinit(&selection->ir);
 }
 
 bool merge_list_inputs(const struct merge_selection *selection, struct pgo_inventory *inventory)

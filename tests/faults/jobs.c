@@ -38,8 +38,8 @@ static uint64_t decode(const char *path, struct pgo_error *err)
 				  &w, err);
 
 	hash = ok ? pgo_hash(w.bytes.items, w.bytes.count, hash + probes.tree.probes.count) : 0;
-	pgo_writer_free(&w);
-	pgo_probes_free(&probes);
+	pgo_writer_deinit(&w);
+	pgo_probes_deinit(&probes);
 	pgo_inventory_destroy(inventory);
 	pgo_object_destroy(obj);
 	return hash;
@@ -55,7 +55,7 @@ static void copy_file(const char *from, const char *to)
 	if (fd < 0 || !pgo_mapping_open(from, &bytes, &err) ||
 	    write(fd, bytes.data, bytes.size) != (ssize_t)bytes.size || close(fd) != 0)
 		abort();
-	pgo_mapping_close(&bytes);
+	pgo_mapping_deinit(&bytes);
 }
 
 static uint64_t hash_file(const char *path)
@@ -68,7 +68,7 @@ static uint64_t hash_file(const char *path)
 
 	uint64_t hash = pgo_hash(bytes.data, bytes.size, 0);
 
-	pgo_mapping_close(&bytes);
+	pgo_mapping_deinit(&bytes);
 	return hash;
 }
 
@@ -121,7 +121,7 @@ static uint64_t link_or_delegate(struct invocation *invocation, struct link_comm
 		else if (access(command->output, F_OK) == 0)
 			abort();
 	}
-	pgo_vec_free(&instead);
+	pgo_vec_deinit(&instead);
 	return hash;
 }
 

@@ -26,13 +26,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct pgo_member member;
 	struct pgo_error err;
 
-	if (!pgo_is_archive(bytes))
+	if (!pgo_archive_has_magic(bytes))
 		return 0;
 
-	struct pgo_archive archive = pgo_archive_begin("lib/fuzz.a", bytes);
+	struct pgo_archive archive = pgo_archive_open("lib/fuzz.a", bytes);
 
 	while (pgo_archive_next(&archive, &member, &err) == PGO_STEP_ITEM)
 		use_member(&archive, &member);
-	pgo_archive_end(&archive);
+	pgo_archive_deinit(&archive);
 	return 0;
 }

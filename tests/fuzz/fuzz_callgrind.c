@@ -4,5 +4,5 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	return fuzz_trace(data, size, trace_read_callgrind);
+	return fuzz_trace(data, size, trace_callgrind_read);
 }

@@ -4,21 +4,21 @@
 #include "discriminators/discriminator_print.h"
 #include "fuzz.h"
 
-static void audit(struct source_map *map, struct subject *subject)
+static void audit(struct source_map *map, struct binary *binary)
 {
 	struct doc doc = { .out = discarded_output(), .format = FORMAT_TEXT };
-	struct discriminator_report report = { recognise_encoding(map) };
-	struct key_maker keys = { report.verdict.encoding };
+	struct discriminator_report report = { discriminator_encoding_of_file(map) };
+	struct discriminator_keys keys = { report.verdict.encoding };
 
-	report.survey = survey_fields(map, &keys, NULL);
-	report.sharing = (struct sharing_audit){ map, &keys };
-	audit_sharing(&report.sharing, subject);
+	report.usage = discriminator_fields_count(map, &keys, NULL);
+	report.sharing = (struct discriminator_sharing){ map, &keys };
+	discriminator_sharing_find(&report.sharing, binary);
 	doc_begin(&doc);
-	print_discriminator_passes(&doc, "file", &report);
-	print_shared_keys(&doc, &report, SIZE_MAX);
+	discriminator_print_passes(&doc, "file", &report);
+	discriminator_print_shared_keys(&doc, &report, SIZE_MAX);
 	doc_end(&doc);
-	sharing_free(&report.sharing);
-	key_maker_free(&keys);
+	discriminator_sharing_deinit(&report.sharing);
+	discriminator_keys_deinit(&keys);
 }
 
 static void print_name(void *out, const char *name)
@@ -30,15 +30,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct pgo_error err;
 	struct debug_info *info = debug_info_open_memory((struct pgo_bytes){ data, size }, &err);
-	struct subject subject = { "file", NULL, pgo_object_create(data, size, &err),
-				   &(struct selection){ 0 } };
+	struct binary binary = { "file", NULL, pgo_object_create(data, size, &err),
+				 &(struct selection){ 0 } };
 
-	if (info && subject.obj && subject_load(&subject, 0, &err)) {
-		audit(debug_info_map(info), &subject);
+	if (info && binary.obj && binary_load_inventory(&binary, 0, &err)) {
+		audit(debug_info_map(info), &binary);
 		debug_info_each_function(info, print_name, discarded_output(), &err);
 	}
-	subject_unload(&subject);
-	pgo_object_destroy(subject.obj);
-	debug_info_close(info);
+	binary_deinit(&binary);
+	pgo_object_destroy(binary.obj);
+	debug_info_destroy(info);
 	return 0;
 }

@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (line_table_read(&sections, 0, size % 2 ? "/home" : NULL, &paths, &table, &err))
 		for (size_t i = 0; i < table.sequences.count; i++)
 			check_sequence(&table, table.sequences.items[i]);
-	line_table_free(&table);
-	pgo_names_free(&paths);
+	line_table_deinit(&table);
+	pgo_names_deinit(&paths);
 	return 0;
 }

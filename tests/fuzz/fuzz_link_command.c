@@ -8,7 +8,7 @@ static void check_round_trip(const word_list *words, struct pgo_arena *arena)
 {
 	struct pgo_writer text = { 0 };
 	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_drain_to_writer, &text);
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_writer, &text);
 	word_list again = { 0 };
 
 	for (size_t i = 0; i < words->count; i++)
@@ -19,8 +19,8 @@ static void check_round_trip(const word_list *words, struct pgo_arena *arena)
 	for (size_t i = 0; i < again.count; i++)
 		if (strcmp(again.items[i], words->items[i]) != 0)
 			abort();
-	pgo_vec_free(&again);
-	pgo_writer_free(&text);
+	pgo_vec_deinit(&again);
+	pgo_writer_deinit(&text);
 }
 
 static void check_command(const word_list *words, bool known_to_link)
@@ -35,7 +35,7 @@ static void check_command(const word_list *words, bool known_to_link)
 	for (size_t i = 0; i + 1 < rewritten.count; i++)
 		if (!rewritten.items[i])
 			abort();
-	pgo_vec_free(&rewritten);
+	pgo_vec_deinit(&rewritten);
 	command_free(&command);
 }
 
@@ -50,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* An at sign would have the parser read this machine's files. */
 	if (words.count && !memchr(data, '@', size))
 		check_command(&words, size % 2);
-	pgo_vec_free(&words);
-	pgo_arena_free(&arena);
+	pgo_vec_deinit(&words);
+	pgo_arena_deinit(&arena);
 	return 0;
 }

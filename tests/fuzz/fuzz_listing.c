@@ -4,29 +4,30 @@
 #include "fuzz.h"
 #include "views/listing.h"
 
-static void list(struct subject *subject)
+static void list(struct binary *binary)
 {
 	struct doc doc = { .out = discarded_output(), .format = FORMAT_TEXT };
-	struct places places = { 0 };
+	struct symbolizer symbolizer = { 0 };
 	struct pgo_error err;
-	struct code_writer writer = { &doc, disassembler_open(subject->obj, NULL, &err), &places };
+	struct code_writer writer = { &doc, disassembler_open(binary->obj, NULL, &err),
+				      &symbolizer };
 
-	if (writer.decoder && places_load(&places, subject->obj, &err))
-		print_listing(&writer, subject, &(struct listing_options){ 0 });
-	code_writer_free(&writer);
-	places_free(&places);
-	disassembler_close(writer.decoder);
+	if (writer.decoder && symbolizer_init(&symbolizer, binary->obj, &err))
+		listing_print(&writer, binary, &(struct listing_options){ 0 });
+	code_writer_deinit(&writer);
+	symbolizer_deinit(&symbolizer);
+	disassembler_destroy(writer.decoder);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct selection selection = { (const char *[]){ "*a*" }, size % 2 };
 	struct pgo_error err;
-	struct subject subject = { "file", NULL, pgo_object_create(data, size, &err), &selection };
+	struct binary binary = { "file", NULL, pgo_object_create(data, size, &err), &selection };
 
-	if (subject.obj && subject_load(&subject, SUBJECT_SELECTION_ONLY, &err))
-		list(&subject);
-	subject_unload(&subject);
-	pgo_object_destroy(subject.obj);
+	if (binary.obj && binary_load_inventory(&binary, BINARY_SELECTION_ONLY, &err))
+		list(&binary);
+	binary_deinit(&binary);
+	pgo_object_destroy(binary.obj);
 	return 0;
 }

@@ -29,8 +29,8 @@ static void store(const struct pgo_inventory *inventory, struct pgo_object *outp
 	    !(pgo_meta_open(pgo_writer_bytes(&w), &meta, &err) &&
 	      pgo_meta_decode(&meta, &again, &err)))
 		abort();
-	pgo_inventory_clear(&again);
-	pgo_writer_free(&w);
+	pgo_inventory_deinit(&again);
+	pgo_writer_deinit(&w);
 }
 
 static void offer(struct merge *merge, char number, uint64_t flags, struct pgo_bytes image,

@@ -13,7 +13,7 @@ static void decode_note(const uint8_t *data, size_t size)
 	pgo_write_uint(&note, pgo_hash(data, size, 0), 8);
 	pgo_write_bytes(&note, data, size);
 	pgo_note_decode(pgo_writer_bytes(&note), &totals, &err);
-	pgo_writer_free(&note);
+	pgo_writer_deinit(&note);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	    !(pgo_meta_encode(&inventory, &meta.identity, &again, &err) &&
 	      pgo_meta_open(pgo_writer_bytes(&again), &meta, &err) && pgo_meta_verify(&meta, &err)))
 		abort();
-	pgo_writer_free(&again);
-	pgo_inventory_clear(&inventory);
+	pgo_writer_deinit(&again);
+	pgo_inventory_deinit(&inventory);
 	return 0;
 }

@@ -11,35 +11,35 @@
 #include "views/overview.h"
 #include "views/probes.h"
 
-static void print_all(struct subject *subject, enum format format)
+static void print_all(struct binary *binary, enum format format)
 {
 	struct doc doc = { .out = discarded_output(), .format = format };
 
 	doc_begin(&doc);
-	print_summary(&doc, subject, true);
-	print_findings(&doc, subject, SIZE_MAX);
-	print_inputs(&doc, subject);
-	print_hottest_functions(&doc, subject, SIZE_MAX);
-	print_call_graph(&doc, subject);
-	print_blocks(&doc, subject);
-	print_probes(&doc, subject);
+	overview_print_summary(&doc, binary, true);
+	overview_print_findings(&doc, binary, SIZE_MAX);
+	inputs_print(&doc, binary);
+	functions_print_hottest(&doc, binary, SIZE_MAX);
+	functions_print_calls(&doc, binary);
+	blocks_print(&doc, binary);
+	probes_print(&doc, binary);
 	doc_end(&doc);
-	print_llvm_header(&doc, subject);
-	print_llvm_call_graph(&doc, subject);
-	print_llvm_blocks(&doc, subject);
-	print_call_graph_dot(&doc, subject, (struct pgo_count){ 0 });
-	print_flow_graph(&doc, subject, (struct pgo_count){ 0 }, NULL);
+	llvm_print_header(&doc, binary);
+	llvm_print_call_graph(&doc, binary);
+	llvm_print_blocks(&doc, binary);
+	dot_print_calls(&doc, binary, (struct pgo_count){ 0 });
+	dot_print_flow(&doc, binary, (struct pgo_count){ 0 }, NULL);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct pgo_error err;
-	struct subject subject = { "file", NULL, pgo_object_create(data, size, &err),
-				   &(struct selection){ 0 } };
+	struct binary binary = { "file", NULL, pgo_object_create(data, size, &err),
+				 &(struct selection){ 0 } };
 
-	if (subject.obj && subject_load(&subject, SUBJECT_CHECK, &err))
-		print_all(&subject, size % 2 ? FORMAT_TEXT : FORMAT_JSON);
-	subject_unload(&subject);
-	pgo_object_destroy(subject.obj);
+	if (binary.obj && binary_load_inventory(&binary, BINARY_CHECK, &err))
+		print_all(&binary, size % 2 ? FORMAT_TEXT : FORMAT_JSON);
+	binary_deinit(&binary);
+	pgo_object_destroy(binary.obj);
 	return 0;
 }

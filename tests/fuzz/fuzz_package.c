@@ -20,24 +20,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const enum format formats[] = { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT };
 	struct doc doc = { discarded_output(), formats[size % PGO_LENGTH(formats)] };
-	struct shipment shipment = { 0 };
+	struct check_inputs inputs = { 0 };
 	struct pgo_policy policy = { 0 };
-	struct collector collector = { &shipment, &policy, .max_member_size = 1 << 20 };
+	struct collector collector = { &inputs, &policy, .max_member_size = 1 << 20 };
 	struct pgo_error err;
 
 	pgo_policy_set(&policy, "min-profiled-share", "50% usr/*", &err);
 	pgo_policy_set(&policy, "require-link-check", "", &err);
 	pgo_policy_set(&policy, "override", "no-metadata *(*.o) why", &err);
 	collect_bytes(&collector, "package", (struct pgo_bytes){ data, size });
-	shipment_expand_links(&shipment);
+	check_inputs_expand_links(&inputs);
 
-	struct check_report report = check_shipment(&shipment, &policy);
+	struct check_report report = check_apply_policy(&inputs, &policy);
 
 	doc_begin(&doc);
-	print_check_report(&doc, &report, true);
+	check_print(&doc, &report, true);
 	doc_end(&doc);
-	check_report_free(&report);
-	shipment_free(&shipment);
-	pgo_policy_free(&policy);
+	check_report_deinit(&report);
+	check_inputs_deinit(&inputs);
+	pgo_policy_deinit(&policy);
 	return 0;
 }

@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (size_t i = 0; i < log.runs.count; i++)
 		pgo_out_printf(discarded_output(), "%s %s", log.runs.items[i].pass,
 			       log.runs.items[i].subject);
-	pass_log_free(&log);
-	lines_close(&lines);
+	pass_log_deinit(&log);
+	lines_deinit(&lines);
 	return 0;
 }

@@ -17,7 +17,7 @@ static void apply(struct pgo_policy *policy, enum pgo_status status)
 	for (size_t i = 0; i < inventory.findings.count; i++)
 		pgo_finding_write_text(discarded_output(), file.shown,
 				       &inventory.findings.items[i]);
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -27,6 +27,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (pgo_policy_parse(&policy, "policy", (struct pgo_bytes){ data, size }, &err))
 		apply(&policy, size % (PGO_STATUS_INSTRUMENTED + 1));
-	pgo_policy_free(&policy);
+	pgo_policy_deinit(&policy);
 	return 0;
 }

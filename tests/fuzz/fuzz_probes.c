@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	pgo_probe_tree_decode(&c, &tree);
 	if (!is_sound(&tree))
 		abort();
-	pgo_probe_tree_free(&tree);
+	pgo_probe_tree_deinit(&tree);
 	for (c.at = 0; pgo_probe_descriptor_decode(&c, &descriptor);)
 		pgo_out_bytes(discarded_output(), (const char *)descriptor.name.data,
 			      descriptor.name.size);

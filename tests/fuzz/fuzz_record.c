@@ -16,11 +16,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	while (pgo_record_decode(&c, size % 7 != 1, obj.target.address_size, &buffer)) {
 		pgo_record_fingerprint(&buffer.record, obj.target.address_size);
-		if (!pgo_check_record(&checker, &buffer.record))
+		if (!pgo_checker_check_record(&checker, &buffer.record))
 			abort();
 	}
 	pgo_checker_finish(&checker);
-	pgo_record_buffer_free(&buffer);
-	pgo_inventory_clear(&inventory);
+	pgo_record_buffer_deinit(&buffer);
+	pgo_inventory_deinit(&inventory);
 	return 0;
 }

@@ -11,24 +11,24 @@ static void print_all(struct remark_log *log, enum format format)
 	struct doc doc = { .out = discarded_output(), .format = format };
 	struct remark_index index = { log };
 
-	remarks_find_origins(log);
+	remark_origin_find(log);
 
-	remark_totals totals = remarks_total(&index);
-	struct remark_misses misses = remarks_find_misses(&index, false);
+	remark_totals totals = remark_totals_count(&index);
+	struct remark_misses misses = remark_misses_find(&index, false);
 
 	doc_begin(&doc);
-	print_remark_totals(&doc, log, &totals);
-	print_remark_misses(&doc, log, &misses, false, SIZE_MAX);
+	remark_print_totals(&doc, log, &totals);
+	remark_print_misses(&doc, log, &misses, false, SIZE_MAX);
 	for (size_t i = 0; i < PGO_LENGTH(calls); i++) {
-		remark_history history = remarks_history(&index, calls[i]);
+		remark_history history = remark_history_find(&index, calls[i]);
 
-		print_remark_history(&doc, log, &history, calls[i]);
-		pgo_vec_free(&history);
+		remark_print_history(&doc, log, &history, calls[i]);
+		pgo_vec_deinit(&history);
 	}
 	doc_end(&doc);
-	pgo_vec_free(&totals);
-	pgo_vec_free(&misses.list);
-	remark_index_free(&index);
+	pgo_vec_deinit(&totals);
+	pgo_vec_deinit(&misses.list);
+	remark_index_deinit(&index);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -38,9 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct lines lines;
 
 	lines_open_memory(&lines, (struct pgo_bytes){ data, size });
-	if (remarks_read_lines(&lines, size % PHASE_COUNT, &log, &err))
+	if (remark_stream_read(&lines, size % PHASE_COUNT, &log, &err))
 		print_all(&log, size % 3 ? FORMAT_TEXT : FORMAT_JSON);
-	lines_close(&lines);
-	remark_log_free(&log);
+	lines_deinit(&lines);
+	remark_log_deinit(&log);
 	return 0;
 }

@@ -10,6 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	sample_profile_init(&profile);
 	if (sample_binary_read(&profile, (struct pgo_bytes){ data, size }, &profile.traits, &err))
 		use_profile(&profile);
-	sample_profile_free(&profile);
+	sample_profile_deinit(&profile);
 	return 0;
 }

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	lines_open_memory(&file, (struct pgo_bytes){ data, size });
 	if (sample_profile_read(&profile, &file, &err))
 		use_profile(&profile);
-	lines_close(&file);
-	sample_profile_free(&profile);
+	lines_deinit(&file);
+	sample_profile_deinit(&profile);
 	return 0;
 }

@@ -10,9 +10,9 @@ static void compare(const struct scorecard *old, const struct scorecard *new, en
 	struct doc doc = { discarded_output(), format };
 
 	doc_begin(&doc);
-	print_build_diff(&doc, &diff, 3);
+	build_diff_print(&doc, &diff, 3);
 	doc_end(&doc);
-	build_diff_free(&diff);
+	build_diff_deinit(&diff);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		compare(&empty, &card, FORMAT_MARKDOWN);
 		compare(&card, &empty, FORMAT_TEXT);
 	}
-	lines_close(&lines);
-	scorecard_free(&card);
+	lines_deinit(&lines);
+	scorecard_deinit(&card);
 	return 0;
 }

@@ -19,19 +19,19 @@ static inline void print_every_view(const struct sample_profile *profile)
 	bool *selected = sample_select_names(profile, &filter.functions);
 
 	doc_begin(&doc);
-	print_sample_traits(&doc, profile);
-	print_sample_summary(&doc, profile);
-	print_symbol_list(&doc, profile);
-	print_context_tree(&doc, profile, &tree);
-	print_function_contexts(&doc, profile, &functions);
+	sample_print_traits(&doc, profile);
+	sample_print_summary(&doc, profile);
+	sample_print_symbol_list(&doc, profile);
+	sample_print_tree(&doc, profile, &tree);
+	sample_print_contexts(&doc, profile, &functions);
 	doc_end(&doc);
 	doc.format = FORMAT_FOLDED;
-	print_folded_stacks(&doc, profile, &tree);
+	sample_print_folded(&doc, profile, &tree);
 	doc.format = FORMAT_LLVM;
-	print_llvm_samples(&doc, profile, selected);
+	sample_print_llvm(&doc, profile, selected);
 	free(selected);
-	pgo_vec_free(&tree.list);
-	pgo_vec_free(&functions.list);
+	pgo_vec_deinit(&tree.list);
+	pgo_vec_deinit(&functions.list);
 }
 
 static inline void promote_a_call(struct sample_profile *profile)

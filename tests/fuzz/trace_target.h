@@ -12,38 +12,38 @@
 #include "trace/trace_read.h"
 
 /* The program that the seeds are traces of, which trace_seeds.py leaves beside the target. */
-static inline const struct program *traced_program(void)
+static inline const struct cfg *traced_program(void)
 {
-	static struct program program;
+	static struct cfg cfg;
 	struct pgo_error err;
 
-	if (!program.obj) {
+	if (!cfg.obj) {
 		char *self = must_have(realpath("/proc/self/exe", NULL));
-		char *path = new_text("%s.program", self);
+		char *path = memory_printf("%s.program", self);
 
-		must(program_load(must_have(pgo_object_open(path, &err)), &program, &err));
+		must(cfg_load(must_have(pgo_object_open(path, &err)), &cfg, &err));
 		free(path);
 		free(self);
 	}
-	return &program;
+	return &cfg;
 }
 
 static inline void score_trace(const struct trace *trace)
 {
-	const struct program *program = traced_program();
+	const struct cfg *cfg = traced_program();
 	struct doc doc = { discarded_output(), FORMAT_TEXT };
-	struct truth truth = { 0 };
+	struct observed_counts observed = { 0 };
 	struct accuracy accuracy;
 	struct pgo_error err;
 
-	if (truth_add_trace(&truth, program, "app", trace, "trace", &err)) {
-		accuracy_measure(&accuracy, program, &truth, NULL, NULL);
+	if (observed_counts_add_trace(&observed, cfg, "app", trace, "trace", &err)) {
+		accuracy_measure(&accuracy, cfg, &observed, NULL, NULL);
 		doc_begin(&doc);
-		print_accuracy(&doc, &accuracy, &(struct accuracy_view){ "app", .top = 3 });
+		accuracy_print(&doc, &accuracy, &(struct accuracy_view){ "app", .top = 3 });
 		doc_end(&doc);
-		accuracy_free(&accuracy);
+		accuracy_deinit(&accuracy);
 	}
-	truth_free(&truth);
+	observed_counts_deinit(&observed);
 }
 
 static inline int fuzz_trace(const uint8_t *data, size_t size,
@@ -56,8 +56,8 @@ static inline int fuzz_trace(const uint8_t *data, size_t size,
 	lines_open_memory(&lines, (struct pgo_bytes){ data, size });
 	if (read(&lines, &trace, &err))
 		score_trace(&trace);
-	trace_free(&trace);
-	lines_close(&lines);
+	trace_deinit(&trace);
+	lines_deinit(&lines);
 	return 0;
 }
 

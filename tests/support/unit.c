@@ -49,8 +49,8 @@ void free_copy(struct pgo_bytes copy)
 struct pgo_out *capture_begin(struct capture *capture)
 {
 	capture->text = (struct pgo_writer){ 0 };
-	capture->out = pgo_out_over(capture->buffer, sizeof(capture->buffer), pgo_drain_to_writer,
-				    &capture->text);
+	capture->out = pgo_out_over(capture->buffer, sizeof(capture->buffer),
+				    pgo_out_drain_to_writer, &capture->text);
 	return &capture->out;
 }
 
@@ -59,5 +59,5 @@ void assert_captured(struct capture *capture, const char *expected)
 	pgo_out_char(&capture->out, '\0');
 	assert_true(pgo_out_flush(&capture->out));
 	assert_string_equal(capture->text.bytes.items, expected);
-	pgo_writer_free(&capture->text);
+	pgo_writer_deinit(&capture->text);
 }

@@ -32,7 +32,7 @@ TEST(flattening_gives_nested_code_to_the_deepest_range)
 			assert_int_equal(owner_at(&ranges, at), expected[at]);
 		for (size_t i = 1; i < ranges.count; i++)
 			assert_true(ranges.items[i - 1].end <= ranges.items[i].start);
-		pgo_vec_free(&ranges);
+		pgo_vec_deinit(&ranges);
 	}
 }
 
@@ -71,8 +71,8 @@ TEST(a_line_table_keeps_all_32_bits_of_a_discriminator)
 	assert_int_equal(lines.rows.items[1].position.discriminator, 0);
 	assert_int_equal(lines.rows.items[1].start, 0x1004);
 	assert_int_equal(lines.sequences.items[0].end, 0x1009);
-	line_table_free(&lines);
-	pgo_names_free(&paths);
+	line_table_deinit(&lines);
+	pgo_names_deinit(&paths);
 }
 
 TEST(a_cut_line_table_is_refused_or_has_no_rows_yet)
@@ -82,9 +82,9 @@ TEST(a_cut_line_table_is_refused_or_has_no_rows_yet)
 
 	for (size_t size = 4; size < sizeof(table) - 1; size++) {
 		assert_true(!read_table(size, &paths, &lines) || !lines.rows.count);
-		line_table_free(&lines);
+		line_table_deinit(&lines);
 	}
-	pgo_names_free(&paths);
+	pgo_names_deinit(&paths);
 }
 
 int main(void)

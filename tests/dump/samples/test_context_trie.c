@@ -26,7 +26,7 @@ static void assert_walk(const struct context_trie *trie, const struct pgo_names 
 	FOR_EACH_CONTEXT (walk, &order, start, route)
 		*end++ = *pgo_names_text(names, trie->nodes.items[walk.node].frame.name);
 	assert_string_equal(seen, expected);
-	context_order_free(&order);
+	context_order_deinit(&order);
 }
 
 static void walks_do_not_depend_on_the_order_of_arrival(void **state)
@@ -50,8 +50,8 @@ static void walks_do_not_depend_on_the_order_of_arrival(void **state)
 		assert_walk(&trie, &names, CONTEXT_ROOT, WALK_UP, "zbedca");
 		assert_walk(&trie, &names, add(&trie, &names, "a"), WALK_CHILDREN, "cdb");
 		assert_walk(&trie, &names, add(&trie, &names, "a1d"), WALK_DOWN, "de");
-		context_trie_free(&trie);
-		pgo_names_free(&names);
+		context_trie_deinit(&trie);
+		pgo_names_deinit(&names);
 	}
 }
 
@@ -66,9 +66,9 @@ static void the_end_of_a_path_is_a_context_of_its_own(void **state)
 	context_trie_path(&trie, add(&trie, &names, "a1b2c"), 2, &path);
 	assert_int_equal(context_trie_find(&trie, CONTEXT_ROOT, path.items[0]), PGO_NO_INDEX);
 	assert_int_equal(context_trie_add_path(&trie, &path), add(&trie, &names, "b2c"));
-	pgo_vec_free(&path);
-	context_trie_free(&trie);
-	pgo_names_free(&names);
+	pgo_vec_deinit(&path);
+	context_trie_deinit(&trie);
+	pgo_names_deinit(&names);
 }
 
 int main(void)

@@ -28,7 +28,7 @@ TEST(both_uleb_readers_agree_with_the_writer)
 		assert_int_equal(wide, value);
 		assert_int_equal(a.at, length);
 		assert_int_equal(b.at, length);
-		pgo_writer_free(&w);
+		pgo_writer_deinit(&w);
 	}
 }
 
@@ -53,7 +53,7 @@ TEST(the_fast_32_bit_readers_agree_with_the_plain_one)
 					 pgo_read_uleb32_pair(&b, "n", &fast[1], "n", &fast[2]));
 		assert_memory_equal(plain, fast, sizeof(plain));
 		assert_int_equal(a.at, b.at);
-		pgo_writer_free(&w);
+		pgo_writer_deinit(&w);
 	}
 }
 
@@ -144,13 +144,13 @@ TEST(tables_keep_what_is_put_in)
 	assert_null(pgo_map_find(&map, 0, 1));
 	assert_string_equal(pgo_names_text(&names, 2999), "2999");
 	assert_int_equal(pgo_names_find(&names, "3000", 4), PGO_NO_INDEX);
-	pgo_map_free(&map);
-	pgo_names_free(&names);
+	pgo_map_deinit(&map);
+	pgo_names_deinit(&names);
 }
 
 TEST(a_guid_is_llvms)
 {
-	assert_int_equal(pgo_guid("main", 4), 15822663052811949562U);
+	assert_int_equal(pgo_hash_guid("main", 4), 15822663052811949562U);
 }
 
 int main(void)

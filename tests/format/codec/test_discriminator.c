@@ -7,7 +7,7 @@ static void assert_described(uint32_t value, enum pgo_discriminator_encoding enc
 {
 	struct pgo_discriminator_text buffer;
 
-	assert_string_equal(pgo_describe_discriminator(value, encoding, &buffer), expected);
+	assert_string_equal(pgo_discriminator_describe(value, encoding, &buffer), expected);
 }
 
 TEST(plain_components_take_1_7_or_14_bits)
@@ -26,8 +26,8 @@ TEST(only_the_shortest_form_is_plain)
 	const uint32_t foreign[] = { 1, 3, 7, 0x42, 0x100, 0x1b20006f };
 
 	for (size_t i = 0; i < PGO_LENGTH(plain); i++) {
-		assert_true(pgo_is_plain_discriminator(plain[i]));
-		assert_false(pgo_is_plain_discriminator(foreign[i]));
+		assert_true(pgo_discriminator_is_plain(plain[i]));
+		assert_false(pgo_discriminator_is_plain(foreign[i]));
 	}
 }
 
@@ -39,7 +39,7 @@ TEST(probes_are_recognised_before_plain_values)
 	assert_described(0x1b22006f, PGO_ENCODING_PLAIN, "direct call probe 13, base 2");
 	assert_described(0x0597ffff, PGO_ENCODING_PROBE, "indirect call probe 65535, percent 50");
 	assert_described(2, PGO_ENCODING_PROBE, "base 1");
-	assert_false(pgo_decode_probe_discriminator(7, &probe));
+	assert_false(pgo_discriminator_decode_probe(7, &probe));
 }
 
 TEST(flow_sensitive_fields_make_up_the_value)

@@ -93,7 +93,7 @@ static struct pgo_writer encode_sample(void)
 
 	struct pgo_writer w = encode(&inventory);
 
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 	return w;
 }
 
@@ -193,10 +193,10 @@ TEST(random_inventories_survive_a_round_trip)
 
 		assert_int_equal(first.bytes.count, second.bytes.count);
 		assert_memory_equal(first.bytes.items, second.bytes.items, first.bytes.count);
-		pgo_inventory_clear(&before);
-		pgo_inventory_clear(&after);
-		pgo_writer_free(&first);
-		pgo_writer_free(&second);
+		pgo_inventory_deinit(&before);
+		pgo_inventory_deinit(&after);
+		pgo_writer_deinit(&first);
+		pgo_writer_deinit(&second);
 	}
 }
 
@@ -212,7 +212,7 @@ static bool read_all(struct pgo_bytes bytes, bool *verified, struct pgo_error *e
 
 	bool ok = opened && pgo_meta_decode(&meta, &inventory, err);
 
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 	free_copy(copy);
 	return ok;
 }
@@ -233,7 +233,7 @@ TEST(every_cut_and_every_changed_byte_is_noticed)
 			w.bytes.items[at] ^= 1 << bit;
 		}
 	}
-	pgo_writer_free(&w);
+	pgo_writer_deinit(&w);
 }
 
 TEST(an_unknown_chunk_is_skipped_unless_it_is_essential)
@@ -250,7 +250,7 @@ TEST(an_unknown_chunk_is_skipped_unless_it_is_essential)
 		pgo_patch_uint(&w, PGO_HEADER_TOTAL_SIZE, w.bytes.count, 8);
 		assert_int_equal(read_all(pgo_writer_bytes(&w), &verified, &err), !flags);
 		assert_true(!flags || err.fault == PGO_E_VERSION);
-		pgo_writer_free(&w);
+		pgo_writer_deinit(&w);
 	}
 }
 
@@ -298,7 +298,7 @@ TEST(the_note_holds_the_totals)
 	assert_memory_equal(&before, &after, sizeof(before));
 	while (descriptor.size--)
 		assert_false(pgo_note_decode(descriptor, &after, &err));
-	pgo_writer_free(&w);
+	pgo_writer_deinit(&w);
 }
 
 int main(void)

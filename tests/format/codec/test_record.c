@@ -137,9 +137,9 @@ TEST(random_records_survive_a_round_trip)
 		}
 		for (uint32_t i = 0; i < got->block_count; i++)
 			assert_same_block(got, &s.record, i);
-		pgo_writer_free(&s.bytes);
+		pgo_writer_deinit(&s.bytes);
 	}
-	pgo_record_buffer_free(&buffer);
+	pgo_record_buffer_deinit(&buffer);
 }
 
 TEST(every_cut_is_refused_with_its_place)
@@ -156,9 +156,9 @@ TEST(every_cut_is_refused_with_its_place)
 			assert_non_null(err.field);
 			assert_true(err.offset <= cut);
 		}
-		pgo_writer_free(&s.bytes);
+		pgo_writer_deinit(&s.bytes);
 	}
-	pgo_record_buffer_free(&buffer);
+	pgo_record_buffer_deinit(&buffer);
 }
 
 static uint64_t fingerprint(struct sample *s)
@@ -176,7 +176,7 @@ static uint64_t fingerprint(struct sample *s)
 
 	uint64_t hash = pgo_record_fingerprint(&buffer.record, s->address_size);
 
-	pgo_record_buffer_free(&buffer);
+	pgo_record_buffer_deinit(&buffer);
 	return hash;
 }
 
@@ -194,7 +194,7 @@ TEST(a_fingerprint_ignores_addresses_only)
 		assert_int_equal(fingerprint(&s), before);
 		s.blocks[0].flags ^= PGO_BLOCK_RETURN;
 		assert_int_equal(fingerprint(&s) != before, s.record.block_count != 0);
-		pgo_writer_free(&s.bytes);
+		pgo_writer_deinit(&s.bytes);
 	}
 }
 
@@ -234,7 +234,7 @@ TEST(bad_values_are_refused)
 		assert_int_equal(err.fault, cases[i].fault);
 		assert_int_equal(err.offset, cases[i].offset);
 	}
-	pgo_record_buffer_free(&buffer);
+	pgo_record_buffer_deinit(&buffer);
 }
 
 TEST(block_counts_round_saturate_or_are_unknown)

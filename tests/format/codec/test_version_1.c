@@ -52,7 +52,7 @@ static struct pgo_bytes from_hex(const char *hex)
 
 	struct pgo_bytes bytes = exact_copy(w.bytes.items, w.bytes.count);
 
-	pgo_writer_free(&w);
+	pgo_writer_deinit(&w);
 	return bytes;
 }
 
@@ -135,7 +135,7 @@ TEST(the_section_opens_whole)
 	assert_totals(pgo_inventory_totals(&inventory));
 	assert_functions(&inventory);
 	assert_the_rest(&inventory);
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 	free_copy(bytes);
 }
 

@@ -50,7 +50,7 @@ static struct pgo_inventory check(const struct function *f, unsigned times)
 	struct pgo_checker checker = { &obj, &inventory };
 
 	while (times--)
-		assert_true(pgo_check_record(&checker, &f->record));
+		assert_true(pgo_checker_check_record(&checker, &f->record));
 	assert_true(pgo_checker_finish(&checker));
 	return inventory;
 }
@@ -65,7 +65,7 @@ static void assert_finding(const struct function *f, const char *tag, const char
 		assert_string_equal(inventory.findings.items[i].function, "f");
 		assert_non_null(strstr(inventory.findings.items[i].message, words));
 	}
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 }
 
 #define AFTER(change, tag, words)               \
@@ -132,7 +132,7 @@ TEST(repeated_findings_are_counted)
 	assert_int_equal(inventory.findings.count, PGO_MAX_FINDINGS_PER_TAG + 1);
 	assert_non_null(strstr(inventory.findings.items[PGO_MAX_FINDINGS_PER_TAG].message,
 			       "this finding: 7"));
-	pgo_inventory_clear(&inventory);
+	pgo_inventory_deinit(&inventory);
 }
 
 enum {
@@ -194,7 +194,7 @@ TEST(irreducibility_agrees_with_its_definition)
 		irreducible_count += irreducible;
 	}
 	assert_in_range(irreducible_count, 500, 4500);
-	pgo_graph_free(&graph);
+	pgo_graph_deinit(&graph);
 }
 
 TEST(the_summary_takes_whole_groups)
@@ -216,7 +216,7 @@ TEST(the_summary_takes_whole_groups)
 	assert_true(pgo_histogram_add(&histogram, UINT64_MAX, 2));
 	assert_true(pgo_histogram_summarize(&histogram, &summary));
 	assert_int_equal(summary.total, UINT64_MAX);
-	pgo_histogram_free(&histogram);
+	pgo_histogram_deinit(&histogram);
 }
 
 TEST(rusts_library_is_known_in_both_manglings)
@@ -238,9 +238,9 @@ TEST(rusts_library_is_known_in_both_manglings)
 	};
 
 	for (size_t i = 0; i < PGO_LENGTH(library); i++)
-		assert_true(pgo_is_rust_library_symbol(library[i]));
+		assert_true(pgo_rust_is_library_symbol(library[i]));
 	for (size_t i = 0; i < PGO_LENGTH(others); i++)
-		assert_false(pgo_is_rust_library_symbol(others[i]));
+		assert_false(pgo_rust_is_library_symbol(others[i]));
 }
 
 int main(void)

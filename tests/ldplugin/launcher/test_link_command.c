@@ -27,8 +27,8 @@ static void parse(struct parsed *p, const char *line)
 static void discard(struct parsed *p)
 {
 	command_free(&p->command);
-	pgo_vec_free(&p->words);
-	pgo_arena_free(&p->arena);
+	pgo_vec_deinit(&p->words);
+	pgo_arena_deinit(&p->arena);
 }
 
 TEST(words_are_split_and_quoted_as_linkers_do)
@@ -131,7 +131,7 @@ TEST(additions_go_where_they_take_effect)
 		for (size_t w = 0; words.items[w]; w++)
 			pgo_out_printf(out, "%s ", words.items[w]);
 		assert_captured(&capture, cases[i][1]);
-		pgo_vec_free(&words);
+		pgo_vec_deinit(&words);
 		discard(&p);
 	}
 }

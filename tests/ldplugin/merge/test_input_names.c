@@ -35,7 +35,7 @@ TEST(stored_names_hold_no_directory_and_nothing_random)
 		assert_string_equal(merge_stored_name(&input, cases[i].directory, &arena),
 				    cases[i].name);
 	}
-	pgo_arena_free(&arena);
+	pgo_arena_deinit(&arena);
 }
 
 TEST(only_the_toolchains_own_files_are_runtimes)
