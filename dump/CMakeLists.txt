@@ -17,11 +17,12 @@ pgometa_layer(samples USES pgo_binary PRIVATE PkgConfig::COMPRESSION)
 pgometa_layer(remarks USES pgo_binary PRIVATE PkgConfig::LIBYAML)
 pgometa_layer(discriminators USES pgo_binary)
 pgometa_layer(check USES pgo_binary)
+pgometa_layer(profiles USES pgo_binary pgo_profile)
 pgometa_layer(flags USES pgo_io)
 pgometa_layer(views USES pgo_trace)
 pgometa_layer(report USES pgo_accuracy pgo_samples pgo_remarks)
 
-pgometa_layer(cli USES pgo_check pgo_discriminators pgo_flags pgo_report pgo_views
+pgometa_layer(cli USES pgo_check pgo_discriminators pgo_flags pgo_profiles pgo_report pgo_views
   PRIVATE ${LIBIBERTY} EXCLUDE cli/main.c)
 
 # The report's page is compiled in, as the strings page_html, page_css and page_js.

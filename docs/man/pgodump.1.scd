@@ -20,6 +20,10 @@ file; the default is _a.out_. Write _./check_ for a file named like a command.
 With no view, it shows whether a profile was applied, to how much of the code,
 which inputs lack it, and the hottest functions.
 
+A _FILE_ may also be an indexed LLVM profile (_.profdata_) or a GCC profile
+(_.gcda_). *pgodump* then shows its kind, its identity, its summary and its
+heaviest functions. Only *-f*, *-t*, *-x*, *--function* and *--top* apply.
+
 Compile with *-fbasic-block-address-map -mllvm -pgo-analysis-map=all* to get
 the metadata. An unknown count is shown as *?*, never as 0.
 

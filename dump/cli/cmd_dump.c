@@ -8,8 +8,10 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/dump_debug.h"
+#include "cli/dump_profile.h"
 #include "elf/archive.h"
 #include "io/identify.h"
+#include "profiles/profile_contents.h"
 #include "support/memory.h"
 #include "views/machines.h"
 
@@ -65,20 +67,6 @@ static void fail(struct dump *dump, const char *path, const char *member, const 
 	dump->failed = true;
 }
 
-static void print_file_header(struct doc *doc, const struct binary *binary)
-{
-	const char *format = machine_objdump_format(binary->obj->target);
-
-	doc_blank_line(doc);
-	doc_line(doc, "%s:     file format %s", binary->member ? binary->member : binary->path,
-		 format);
-	doc_blank_line(doc);
-	doc->started = false;
-	doc_field(doc, "path", NULL, cell_text(binary->path));
-	doc_field(doc, "member", NULL, cell_text(binary->member));
-	doc_field(doc, "format", NULL, cell_text(format));
-}
-
 static void note_matches(struct dump *dump, const struct binary *binary)
 {
 	const string_list *names = &dump->settings.section_names;
@@ -112,7 +100,7 @@ static void dump_image(struct dump *dump, const char *path, const char *member,
 
 	dump->doc->csv_file = label ? label : path;
 	doc_begin_object(dump->doc, NULL);
-	print_file_header(dump->doc, &binary);
+	dump_file_header(dump->doc, path, member, machine_objdump_format(binary.obj->target));
 	follow_debug_link(dump->doc, &dump->settings, &binary);
 	dump->failed |= !dump_views(dump->doc, &dump->settings, &binary);
 	doc_end_object(dump->doc);
@@ -154,6 +142,8 @@ static void dump_file(struct dump *dump, const char *path)
 		fail(dump, path, NULL, err.message);
 	else if (pgo_archive_has_magic(bytes) && !identify_debian_package(bytes))
 		dump_archive(dump, path, bytes);
+	else if (profile_contents_has_magic(bytes))
+		dump->failed |= !dump_profile(dump->doc, &dump->settings, path, bytes);
 	else
 		dump_image(dump, path, NULL, bytes);
 	pgo_mapping_deinit(&bytes);
@@ -282,7 +272,7 @@ static int run(struct cli *cli, const void *settings)
 
 const struct command dump_command = {
 	.operands = "[FILE]...",
-	.purpose = "show the profile that ELF files were built with; FILE is a.out by default",
+	.purpose = "show how ELF files were optimised, or show a profile; FILE is a.out by default",
 	.formats = TABLE_FORMATS | FORMAT_BIT(FORMAT_DOT) | FORMAT_BIT(FORMAT_LLVM),
 	.options = options,
 	.settings_size = sizeof(struct dump_settings),

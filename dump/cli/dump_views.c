@@ -20,6 +20,17 @@ enum {
 	OVERVIEW_FINDINGS = 3
 };
 
+void dump_file_header(struct doc *doc, const char *path, const char *member, const char *format)
+{
+	doc_blank_line(doc);
+	doc_line(doc, "%s:     file format %s", member ? member : path, format);
+	doc_blank_line(doc);
+	doc->started = false;
+	doc_field(doc, "path", NULL, cell_text(path));
+	doc_field(doc, "member", NULL, cell_text(member));
+	doc_field(doc, "format", NULL, cell_text(format));
+}
+
 void dump_error(const char *path, const char *member, const char *message)
 {
 	if (member)

@@ -26,6 +26,8 @@ struct dump_settings {
 /* Prints the views, and then reports what went wrong. False if the file was not read whole. */
 bool dump_views(struct doc *doc, const struct dump_settings *settings, struct binary *binary);
 
+/* The line that names a file, and the first members of its JSON object. */
+void dump_file_header(struct doc *doc, const char *path, const char *member, const char *format);
 /* Reports an error in a file, or in a member if that is not NULL. */
 void dump_error(const char *path, const char *member, const char *message);
 void dump_warning(const struct binary *binary, const char *message);

@@ -41,3 +41,11 @@ const char *pgo_attribution_name(enum pgo_attribution attribution)
 
 	return WORD(words, attribution);
 }
+
+const char *pgo_profile_kind_name(enum pgo_profile_kind kind)
+{
+	static const char *const words[] = { "unknown",	  "none",   "ir",  "cs-ir",
+					     "front-end", "sample", "gcov" };
+
+	return WORD(words, kind);
+}

@@ -17,6 +17,10 @@
 /* How an identity is shown. */
 #define PGO_PROFILE_ID_FORMAT "%016" PRIx64
 
+/*
+ * As stored. In a front-end profile from before LLVM 22 these are lower bounds: llvm-profdata left
+ * out each function whose hash happened to have the bit that means context-sensitive.
+ */
 struct pgo_profdata_summary {
 	uint64_t functions, counters;
 	uint64_t total;	    /* of all counters */

@@ -110,6 +110,7 @@ PGO_API struct pgo_count pgo_function_block_count(const struct pgo_function *fun
 
 PGO_API const char *pgo_status_name(enum pgo_status status);
 PGO_API const char *pgo_profile_name(enum pgo_profile profile);
+PGO_API const char *pgo_profile_kind_name(enum pgo_profile_kind kind);
 PGO_API const char *pgo_attribution_name(enum pgo_attribution attribution);
 
 #endif

@@ -199,8 +199,7 @@ def test_other_files_are_named(app, tmp_path):
     for path, words in [("counts", "profile in text form"), ("core", "core dump"),
                         ("bitcode", "LLVM bitcode"), ("macho", "Mach-O"), ("empty", "is empty"),
                         ("sampled", "sample profile"), ("packed", "gzip"),
-                        (words_profile(), "indexed LLVM profile"),
-                        (words_profile().with_suffix(".profraw"), "raw LLVM profile")]:
+                        (words_profile().with_suffix(".profraw"), "raw profile")]:
         assert words in pgodump(path, cwd=tmp_path, status=1).stderr
 
 
