@@ -15,6 +15,17 @@ add_executable(pgometa-link launcher/main.c)
 target_link_libraries(pgometa-link PRIVATE pgo_launcher)
 install(TARGETS pgometa-link EXPORT pgometa)
 
+pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/gcc_main.c)
+
+# GCC finds pgometa-as by the name of the specs file.
+add_executable(pgometa-as compile/gcc_main.c)
+target_link_libraries(pgometa-as PRIVATE pgo_compile)
+set(specs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/gcc.specs)
+configure_file(compile/gcc.specs.in ${specs} @ONLY)
+set_target_properties(pgometa-as PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${specs}.d)
+install(FILES ${specs} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
+install(TARGETS pgometa-as RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa/gcc.specs.d)
+
 include(CMakePackageConfigHelpers)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/pgometa)
 configure_package_config_file(launcher/pgometa-config.cmake.in pgometa-config.cmake

@@ -3,6 +3,8 @@
 #ifndef PGOMETA_ELF_CALLGRAPH_H
 #define PGOMETA_ELF_CALLGRAPH_H
 
+#include <pgometa/layout.h>
+
 #include "elf/object.h"
 
 /* Symbol indexes; 0 where stripping or "mold -r" left a weight without its relocations. */
@@ -16,7 +18,8 @@ typedef PGO_VEC(struct pgo_symbol_call) pgo_symbol_calls;
 static inline bool pgo_section_is_call_graph(const struct pgo_section *section)
 {
 	return section->type == SHT_LLVM_CALL_GRAPH_PROFILE ||
-	       section->type == SHT_LLVM_CALL_GRAPH_PROFILE_V0;
+	       section->type == SHT_LLVM_CALL_GRAPH_PROFILE_V0 ||
+	       (section->type == SHT_PROGBITS && strcmp(section->name, PGO_GCC_CALLS_SECTION) == 0);
 }
 
 /* Appends the edges of one section, in file order; after a failure, those before the damage. */

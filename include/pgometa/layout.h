@@ -318,4 +318,24 @@ enum pgo_unit_function_flag {
 	PGO_UNIT_FUNCTION_WEAK = 1 << 4 /* known to be weak or COMDAT: units can differ over it */
 };
 
+/*
+ * What is added to a block map made from GCC's assembly. Both sections are in the target's byte
+ * order. An entry of the first is a version, a quality and an outcome, a byte each, and an address.
+ */
+#define PGO_GCC_SECTION ".pgometa.gcc"
+#define PGO_GCC_VERSION 1
+#define PGO_GCC_CALLS_SECTION ".pgometa.calls"
+
+/* How GCC came by a count. */
+enum pgo_gcc_quality {
+	PGO_GCC_NO_COUNT,
+	PGO_GCC_ESTIMATED, /* without a profile */
+	PGO_GCC_NEVER_RAN, /* the profile says 0 */
+	PGO_GCC_UNSAMPLED, /* a sample profile has nothing for it */
+	PGO_GCC_GUESSED,   /* from the profile's counts and guessed probabilities */
+	PGO_GCC_SAMPLED,
+	PGO_GCC_ADJUSTED, /* from the profile's counts, scaled by an optimisation */
+	PGO_GCC_PRECISE
+};
+
 #endif
