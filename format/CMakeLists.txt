@@ -7,11 +7,12 @@ target_include_directories(pgo_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
 pgometa_layer(codec USES pgo_base)
 pgometa_layer(profile USES pgo_base)
 pgometa_layer(elf USES pgo_codec PkgConfig::LIBELF PRIVATE PkgConfig::COMPRESSION)
-pgometa_layer(rules USES pgo_elf)
+pgometa_layer(producers USES pgo_elf pgo_profile)
+pgometa_layer(rules USES pgo_producers)
 
 # The tools link the layers statically; the shared library is for other programs.
 add_library(pgometa SHARED $<TARGET_OBJECTS:pgo_base> $<TARGET_OBJECTS:pgo_codec>
-  $<TARGET_OBJECTS:pgo_elf> $<TARGET_OBJECTS:pgo_rules>)
+  $<TARGET_OBJECTS:pgo_elf> $<TARGET_OBJECTS:pgo_producers> $<TARGET_OBJECTS:pgo_rules>)
 target_include_directories(pgometa INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pgometa PRIVATE pgo_rules)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libpgometa.map)

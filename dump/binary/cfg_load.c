@@ -276,6 +276,7 @@ bool cfg_load(struct pgo_object *obj, struct cfg *ret, struct pgo_error *err)
 
 	bool ok = pgo_scan_map(obj, &scan, &ret->inventory, err) && check_usable(ret, err);
 
+	pgo_facts_deinit(&scan.facts);
 	if (ok)
 		consult_link(&loader);
 	pgo_graph_deinit(&loader.graph);

@@ -104,8 +104,9 @@ void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 static int rank_of(enum pgo_status status)
 {
 	static const int ranks[] = { [PGO_STATUS_NO_METADATA] = 0, [PGO_STATUS_UNPROFILED] = 1,
-				     [PGO_STATUS_COLD] = 2,	   [PGO_STATUS_STALE] = 3,
-				     [PGO_STATUS_PROFILED] = 4,	   [PGO_STATUS_INSTRUMENTED] = 5 };
+				     [PGO_STATUS_UNTRAINED] = 2,   [PGO_STATUS_COLD] = 3,
+				     [PGO_STATUS_STALE] = 4,	   [PGO_STATUS_PROFILED] = 5,
+				     [PGO_STATUS_INSTRUMENTED] = 6 };
 
 	return ranks[status];
 }

@@ -11,7 +11,8 @@ enum {
 
 static const enum pgo_status statuses[] = { PGO_STATUS_INSTRUMENTED, PGO_STATUS_UNPROFILED,
 					    PGO_STATUS_STALE,	     PGO_STATUS_PROFILED,
-					    PGO_STATUS_COLD,	     PGO_STATUS_NO_METADATA };
+					    PGO_STATUS_COLD,	     PGO_STATUS_UNTRAINED,
+					    PGO_STATUS_NO_METADATA };
 
 static void print_status(const struct page *page, enum pgo_status status)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "samples/sample_match.h"
 
-#include "rules/status.h"
+#include "producers/facts.h"
 #include "samples/sample_counts.h"
 #include "support/memory.h"
 

@@ -12,6 +12,9 @@ void pgo_inventory_deinit(struct pgo_inventory *inventory)
 	pgo_vec_deinit(&inventory->extents);
 	pgo_vec_deinit(&inventory->calls);
 	pgo_vec_deinit(&inventory->findings);
+	pgo_vec_deinit(&inventory->profile_ids);
+	pgo_vec_deinit(&inventory->lost);
+	pgo_vec_deinit(&inventory->inlined);
 	pgo_arena_deinit(&inventory->arena);
 	*inventory = (struct pgo_inventory){ 0 };
 }
@@ -30,6 +33,9 @@ void pgo_inventory_tally(struct pgo_inventory *inventory)
 	totals->coverage = (struct pgo_coverage){ 0 };
 	totals->blocks = totals->lacking_inputs = totals->unmapped_bytes = 0;
 	totals->inputs = inventory->inputs.count;
+	totals->lost_functions = inventory->lost.count;
+	/* Without a block map, the profile's counters are the best measure. */
+	totals->executions = (struct pgo_count){ totals->accepted_weight, totals->weighed };
 	for (size_t i = 0; i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
 
@@ -38,6 +44,8 @@ void pgo_inventory_tally(struct pgo_inventory *inventory)
 		totals->coverage.functions[function->profile]++;
 		totals->coverage.bytes[function->profile] += function->size;
 		totals->blocks += function->block_count;
+		if (function->entry_count.known)
+			totals->executions = pgo_known(inventory->summary.total);
 	}
 	for (size_t i = 0; i < inventory->inputs.count; i++) {
 		const struct pgo_input *input = &inventory->inputs.items[i];
@@ -50,10 +58,29 @@ void pgo_inventory_tally(struct pgo_inventory *inventory)
 	}
 }
 
-void pgo_function_set_profile(struct pgo_function *function, enum pgo_profile profile)
+static enum pgo_profile profile_of(const struct pgo_function *function)
 {
-	function->profile = profile;
-	if (profile == PGO_PROFILE_NONE)
+	switch (function->outcome) {
+	case PGO_OUTCOME_RAN:
+	case PGO_OUTCOME_NEVER_RAN:
+		/* A function that ran has no entries left if every call of it was inlined. */
+		if (!function->entry_count.known)
+			return PGO_PROFILE_UNKNOWN;
+		return function->entry_count.value ? PGO_PROFILE_RAN : PGO_PROFILE_COLD;
+	case PGO_OUTCOME_DISCARDED:
+	case PGO_OUTCOME_ABSENT:
+	case PGO_OUTCOME_EXEMPT:
+		return PGO_PROFILE_NONE;
+	default:
+		return PGO_PROFILE_UNKNOWN;
+	}
+}
+
+void pgo_function_set_outcome(struct pgo_function *function, enum pgo_outcome outcome)
+{
+	function->outcome = outcome;
+	function->profile = profile_of(function);
+	if (function->profile == PGO_PROFILE_NONE)
 		function->max_count = function->total_count = (struct pgo_count){ 0 };
 }
 
@@ -85,6 +112,18 @@ struct pgo_share pgo_profiled_share(const struct pgo_coverage *coverage, uint64_
 	if (!all)
 		return (struct pgo_share){ NAN, NAN };
 	return (struct pgo_share){ (double)least / (double)all, (double)most / (double)all };
+}
+
+double pgo_weight_share(const struct pgo_totals *totals, struct pgo_count weight)
+{
+	double all = (double)totals->accepted_weight + (double)totals->discarded_weight;
+
+	return totals->weighed && weight.known && all > 0 ? (double)weight.value / all : NAN;
+}
+
+double pgo_matched_share(const struct pgo_totals *totals)
+{
+	return pgo_weight_share(totals, pgo_known(totals->accepted_weight));
 }
 
 enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory)
@@ -121,4 +160,15 @@ const struct pgo_call *pgo_inventory_call(const struct pgo_inventory *inventory,
 const struct pgo_finding *pgo_inventory_finding(const struct pgo_inventory *inventory, size_t index)
 {
 	return ITEM_AT(inventory->findings, index);
+}
+
+const struct pgo_lost_function *pgo_inventory_lost_function(const struct pgo_inventory *inventory,
+							    size_t index)
+{
+	return ITEM_AT(inventory->lost, index);
+}
+
+uint64_t pgo_inventory_profile_id(const struct pgo_inventory *inventory, size_t index)
+{
+	return index < inventory->profile_ids.count ? inventory->profile_ids.items[index] : 0;
 }

@@ -33,6 +33,9 @@ struct pgo_inventory {
 	PGO_VEC(struct pgo_extent) extents; /* by address; none for a relocatable object */
 	PGO_VEC(struct pgo_call) calls;
 	PGO_VEC(struct pgo_finding) findings;
+	PGO_VEC(uint64_t) profile_ids;
+	PGO_VEC(struct pgo_lost_function) lost;
+	PGO_VEC(const char *) inlined; /* functions that ran in training, and have no record here */
 	/* Some metadata could not be read. A finding says what and why. */
 	bool damaged;
 	struct pgo_arena arena;
@@ -44,12 +47,19 @@ void pgo_inventory_deinit(struct pgo_inventory *inventory);
 /* Works out the totals' coverage and counts again, from the functions and inputs. */
 void pgo_inventory_tally(struct pgo_inventory *inventory);
 
-/* Sets the function's profile. Without one, its block counts become unknown. */
-void pgo_function_set_profile(struct pgo_function *function, enum pgo_profile profile);
+/* Sets the function's profile too. Without one, its block counts become unknown. */
+void pgo_function_set_outcome(struct pgo_function *function, enum pgo_outcome outcome);
 
 static inline bool pgo_function_is_live(const struct pgo_function *function)
 {
 	return !(function->flags & (PGO_FUNCTION_DEAD | PGO_FUNCTION_FOLDED));
+}
+
+/* Whether some code with that status was optimised with a profile. */
+static inline bool pgo_status_shows_profile(enum pgo_status status)
+{
+	return status == PGO_STATUS_PROFILED || status == PGO_STATUS_COLD ||
+	       status == PGO_STATUS_STALE;
 }
 
 static inline bool pgo_status_is_lacking(enum pgo_status status)
@@ -67,5 +77,8 @@ struct pgo_share {
 };
 
 struct pgo_share pgo_profiled_share(const struct pgo_coverage *coverage, uint64_t unmapped_bytes);
+
+/* A weight over all that was accepted or discarded; NaN if either is not known. */
+double pgo_weight_share(const struct pgo_totals *totals, struct pgo_count weight);
 
 #endif

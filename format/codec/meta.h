@@ -7,12 +7,14 @@
 #include "codec/table.h"
 
 #define PGO_NOTE_ALIGNMENT 4
+/* The note lists this many lost functions. */
+#define PGO_NOTE_MAX_LOST 20
 
 /* Each appends to an empty writer. The same inventory always gives the same bytes. */
 bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_identity *identity,
 		     struct pgo_writer *w, struct pgo_error *err);
 /* The whole note, header included. */
-bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pgo_writer *w,
+bool pgo_note_encode(const struct pgo_inventory *inventory, bool big_endian, struct pgo_writer *w,
 		     struct pgo_error *err);
 
 /* A view of a section, used in place. Opening it takes constant time. */
@@ -45,7 +47,10 @@ bool pgo_meta_find_address(const struct pgo_meta *meta, uint64_t address, uint32
 bool pgo_meta_find_name(const struct pgo_meta *meta, const char *name, uint32_t skip, uint32_t *ret,
 			struct pgo_error *err);
 
-/* Reads the descriptor of a note. */
+/* Reads the totals from the descriptor of a note. */
 bool pgo_note_decode(struct pgo_bytes descriptor, struct pgo_totals *ret, struct pgo_error *err);
+/* Reads all of it, as pgo_meta_decode does a section. */
+bool pgo_note_decode_inventory(struct pgo_bytes descriptor, struct pgo_inventory *inventory,
+			       struct pgo_error *err);
 
 #endif

@@ -49,20 +49,33 @@ static void get_totals(const struct pgo_table *table, struct pgo_totals *ret)
 	pgo_table_row(table, 0, values);
 	*ret = (struct pgo_totals){
 		.verdict = pgo_known_value(values[PGO_TOTL_VERDICT], PGO_VERDICT_FAIL),
-		.status = pgo_known_value(values[PGO_TOTL_STATUS], PGO_STATUS_INSTRUMENTED),
+		.status = pgo_known_value(values[PGO_TOTL_STATUS], PGO_STATUS_UNTRAINED),
 		.errors = values[PGO_TOTL_ERRORS],
 		.warnings = values[PGO_TOTL_WARNINGS],
 		.inputs = values[PGO_TOTL_INPUTS],
 		.lacking_inputs = values[PGO_TOTL_LACKING_INPUTS],
 		.blocks = values[PGO_TOTL_BLOCKS],
 		.unmapped_bytes = values[PGO_TOTL_UNMAPPED_BYTES],
+		.profile_kind = pgo_known_value(values[PGO_TOTL_PROFILE_KIND], PGO_KIND_GCOV),
+		.weighed = values[PGO_TOTL_FLAGS] & PGO_TOTALS_WEIGHED,
+		.accepted_weight = values[PGO_TOTL_ACCEPTED_WEIGHT],
+		.discarded_weight = values[PGO_TOTL_DISCARDED_WEIGHT],
+		.unverified_weight = values[PGO_TOTL_UNVERIFIED_WEIGHT],
+		.lost_functions = values[PGO_TOTL_LOST_FUNCTIONS],
+		.executions = { values[PGO_TOTL_EXECUTIONS],
+				values[PGO_TOTL_FLAGS] & PGO_TOTALS_HAS_EXECUTIONS },
 	};
 	get_coverage(values + PGO_TOTL_COVERAGE, &ret->coverage);
 }
 
 void pgo_meta_totals(const struct pgo_meta *meta, struct pgo_totals *ret)
 {
+	uint64_t summary[PGO_MAX_COLUMNS];
+
 	get_totals(&meta->tables[PGO_TABLE_TOTALS], ret);
+	pgo_table_row(&meta->tables[PGO_TABLE_SUMMARY], 0, summary);
+	if (!ret->executions.known && summary[PGO_SUMM_TOTAL])
+		ret->executions = pgo_known(summary[PGO_SUMM_TOTAL]);
 }
 
 void pgo_meta_summary(const struct pgo_meta *meta, struct pgo_summary *ret)
@@ -94,12 +107,21 @@ bool pgo_meta_input(const struct pgo_meta *meta, uint32_t number, struct pgo_inp
 	struct row row;
 
 	fetch(&row, meta, PGO_TABLE_INPUTS, number, err);
-	ret->status = pgo_known_value(row.cells.values[PGO_INPT_STATUS], PGO_STATUS_INSTRUMENTED);
+	ret->status = pgo_known_value(row.cells.values[PGO_INPT_STATUS], PGO_STATUS_UNTRAINED);
 	ret->code_bytes = row.cells.values[PGO_INPT_CODE_BYTES];
 	get_coverage(row.cells.values + PGO_INPT_COVERAGE, &ret->coverage);
+	ret->profile_kind = pgo_known_value(row.cells.values[PGO_INPT_PROFILE_KIND], PGO_KIND_GCOV);
+	ret->profile_id = row.cells.values[PGO_INPT_PROFILE_ID];
 	return get_string(&row, PGO_INPT_NAME, "", &ret->name) &&
 	       get_string(&row, PGO_INPT_PRODUCER, NULL, &ret->producer);
 }
+
+/* For a section that stores none. */
+static const enum pgo_outcome implied_outcomes[PGO_PROFILE_COUNT] = {
+	[PGO_PROFILE_NONE] = PGO_OUTCOME_ABSENT,
+	[PGO_PROFILE_COLD] = PGO_OUTCOME_NEVER_RAN,
+	[PGO_PROFILE_RAN] = PGO_OUTCOME_RAN,
+};
 
 bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_function *ret,
 		       struct pgo_error *err)
@@ -125,7 +147,10 @@ bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_
 		.attribution = pgo_known_value(values[PGO_FUNC_ATTRIBUTION], PGO_ATTRIBUTION_EXACT),
 		.map = (uint32_t)values[PGO_FUNC_MAP],
 		.offset = values[PGO_FUNC_OFFSET],
+		.outcome = pgo_known_value(values[PGO_FUNC_OUTCOME], PGO_OUTCOME_EXEMPT),
 	};
+	if (!ret->outcome)
+		ret->outcome = implied_outcomes[ret->profile];
 	return get_string(&row, PGO_FUNC_NAME, NULL, &ret->name) &&
 	       get_reference(&row, PGO_FUNC_INPUT, PGO_TABLE_INPUTS, &ret->input);
 }
@@ -180,6 +205,37 @@ static bool get_finding(const struct pgo_meta *meta, uint32_t number, struct pgo
 	       get_string(&row, PGO_FIND_ADVICE, NULL, &ret->advice);
 }
 
+static bool get_profile_id(const struct pgo_meta *meta, uint32_t number, uint64_t *ret,
+			   struct pgo_error *err)
+{
+	struct row row;
+
+	fetch(&row, meta, PGO_TABLE_PROFILES, number, err);
+	*ret = row.cells.values[PGO_PIDS_ID];
+	return true;
+}
+
+static bool get_lost(const struct pgo_meta *meta, uint32_t number, struct pgo_lost_function *ret,
+		     struct pgo_error *err)
+{
+	struct row row;
+
+	fetch(&row, meta, PGO_TABLE_LOST, number, err);
+	ret->weight = (struct pgo_count){ row.cells.values[PGO_LOST_WEIGHT],
+					  row.cells.values[PGO_LOST_HAS_WEIGHT] != 0 };
+	return get_string(&row, PGO_LOST_NAME, "", &ret->name) &&
+	       get_string(&row, PGO_LOST_INPUT, NULL, &ret->input);
+}
+
+static bool get_inlined(const struct pgo_meta *meta, uint32_t number, const char **ret,
+			struct pgo_error *err)
+{
+	struct row row;
+
+	fetch(&row, meta, PGO_TABLE_INLINED, number, err);
+	return get_string(&row, PGO_INLD_NAME, "", ret);
+}
+
 /* Fills one of the inventory's vectors from a table, or returns false. */
 #define DECODE_TABLE(vector, table, get)                                             \
 	do {                                                                         \
@@ -192,6 +248,15 @@ static bool get_finding(const struct pgo_meta *meta, uint32_t number, struct pgo
 				return false;                                        \
 	} while (0)
 
+/* The tables that the note has too. */
+static bool decode_profile_tables(const struct pgo_meta *meta, struct pgo_inventory *inventory,
+				  struct pgo_error *err)
+{
+	DECODE_TABLE(&inventory->profile_ids, PGO_TABLE_PROFILES, get_profile_id);
+	DECODE_TABLE(&inventory->lost, PGO_TABLE_LOST, get_lost);
+	return true;
+}
+
 bool pgo_meta_decode(const struct pgo_meta *meta, struct pgo_inventory *inventory,
 		     struct pgo_error *err)
 {
@@ -203,7 +268,8 @@ bool pgo_meta_decode(const struct pgo_meta *meta, struct pgo_inventory *inventor
 	DECODE_TABLE(&inventory->extents, PGO_TABLE_ADDRESSES, pgo_meta_extent);
 	DECODE_TABLE(&inventory->calls, PGO_TABLE_CALLS, get_call);
 	DECODE_TABLE(&inventory->findings, PGO_TABLE_FINDINGS, get_finding);
-	return true;
+	DECODE_TABLE(&inventory->inlined, PGO_TABLE_INLINED, get_inlined);
+	return decode_profile_tables(meta, inventory, err);
 }
 
 bool pgo_meta_find_address(const struct pgo_meta *meta, uint64_t address, uint32_t *ret,
@@ -310,16 +376,40 @@ bool pgo_meta_verify(const struct pgo_meta *meta, struct pgo_error *err)
 	return pgo_checksum_verify(meta->bytes, PGO_HEADER_VERSION, meta->checksum, err);
 }
 
-bool pgo_note_decode(struct pgo_bytes descriptor, struct pgo_totals *ret, struct pgo_error *err)
+/* Leaves the cursor after the totals. */
+static bool read_note_totals(struct pgo_cursor *c, struct pgo_bytes descriptor,
+			     struct pgo_totals *ret)
 {
-	struct pgo_cursor c = pgo_cursor_over(descriptor, false, err);
 	struct pgo_table table;
 	uint64_t checksum;
 
-	if (!pgo_read_uint(&c, "checksum", 8, &checksum) || !pgo_read_version(&c) ||
-	    !pgo_checksum_verify(descriptor, sizeof(checksum), checksum, err) ||
-	    !pgo_table_open(&c, &table))
+	if (!pgo_read_uint(c, "checksum", 8, &checksum) || !pgo_read_version(c) ||
+	    !pgo_checksum_verify(descriptor, sizeof(checksum), checksum, c->err) ||
+	    !pgo_table_open(c, &table))
 		return false;
 	get_totals(&table, ret);
 	return true;
+}
+
+bool pgo_note_decode(struct pgo_bytes descriptor, struct pgo_totals *ret, struct pgo_error *err)
+{
+	struct pgo_cursor c = pgo_cursor_over(descriptor, false, err);
+
+	return read_note_totals(&c, descriptor, ret);
+}
+
+bool pgo_note_decode_inventory(struct pgo_bytes descriptor, struct pgo_inventory *inventory,
+			       struct pgo_error *err)
+{
+	struct pgo_cursor c = pgo_cursor_over(descriptor, false, err);
+	struct pgo_bytes rest;
+	struct pgo_meta meta;
+
+	inventory->source = PGO_SOURCE_NOTE;
+	if (!read_note_totals(&c, descriptor, &inventory->totals))
+		return false;
+	if (!pgo_cursor_left(&c))
+		return true;
+	return pgo_read_bytes(&c, "chunks", pgo_cursor_left(&c), &rest) &&
+	       pgo_meta_open(rest, &meta, err) && decode_profile_tables(&meta, inventory, err);
 }

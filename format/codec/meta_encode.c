@@ -6,6 +6,7 @@
 struct encoder {
 	const struct pgo_inventory *inventory;
 	const struct pgo_identity *identity;
+	size_t lost_count; /* how many to list */
 	struct pgo_chunk_writer chunks;
 };
 
@@ -38,6 +39,14 @@ static void put_totals(uint64_t *row, const struct pgo_totals *totals)
 	row[PGO_TOTL_BLOCKS] = totals->blocks;
 	row[PGO_TOTL_UNMAPPED_BYTES] = totals->unmapped_bytes;
 	put_coverage(row + PGO_TOTL_COVERAGE, &totals->coverage);
+	row[PGO_TOTL_PROFILE_KIND] = totals->profile_kind;
+	row[PGO_TOTL_FLAGS] = (totals->weighed ? PGO_TOTALS_WEIGHED : 0) |
+			      (totals->executions.known ? PGO_TOTALS_HAS_EXECUTIONS : 0);
+	row[PGO_TOTL_ACCEPTED_WEIGHT] = totals->accepted_weight;
+	row[PGO_TOTL_DISCARDED_WEIGHT] = totals->discarded_weight;
+	row[PGO_TOTL_UNVERIFIED_WEIGHT] = totals->unverified_weight;
+	row[PGO_TOTL_LOST_FUNCTIONS] = totals->lost_functions;
+	row[PGO_TOTL_EXECUTIONS] = totals->executions.value;
 }
 
 /* Each of these fills a table's rows and returns how many it wrote. */
@@ -74,6 +83,8 @@ static size_t fill_inputs(struct encoder *e, uint64_t *row)
 		row[PGO_INPT_STATUS] = input->status;
 		row[PGO_INPT_CODE_BYTES] = input->code_bytes;
 		put_coverage(row + PGO_INPT_COVERAGE, &input->coverage);
+		row[PGO_INPT_PROFILE_KIND] = input->profile_kind;
+		row[PGO_INPT_PROFILE_ID] = input->profile_id;
 	}
 	return e->inventory->inputs.count;
 }
@@ -99,6 +110,7 @@ static size_t fill_functions(struct encoder *e, uint64_t *row)
 		row[PGO_FUNC_ATTRIBUTION] = function->attribution;
 		row[PGO_FUNC_MAP] = function->map;
 		row[PGO_FUNC_OFFSET] = function->offset;
+		row[PGO_FUNC_OUTCOME] = function->outcome;
 	}
 	return e->inventory->functions.count;
 }
@@ -190,6 +202,33 @@ static size_t fill_findings(struct encoder *e, uint64_t *row)
 	return e->inventory->findings.count;
 }
 
+static size_t fill_profiles(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->profile_ids.count; i++, row += PGO_PIDS_COLUMNS)
+		row[PGO_PIDS_ID] = e->inventory->profile_ids.items[i];
+	return e->inventory->profile_ids.count;
+}
+
+static size_t fill_lost(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->lost_count; i++, row += PGO_LOST_COLUMNS) {
+		const struct pgo_lost_function *lost = &e->inventory->lost.items[i];
+
+		row[PGO_LOST_NAME] = string(e, lost->name);
+		row[PGO_LOST_HAS_WEIGHT] = lost->weight.known;
+		row[PGO_LOST_WEIGHT] = lost->weight.value;
+		row[PGO_LOST_INPUT] = string(e, lost->input);
+	}
+	return e->lost_count;
+}
+
+static size_t fill_inlined(struct encoder *e, uint64_t *row)
+{
+	for (size_t i = 0; i < e->inventory->inlined.count; i++, row += PGO_INLD_COLUMNS)
+		row[PGO_INLD_NAME] = string(e, e->inventory->inlined.items[i]);
+	return e->inventory->inlined.count;
+}
+
 static void write_table(struct encoder *e, enum pgo_table_id id, fill_table *fill, size_t max_rows,
 			size_t columns)
 {
@@ -199,7 +238,15 @@ static void write_table(struct encoder *e, enum pgo_table_id id, fill_table *fil
 		pgo_chunk_write_table(&e->chunks, pgo_table_tags[id], fill(e, rows), columns);
 }
 
-static void write_chunks(struct encoder *e)
+/* The tables that the note has too. */
+static void write_profile_tables(struct encoder *e)
+{
+	write_table(e, PGO_TABLE_PROFILES, fill_profiles, e->inventory->profile_ids.count,
+		    PGO_PIDS_COLUMNS);
+	write_table(e, PGO_TABLE_LOST, fill_lost, e->lost_count, PGO_LOST_COLUMNS);
+}
+
+static void write_all_tables(struct encoder *e)
 {
 	const struct pgo_inventory *in = e->inventory;
 
@@ -213,31 +260,58 @@ static void write_chunks(struct encoder *e)
 	write_table(e, PGO_TABLE_SUMMARY, fill_summary, 1, PGO_SUMM_COLUMNS);
 	write_table(e, PGO_TABLE_CUTOFFS, fill_cutoffs, PGO_CUTOFF_COUNT, PGO_CUTS_COLUMNS);
 	write_table(e, PGO_TABLE_FINDINGS, fill_findings, in->findings.count, PGO_FIND_COLUMNS);
+	write_profile_tables(e);
+	write_table(e, PGO_TABLE_INLINED, fill_inlined, in->inlined.count, PGO_INLD_COLUMNS);
+}
+
+static bool encode(struct encoder *e, void (*write_tables)(struct encoder *e), struct pgo_writer *w,
+		   struct pgo_error *err)
+{
+	pgo_chunk_writer_init(&e->chunks, w, PGO_META_MAGIC);
+	write_tables(e);
+
+	bool ok = pgo_chunk_writer_finish(&e->chunks, err);
+
+	pgo_chunk_writer_deinit(&e->chunks);
+	return ok;
 }
 
 bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_identity *identity,
 		     struct pgo_writer *w, struct pgo_error *err)
 {
-	struct encoder e = { .inventory = inventory, .identity = identity };
+	struct encoder e = { inventory, identity, inventory->lost.count };
 
-	pgo_chunk_writer_init(&e.chunks, w, PGO_META_MAGIC);
-	write_chunks(&e);
+	return encode(&e, write_all_tables, w, err);
+}
 
-	bool ok = pgo_chunk_writer_finish(&e.chunks, err);
+/* All that the descriptor's checksum covers. */
+static bool encode_note_body(const struct pgo_inventory *inventory, struct pgo_writer *body,
+			     struct pgo_error *err)
+{
+	struct encoder e = { inventory, NULL, PGO_MIN(inventory->lost.count, PGO_NOTE_MAX_LOST) };
+	struct pgo_writer chunks = { 0 };
+	uint64_t row[PGO_TOTL_COLUMNS];
 
-	pgo_chunk_writer_deinit(&e.chunks);
+	put_totals(row, &inventory->totals);
+	pgo_write_uint(body, PGO_META_VERSION, 4);
+	pgo_table_write(body, row, 1, PGO_TOTL_COLUMNS);
+	if (!inventory->profile_ids.count && !e.lost_count)
+		return true;
+
+	bool ok = encode(&e, write_profile_tables, &chunks, err);
+
+	if (ok)
+		pgo_write_bytes(body, chunks.bytes.items, chunks.bytes.count);
+	pgo_writer_deinit(&chunks);
 	return ok;
 }
 
-bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pgo_writer *w,
+bool pgo_note_encode(const struct pgo_inventory *inventory, bool big_endian, struct pgo_writer *w,
 		     struct pgo_error *err)
 {
 	struct pgo_writer body = { 0 }, descriptor = { 0 };
-	uint64_t row[PGO_TOTL_COLUMNS];
+	bool ok = encode_note_body(inventory, &body, err);
 
-	put_totals(row, totals);
-	pgo_write_uint(&body, PGO_META_VERSION, 4);
-	pgo_table_write(&body, row, 1, PGO_TOTL_COLUMNS);
 	pgo_write_uint(&descriptor, pgo_hash(body.bytes.items, body.bytes.count, 0), 8);
 	pgo_write_bytes(&descriptor, body.bytes.items, body.bytes.count);
 
@@ -248,10 +322,9 @@ bool pgo_note_encode(const struct pgo_totals *totals, bool big_endian, struct pg
 	pgo_write_bytes(w, PGO_NOTE_OWNER, sizeof(PGO_NOTE_OWNER));
 	pgo_write_bytes(w, descriptor.bytes.items, descriptor.bytes.count);
 	pgo_write_padding(w, PGO_NOTE_ALIGNMENT);
-
-	bool failed = body.failed || descriptor.failed || w->failed;
-
+	if (body.failed || descriptor.failed || w->failed)
+		ok = pgo_fail_nomem(err);
 	pgo_writer_deinit(&body);
 	pgo_writer_deinit(&descriptor);
-	return !failed || pgo_fail_nomem(err);
+	return ok;
 }

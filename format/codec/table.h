@@ -12,7 +12,7 @@
 #include "base/writer.h"
 
 /* No table that we know has more columns. */
-#define PGO_MAX_COLUMNS 16
+#define PGO_MAX_COLUMNS 24
 
 /* The chunk that holds each table. */
 extern const char *const pgo_table_tags[PGO_TABLE_COUNT];

@@ -22,8 +22,8 @@ const char *pgo_severity_name(enum pgo_severity severity)
 
 const char *pgo_status_name(enum pgo_status status)
 {
-	static const char *const words[] = { "no-metadata", "profiled",	  "cold",
-					     "stale",	    "unprofiled", "instrumented" };
+	static const char *const words[] = { "no-metadata", "profiled",	    "cold",	"stale",
+					     "unprofiled",  "instrumented", "untrained" };
 
 	return WORD(words, status);
 }
@@ -33,6 +33,14 @@ const char *pgo_profile_name(enum pgo_profile profile)
 	static const char *const words[] = { "unknown", "none", "cold", "ran" };
 
 	return WORD(words, profile);
+}
+
+const char *pgo_outcome_name(enum pgo_outcome outcome)
+{
+	static const char *const words[] = { "unknown",	  "ran",    "never-ran",
+					     "discarded", "absent", "exempt" };
+
+	return WORD(words, outcome);
 }
 
 const char *pgo_attribution_name(enum pgo_attribution attribution)

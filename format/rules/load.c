@@ -1,9 +1,70 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Chooses the best source for a file's inventory. */
+#include <inttypes.h>
+
 #include "base/fail.h"
 #include "elf/stored.h"
 #include "rules/findings.h"
+#include "rules/lost_functions.h"
 #include "rules/scan.h"
+#include "rules/units.h"
+
+/* An object is judged as if it were linked alone. Here and below, false means lack of memory. */
+static bool judge_units(const struct pgo_facts *facts, struct pgo_inventory *inventory)
+{
+	const struct pgo_status_tally *tally = &facts->tally;
+	struct pgo_linked_units units = { calloc(facts->units.count, sizeof(*units.items)),
+					  facts->units.count };
+	bool moved = false;
+
+	if (!units.items)
+		return false;
+	for (size_t i = 0; i < units.count; i++) {
+		const struct pgo_unit *unit = &facts->units.items[i];
+
+		units.items[i] = (struct pgo_linked_unit){
+			.unit = unit,
+			.instrumented = unit->flags & PGO_UNIT_INSTRUMENTED,
+			.has_code = tally->counted || unit->functions.count,
+			.counted = tally->counted,
+			.ran = tally->ran || tally->has_call_graph,
+		};
+	}
+
+	bool ok = pgo_units_weigh(&units, inventory);
+
+	for (size_t i = 0; i < units.count; i++)
+		moved |= units.items[i].moved;
+	inventory->totals.status =
+		tally->instrumentation ? PGO_STATUS_INSTRUMENTED
+				       : pgo_status_join(inventory->totals.status, units.status);
+	ok = ok &&
+	     pgo_units_check(&units, pgo_status_shows_profile(inventory->totals.status),
+			     inventory) &&
+	     pgo_check_lost_functions(inventory, moved);
+	pgo_inventory_tally(inventory);
+	free(units.items);
+	return ok;
+}
+
+static bool judge_file(const struct pgo_facts *facts, bool check, struct pgo_inventory *inventory)
+{
+	const struct pgo_status_tally *tally = &facts->tally;
+	size_t unchecked = inventory->findings.count;
+
+	if (check && inventory->totals.status == PGO_STATUS_STALE &&
+	    !(pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
+			      "%" PRIu64 " of %" PRIu64 " functions found no usable profile",
+			      tally->missing, tally->counted) &&
+	      pgo_finding_advise(inventory, "train again on the current source")))
+		return false;
+	if (facts->units.count && !judge_units(facts, inventory))
+		return false;
+	if (check)
+		return pgo_check_status(inventory, tally->instrumentation);
+	inventory->findings.count = unchecked;
+	return true;
+}
 
 static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventory *inventory,
 		     struct pgo_error *err)
@@ -13,9 +74,12 @@ static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventor
 	struct pgo_scan scan = { .check = check,
 				 .skip_names = (flags & PGO_LOAD_NO_NAMES) && !check &&
 					       !pgo_object_is_relocatable(obj) };
+	bool ok = pgo_scan_map(obj, &scan, inventory, err);
 
-	return pgo_scan_map(obj, &scan, inventory, err) &&
-	       (!check || pgo_status_judge(inventory, &scan.tally) || pgo_fail_nomem(err));
+	if (ok && !judge_file(&scan.facts, check, inventory))
+		ok = pgo_fail_nomem(err);
+	pgo_facts_deinit(&scan.facts);
+	return ok;
 }
 
 /* The functions below set the inventory's source if they fill it. */
@@ -26,10 +90,9 @@ static bool load_note(const struct pgo_object *obj, struct pgo_inventory *invent
 
 	if (!note.data)
 		return true;
-	if (pgo_note_decode(note, &inventory->totals, err)) {
-		inventory->source = PGO_SOURCE_NOTE;
+	if (pgo_note_decode_inventory(note, inventory, err))
 		return true;
-	}
+	pgo_inventory_deinit(inventory);
 	pgo_error_prefix(err, PGO_NOTE_SECTION);
 	return pgo_finding_add_damage(inventory, NULL, err);
 }

@@ -120,7 +120,7 @@ static bool add_function(struct scanner *s, const struct pgo_record *record)
 	if (!settle_fate(s, record, &function) || !count_blocks(s, record, &function))
 		return false;
 	if (!(function.flags & PGO_FUNCTION_DEAD))
-		pgo_status_observe(&scan->tally, s->obj, record, &function);
+		pgo_facts_observe(&scan->facts, s->obj, record, &function);
 	if (pgo_function_is_live(&function) && !pgo_object_is_relocatable(s->obj) &&
 	    !add_extents(s, record))
 		return false;
@@ -191,7 +191,7 @@ static bool read_calls(struct scanner *s, struct pgo_error *err)
 		resolve_symbol(s, calls.items[i].callee, &call.callee, &call.callee_function);
 		ok = pgo_vec_push(&s->inventory->calls, call) || pgo_fail_nomem(err);
 	}
-	s->scan->tally.has_call_graph = calls.count != 0;
+	s->scan->facts.tally.has_call_graph = calls.count != 0;
 	pgo_vec_deinit(&calls);
 	return ok;
 }
@@ -206,7 +206,7 @@ static int by_address(const void *left, const void *right)
 
 static bool read_symbols(struct scanner *s, struct pgo_error *err)
 {
-	return (pgo_instrumentation_find(s->obj, &s->scan->tally.instrumentation, err) &&
+	return (pgo_instrumentation_find(s->obj, &s->scan->facts.tally.instrumentation, err) &&
 		(!s->obj->maps.count || s->scan->skip_names || pgo_symbols_index(s->obj, err))) ||
 	       pgo_finding_add_damage(s->inventory, NULL, err);
 }
@@ -217,8 +217,10 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 	struct scanner s = { obj, scan, inventory, .checker = { obj, inventory },
 			     .ascending = !pgo_object_is_relocatable(obj) };
 
-	scan->tally = (struct pgo_status_tally){ 0 };
 	inventory->source = PGO_SOURCE_MAP;
+	if (!pgo_facts_init(&scan->facts, obj, err) &&
+	    !pgo_finding_add_damage(inventory, NULL, err))
+		return false;
 
 	bool ok =
 		read_symbols(&s, err) && read_functions(&s, err) && read_calls(&s, err) &&
@@ -231,7 +233,7 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 	if (!ok)
 		return false;
 	pgo_vec_sort(&inventory->extents, by_address);
-	if (!pgo_status_decide(&scan->tally, obj, inventory))
+	if (!pgo_facts_finish(&scan->facts, obj, inventory))
 		return pgo_fail_nomem(err);
 	pgo_inventory_tally(inventory);
 	return true;

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_RULES_SCAN_H
 #define PGOMETA_RULES_SCAN_H
 
-#include "rules/status.h"
+#include "producers/facts.h"
 
 struct pgo_scan {
 	bool check;	   /* apply the rules for records */
@@ -16,7 +16,7 @@ struct pgo_scan {
 	bool (*visit)(void *user, const struct pgo_record *record, bool *check);
 	void *user;
 
-	struct pgo_status_tally tally; /* a result */
+	struct pgo_facts facts; /* a result, which the caller deinitialises after a failure too */
 };
 
 /*

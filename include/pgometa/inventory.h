@@ -28,6 +28,18 @@ struct pgo_totals {
 	uint64_t blocks;
 	uint64_t unmapped_bytes; /* code of the lacking inputs that have no block map */
 	struct pgo_coverage coverage;
+
+	enum pgo_profile_kind profile_kind; /* of most inputs, if they differ */
+	/*
+	 * A function's weight is the sum of its counters in the profile. These sums are over the
+	 * functions that the inputs define, each inline function once. They mean nothing unless
+	 * `weighed`, for which the link needs unit records or the profile itself.
+	 */
+	bool weighed;
+	uint64_t accepted_weight, discarded_weight;
+	uint64_t unverified_weight;  /* which the compiler may have accepted or discarded */
+	uint64_t lost_functions;     /* a note lists only the heaviest */
+	struct pgo_count executions; /* of the file's blocks, in training */
 };
 
 /* An object or archive member that took part in the link. */
@@ -37,6 +49,8 @@ struct pgo_input {
 	enum pgo_status status;
 	uint64_t code_bytes;
 	struct pgo_coverage coverage; /* as compiled, before the linker dropped anything */
+	enum pgo_profile_kind profile_kind;
+	uint64_t profile_id; /* or 0 */
 };
 
 struct pgo_function {
@@ -53,6 +67,7 @@ struct pgo_function {
 	uint32_t input; /* or PGO_NO_INDEX */
 	uint32_t map;	/* with `offset`, the record's place for pgo_reader_at */
 	uint64_t offset;
+	enum pgo_outcome outcome; /* `profile` in more detail */
 };
 
 struct pgo_call {
@@ -61,10 +76,18 @@ struct pgo_call {
 	uint32_t caller_function, callee_function; /* or PGO_NO_INDEX */
 };
 
+/* A function that was compiled without the counts that it should have had. It may be inlined. */
+struct pgo_lost_function {
+	const char *name;
+	struct pgo_count weight; /* unknown if the profile lacks its name, as after a rename */
+	const char *input;	 /* or NULL */
+};
+
 enum pgo_source {
 	PGO_SOURCE_MAP,	   /* worked out from the block map, if there is one */
 	PGO_SOURCE_STORED, /* .pgometa */
-	PGO_SOURCE_NOTE	   /* .note.pgometa, which holds the totals alone */
+	PGO_SOURCE_NOTE	   /* .note.pgometa, which holds the totals, the profiles and the lost
+			      functions */
 };
 
 enum pgo_load_flag {
@@ -103,6 +126,15 @@ PGO_API const struct pgo_call *pgo_inventory_call(const struct pgo_inventory *in
 PGO_API const struct pgo_finding *pgo_inventory_finding(const struct pgo_inventory *inventory,
 							size_t index);
 
+/* The heaviest comes first, and those of unknown weight last. */
+PGO_API const struct pgo_lost_function *
+pgo_inventory_lost_function(const struct pgo_inventory *inventory, size_t index);
+/* The identity of a profile that inputs were compiled with, the most used first; 0 past the end. */
+PGO_API uint64_t pgo_inventory_profile_id(const struct pgo_inventory *inventory, size_t index);
+
+/* The accepted weight over the accepted and the discarded; NaN if that is not known. */
+PGO_API double pgo_matched_share(const struct pgo_totals *totals);
+
 /* As pgo_block_count, but unknown in a function that is known to have no profile. */
 PGO_API struct pgo_count pgo_function_block_count(const struct pgo_function *function,
 						  const struct pgo_record *record,
@@ -111,6 +143,7 @@ PGO_API struct pgo_count pgo_function_block_count(const struct pgo_function *fun
 PGO_API const char *pgo_status_name(enum pgo_status status);
 PGO_API const char *pgo_profile_name(enum pgo_profile profile);
 PGO_API const char *pgo_profile_kind_name(enum pgo_profile_kind kind);
+PGO_API const char *pgo_outcome_name(enum pgo_outcome outcome);
 PGO_API const char *pgo_attribution_name(enum pgo_attribution attribution);
 
 #endif

@@ -46,7 +46,10 @@ enum pgo_meta_header {
 	X(CALLS, "CALL")     \
 	X(SUMMARY, "SUMM")   \
 	X(CUTOFFS, "CUTS")   \
-	X(FINDINGS, "FIND")
+	X(FINDINGS, "FIND")  \
+	X(PROFILES, "PIDS")  \
+	X(LOST, "LOST")      \
+	X(INLINED, "INLD")
 
 #define PGO_TABLE_ENUMERATOR(name, tag) PGO_TABLE_##name,
 enum pgo_table_id {
@@ -81,7 +84,14 @@ enum pgo_totals_column {
 	PGO_TOTL_BLOCKS,
 	PGO_TOTL_UNMAPPED_BYTES,
 	PGO_TOTL_COVERAGE,
-	PGO_TOTL_COLUMNS = PGO_TOTL_COVERAGE + PGO_COVERAGE_COLUMNS
+	PGO_TOTL_PROFILE_KIND = PGO_TOTL_COVERAGE + PGO_COVERAGE_COLUMNS,
+	PGO_TOTL_FLAGS,
+	PGO_TOTL_ACCEPTED_WEIGHT,
+	PGO_TOTL_DISCARDED_WEIGHT,
+	PGO_TOTL_UNVERIFIED_WEIGHT,
+	PGO_TOTL_LOST_FUNCTIONS,
+	PGO_TOTL_EXECUTIONS,
+	PGO_TOTL_COLUMNS
 };
 
 enum pgo_input_column {
@@ -90,7 +100,9 @@ enum pgo_input_column {
 	PGO_INPT_STATUS,
 	PGO_INPT_CODE_BYTES,
 	PGO_INPT_COVERAGE,
-	PGO_INPT_COLUMNS = PGO_INPT_COVERAGE + PGO_COVERAGE_COLUMNS
+	PGO_INPT_PROFILE_KIND = PGO_INPT_COVERAGE + PGO_COVERAGE_COLUMNS,
+	PGO_INPT_PROFILE_ID,
+	PGO_INPT_COLUMNS
 };
 
 enum pgo_function_column {
@@ -107,6 +119,7 @@ enum pgo_function_column {
 	PGO_FUNC_ATTRIBUTION,
 	PGO_FUNC_MAP,
 	PGO_FUNC_OFFSET,
+	PGO_FUNC_OUTCOME,
 	PGO_FUNC_COLUMNS
 };
 
@@ -158,7 +171,31 @@ enum pgo_finding_column {
 	PGO_FIND_COLUMNS
 };
 
+enum pgo_profiles_column {
+	PGO_PIDS_ID,
+	PGO_PIDS_COLUMNS
+};
+
+enum pgo_lost_column {
+	PGO_LOST_NAME, /* string */
+	PGO_LOST_HAS_WEIGHT,
+	PGO_LOST_WEIGHT,
+	PGO_LOST_INPUT, /* string */
+	PGO_LOST_COLUMNS
+};
+
+enum pgo_inlined_column {
+	PGO_INLD_NAME, /* string */
+	PGO_INLD_COLUMNS
+};
+
 /* Values. */
+
+/* Stored only. */
+enum pgo_totals_flag {
+	PGO_TOTALS_WEIGHED = 1 << 0,
+	PGO_TOTALS_HAS_EXECUTIONS = 1 << 1
+};
 
 enum pgo_verdict {
 	PGO_VERDICT_UNKNOWN,
@@ -179,7 +216,8 @@ enum pgo_status {
 	PGO_STATUS_COLD, /* profiled, and never ran */
 	PGO_STATUS_STALE,
 	PGO_STATUS_UNPROFILED,
-	PGO_STATUS_INSTRUMENTED
+	PGO_STATUS_INSTRUMENTED,
+	PGO_STATUS_UNTRAINED /* given a sound profile that has no record of it */
 };
 
 /* Of a function. An entry count of 0 alone does not tell "none" from "cold". */
@@ -269,7 +307,8 @@ enum pgo_unit_flag {
 	PGO_UNIT_LTO = 1 << 1,	     /* the object holds IR, and the link generates the code */
 	PGO_UNIT_PARTITION = 1 << 2, /* LTO made the object during a link, from other units */
 	PGO_UNIT_COMPLETE = 1 << 3,  /* every function that the compiler considered is listed */
-	PGO_UNIT_PARTIAL_TRAINING = 1 << 4 /* what never ran is compiled as if it had no profile */
+	PGO_UNIT_PARTIAL_TRAINING = 1 << 4, /* what never ran is compiled as if it had no profile */
+	PGO_UNIT_COVERAGE_ONLY = 1 << 5	    /* the profile's counters say only whether code ran */
 };
 
 /* Whether the compiler was made to write a block map. */

@@ -53,7 +53,7 @@ bool merge_append(const char *path, struct pgo_object *obj, const struct pgo_inv
 	struct pgo_identity identity;
 	bool ok = pgo_identity_of(obj, true, &identity, err) &&
 		  pgo_meta_encode(inventory, &identity, &meta, err) &&
-		  pgo_note_encode(&inventory->totals, obj->target.big_endian, &note, err) &&
+		  pgo_note_encode(inventory, obj->target.big_endian, &note, err) &&
 		  append_sections(path, obj, pgo_writer_bytes(&meta), pgo_writer_bytes(&note), err);
 
 	pgo_writer_deinit(&meta);

@@ -242,6 +242,7 @@ void merge_attribution_apply(const struct merge_attribution *attribution,
 			&input->inventory.functions.items[origin->copy];
 
 		function->profile = original->profile;
+		function->outcome = original->outcome;
 		function->max_count = original->max_count;
 		function->total_count = original->total_count;
 		if (origin->needs_name)

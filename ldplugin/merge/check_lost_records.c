@@ -97,10 +97,9 @@ static void count_lost_main(const struct merge_link *link, struct loss *losses)
 	const struct merge_input *input;
 	const struct merge_definition *start =
 		merge_prevailing(link->resolution, merge_name_hash("main"), &input);
-	bool program = link->output->obj->type == ET_EXEC ||
-		       pgo_section_named(link->output->obj, ".interp");
 
-	if (!link->output->stripped || !program || !start || start->function == PGO_NO_INDEX)
+	if (!link->output->stripped || !merge_output_is_executable(link->output) || !start ||
+	    start->function == PGO_NO_INDEX)
 		return;
 
 	const struct merge_copy *copy = &input->copies.items[start->function];

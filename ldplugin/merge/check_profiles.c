@@ -1,273 +1,53 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Gives each input its status, and says where the profile did not arrive. docs/link.md has why. */
-#include <inttypes.h>
-
-#include "merge/hashes.h"
-#include "merge/link.h"
+/*
+ * Gives the link and each input a status, from the unit records where there are any and otherwise
+ * by inference. docs/link.md has the reasons. False means that memory ran out.
+ */
+#include "merge/check_inferred.h"
+#include "merge/check_visibility.h"
 #include "rules/findings.h"
+#include "rules/lost_functions.h"
 
-/* What the inputs say together. */
 struct judgement {
 	const struct merge_link *link;
-	struct pgo_inventory *inventory;
-	struct pgo_status_tally all; /* of the code that is neither instrumented nor a runtime */
-	struct pgo_status_tally ran; /* of the inputs among those with a function that ran */
-	uint64_t unseen_ran;	     /* functions that ran, from inputs that LTO hides */
-	bool any_instrumented;
-	struct pgo_map producers; /* of the inputs that have entry counts */
-	bool sampled, training;
+	struct merge_units units;
+	struct merge_inference inference;
+	bool any_instrumented; /* of the inputs that we see */
+	bool has_profile;      /* some code that is not instrumented has one */
 };
 
-static bool gather(struct judgement *j)
+static const struct merge_input *object_at(const struct judgement *j, size_t index)
 {
-	const struct merge_link *link = j->link;
+	return j->link->selection->objects.items[index];
+}
 
-	for (size_t i = 0; i < link->selection->objects.count; i++) {
-		const struct merge_input *input = link->selection->objects.items[i];
+/* An object whose code is all in the rows of its units has nothing of its own to be judged for. */
+static void set_recorded_statuses(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	for (size_t i = 0; i < j->link->selection->objects.count; i++)
+		if (j->units.covered[i] && object_at(j, i)->facts.tally.ran)
+			inventory->inputs.items[i].status = PGO_STATUS_PROFILED;
+	for (size_t i = 0; i < j->units.list.count; i++) {
+		const struct pgo_linked_unit *linked = &j->units.list.items[i];
 
-		j->any_instrumented |= input->evidence.instrumentation != NULL;
-		if (input->generated && input->evidence.instrumentation)
-			j->unseen_ran += input->evidence.ran;
-		if (input->runtime || input->evidence.instrumentation)
-			continue;
-		pgo_status_tally_add(&j->all, &input->evidence);
-		if (input->evidence.ran)
-			pgo_status_tally_add(&j->ran, &input->evidence);
-		if (input->producer && input->evidence.counted &&
-		    !pgo_map_insert(&j->producers, merge_name_hash(input->producer), 0, 0))
-			return false;
+		/* In a build without PGO nothing is lacking. */
+		if (linked->status != PGO_STATUS_UNPROFILED || j->has_profile || linked->counted ||
+		    pgo_unit_has_profile(linked->unit))
+			inventory->inputs.items[j->units.rows.items[i]].status = linked->status;
 	}
-	for (size_t i = 0; i < link->output->records.count; i++) {
-		struct pgo_count count = link->output->inventory->functions.items[i].entry_count;
+}
 
-		if (link->attribution->origins[i].unseen) {
-			j->all.counted += count.known;
-			j->unseen_ran += count.value != 0;
-		}
+static void scan_inputs(struct judgement *j)
+{
+	for (size_t i = 0; i < j->link->selection->objects.count; i++)
+		j->any_instrumented |= object_at(j, i)->facts.tally.instrumentation != NULL;
+	j->has_profile = j->inference.all.ran || j->inference.all.has_call_graph ||
+			 pgo_status_shows_profile(merge_inferred_status(&j->inference));
+	for (size_t i = 0; i < j->units.list.count; i++) {
+		j->any_instrumented |= j->units.list.items[i].instrumented;
+		j->has_profile |= pgo_status_shows_profile(j->units.list.items[i].status) &&
+				  j->units.list.status != PGO_STATUS_UNPROFILED;
 	}
-	j->all.ran += j->unseen_ran;
-	j->sampled = pgo_status_tally_suggests_sampling(&j->all);
-	return true;
-}
-
-static bool has_profile(const struct judgement *j)
-{
-	return j->all.ran || j->all.has_call_graph ||
-	       pgo_status_of(&j->all, j->sampled) == PGO_STATUS_COLD;
-}
-
-/* The same compiler made it, and it shows neither a map nor any sign of a profile. */
-static bool lost_its_flags(const struct judgement *j, const struct merge_input *input)
-{
-	return input->code_bytes && !input->generated && !input->inventory.damaged &&
-	       !input->copies.count && !input->sorted_by_heat && !input->evidence.has_call_graph &&
-	       input->producer && pgo_map_find(&j->producers, merge_name_hash(input->producer), 0);
-}
-
-/* An object without branches does not show how it was compiled, so the others speak for it. */
-static bool may_be_unoptimized(const struct judgement *j, const struct merge_input *input)
-{
-	return pgo_status_tally_is_unoptimized(&j->ran) &&
-	       (!input->evidence.branches || pgo_status_tally_is_unoptimized(&input->evidence));
-}
-
-static enum pgo_status status_of(const struct judgement *j, const struct merge_input *input)
-{
-	enum pgo_status status =
-		pgo_status_of(&input->evidence, j->sampled || may_be_unoptimized(j, input));
-
-	if (input->runtime && (status == PGO_STATUS_UNPROFILED || status == PGO_STATUS_STALE))
-		return PGO_STATUS_NO_METADATA;
-	if (status == PGO_STATUS_NO_METADATA && !input->runtime && has_profile(j) &&
-	    lost_its_flags(j, input))
-		return PGO_STATUS_UNPROFILED;
-	return status;
-}
-
-/* Whether the output's symbols show some of the input; false if it is stripped. */
-static bool symbols_show(const struct merge_link *link, const struct merge_input *input)
-{
-	for (size_t i = 0; i < input->definitions.count; i++) {
-		const struct merge_definition *definition = &input->definitions.items[i];
-		const struct merge_input *owner;
-
-		if (pgo_map_find(&link->output->symbols, definition->name_hash, 0) &&
-		    merge_prevailing(link->resolution, definition->name_hash, &owner) == definition)
-			return true;
-	}
-	return false;
-}
-
-/* As far as can be told, --gc-sections took all of it. */
-static bool is_collected(const struct merge_link *link, const struct merge_input *input)
-{
-	if (link->attribution->left_code[input->number] || symbols_show(link, input))
-		return false;
-	for (size_t i = 0; i < input->copies.count; i++)
-		if (pgo_map_find(&link->attribution->unexplained,
-				 input->copies.items[i].fingerprint, 0))
-			return false;
-	return input->copies.count || link->has_linker_map ||
-	       (input->definitions.count && !link->output->stripped);
-}
-
-/* Whether an object that was given the profile could look just like this one. */
-static bool is_inconclusive(const struct judgement *j, const struct merge_input *input)
-{
-	const struct pgo_status_tally *evidence = &input->evidence;
-
-	if (!evidence->counted)
-		return false;
-	return j->sampled || (evidence->doubtful && !evidence->missing && j->ran.doubtful) ||
-	       may_be_unoptimized(j, input);
-}
-
-/* Adds a finding of another severity than its tag's default. */
-PGO_PRINTF(5, 6)
-static bool raise_as(struct pgo_inventory *inventory, enum pgo_severity severity, enum pgo_tag tag,
-		     const char *input, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-
-	bool ok = pgo_finding_vadd(inventory, tag, input, NULL, format, args);
-
-	va_end(args);
-	if (ok)
-		pgo_newest_finding(inventory)->severity = severity;
-	return ok;
-}
-
-static bool raise_unprofiled(const struct judgement *j, const struct merge_input *input)
-{
-	const struct merge_link *link = j->link;
-	const char *name = merge_input_name(link, input);
-
-	if (is_inconclusive(j, input))
-		return raise_as(j->inventory, PGO_SEVERITY_NOTE, PGO_TAG_UNPROFILED_INPUT, name,
-				"none of its functions has a count, which in this kind of build "
-				"may only mean that none ran");
-	return pgo_finding_add(
-		j->inventory, PGO_TAG_UNPROFILED_INPUT, name, NULL, "%s",
-		input->evidence.counted
-			? "it has no profile, while other inputs do; compile it with "
-			  "the same -fprofile-use, or train again if it is new or "
-			  "has changed"
-			: "it has neither a profile nor a block map, while other "
-			  "inputs do; compile it with the same -fprofile-use "
-			  "and " PGO_MAP_FLAGS);
-}
-
-static const char *example_of_missing(const struct merge_input *input)
-{
-	for (size_t i = 0; i < input->inventory.functions.count; i++)
-		if (input->inventory.functions.items[i].profile == PGO_PROFILE_NONE &&
-		    input->inventory.functions.items[i].name)
-			return input->inventory.functions.items[i].name;
-	return "one without a name";
-}
-
-static bool raise_stale(const struct judgement *j, const struct merge_input *input)
-{
-	return pgo_finding_add(
-		j->inventory, PGO_TAG_STALE_PROFILE, merge_input_name(j->link, input), NULL,
-		"%" PRIu64 " of %" PRIu64 " functions found no usable profile, such "
-		"as %s; train again on the current source",
-		input->evidence.missing, input->evidence.counted, example_of_missing(input));
-}
-
-#define LEFT_OVER \
-	"%s, but is linked with profile-optimised code; rebuild it without instrumentation"
-
-static bool judge_input(const struct judgement *j, const struct merge_input *input)
-{
-	const struct merge_link *link = j->link;
-	enum pgo_status status = status_of(j, input);
-
-	j->inventory->inputs.items[input->number].status = status;
-	if (!has_profile(j))
-		return true;
-	if (status == PGO_STATUS_INSTRUMENTED)
-		return j->training ||
-		       pgo_finding_add(j->inventory, PGO_TAG_INSTRUMENTED_CODE,
-				       merge_input_name(link, input), input->first_function,
-				       LEFT_OVER, input->evidence.instrumentation);
-	if (!pgo_status_is_lacking(status) || j->training || is_collected(link, input))
-		return true;
-	return status == PGO_STATUS_STALE ? raise_stale(j, input) : raise_unprofiled(j, input);
-}
-
-/* A global function of the output that no input defines. */
-static bool has_foreign_function(const struct merge_link *link)
-{
-	const struct merge_input *input;
-
-	for (size_t i = 1; i < link->output->obj->symbols.count; i++) {
-		const struct pgo_symbol *symbol = &link->output->obj->symbols.items[i];
-
-		if (symbol->type == STT_FUNC && symbol->section && symbol->size &&
-		    symbol->binding != STB_LOCAL &&
-		    !merge_prevailing(link->resolution, merge_name_hash(symbol->name), &input))
-			return true;
-	}
-	return false;
-}
-
-static bool lto_lacks_counts(const struct judgement *j)
-{
-	const struct merge_link *link = j->link;
-	bool any_generated = false, any_code = false;
-
-	for (size_t i = 0; i < link->selection->objects.count; i++) {
-		const struct merge_input *input = link->selection->objects.items[i];
-
-		if (input->generated && input->evidence.counted)
-			return false;
-		any_generated |= input->generated;
-		any_code |= input->generated && input->code_bytes;
-	}
-	for (size_t i = 0; i < link->output->records.count; i++)
-		if (link->attribution->origins[i].unseen)
-			return !link->output->inventory->functions.items[i].entry_count.known;
-	if (any_generated)
-		return any_code;
-	return has_foreign_function(link) || (link->output->stripped && !j->all.counted);
-}
-
-static enum pgo_status whole_status(const struct judgement *j)
-{
-	enum pgo_status status = pgo_status_of(&j->all, j->sampled);
-
-	if (j->any_instrumented || j->link->output->evidence.instrumentation)
-		return PGO_STATUS_INSTRUMENTED;
-	if (status != PGO_STATUS_STALE)
-		return status;
-	/* Whole inputs without a profile do not make the others' stale. */
-	return pgo_status_of(&j->ran, j->sampled) == PGO_STATUS_STALE ? status
-								      : PGO_STATUS_PROFILED;
-}
-
-static bool judge_whole(const struct judgement *j)
-{
-	const struct merge_link *link = j->link;
-	struct pgo_inventory *inventory = j->inventory;
-	enum pgo_status status = inventory->totals.status = whole_status(j);
-
-	if (status == PGO_STATUS_INSTRUMENTED)
-		return j->any_instrumented || j->training ||
-		       pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL,
-				       "%s, yet other code in it is profile-optimised; link-time "
-				       "optimisation hides which input is instrumented",
-				       link->output->evidence.instrumentation);
-	if (inventory->damaged)
-		return true;
-	if (link->lto_flags && lto_lacks_counts(j))
-		return raise_as(j->inventory, PGO_SEVERITY_WARNING, PGO_TAG_NO_METADATA, NULL,
-				"the code from link-time optimisation has no entry counts, as the "
-				"block map's flags must be given to the link: %s",
-				link->lto_flags);
-	return status == PGO_STATUS_STALE || pgo_status_judge(inventory, &j->all);
 }
 
 /*
@@ -276,25 +56,140 @@ static bool judge_whole(const struct judgement *j)
  */
 static bool is_training(const struct judgement *j)
 {
-	const struct merge_link *link = j->link;
+	const struct merge_inference *inference = &j->inference;
 
-	if (!j->any_instrumented && !link->output->evidence.instrumentation)
-		return false;
-	if (!has_profile(j))
+	if (!j->has_profile)
 		return true;
-	return !j->ran.ran && !j->all.has_call_graph && j->unseen_ran &&
-	       merge_output_may_be_context_sensitive(link->output);
+	for (size_t i = 0; i < j->units.list.count; i++)
+		if (j->units.list.items[i].instrumented ||
+		    !(j->units.list.items[i].unit->flags & PGO_UNIT_LTO))
+			return false;
+	return !inference->ran.ran && !inference->all.has_call_graph && inference->unseen_ran &&
+	       merge_output_may_be_context_sensitive(j->link->output);
+}
+
+static bool raise_left_over(struct pgo_inventory *inventory, const char *input,
+			    const char *function, const char *instrumentation)
+{
+	return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, input, function,
+			       "%s, but is linked with profile-optimised code", instrumentation) &&
+	       pgo_finding_advise(inventory, "rebuild it without instrumentation");
+}
+
+/* Names the instrumented inputs of a link that is not for training. */
+static bool check_instrumented(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	bool any_recorded = false;
+
+	for (size_t i = 0; i < j->units.list.count; i++) {
+		const struct pgo_linked_unit *linked = &j->units.list.items[i];
+
+		any_recorded |= linked->instrumented;
+		if (linked->instrumented &&
+		    !raise_left_over(inventory, linked->name, NULL, PGO_RECORDED_INSTRUMENTATION))
+			return false;
+	}
+	for (size_t i = 0; i < j->link->selection->objects.count; i++) {
+		const struct merge_input *input = object_at(j, i);
+		const char *instrumentation = input->facts.tally.instrumentation;
+
+		if (instrumentation && !(j->units.covered[i] && any_recorded) &&
+		    !raise_left_over(inventory, merge_input_name(j->link, input),
+				     input->first_function, instrumentation))
+			return false;
+	}
+	return j->any_instrumented ||
+	       pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL,
+			       "%s, yet other code in it is profile-optimised, and link-time "
+			       "optimisation hides which input is instrumented",
+			       j->link->output->tally.instrumentation);
+}
+
+static bool check_losses(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	bool *exact = calloc(inventory->inputs.count + 1, sizeof(*exact));
+	bool moved = false;
+
+	if (!exact)
+		return false;
+	for (size_t i = 0; i < j->units.list.count; i++) {
+		const struct pgo_linked_unit *linked = &j->units.list.items[i];
+
+		moved |= linked->moved;
+		exact[j->units.rows.items[i]] = linked->unit->profile.state == PGO_STATE_READ;
+	}
+
+	bool ok = pgo_find_called_without_profile(inventory, exact, j->units.list.sparse) &&
+		  pgo_check_lost_functions(inventory, moved);
+
+	free(exact);
+	return ok;
+}
+
+/* The counts of code without a record stand in for its weight, which nothing verifies. */
+static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	struct pgo_totals *totals = &inventory->totals;
+
+	for (size_t i = 0; totals->weighed && i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (pgo_function_is_live(function) &&
+		    function->input < j->link->selection->objects.count &&
+		    !j->units.covered[function->input])
+			totals->unverified_weight =
+				pgo_add_sat(totals->unverified_weight, function->total_count.value);
+	}
+	if (j->has_profile && totals->profile_kind == PGO_KIND_NONE)
+		totals->profile_kind = PGO_KIND_UNKNOWN;
+}
+
+static bool check_whole(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	bool lacks_map = false;
+
+	if (inventory->damaged)
+		return true;
+	return merge_check_lto_map(j->link, &j->units, inventory, &lacks_map) &&
+	       (lacks_map || pgo_check_status(inventory, NULL));
+}
+
+static bool check(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	bool instrumented = j->any_instrumented || j->link->output->tally.instrumentation;
+	bool training = instrumented && is_training(j);
+
+	set_recorded_statuses(j, inventory);
+	add_unrecorded_weight(j, inventory);
+	inventory->totals.status = instrumented
+					   ? PGO_STATUS_INSTRUMENTED
+					   : pgo_status_join(merge_inferred_status(&j->inference),
+							     j->units.list.status);
+	if (!merge_check_inferred(&j->inference, j->has_profile && !training, inventory))
+		return false;
+	if (training)
+		return true;
+	if (!pgo_units_check(&j->units.list, j->has_profile, inventory) ||
+	    !check_losses(j, inventory))
+		return false;
+	if (instrumented)
+		return check_instrumented(j, inventory);
+	return (!j->has_profile || merge_check_hidden_inputs(j->link, inventory)) &&
+	       check_whole(j, inventory);
 }
 
 bool merge_check_profiles(const struct merge_link *link, struct pgo_inventory *inventory)
 {
-	struct judgement j = { link, inventory };
-	bool ok = gather(&j);
+	struct judgement j = { link };
+	bool ok = merge_list_units(link, inventory, &j.units) &&
+		  pgo_units_weigh(&j.units.list, inventory) &&
+		  merge_inference_init(&j.inference, link, &j.units);
 
-	j.training = is_training(&j);
-	for (size_t i = 0; ok && i < link->selection->objects.count; i++)
-		ok = judge_input(&j, link->selection->objects.items[i]);
-	ok = ok && judge_whole(&j);
-	pgo_map_deinit(&j.producers);
+	if (ok) {
+		scan_inputs(&j);
+		ok = check(&j, inventory);
+	}
+	merge_inference_deinit(&j.inference);
+	merge_units_deinit(&j.units);
 	return ok;
 }

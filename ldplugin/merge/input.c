@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "base/map.h"
 #include "base/mapping.h"
+#include "codec/bitcode.h"
 #include "elf/probes.h"
 #include "merge/hashes.h"
 #include "merge/input_names.h"
@@ -227,7 +228,7 @@ static enum merge_contents contents_of(struct pgo_object *obj)
 static bool read_object(struct merge_input *input, struct pgo_object *obj)
 {
 	struct reading r = { input, obj };
-	struct pgo_scan survey = {
+	struct pgo_scan scan = {
 		.check = true, .skip_summary = true, .visit = add_copy, .user = &r
 	};
 	struct pgo_error err;
@@ -236,15 +237,15 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 	measure_code(input, obj);
 	input->runtime = merge_is_runtime_file(input->path);
 
-	bool ok = pgo_scan_map(obj, &survey, &input->inventory, &err) &&
+	bool ok = pgo_scan_map(obj, &scan, &input->inventory, &err) &&
 		  (input->inventory.damaged || pgo_symbols_load(obj, &err) ||
 		   pgo_finding_add_damage(&input->inventory, NULL, &err)) &&
 		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
 		  keep_names(input);
 
-	input->evidence = survey.tally;
+	input->facts = scan.facts;
 	pgo_map_deinit(&r.entries);
-	return ok && keep(input, &input->evidence.instrumentation);
+	return ok && keep(input, &input->facts.tally.instrumentation);
 }
 
 static void release_image(struct merge_input *input)
@@ -253,9 +254,15 @@ static void release_image(struct merge_input *input)
 		pgo_mapping_deinit(&input->image);
 }
 
-bool merge_is_bitcode(struct pgo_bytes image)
+static bool read_bitcode(struct merge_input *input)
 {
-	return pgo_bytes_start_with(image, "BC\xc0\xde");
+	struct pgo_error err;
+
+	input->contents = MERGE_IR;
+	if (!pgo_bitcode_units(input->image, &input->facts.units, &err))
+		return pgo_finding_add_damage(&input->inventory, NULL, &err);
+	input->facts.recorded = input->facts.units.count != 0;
+	return true;
 }
 
 static bool read_elf(struct merge_input *input)
@@ -274,10 +281,7 @@ static bool read_elf(struct merge_input *input)
 
 void merge_input_read(struct merge_input *input)
 {
-	if (merge_is_bitcode(input->image))
-		input->contents = MERGE_IR;
-	else
-		input->failed = !read_elf(input);
+	input->failed = pgo_is_bitcode(input->image) ? !read_bitcode(input) : !read_elf(input);
 	release_image(input);
 }
 
@@ -285,6 +289,7 @@ void merge_input_destroy(struct merge_input *input)
 {
 	release_image(input);
 	pgo_inventory_deinit(&input->inventory);
+	pgo_facts_deinit(&input->facts);
 	pgo_vec_deinit(&input->copies);
 	pgo_vec_deinit(&input->definitions);
 	pgo_vec_deinit(&input->checksums);

@@ -5,7 +5,7 @@
 
 #include "elf/symbols.h"
 #include "merge/merge.h"
-#include "rules/status.h"
+#include "producers/facts.h"
 
 /* One input's copy of a function. Several inputs can have a copy of an inline or weak one. */
 struct merge_copy {
@@ -49,7 +49,7 @@ struct merge_input {
 	/* Filled by merge_input_read. */
 	bool failed;			/* for lack of memory */
 	struct pgo_inventory inventory; /* its arena holds every string below */
-	struct pgo_status_tally evidence;
+	struct pgo_facts facts;
 	PGO_VEC(struct merge_copy) copies; /* one for each of the inventory's functions */
 	PGO_VEC(struct merge_definition) definitions; /* by their hashes */
 	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */
@@ -64,8 +64,6 @@ struct merge_input {
 	uint32_t number;   /* as in the output's inventory, or PGO_NO_INDEX if it took no part */
 	size_t first_copy; /* among the copies of all the selected inputs */
 };
-
-bool merge_is_bitcode(struct pgo_bytes image);
 
 /* Reads the image and lets go of it. Touches nothing else, so any thread may call it. */
 void merge_input_read(struct merge_input *input);

@@ -4,6 +4,7 @@
 #include "base/cursor.h"
 #include "base/fail.h"
 #include "base/mapping.h"
+#include "codec/bitcode.h"
 #include "merge/hashes.h"
 
 static uint32_t fail(struct merge_input_set *set, const char *path)
@@ -56,7 +57,7 @@ static uint32_t open_input(struct merge_input_set *set, const struct merge_sourc
 	if (owns_image && !pgo_mapping_open(path, &image, &set->err))
 		return source->role == MERGE_PREFETCHED ? PGO_NO_INDEX : fail(set, path);
 
-	bool wanted = is_object(image) || merge_is_bitcode(image);
+	bool wanted = is_object(image) || pgo_is_bitcode(image);
 	struct merge_input *input = wanted ? calloc(1, sizeof(*input)) : NULL;
 
 	if (!input) {

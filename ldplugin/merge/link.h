@@ -28,6 +28,9 @@ bool merge_check_profiles(const struct merge_link *link, struct pgo_inventory *i
 bool merge_check_lost_records(const struct merge_link *link, struct pgo_inventory *inventory);
 bool merge_check_probes(const struct merge_link *link, struct pgo_inventory *inventory);
 
+/* Whether, as far as can be told, --gc-sections took all of an object. */
+bool merge_is_collected(const struct merge_link *link, const struct merge_input *input);
+
 static inline const char *merge_input_name(const struct merge_link *link,
 					   const struct merge_input *input)
 {

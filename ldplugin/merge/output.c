@@ -48,16 +48,20 @@ static bool index_symbols(struct merge_output *output)
 bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
 		       struct merge_output *ret, struct pgo_error *err)
 {
-	struct pgo_scan survey = { .check = true, .visit = add_function, .user = ret };
+	struct pgo_scan scan = { .check = true, .visit = add_function, .user = ret };
 
 	*ret = (struct merge_output){ obj, inventory };
 	if (!pgo_symbols_index(obj, err))
 		return false;
 	if (!pgo_map_reserve(&ret->entries, obj->symbols_by_place.count))
 		return pgo_fail_nomem(err);
-	if (!pgo_scan_map(obj, &survey, inventory, err))
+
+	bool ok = pgo_scan_map(obj, &scan, inventory, err);
+
+	ret->tally = scan.facts.tally;
+	pgo_facts_deinit(&scan.facts);
+	if (!ok)
 		return false;
-	ret->evidence = survey.tally;
 	if (!index_symbols(ret))
 		return pgo_fail_nomem(err);
 	return true;
@@ -68,6 +72,13 @@ void merge_output_deinit(struct merge_output *output)
 	pgo_vec_deinit(&output->records);
 	pgo_map_deinit(&output->entries);
 	pgo_map_deinit(&output->symbols);
+}
+
+/* A static position-independent program has no interpreter, but it has "_start". */
+bool merge_output_is_executable(const struct merge_output *output)
+{
+	return output->obj->type == ET_EXEC || pgo_section_named(output->obj, ".interp") ||
+	       pgo_map_find(&output->symbols, merge_name_hash("_start"), 0);
 }
 
 bool merge_output_may_be_context_sensitive(const struct merge_output *output)

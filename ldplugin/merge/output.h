@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "elf/symbols.h"
-#include "rules/status.h"
+#include "producers/facts.h"
 
 /* What is known of a record of the output, beyond the inventory. */
 struct merge_record {
@@ -16,7 +16,7 @@ struct merge_record {
 struct merge_output {
 	struct pgo_object *obj;		       /* borrowed */
 	const struct pgo_inventory *inventory; /* borrowed */
-	struct pgo_status_tally evidence;
+	struct pgo_status_tally tally;
 	PGO_VEC(struct merge_record) records; /* one for each of the inventory's functions */
 	struct pgo_map entries;		      /* address -> the live function that starts there */
 	struct pgo_map symbols;		      /* a name's hash -> a defined symbol */
@@ -30,6 +30,9 @@ struct merge_output {
 bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
 		       struct merge_output *ret, struct pgo_error *err);
 void merge_output_deinit(struct merge_output *output);
+
+/* Whether it is a program, and not a shared library. */
+bool merge_output_is_executable(const struct merge_output *output);
 
 /* False if the output is known to hold no context-sensitive counters. */
 bool merge_output_may_be_context_sensitive(const struct merge_output *output);

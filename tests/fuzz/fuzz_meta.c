@@ -7,12 +7,13 @@
 static void decode_note(const uint8_t *data, size_t size)
 {
 	struct pgo_writer note = { 0 };
-	struct pgo_totals totals;
+	struct pgo_inventory inventory = { 0 };
 	struct pgo_error err;
 
 	pgo_write_uint(&note, pgo_hash(data, size, 0), 8);
 	pgo_write_bytes(&note, data, size);
-	pgo_note_decode(pgo_writer_bytes(&note), &totals, &err);
+	pgo_note_decode_inventory(pgo_writer_bytes(&note), &inventory, &err);
+	pgo_inventory_deinit(&inventory);
 	pgo_writer_deinit(&note);
 }
 

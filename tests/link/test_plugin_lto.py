@@ -6,6 +6,7 @@ import pytest
 from support.cache import cached
 from support.linking import (GNU_LINKERS, LTO_MAP_FLAGS, alarms, copy_objects, link, link_silently,
                              statuses, words_in)
+from support.oracle import dumped
 from support.programs import WORDS_SOURCES, words_profile
 from support.tools import CLANG, MAP_FLAGS, PROGRAMS, run
 
@@ -19,6 +20,10 @@ def bitcode(directory, *flags):
     run(CLANG, "-O2", flags, "-c", WORDS_SOURCES, cwd=directory)
 
 
+def hidden_by(linker):
+    return [("cannot-judge", None)] if linker == "bfd" else []
+
+
 def optimized_in(directory, mode, *flags):
     copy_objects(bitcode(mode, f"-fprofile-use={words_profile()}", *MAP_FLAGS, *flags), directory)
     return [*OBJECTS, "-O2", mode]
@@ -28,14 +33,15 @@ def optimized_in(directory, mode, *flags):
 @in_both_modes
 def test_functions_are_indexed_under_no_temporary_name(linker, mode, tmp_path):
     arguments = optimized_in(tmp_path, mode)
-    file = link_silently(tmp_path, linker, arguments, LTO_MAP_FLAGS)
+    assert alarms(link(tmp_path, linker, arguments, LTO_MAP_FLAGS)) == hidden_by(linker)
+    file = dumped(tmp_path / "app", "-f", "-t", "--inputs", "--call-graph")
     assert file["summary"]["status"] == "profiled"
     assert ("main", 1) in [(f["name"], f["entry_count"]) for f in file["functions"]]
     # Only gold shows a plugin what LTO made.
     assert bool(file["call_graph"]) == bool(statuses(file)) == (linker == "gold")
     assert all(name.startswith("LTO") for name in statuses(file))
     first = (tmp_path / "app").read_bytes()
-    link_silently(tmp_path, linker, arguments, LTO_MAP_FLAGS)
+    link(tmp_path, linker, arguments, LTO_MAP_FLAGS)
     assert (tmp_path / "app").read_bytes() == first
 
 
@@ -59,7 +65,7 @@ def test_native_object_among_bitcode(linker, mode, tmp_path):
     arguments = optimized_in(tmp_path, mode)
     run(CLANG, "-O2", MAP_FLAGS, "-c", PROGRAMS / "words/hash.c", cwd=tmp_path)
     result = link(tmp_path, linker, arguments, LTO_MAP_FLAGS)
-    assert alarms(result) == [("unprofiled-input", "hash.o")]
+    assert alarms(result) == [("unprofiled-input", "hash.o"), *hidden_by(linker)]
 
 
 @on_both

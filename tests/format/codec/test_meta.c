@@ -70,6 +70,9 @@ static void make_inventory(struct pgo_inventory *in, uint64_t seed)
 	}
 	for (uint64_t left = random_below(&seed, 12); left; left--)
 		add_function(in, &seed);
+	in->totals.weighed = true;
+	in->totals.accepted_weight = 9;
+	in->totals.discarded_weight = random_bits(&seed, 64);
 	in->summary = (struct pgo_summary){ 9, 8, 7, { 6, true }, { 0, true } };
 	in->summary.cutoffs[PGO_CUTOFF_COUNT - 1] = (struct pgo_cutoff){ 999999, 5, 4 };
 	pgo_inventory_tally(in);
@@ -123,9 +126,20 @@ static void assert_same_function(const struct pgo_function *a, const struct pgo_
 	assert_same(offset);
 }
 
+static void assert_same_totals(const struct pgo_totals *a, const struct pgo_totals *b)
+{
+	assert_memory_equal(a, b, offsetof(struct pgo_totals, weighed));
+	assert_same(weighed);
+	assert_same(accepted_weight);
+	assert_same(discarded_weight);
+	assert_same(unverified_weight);
+	assert_same(lost_functions);
+	assert_same(executions.value);
+}
+
 static void assert_same_inventory(const struct pgo_inventory *a, const struct pgo_inventory *b)
 {
-	assert_memory_equal(&a->totals, &b->totals, sizeof(a->totals));
+	assert_same_totals(&a->totals, &b->totals);
 	assert_same(summary.hot_threshold.value);
 	assert_same(summary.cold_threshold.known);
 	assert_same(summary.cutoffs[PGO_CUTOFF_COUNT - 1].min_count);
@@ -288,14 +302,14 @@ TEST(the_note_holds_the_totals)
 	struct pgo_totals after;
 	struct pgo_error err;
 
-	assert_true(pgo_note_encode(&before, true, &w, &err));
+	assert_true(pgo_note_encode(&(struct pgo_inventory){ .totals = before }, true, &w, &err));
 	assert_int_equal(w.bytes.count % 4, 0);
 	assert_memory_equal(w.bytes.items, "\0\0\0\x08", 4);
 
 	struct pgo_bytes descriptor = { w.bytes.items + header, w.bytes.items[7] };
 
 	assert_true(pgo_note_decode(descriptor, &after, &err));
-	assert_memory_equal(&before, &after, sizeof(before));
+	assert_same_totals(&before, &after);
 	while (descriptor.size--)
 		assert_false(pgo_note_decode(descriptor, &after, &err));
 	pgo_writer_deinit(&w);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "producers/rust.h"
 #include "rules/checker.h"
 #include "rules/histogram.h"
-#include "rules/rust.h"
 #include "unit.h"
 
 #define ONE PGO_PROBABILITY_ONE

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "rules/rust.h"
+#include "producers/rust.h"
 
 #include <fnmatch.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Decides whether a profile reached a file, and which of its functions. */
-#ifndef PGOMETA_RULES_STATUS_H
-#define PGOMETA_RULES_STATUS_H
+/* The producer for a file without a unit record: infers whether a profile reached it. */
+#ifndef PGOMETA_PRODUCERS_INFER_H
+#define PGOMETA_PRODUCERS_INFER_H
 
 #include "codec/inventory.h"
 #include "elf/object.h"
@@ -43,15 +43,13 @@ bool pgo_status_tally_is_unoptimized(const struct pgo_status_tally *tally);
 /* `sampled` says whether the profile is taken to be a sample profile. */
 enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled);
 
-/* Notes a function, and gives it the profile that it has if its file has one at all. */
-void pgo_status_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
-			const struct pgo_record *record, struct pgo_function *function);
+/* Notes a function with an entry count, and gives it the outcome that it has if its file has a
+ * profile at all. */
+void pgo_infer_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
+		       const struct pgo_record *record, struct pgo_function *function);
 
-/* Sets the inventory's status, and corrects its functions' profiles. False if memory ran out. */
-bool pgo_status_decide(struct pgo_status_tally *tally, struct pgo_object *obj,
-		       struct pgo_inventory *inventory);
-
-/* Raises the finding that the inventory's status calls for. False if memory ran out. */
-bool pgo_status_judge(struct pgo_inventory *inventory, const struct pgo_status_tally *tally);
+/* Sets the inventory's status, and corrects its functions' outcomes. False if memory ran out. */
+bool pgo_infer_finish(struct pgo_status_tally *tally, struct pgo_object *obj,
+		      struct pgo_inventory *inventory);
 
 #endif

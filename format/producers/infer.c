@@ -4,14 +4,11 @@
  * profile. The compiler does tell them apart in the section's name, until the link: it moves the
  * first kind to .text.unlikely and leaves the second in plain .text.
  */
-#include "rules/status.h"
-
-#include <inttypes.h>
+#include "producers/infer.h"
 
 #include "codec/probes.h"
 #include "elf/symbols.h"
-#include "rules/findings.h"
-#include "rules/rust.h"
+#include "producers/rust.h"
 
 enum {
 	/* Less than one in this many is an exception, not the rule. */
@@ -73,20 +70,13 @@ static void observe_branches(struct pgo_status_tally *tally, const struct pgo_re
 	}
 }
 
-void pgo_status_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
-			const struct pgo_record *record, struct pgo_function *function)
+void pgo_infer_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
+		       const struct pgo_record *record, struct pgo_function *function)
 {
-	if (!record->entry_count.known)
-		return;
-	tally->counted++;
-	if (pgo_object_is_relocatable(obj))
-		observe_branches(tally, record);
-	if (record->entry_count.value) {
-		tally->ran++;
-		function->profile = PGO_PROFILE_RAN;
-		return;
-	}
 	if (!pgo_object_is_relocatable(obj))
+		return;
+	observe_branches(tally, record);
+	if (record->entry_count.value)
 		return;
 
 	enum placement placement = placement_of(obj, record);
@@ -94,16 +84,16 @@ void pgo_status_observe(struct pgo_status_tally *tally, const struct pgo_object 
 	if (record->name && pgo_rust_is_library_symbol(record->name)) {
 		tally->library++;
 		tally->library_cold += placement == PLACED_AS_UNLIKELY;
-		function->profile =
-			placement == PLACED_AS_UNLIKELY ? PGO_PROFILE_COLD : PGO_PROFILE_NONE;
+		function->outcome = placement == PLACED_AS_UNLIKELY ? PGO_OUTCOME_NEVER_RAN
+								    : PGO_OUTCOME_ABSENT;
 	} else if (placement == PLACED_AS_UNLIKELY) {
 		tally->cold++;
-		function->profile = PGO_PROFILE_COLD;
+		function->outcome = PGO_OUTCOME_NEVER_RAN;
 	} else if (placement == PLACED_PLAINLY && may_be_left_out(obj, record)) {
 		tally->doubtful++;
 	} else if (placement == PLACED_PLAINLY) {
 		tally->missing++;
-		function->profile = PGO_PROFILE_NONE;
+		function->outcome = PGO_OUTCOME_ABSENT;
 	}
 }
 
@@ -163,10 +153,9 @@ enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled
 static void correct_function(struct pgo_function *function, bool unprofiled, bool unoptimized)
 {
 	if (unprofiled && function->entry_count.known)
-		pgo_function_set_profile(function, PGO_PROFILE_NONE);
-	else if (function->profile == PGO_PROFILE_NONE)
-		pgo_function_set_profile(function,
-					 unoptimized ? PGO_PROFILE_UNKNOWN : PGO_PROFILE_NONE);
+		function->outcome = PGO_OUTCOME_ABSENT;
+	else if (unoptimized && function->outcome == PGO_OUTCOME_ABSENT)
+		function->outcome = PGO_OUTCOME_UNKNOWN;
 }
 
 /* With a sample profile there is about one for each branch; rustc writes a few for macros. */
@@ -190,8 +179,8 @@ static bool find_discriminators(struct pgo_status_tally *tally, struct pgo_objec
 	return true;
 }
 
-bool pgo_status_decide(struct pgo_status_tally *tally, struct pgo_object *obj,
-		       struct pgo_inventory *inventory)
+bool pgo_infer_finish(struct pgo_status_tally *tally, struct pgo_object *obj,
+		      struct pgo_inventory *inventory)
 {
 	if (tally->counted && pgo_object_is_relocatable(obj)) {
 		tally->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
@@ -208,31 +197,4 @@ bool pgo_status_decide(struct pgo_status_tally *tally, struct pgo_object *obj,
 		correct_function(&inventory->functions.items[i], unprofiled,
 				 pgo_status_tally_is_unoptimized(tally));
 	return true;
-}
-
-bool pgo_status_judge(struct pgo_inventory *inventory, const struct pgo_status_tally *tally)
-{
-	switch (inventory->totals.status) {
-	case PGO_STATUS_INSTRUMENTED:
-		return pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s",
-				       tally->instrumentation);
-	case PGO_STATUS_UNPROFILED:
-		return pgo_finding_add(inventory, PGO_TAG_PROFILE_NOT_APPLIED, NULL, NULL,
-				       "every entry count is 0") &&
-		       pgo_finding_advise(inventory,
-					  "check that -fprofile-use names a profile of this code");
-	case PGO_STATUS_STALE:
-		return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
-				       "%" PRIu64 " of %" PRIu64
-				       " functions found no usable profile",
-				       tally->missing, tally->counted) &&
-		       pgo_finding_advise(inventory, "train again on the current source");
-	case PGO_STATUS_NO_METADATA:
-		return inventory->damaged ||
-		       (pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-					"no entry counts") &&
-			pgo_finding_advise(inventory, "clang adds them with " PGO_MAP_FLAGS));
-	default:
-		return true;
-	}
 }

@@ -3,8 +3,8 @@
  * Rust's standard library comes precompiled, so no profile covers it. It has no block map either,
  * until rustc's link-time optimisation generates its code again among the program's own.
  */
-#ifndef PGOMETA_RULES_RUST_H
-#define PGOMETA_RULES_RUST_H
+#ifndef PGOMETA_PRODUCERS_RUST_H
+#define PGOMETA_PRODUCERS_RUST_H
 
 #include "base/util.h"
 

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The rule stale-profile, for the functions that any producer found to have lost their profile.
+ * False means that memory ran out.
+ */
+#ifndef PGOMETA_RULES_LOST_FUNCTIONS_H
+#define PGOMETA_RULES_LOST_FUNCTIONS_H
+
+#include "codec/inventory.h"
+
+/* A loss of this much of the weight, or more, is a warning. */
+#define PGO_STALE_WEIGHT_PERCENT 1
+
+/*
+ * Lists as lost, with no weight, each function that code which ran calls and that is absent from
+ * the profile. `inputs` says, for each input, whether its functions are looked at. With `sparse`,
+ * the profile may have left out functions that never ran, so a few estimated calls prove nothing.
+ */
+bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool *inputs,
+				     bool sparse);
+
+/*
+ * Sorts the inventory's lost functions, and raises a finding for each input that has any. Those
+ * that draw a warning get the status "stale", and so does the file if it was profiled. `moved` says
+ * that the profile knows some of the functions under another source path.
+ */
+bool pgo_check_lost_functions(struct pgo_inventory *inventory, bool moved);
+
+#endif
