@@ -40,6 +40,7 @@ static void add_function(struct pgo_inventory *in, uint64_t *seed)
 		.input = random_index(seed, in->inputs.count),
 		.map = (uint32_t)random_bits(seed, 2),
 		.offset = random_bits(seed, 40),
+		.outcome = 1 + random_below(seed, PGO_OUTCOME_EXEMPT),
 	};
 	struct pgo_extent extent = { function.address, (uint32_t)function.size, index };
 	struct pgo_call call = { random_name(seed), random_name(seed), random_bits(seed, 64), index,
@@ -124,6 +125,7 @@ static void assert_same_function(const struct pgo_function *a, const struct pgo_
 	assert_same(input);
 	assert_same(map);
 	assert_same(offset);
+	assert_same(outcome);
 }
 
 static void assert_same_totals(const struct pgo_totals *a, const struct pgo_totals *b)
