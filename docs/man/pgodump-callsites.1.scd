@@ -46,7 +46,8 @@ from the samples, so a class is an estimate of its view.
 	Leave the list of all calls out of text and JSON.
 
 *--top*=_N_
-	Show _N_ rows of each short list in text, or all for 0. The default is 10.
+	Show _N_ rows of each list, or all for 0. By default all calls are listed, and
+	text shows 10 rows of each other list.
 
 *--debug-dir*=_DIR_
 	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be

@@ -28,7 +28,7 @@ source position; never by address or block ID.
 	May be repeated.
 
 *--top*=_N_
-	Show _N_ rows of each list instead of 10, or all for 0. JSON has all.
+	Show _N_ rows of each list, or all for 0. The default is 10, and in JSON all.
 
 *--format*=_FORMAT_
 	*text*, *markdown* or *json*.

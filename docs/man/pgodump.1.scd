@@ -66,12 +66,12 @@ the metadata. An unknown count is shown as *?*, never as 0.
 
 *--function*=_GLOB_
 	Only functions whose symbol matches, or its demangled name with or without
-	parameters. May be repeated.
-	Without a view, implies *--blocks*.
+	parameters. May be repeated. In every command, it is an error if no function
+	matches. Without a view, implies *--blocks*.
 
 *--address*=_ADDRESS_
-	Only the block at _ADDRESS_, which is hexadecimal if it starts with 0 or
-	holds a letter. Without a view, implies *--blocks*.
+	Only the block at _ADDRESS_, which is hexadecimal, with or without *0x*.
+	Without a view, implies *--blocks*.
 
 *-l*, *--line-numbers*
 	Add functions, source positions and discriminators to the code. Implies *-d*.
@@ -103,7 +103,8 @@ the metadata. An unknown count is shown as *?*, never as 0.
 
 *--top*=_N_
 	Show the _N_ hottest functions instead of 10, or all for 0. In a graph, keep
-	the _N_ hottest blocks or calls.
+	the _N_ hottest blocks or calls. In every command and format, this option keeps
+	the first _N_ rows of each ranked list.
 
 # FORMATS
 
@@ -151,8 +152,9 @@ Every command takes these too.
 
 # EXIT STATUS
 
-A dump exits with 0, or with 1 if a file could not be read whole or an option is
-wrong; it first prints what it could. A command exits with 0 on a pass, 1 on
+A dump exits with 0, or with 1 if a file could not be read whole, an option is
+wrong, or *--function* or *--address* matches nothing; it first prints what it
+could. A command exits with 0 on a pass, 1 on
 findings or a failed gate, and 2 if it could not do its job.
 
 # SEE ALSO

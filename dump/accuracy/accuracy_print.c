@@ -53,7 +53,7 @@ static void print_concentration(struct doc *doc, const struct accuracy *accuracy
 
 static void print_json_summary(struct doc *doc, const struct accuracy *accuracy, const char *path)
 {
-	const char *build_id = accuracy->cfg->obj->build_id;
+	const char *build_id = accuracy->cfg->binary->file->build_id;
 
 	doc_field(doc, "version", NULL, cell_text(PGOMETA_VERSION));
 	doc_field(doc, "path", NULL, cell_text(path));
@@ -128,8 +128,7 @@ static void print_metric_table(struct doc *doc, const struct accuracy *accuracy)
 	table_end(&table);
 }
 
-static void overview_print_summary(struct doc *doc, const struct accuracy *accuracy,
-				   const char *path)
+static void print_summary(struct doc *doc, const struct accuracy *accuracy, const char *path)
 {
 	doc_heading(doc, "%s: block overlap %s, probability error %s", path,
 		    SHOW_CELL(cell_real(accuracy->metrics[METRIC_BLOCK_OVERLAP])),
@@ -153,7 +152,7 @@ void accuracy_print(struct doc *doc, const struct accuracy *accuracy,
 	if (doc->format == FORMAT_JSON)
 		print_json_summary(doc, accuracy, view->path);
 	else
-		overview_print_summary(doc, accuracy, view->path);
+		print_summary(doc, accuracy, view->path);
 	accuracy_print_worst_functions(doc, accuracy, view->top);
 	accuracy_print_worst_branches(doc, accuracy, view->top);
 	if (doc->format == FORMAT_JSON)

@@ -118,7 +118,7 @@ static size_t print_heading(struct doc *doc, const char *heading, size_t count, 
 		doc_heading(doc, "%s, the first %zu of %s:", heading, top, SHOW_NUMBER(count));
 	else if (count)
 		doc_heading(doc, "%s:", heading);
-	return doc_is_for_people(doc) ? PGO_MIN(count, top) : count;
+	return PGO_MIN(count, top);
 }
 
 static const struct column profile_columns[] = {
@@ -166,7 +166,7 @@ static void add_score_change(struct table *table, const struct function_change *
 		  cell_text(changed_function(change)->file));
 }
 
-static void functions_print(struct doc *doc, const struct build_diff *diff, enum change_kind kind,
+static void print_functions(struct doc *doc, const struct build_diff *diff, enum change_kind kind,
 			    size_t top)
 {
 	size_t count = print_heading(doc, lists[kind].heading, diff->functions[kind].count, top);
@@ -224,6 +224,6 @@ void build_diff_print(struct doc *doc, const struct build_diff *diff, size_t top
 	print_warnings(doc, diff);
 	print_metrics(doc, diff);
 	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		functions_print(doc, diff, kind, top);
+		print_functions(doc, diff, kind, top);
 	print_branches(doc, diff, top);
 }

@@ -6,7 +6,7 @@
 #include "accuracy/build_diff.h"
 #include "output/doc.h"
 
-/* What goes between doc_begin and doc_end. People see the first `top` rows of each list. */
+/* What goes between doc_begin and doc_end. Each list has its first `top` rows. */
 void build_diff_print(struct doc *doc, const struct build_diff *diff, size_t top);
 
 #endif

@@ -15,7 +15,7 @@ static enum card_heat card_heat_of(const struct cfg *cfg, uint64_t max_count)
 /* Without debug information, the symbol table still has the file of a static function. */
 static const char *file_of(const struct cfg *cfg, uint64_t address, struct source_map *source)
 {
-	const struct pgo_object *obj = cfg->obj;
+	const struct pgo_object *obj = cfg->binary->obj;
 	const char *file = source_position_of_function(source, address).file;
 	uint32_t symbol = pgo_symbol_at(obj, pgo_code_section_at(obj, address), address);
 
@@ -70,7 +70,9 @@ void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct 
 		    struct source_map *source)
 {
 	card->version = PGOMETA_VERSION;
-	card->build_id = *cfg->obj->build_id ? scorecard_text(card, cfg->obj->build_id) : NULL;
+	card->build_id = *cfg->binary->file->build_id
+				 ? scorecard_text(card, cfg->binary->file->build_id)
+				 : NULL;
 	for (uint32_t i = 0; i < cfg->functions.count; i++)
 		if (cfg->functions.items[i].name)
 			scorecard_add_function(

@@ -178,6 +178,8 @@ bool stored_report_read_file(const char *path, struct scorecard *card, struct pg
 
 	bool ok = stored_report_read(&lines, card, err);
 
+	if (!ok)
+		identify_explain(lines.type, FILE_REPORT, err);
 	lines_deinit(&lines);
 	return ok;
 }

@@ -1,225 +1,183 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "binary/binary.h"
 
-#include "elf/reader.h"
-#include "elf/stored.h"
-#include "elf/symbols.h"
-#include "rules/glob.h"
-#include "support/demangle.h"
-#include "support/memory.h"
+#include <pgometa/layout.h>
 
-static bool fits_any(const struct selection *selection, const char *name)
+#include "base/fail.h"
+#include "base/mapping.h"
+#include "binary/debug_file.h"
+#include "binary/debug_info.h"
+#include "binary/disassembler.h"
+#include "binary/dwarf_sections.h"
+#include "io/identify.h"
+
+bool binary_open_image(struct binary *ret, const char *path, const char *member,
+		       struct pgo_bytes image, string_list debug_directories, struct pgo_error *err)
 {
-	for (size_t i = 0; i < selection->pattern_count; i++)
-		if (pgo_glob_fits_name(selection->patterns[i], name))
-			return true;
-	return false;
-}
+	static const struct selection everything;
 
-/* Takes over `demangled`, which may be NULL. */
-static bool fits_demangled(const struct selection *selection, char *demangled)
-{
-	bool fits = demangled && fits_any(selection, demangled);
-
-	free(demangled);
-	return fits;
-}
-
-bool selection_fits_name(const struct selection *selection, const char *name)
-{
-	return !selection->pattern_count ||
-	       (name && (fits_any(selection, name) || fits_demangled(selection, demangle(name)) ||
-			 fits_demangled(selection, demangle_bare(name))));
-}
-
-bool selection_fits_record(const struct selection *selection, const struct pgo_record *record)
-{
-	for (uint32_t i = 0; selection->address.known && i < record->range_count; i++)
-		if (selection->address.value - record->ranges[i].address < record->ranges[i].size)
-			return true;
-	return !selection->address.known;
-}
-
-/* Whether the name index may have it. */
-static bool is_plain_symbol(const char *pattern)
-{
-	return !strpbrk(pattern, "*?[\\(:< ");
-}
-
-bool selection_is_exact(const struct selection *selection)
-{
-	return selection->address.known ||
-	       (selection->pattern_count == 1 && is_plain_symbol(selection->patterns[0]));
-}
-
-static bool add_stored_function(struct pgo_inventory *inventory, const struct pgo_meta *meta,
-				uint32_t row, struct pgo_error *err)
-{
-	vec_reserve(&inventory->functions, 1);
-	return pgo_meta_function(meta, row,
-				 &inventory->functions.items[inventory->functions.count++], err);
-}
-
-static bool look_up(struct pgo_inventory *inventory, const struct pgo_meta *meta,
-		    const struct selection *selection, struct pgo_error *err)
-{
-	uint32_t row;
-
-	if (selection->address.known)
-		return pgo_meta_find_address(meta, selection->address.value, &row, err) &&
-		       (row == PGO_NO_INDEX || add_stored_function(inventory, meta, row, err));
-	for (uint32_t skip = 0;; skip++) {
-		if (!pgo_meta_find_name(meta, selection->patterns[0], skip, &row, err))
-			return false;
-		if (row == PGO_NO_INDEX)
-			return true;
-		if (!add_stored_function(inventory, meta, row, err))
-			return false;
-	}
-}
-
-/*
- * NULL if the indexes cannot serve; loading the whole inventory then reports any damage. They know
- * one name for each function, so a name that they lack may still be an alias.
- */
-static struct pgo_inventory *load_through_index(const struct binary *binary)
-{
-	struct pgo_error err;
-	struct pgo_meta meta;
-
-	if (!selection_is_exact(binary->selection) ||
-	    pgo_stored_open(binary->obj, false, &meta, &err) != PGO_STORED_CURRENT)
-		return NULL;
-
-	struct pgo_inventory *inventory = memory_array(1, sizeof(*inventory));
-	bool ok = look_up(inventory, &meta, binary->selection, &err) &&
-		  (inventory->functions.count || binary->selection->address.known);
-
-	inventory->source = PGO_SOURCE_STORED;
-	pgo_meta_totals(&meta, &inventory->totals);
-	pgo_meta_summary(&meta, &inventory->summary);
-	vec_reserve(&inventory->inputs, meta.tables[PGO_TABLE_INPUTS].rows);
-	for (uint32_t i = 0; ok && i < meta.tables[PGO_TABLE_INPUTS].rows; i++)
-		ok = pgo_meta_input(&meta, i, &inventory->inputs.items[inventory->inputs.count++],
-				    &err);
-	if (ok)
-		return inventory;
-	pgo_inventory_destroy(inventory);
-	return NULL;
-}
-
-static bool holds_address(struct binary *binary, const struct pgo_function *function)
-{
-	if (!pgo_function_is_live(function))
+	*ret = (struct binary){ path, member, &everything, debug_directories };
+	if (!pgo_is_elf(image))
+		return identify_refuse(image, FILE_ELF, err);
+	ret->obj = ret->file = pgo_object_create(image.data, image.size, err);
+	if (!ret->file)
 		return false;
-
-	const struct pgo_record *record = binary_record(binary, function);
-
-	return record && selection_fits_record(binary->selection, record);
-}
-
-/* A C++ constructor, for one, has two symbols, and its function is named after the first. */
-static bool has_fitting_alias(struct binary *binary, const struct pgo_function *function)
-{
-	struct pgo_object *obj = binary->obj;
-	struct pgo_error unused;
-	uint32_t symbol;
-
-	if (!pgo_function_is_live(function) || !pgo_symbols_index(obj, &unused))
-		return false;
-	if (pgo_object_is_relocatable(obj)) {
-		const struct pgo_record *record = binary_record(binary, function);
-
-		symbol = record ? record->symbol : PGO_NO_INDEX;
-	} else {
-		symbol = pgo_symbol_at(obj, 0, function->address);
-	}
-	while (symbol != PGO_NO_INDEX && (symbol = obj->symbols.items[symbol].next_alias))
-		if (selection_fits_name(binary->selection, obj->symbols.items[symbol].name))
-			return true;
-	return false;
-}
-
-/* As the index does, a symbol that is given exactly wins over C++ functions of that bare name. */
-static void prefer_exact_symbol(struct binary *binary, const char *symbol)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < binary->selected.count; i++) {
-		const char *name = binary_function(binary, i)->name;
-
-		if (name && strcmp(name, symbol) == 0)
-			binary->selected.items[kept++] = binary->selected.items[i];
-	}
-	if (kept)
-		binary->selected.count = kept;
-}
-
-bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_error *err)
-{
-	const struct selection *selection = binary->selection;
-	bool looked_up =
-		(flags & BINARY_SELECTION_ONLY) && (binary->inventory = load_through_index(binary));
-
-	if (!looked_up)
-		binary->inventory = pgo_inventory_load(
-			binary->obj,
-			(flags & BINARY_CHECK ? PGO_LOAD_CHECK : 0) |
-				(flags & BINARY_NO_NAMES ? PGO_LOAD_NO_NAMES : 0),
-			err);
-	if (!binary->inventory)
-		return false;
-	binary->reader = must_have(pgo_reader_create_unindexed(binary->obj, err));
-	for (uint32_t i = 0; i < binary->inventory->functions.count; i++) {
-		const struct pgo_function *function = &binary->inventory->functions.items[i];
-
-		if ((selection_fits_name(selection, function->name) ||
-		     has_fitting_alias(binary, function)) &&
-		    (!selection->address.known || looked_up || holds_address(binary, function)))
-			vec_push(&binary->selected, i);
-	}
-	if (selection->pattern_count == 1)
-		prefer_exact_symbol(binary, selection->patterns[0]);
+	if (ret->file->type == ET_CORE)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"is a core dump; name the program that it came from");
 	return true;
+}
+
+bool binary_open(struct binary *ret, const char *path, string_list debug_directories,
+		 struct pgo_error *err)
+{
+	struct pgo_bytes mapping;
+
+	*ret = (struct binary){ 0 };
+	if (!pgo_mapping_open(path, &mapping, err))
+		return false;
+
+	bool ok = binary_open_image(ret, path, NULL, mapping, debug_directories, err);
+
+	ret->mapping = mapping;
+	return ok;
 }
 
 void binary_deinit(struct binary *binary)
 {
+	disassembler_destroy(binary->decoder);
+	debug_info_destroy(binary->debug_info);
 	pgo_reader_destroy(binary->reader);
 	pgo_vec_deinit(&binary->selected);
 	pgo_inventory_destroy(binary->inventory);
+	pgo_object_destroy(binary->debug_file);
+	free(binary->debug_path);
+	pgo_object_destroy(binary->file);
+	pgo_mapping_deinit(&binary->mapping);
+}
+
+/* NULL if there is none. */
+static struct pgo_object *debug_file_of(struct binary *binary)
+{
+	struct pgo_error err;
+
+	if (binary->debug_file_sought || binary->member)
+		return binary->debug_file;
+	binary->debug_file_sought = true;
+	binary->debug_path = debug_file_find(binary->path, binary->file, binary->debug_directories);
+	if (!binary->debug_path)
+		return NULL;
+	binary->debug_file = pgo_object_open(binary->debug_path, &err);
+	if (!binary->debug_file) {
+		pgo_error_prefix(&err, "%s", binary->debug_path);
+		binary_fail(binary, &err);
+	}
+	return binary->debug_file;
+}
+
+static bool has_section(const struct pgo_object *obj, const char *name)
+{
+	return pgo_section_named(obj, name) != 0;
+}
+
+/* .pgometa knows the functions' names, so with it and the map the symbols are not missed. */
+static bool may_have_lost_something(const struct pgo_object *file)
+{
+	if (pgo_object_is_relocatable(file))
+		return false;
+	return !file->maps.count ||
+	       (pgo_object_is_stripped(file) && !has_section(file, PGO_META_SECTION));
+}
+
+static bool says_more(const struct pgo_object *debug, const struct pgo_object *file)
+{
+	if (debug->maps.count)
+		return true;
+	return pgo_object_is_stripped(file) && !file->maps.count &&
+	       !has_section(file, PGO_NOTE_SECTION) && !has_section(file, PGO_META_SECTION);
+}
+
+/* A listing takes the blocks from one file and the bytes from the other, by section number. */
+static bool has_same_code_sections(const struct pgo_object *debug, const struct pgo_object *file)
+{
+	for (size_t i = 0; i < debug->code.count; i++) {
+		uint32_t index = debug->code.items[i];
+
+		if (index >= file->section_count ||
+		    file->sections[index].address != debug->sections[index].address)
+			return false;
+	}
+	return true;
+}
+
+bool binary_use_debug_file(struct binary *binary)
+{
+	if (!binary->inventory && may_have_lost_something(binary->file)) {
+		struct pgo_object *debug = debug_file_of(binary);
+
+		if (debug && says_more(debug, binary->file) &&
+		    has_same_code_sections(debug, binary->file))
+			binary->obj = debug;
+	}
+	return binary->obj != binary->file;
+}
+
+struct source_map *binary_source(struct binary *binary, struct pgo_error *err)
+{
+	struct pgo_error ignored;
+
+	if (binary->debug_info)
+		return debug_info_map(binary->debug_info);
+	if (!err)
+		err = &ignored;
+	if (!dwarf_sections_present(binary->file) && debug_file_of(binary)) {
+		binary->debug_info = debug_info_open(binary->debug_file, binary->debug_path, err);
+		if (!binary->debug_info)
+			pgo_error_prefix(err, "%s", binary->debug_path);
+		else if (debug_info_map(binary->debug_info)->error.fault)
+			pgo_error_prefix(&debug_info_map(binary->debug_info)->error, "%s",
+					 binary->debug_path);
+	} else {
+		binary->debug_info =
+			debug_info_open(binary->file, binary->member ? NULL : binary->path, err);
+	}
+	return debug_info_map(binary->debug_info);
+}
+
+struct decoder *binary_decoder(struct binary *binary, const char *options, struct pgo_error *err)
+{
+	if (!binary->decoder)
+		binary->decoder = disassembler_open(binary->file, options, err);
+	return binary->decoder;
 }
 
 void binary_fail(struct binary *binary, const struct pgo_error *err)
 {
-	if (!binary->failed)
+	if (!binary->failure.fault)
 		binary->failure = *err;
-	binary->failed = true;
 }
 
-const struct pgo_record *binary_record(struct binary *binary, const struct pgo_function *function)
+const struct pgo_error *binary_damage(const struct binary *binary)
 {
-	struct pgo_error err;
-	const struct pgo_record *record =
-		pgo_reader_at(binary->reader, function->map, function->offset, &err);
+	const struct source_map *source = debug_info_map(binary->debug_info);
 
-	if (!record)
-		binary_fail(binary, &err);
-	return record;
+	if (binary->failure.fault)
+		return &binary->failure;
+	if (source && source->error.fault)
+		return &source->error;
+	if (binary->decoder && binary->decoder->error.fault)
+		return &binary->decoder->error;
+	return NULL;
 }
 
-bool binary_selects_call(const struct binary *binary, const struct pgo_call *call)
+bool binary_check_intact(const struct binary *binary, struct pgo_error *err)
 {
-	if (!binary->selection->address.known)
-		return selection_fits_name(binary->selection, call->caller) ||
-		       selection_fits_name(binary->selection, call->callee);
-	return binary->selected.count && (call->caller_function == binary->selected.items[0] ||
-					  call->callee_function == binary->selected.items[0]);
-}
+	const struct pgo_error *damage = binary_damage(binary);
 
-const char *binary_input_of(const struct binary *binary, const struct pgo_function *function)
-{
-	const struct pgo_input *input = pgo_inventory_input(binary->inventory, function->input);
-
-	return input ? input->name : NULL;
+	if (binary->inventory && binary->inventory->damaged)
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"its metadata is damaged; pgodump check tells how");
+	if (damage)
+		*err = *damage;
+	return !damage;
 }

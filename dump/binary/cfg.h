@@ -3,8 +3,7 @@
 #ifndef PGOMETA_BINARY_CFG_H
 #define PGOMETA_BINARY_CFG_H
 
-#include "codec/inventory.h"
-#include "elf/object.h"
+#include "binary/binary.h"
 
 /*
  * No tracer sees a block without code, so edges lead past such blocks to where execution lands.
@@ -48,7 +47,7 @@ struct cfg_function {
 
 /* Holds the live functions whose records have counts and probabilities, in the map's order. */
 struct cfg {
-	struct pgo_object *obj;
+	const struct binary *binary;
 	struct pgo_inventory inventory; /* the summary, and the findings that need no trace */
 	struct pgo_inventory *stored;	/* that of .pgometa, or NULL */
 	PGO_VEC(struct cfg_function) functions;
@@ -58,8 +57,8 @@ struct cfg {
 	PGO_VEC(uint32_t) by_address; /* the blocks with code */
 };
 
-/* `obj` must outlive *ret. Free that with cfg_deinit, after a failure too. */
-bool cfg_load(struct pgo_object *obj, struct cfg *ret, struct pgo_error *err);
+/* The binary must outlive *ret. Call cfg_deinit after a failure too. */
+bool cfg_load(struct binary *binary, struct cfg *ret, struct pgo_error *err);
 void cfg_deinit(struct cfg *cfg);
 
 /* Each gives an index, or PGO_NO_INDEX. */

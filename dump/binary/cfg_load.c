@@ -227,8 +227,8 @@ static void consult_link(struct loader *loader)
 	struct cfg *cfg = loader->cfg;
 	struct pgo_error ignored;
 
-	if (pgo_section_named(cfg->obj, PGO_META_SECTION))
-		cfg->stored = pgo_inventory_load(cfg->obj, 0, &ignored);
+	if (pgo_section_named(cfg->binary->obj, PGO_META_SECTION))
+		cfg->stored = pgo_inventory_load(cfg->binary->obj, 0, &ignored);
 
 	const struct pgo_inventory *best = cfg->stored ? cfg->stored : &cfg->inventory;
 
@@ -259,22 +259,23 @@ static bool check_usable(const struct cfg *cfg, struct pgo_error *err)
 	return cfg->functions.count ||
 	       pgo_fail(err, PGO_E_FORMAT,
 			"there is no block map with counts and probabilities; %scompile with %s",
-			pgo_object_is_stripped(cfg->obj) ? "name it as it was before stripping, or "
-							 : "",
+			pgo_object_is_stripped(cfg->binary->obj) ? "supply its debug file, or "
+								 : "",
 			PGO_MAP_FLAGS);
 }
 
-bool cfg_load(struct pgo_object *obj, struct cfg *ret, struct pgo_error *err)
+bool cfg_load(struct binary *binary, struct cfg *ret, struct pgo_error *err)
 {
 	struct loader loader = { .cfg = ret };
 	struct pgo_scan scan = { .check = true, .visit = visit, .user = &loader };
 
-	*ret = (struct cfg){ .obj = obj };
-	if (pgo_object_is_relocatable(obj))
+	*ret = (struct cfg){ .binary = binary };
+	binary_use_debug_file(binary);
+	if (pgo_object_is_relocatable(binary->file))
 		return pgo_fail(err, PGO_E_FORMAT,
 				"this is an object file; name the program or library that ran");
 
-	bool ok = pgo_scan_map(obj, &scan, &ret->inventory, err) && check_usable(ret, err);
+	bool ok = pgo_scan_map(binary->obj, &scan, &ret->inventory, err) && check_usable(ret, err);
 
 	pgo_facts_deinit(&scan.facts);
 	if (ok)

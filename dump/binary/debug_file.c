@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "binary/debug_file.h"
 
+#include <elfutils/libdwelf.h>
 #include <libgen.h>
-#include <pgometa/layout.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "base/cursor.h"
 #include "support/memory.h"
 
 static const char system_directory[] = "/usr/lib/debug";
@@ -19,21 +18,15 @@ struct search {
 	char *found;
 };
 
-/* The section holds a name, padding to four bytes, and the CRC. */
-struct debug_link debug_file_link(struct pgo_object *obj)
+struct debug_link debug_file_link(const struct pgo_object *obj)
 {
-	struct pgo_error ignored;
-	struct pgo_bytes bytes = { 0 };
-	bool readable =
-		pgo_section_data(obj, pgo_section_named(obj, ".gnu_debuglink"), &bytes, &ignored);
-	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, &ignored);
-	const char *name;
-	uint64_t crc;
+	struct debug_link link = { 0 };
+	const char *name = dwelf_elf_gnu_debuglink(obj->elf, &link.crc);
 
-	if (readable && pgo_read_string(&c, "name", &name) && !strchr(name, '/') &&
-	    pgo_seek(&c, "padding", (c.at + 3) / 4 * 4) && pgo_read_uint(&c, "CRC", 4, &crc))
-		return (struct debug_link){ name, (uint32_t)crc };
-	return (struct debug_link){ 0 };
+	/* A path could lead the search out of its directories. */
+	if (name && !strchr(name, '/'))
+		link.name = name;
+	return link;
 }
 
 uint32_t debug_file_crc(struct pgo_bytes image)
@@ -111,35 +104,4 @@ char *debug_file_find(const char *path, struct pgo_object *obj, string_list dire
 	if (search.link.name)
 		search_by_link(&search, path, search.link.name);
 	return search.found;
-}
-
-/* A listing takes the blocks from one file and the bytes from the other, by section number. */
-static bool can_stand_in(const struct pgo_object *debug, const struct pgo_object *obj)
-{
-	for (size_t i = 0; i < debug->code.count; i++) {
-		uint32_t index = debug->code.items[i];
-
-		if (index >= obj->section_count ||
-		    obj->sections[index].address != debug->sections[index].address)
-			return false;
-	}
-	return debug->maps.count ||
-	       (!obj->maps.count && !pgo_section_named(obj, PGO_NOTE_SECTION) &&
-		!pgo_section_named(obj, PGO_META_SECTION));
-}
-
-char *adopt_debug_file(struct binary *binary, string_list directories)
-{
-	char *path = debug_file_find(binary->path, binary->obj, directories);
-	struct pgo_error unused;
-	struct pgo_object *debug = path ? pgo_object_open(path, &unused) : NULL;
-
-	if (debug && can_stand_in(debug, binary->obj)) {
-		binary->stripped = binary->obj;
-		binary->obj = debug;
-		return path;
-	}
-	pgo_object_destroy(debug);
-	free(path);
-	return NULL;
 }

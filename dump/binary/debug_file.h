@@ -3,7 +3,7 @@
 #ifndef PGOMETA_BINARY_DEBUG_FILE_H
 #define PGOMETA_BINARY_DEBUG_FILE_H
 
-#include "binary/binary.h"
+#include "elf/object.h"
 #include "support/text.h"
 
 /* What .gnu_debuglink says. */
@@ -12,7 +12,7 @@ struct debug_link {
 	uint32_t crc;
 };
 
-struct debug_link debug_file_link(struct pgo_object *obj);
+struct debug_link debug_file_link(const struct pgo_object *obj);
 /* The CRC that a link to this file would hold. */
 uint32_t debug_file_crc(struct pgo_bytes image);
 
@@ -25,11 +25,5 @@ uint32_t debug_file_crc(struct pgo_bytes image);
  *	DIRECTORY/HOME/LINK and DIRECTORY/LINK
  */
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
-
-/*
- * If it is found, makes it the binary's object, and returns its path, to be freed. The caller then
- * destroys binary->stripped too.
- */
-char *adopt_debug_file(struct binary *binary, string_list directories);
 
 #endif

@@ -33,8 +33,8 @@ struct debug_info {
 	char *real_path;  /* of that file, cut short to hold `home` */
 	const char *home; /* its directory, or NULL */
 	void *copy;
-	struct pgo_object *obj;
-	Elf *elf; /* for libdw */
+	struct pgo_object *obj; /* borrowed */
+	Elf *elf;		/* for libdw */
 	Dwarf *dwarf;
 	struct dwarf_sections sections;
 	PGO_VEC(struct unit) units;
@@ -405,37 +405,11 @@ static bool start(struct debug_info *info, struct pgo_error *err)
 {
 	if (!info->elf)
 		return pgo_fail_libelf(err, "cannot read the debug information");
-	if (pgo_section_named(info->obj, ".zdebug_info"))
-		return pgo_fail(
-			err, PGO_E_FORMAT,
-			"its debug information is in the obsolete .zdebug sections; convert "
-			"them with 'objcopy --compress-debug-sections=zlib'");
-	if (!dwarf_sections_present(info->obj))
-		return pgo_fail(
-			err, PGO_E_FORMAT,
-			"has no debug information: build with -g, or supply its debug file");
 	if (!dwarf_sections_prepare(info->obj, info->elf, &info->sections, &info->map, err))
 		return false;
 	find_encoding(info->obj, &info->map);
 	info->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
 	return info->dwarf ? index_units(info, err) : fail_dwarf(err);
-}
-
-static struct debug_info *new_info(void)
-{
-	struct debug_info *info = memory_array(1, sizeof(*info));
-
-	info->map.load_unit = load_unit;
-	info->fd = -1;
-	return info;
-}
-
-static struct debug_info *keep_if(bool ok, struct debug_info *info)
-{
-	if (ok)
-		return info;
-	debug_info_destroy(info);
-	return NULL;
 }
 
 /* Through a descriptor, as libdw looks for .dwo files beside the file that it refers to. */
@@ -450,40 +424,44 @@ static bool start_path(struct debug_info *info, const char *path, struct pgo_err
 	return start(info, err);
 }
 
-static bool start_separate(struct debug_info *info, const char *path, struct pgo_error *err)
+/* libelf writes to the section headers of a file in memory. */
+static bool start_copy(struct debug_info *info, struct pgo_error *err)
 {
-	pgo_object_destroy(info->obj);
-	info->obj = pgo_object_open(path, err);
-	return (info->obj && start_path(info, path, err)) || pgo_fail_within(err, "%s", path);
+	struct pgo_bytes image = info->obj->image;
+
+	info->copy = memcpy(memory_array(image.size, 1), image.data, image.size);
+	info->elf = elf_memory(info->copy, image.size);
+	return start(info, err);
 }
 
-struct debug_info *debug_info_open(const char *path, string_list directories, struct pgo_error *err)
+static bool check_present(const struct pgo_object *obj, struct pgo_error *err)
 {
-	struct debug_info *info = new_info();
-	char *separate = NULL;
-
-	info->obj = pgo_object_open(path, err);
-	if (info->obj && !dwarf_sections_present(info->obj))
-		separate = debug_file_find(path, info->obj, directories);
-
-	bool ok = info->obj &&
-		  (separate ? start_separate(info, separate, err) : start_path(info, path, err));
-
-	free(separate);
-	return keep_if(ok, info);
+	if (pgo_section_named(obj, ".zdebug_info"))
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"its debug information is in the obsolete .zdebug sections; convert "
+			"them with 'objcopy --compress-debug-sections=zlib'");
+	if (!dwarf_sections_present(obj))
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"has no debug information: build with -g, or supply its debug file");
+	return true;
 }
 
-struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err)
+struct debug_info *debug_info_open(struct pgo_object *obj, const char *path, struct pgo_error *err)
 {
-	struct debug_info *info = new_info();
+	if (!check_present(obj, err))
+		return NULL;
 
-	info->copy = memory_array(image.size, 1);
-	if (image.size)
-		memcpy(info->copy, image.data, image.size);
-	info->obj = pgo_object_create(info->copy, image.size, err);
-	if (info->obj)
-		info->elf = elf_memory(info->copy, image.size);
-	return keep_if(info->obj && start(info, err), info);
+	struct debug_info *info = memory_array(1, sizeof(*info));
+	struct pgo_error damage;
+
+	*info = (struct debug_info){ .map.load_unit = load_unit, .fd = -1, .obj = obj };
+	if (!(path ? start_path(info, path, &damage) : start_copy(info, &damage))) {
+		info->map.error = damage;
+		info->map.units.count = info->units.count = 0;
+	}
+	return info;
 }
 
 void debug_info_destroy(struct debug_info *info)
@@ -501,7 +479,6 @@ void debug_info_destroy(struct debug_info *info)
 	dwarf_end(info->dwarf);
 	elf_end(info->elf);
 	pgo_arena_deinit(&info->sections.relocated);
-	pgo_object_destroy(info->obj);
 	free(info->copy);
 	free(info->real_path);
 	if (info->fd >= 0)

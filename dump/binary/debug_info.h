@@ -3,8 +3,8 @@
 #ifndef PGOMETA_BINARY_DEBUG_INFO_H
 #define PGOMETA_BINARY_DEBUG_INFO_H
 
-#include "binary/debug_file.h"
 #include "binary/source_map.h"
+#include "elf/object.h"
 
 #define MAX_INLINE_DEPTH 1000
 #define MAX_DWARF_REREADING 64
@@ -12,13 +12,10 @@
 struct debug_info;
 
 /*
- * Opens a linked file or a relocatable object or, if it is stripped, its separate debug file.
- * The fault is PGO_E_FORMAT if there is no debug information, with a message that says what to do.
+ * Reads `obj`, which is at `path`; that is NULL for an archive's member. The result is NULL if
+ * there is no debug information. If it is damaged, the map is empty and holds the error.
  */
-struct debug_info *debug_info_open(const char *path, string_list directories,
-				   struct pgo_error *err);
-/* Reads a copy of `image`, such as an archive's member. Looks for no separate file. */
-struct debug_info *debug_info_open_memory(struct pgo_bytes image, struct pgo_error *err);
+struct debug_info *debug_info_open(struct pgo_object *obj, const char *path, struct pgo_error *err);
 /* Accepts NULL. */
 void debug_info_destroy(struct debug_info *info);
 

@@ -8,7 +8,7 @@
 #include "binary/instruction.h"
 
 /*
- * `options` is objdump's -M, or NULL. Both arguments must outlive the decoder, and only one thread
+ * `options` is objdump's -M, or NULL. `obj` must outlive the decoder, and only one thread
  * may use decoders. The fault is PGO_E_FORMAT if there is no disassembler for the machine.
  */
 struct decoder *disassembler_open(struct pgo_object *obj, const char *options,

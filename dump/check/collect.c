@@ -2,8 +2,8 @@
 #include "check/collect.h"
 
 #include "base/mapping.h"
+#include "codec/bitcode.h"
 #include "elf/archive.h"
-#include "io/identify.h"
 #include "support/intern.h"
 #include "support/memory.h"
 
@@ -103,7 +103,7 @@ static bool add_member(struct collector *collector, struct pgo_archive *archive,
 	if (!pgo_archive_read(archive, member, &image, err))
 		return pgo_fail_within(err, "%s", member->name);
 	/* It cannot be read, but it is code, so no requirement may pass over it. */
-	if (pgo_bytes_start_with(image, MAGIC_BITCODE))
+	if (pgo_is_bitcode(image))
 		check_inputs_note_bitcode(collector->inputs, file);
 	if (!pgo_is_elf(image))
 		return true;

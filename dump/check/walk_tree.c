@@ -24,7 +24,7 @@ static void open_file(struct walker *walker, const struct walk_place *place)
 	bool ok = pgo_mapping_open(place->path, &contents, &err);
 
 	if (ok && !walk_file(walker, place, contents) && !place->package)
-		ok = pgo_fail(&err, PGO_E_FORMAT, "%s", identify_unchecked_file(contents));
+		ok = identify_refuse(contents, FILE_CHECKABLE, &err);
 	if (!ok)
 		walker->trouble(walker->user, place->shown, &err);
 	pgo_mapping_deinit(&contents);

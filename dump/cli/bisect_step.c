@@ -124,20 +124,29 @@ static bool record(struct bisect_step *step, const char *trace)
 
 static bool measure(const struct bisect_step *step, const char *trace, double *ret)
 {
-	struct accuracy_request request = { step->binary, &trace, 1, step->functions,
-					    .without_source = true };
-	struct accuracy_inputs inputs;
+	struct accuracy_request request = {
+		&trace, 1, { step->functions.items, step->functions.count }, .without_source = true
+	};
+	struct accuracy_inputs inputs = { 0 };
+	struct binary binary;
 	struct pgo_error err;
-	bool ok = accuracy_inputs_load(&request, &inputs, &err) || report(&err);
+	bool ok = binary_open(&binary, step->binary, (string_list){ 0 }, &err);
 
+	if (!ok)
+		pgo_error_prefix(&err, "%s", step->binary);
+	else
+		ok = accuracy_inputs_load(&binary, &request, &inputs, &err);
 	*ret = inputs.accuracy.metrics[step->metric];
 	accuracy_inputs_deinit(&inputs);
-	if (ok && isnan(*ret))
+	binary_deinit(&binary);
+	if (!ok)
+		return report(&err);
+	if (isnan(*ret))
 		console_error("%s is undefined for this build: %s", metric_infos[step->metric].name,
 			      step->functions.count
 				      ? "the function must run and have a profile; mark it noinline"
 				      : "it must use a profile");
-	return ok && !isnan(*ret);
+	return !isnan(*ret);
 }
 
 bool bisect_step_score(struct bisect_step *step, double *ret)

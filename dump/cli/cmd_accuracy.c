@@ -54,9 +54,8 @@ static int report(struct cli *cli, const struct settings *settings,
 {
 	struct accuracy_view view = { .path = cli->operands[0],
 				      .selected = inputs->selected,
-				      .top = rows_to_show(settings->top),
+				      .top = rows_to_show(settings->top, DEFAULT_TOP),
 				      .with_blocks = !settings->no_blocks };
-	const struct source_map *source = inputs->accuracy.source;
 
 	/* A stored report is matched by name, so it must not depend on -C. */
 	cli->doc.demangle &= cli->doc.format != FORMAT_JSON;
@@ -65,8 +64,7 @@ static int report(struct cli *cli, const struct settings *settings,
 	if (cli->doc.format != FORMAT_CSV)
 		accuracy_print_gates(&cli->doc, gates);
 	doc_end(&cli->doc);
-	if (source && source->error.fault)
-		console_warning("%s: %s", view.path, source->error.message);
+	console_warn_of_damage(inputs->cfg.binary);
 	gate_options_report_failures(gates);
 	return gates_passed(gates) ? EXIT_PASS : EXIT_FINDINGS;
 }
@@ -75,18 +73,19 @@ static int measure(struct cli *cli, const struct settings *settings, const gate_
 		   const struct scorecard *baseline)
 {
 	struct accuracy_request request = {
-		.binary = cli->operands[0],
 		.traces = (const char *const *)cli->operands + 1,
 		.trace_count = cli->operand_count - 1,
-		.functions = settings->functions,
-		.debug_directories = settings->debug_directories,
+		.functions = { settings->functions.items, settings->functions.count },
 		.without_source = cli->doc.format == FORMAT_CSV,
 	};
-	struct accuracy_inputs inputs;
+	struct accuracy_inputs inputs = { 0 };
+	struct binary binary;
 	struct pgo_error err;
 	int status = EXIT_TROUBLE;
 
-	if (accuracy_inputs_load(&request, &inputs, &err)) {
+	if (!binary_open(&binary, cli->operands[0], settings->debug_directories, &err)) {
+		console_file_error(cli->operands[0], &err);
+	} else if (accuracy_inputs_load(&binary, &request, &inputs, &err)) {
 		gate_list gates = gates_apply(requests, inputs.accuracy.metrics, baseline->metrics);
 
 		status = report(cli, settings, &inputs, &gates);
@@ -95,6 +94,7 @@ static int measure(struct cli *cli, const struct settings *settings, const gate_
 		console_error("%s", err.message);
 	}
 	accuracy_inputs_deinit(&inputs);
+	binary_deinit(&binary);
 	return status;
 }
 

@@ -4,6 +4,7 @@
 #include "output/table.h"
 #include "samples/call_inputs.h"
 #include "samples/call_sites_print.h"
+#include "samples/sample_file.h"
 
 struct settings {
 	string_list profiles, functions, debug_directories;
@@ -27,7 +28,7 @@ static const struct cli_option options[] = {
 	  "only calls on which the profile and the block map disagree" },
 	{ "summary", 0, OPTION_FLAG, AT(summary), NULL, "leave out the list of all calls" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "show N rows of each short list, or all for 0 (default: 10)" },
+	  "show N rows of each list, or all for 0 (default: all calls, 10 of the rest)" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
@@ -40,39 +41,52 @@ static bool names_any(const struct call_sites *sites, struct selection functions
 	return !functions.pattern_count;
 }
 
-static int report(struct cli *cli, const struct settings *settings, const struct call_inputs *calls)
+static bool report(struct cli *cli, const struct settings *settings,
+		   const struct call_inputs *calls, struct pgo_error *err)
 {
 	struct call_view view = {
 		.filter = { { settings->functions.items, settings->functions.count },
 			    settings->class ? 1U << (settings->class - 1) : 0,
 			    settings->disagreeing },
-		.brief = settings->summary,
-		.top = rows_to_show(settings->top),
+		.calls = settings->summary ? 0 : rows_to_show(settings->top, SIZE_MAX),
+		.top = rows_to_show(settings->top, rows_for_people(&cli->doc)),
 	};
 
-	if (!names_any(&calls->sites, view.filter.functions)) {
-		console_error("%s: no caller or callee matches '%s'", cli->operands[0],
-			      settings->functions.items[0]);
-		return EXIT_TROUBLE;
-	}
+	if (!names_any(&calls->sites, view.filter.functions))
+		return selection_fail_unmatched(&view.filter.functions, "any call", err);
 	doc_begin(&cli->doc);
 	call_sites_print(&cli->doc, &calls->sites, &calls->match, &view);
 	doc_end(&cli->doc);
-	if (calls->file.map && calls->file.map->lacks_split_units)
+	return true;
+}
+
+static bool list_calls(struct cli *cli, const struct settings *settings,
+		       struct sample_profile *profile)
+{
+	const char *path = cli->operands[0];
+	struct call_inputs calls = { 0 };
+	struct binary binary;
+	struct pgo_error err;
+	bool ok = binary_open(&binary, path, settings->debug_directories, &err) &&
+		  call_inputs_load(&binary, profile, settings->accurate, &calls, &err) &&
+		  report(cli, settings, &calls, &err);
+	const struct source_map *source = ok ? binary_source(&binary, NULL) : NULL;
+
+	if (!ok)
+		console_file_error(path, &err);
+	if (source && source->lacks_split_units)
 		console_warning(
-			"%s: a .dwo file cannot be read, so some calls have no inline stack",
-			cli->operands[0]);
-	return EXIT_PASS;
+			"%s: a .dwo file cannot be read, so some calls have no inline stack", path);
+	call_inputs_deinit(&calls);
+	binary_deinit(&binary);
+	return ok;
 }
 
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
-	struct call_request request = {
-		cli->operands[0],   settings->profiles.items,	 settings->profiles.count,
-		settings->accurate, settings->debug_directories,
-	};
-	struct call_inputs calls;
+	const string_list *paths = &settings->profiles;
+	struct sample_profile profile;
 	struct pgo_error err;
 	int status = EXIT_TROUBLE;
 
@@ -86,11 +100,11 @@ static int run(struct cli *cli, const void *data)
 				    "--summary leaves out the one table that CSV holds");
 		return status;
 	}
-	if (call_inputs_load(&request, &calls, &err))
-		status = report(cli, settings, &calls);
-	else
+	if (!sample_profile_load(paths->items, paths->count, &profile, &err))
 		console_error("%s", err.message);
-	call_inputs_deinit(&calls);
+	else if (list_calls(cli, settings, paths->count ? &profile : NULL))
+		status = EXIT_PASS;
+	sample_profile_deinit(&profile);
 	return status;
 }
 

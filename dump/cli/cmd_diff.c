@@ -24,7 +24,7 @@ static const struct cli_option options[] = {
 	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
 	  "X or METRIC=X: fail if a metric became worse by more" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "show N rows of each list, or all for 0 (default: 10)" },
+	  "show N rows of each list, or all for 0 (default: 10; in JSON, all)" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
@@ -41,41 +41,41 @@ static bool is_binary(const char *path)
 	return binary;
 }
 
-static bool load_binary(struct scorecard *card, const string_list *traces,
-			const string_list *debug_directories, struct pgo_error *err)
+static bool score(struct scorecard *card, struct binary *binary, const string_list *traces,
+		  struct pgo_error *err)
 {
-	struct accuracy_request request = {
-		.binary = card->path,
-		.traces = traces->items,
-		.trace_count = traces->count,
-		.debug_directories = *debug_directories,
-		.trace_optional = true,
-	};
+	struct accuracy_request request = { traces->items, traces->count, .trace_optional = true };
 	struct accuracy_inputs inputs;
-	bool ok = accuracy_inputs_load(&request, &inputs, err);
+	bool ok = accuracy_inputs_load(binary, &request, &inputs, err);
 
 	if (ok)
 		scorecard_fill(card, &inputs.cfg, inputs.accuracy.cfg ? &inputs.accuracy : NULL,
-			       debug_info_map(inputs.debug_info));
+			       binary_source(binary, NULL));
 	accuracy_inputs_deinit(&inputs);
-	return ok &&
-	       (card->functions.count ||
-		pgo_fail(err, PGO_E_FORMAT,
-			 "%s: it has no symbols, and functions are matched by name", card->path));
+	if (ok && !card->functions.count)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"%s: it has no symbols, and functions are matched by name",
+				card->path);
+	return ok;
 }
 
 static bool load(struct scorecard *card, const string_list *traces, const struct settings *settings)
 {
+	struct binary binary = { 0 };
 	struct pgo_error err;
-	bool ok;
+	bool is_report = !traces->count && !is_binary(card->path);
+	bool ok = is_report ? stored_report_read_file(card->path, card, &err)
+			    : binary_open(&binary, card->path, settings->debug_directories, &err);
 
-	if (traces->count || is_binary(card->path))
-		ok = load_binary(card, traces, &settings->debug_directories, &err);
-	else
-		ok = stored_report_read_file(card->path, card, &err) ||
-		     pgo_fail_within(&err, "%s", card->path);
 	if (!ok)
+		pgo_error_prefix(&err, "%s", card->path);
+	else if (!is_report)
+		ok = score(card, &binary, traces, &err);
+	if (ok)
+		console_warn_of_damage(&binary);
+	else
 		console_error("%s", err.message);
+	binary_deinit(&binary);
 	return ok;
 }
 
@@ -122,7 +122,8 @@ static int run(struct cli *cli, const void *data)
 	    load(&old, &settings->old_traces, settings) &&
 	    load(&new, &settings->new_traces, settings) &&
 	    can_be_gated(cli->command, &requests, &old, &new))
-		status = compare(&cli->doc, &old, &new, &requests, rows_to_show(settings->top));
+		status = compare(&cli->doc, &old, &new, &requests,
+				 rows_to_show(settings->top, rows_for_people(&cli->doc)));
 	pgo_vec_deinit(&requests);
 	scorecard_deinit(&old);
 	scorecard_deinit(&new);

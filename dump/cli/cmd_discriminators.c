@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "discriminators/discriminator_print.h"
@@ -27,36 +26,43 @@ static const struct cli_option options[] = {
 	{ 0 }
 };
 
-static struct discriminator_report audit(struct debuggable *file, const struct settings *settings,
-					 struct discriminator_keys *keys)
+static bool audit(struct binary *binary, const struct settings *settings,
+		  struct discriminator_keys *keys, struct discriminator_report *report,
+		  struct pgo_error *err)
 {
-	struct discriminator_report report = { .sharing = { file->map, keys } };
+	struct source_map *source = binary_source(binary, err);
 
-	report.verdict = settings->encoding ? (struct encoding_verdict){ settings->encoding - 1,
-									 "--encoding says" }
-					    : discriminator_encoding_of_file(file->map);
-	keys->encoding = report.verdict.encoding;
-	report.usage = discriminator_fields_count(file->map, keys, file->decoder);
+	if (!source || !binary_load_inventory(binary, 0, err))
+		return false;
+	/* Without a disassembler, only the numbers of instructions are unknown. */
+	if (!binary_decoder(binary, NULL, err) && err->fault != PGO_E_FORMAT)
+		return false;
+	report->verdict = settings->encoding ? (struct encoding_verdict){ settings->encoding - 1,
+									  "--encoding says" }
+					     : discriminator_encoding_of_file(source);
+	keys->encoding = report->verdict.encoding;
+	report->usage = discriminator_fields_count(source, keys, binary->decoder);
 
 	int passes = (int)passes_of(keys->encoding);
 
-	report.sharing.listed_pass =
-		(settings->pass ? PGO_MIN(settings->pass, passes) : passes) - 1;
-	discriminator_sharing_find(&report.sharing, &file->binary);
-	return report;
+	report->sharing = (struct discriminator_sharing){
+		source, keys, (settings->pass ? PGO_MIN(settings->pass, passes) : passes) - 1
+	};
+	discriminator_sharing_find(&report->sharing, binary);
+	return binary_check_intact(binary, err);
 }
 
 static void print_report(struct doc *doc, const struct settings *settings, const char *path,
 			 const struct discriminator_report *report)
 {
-	bool all = doc->format == FORMAT_CSV && !settings->top.known;
+	size_t top =
+		rows_to_show(settings->top, doc->format == FORMAT_CSV ? SIZE_MAX : DEFAULT_TOP);
 
 	doc_field(doc, "path", NULL, cell_text(path));
 	if (!settings->keys)
 		discriminator_print_passes(doc, path, report);
 	if (settings->keys || doc->format != FORMAT_CSV)
-		discriminator_print_shared_keys(doc, report,
-						all ? SIZE_MAX : rows_to_show(settings->top));
+		discriminator_print_shared_keys(doc, report, top);
 }
 
 /* One file's report is the whole document, which begins only once the file is read. */
@@ -65,14 +71,12 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 {
 	struct discriminator_report report = { 0 };
 	struct discriminator_keys keys = { 0 };
-	struct debuggable file;
+	struct binary binary;
 	struct pgo_error err;
-	bool ok = debuggable_open(&file, path, settings->debug_directories, &err);
+	bool ok = binary_open(&binary, path, settings->debug_directories, &err) &&
+		  audit(&binary, settings, &keys, &report, &err);
 
-	if (ok)
-		report = audit(&file, settings, &keys);
-	ok = ok && debuggable_check_intact(&file, &err);
-	if (ok && file.map->lacks_split_units)
+	if (ok && report.sharing.map->lacks_split_units)
 		console_warning("%s: a .dwo file cannot be read, so inlined copies of a line will "
 				"seem to share keys",
 				path);
@@ -94,7 +98,7 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 	}
 	discriminator_sharing_deinit(&report.sharing);
 	discriminator_keys_deinit(&keys);
-	debuggable_close(&file);
+	binary_deinit(&binary);
 	return ok;
 }
 

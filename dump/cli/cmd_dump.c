@@ -3,12 +3,13 @@
 #include <ctype.h>
 #include <errno.h>
 
+#include "base/fail.h"
 #include "base/mapping.h"
 #include "binary/discriminator_encoding.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/dump_debug.h"
 #include "cli/dump_profile.h"
+#include "cli/dump_views.h"
 #include "elf/archive.h"
 #include "io/identify.h"
 #include "profiles/profile_contents.h"
@@ -44,7 +45,8 @@ static const struct cli_option options[] = {
 	  "show the bytes of the PGO sections" },
 	{ "section", 'j', OPTION_LIST, SETTING(section_names), "NAME", "only that section" },
 	{ "function", 0, OPTION_LIST, SETTING(patterns), "GLOB", "only the functions that match" },
-	{ "address", 0, OPTION_TEXT, SETTING(address), "ADDRESS", "only the block at ADDRESS" },
+	{ "address", 0, OPTION_TEXT, SETTING(address), "ADDRESS",
+	  "only the block at that hexadecimal address" },
 	{ "top", 0, OPTION_NUMBER, SETTING(top), "N",
 	  "show the N hottest functions, or a graph's blocks or calls; 0 for all" },
 	{ 0 },
@@ -74,40 +76,32 @@ static void note_matches(struct dump *dump, const struct binary *binary)
 	dump->any_opened = true;
 	dump->any_selected |= binary->matched || binary->selected.count;
 	for (size_t i = 0; i < names->count; i++)
-		dump->sections_seen[i] |=
-			pgo_section_named(binary_file(binary), names->items[i]) != 0;
+		dump->sections_seen[i] |= pgo_section_named(binary->file, names->items[i]) != 0;
 }
 
 static void dump_image(struct dump *dump, const char *path, const char *member,
 		       struct pgo_bytes image)
 {
 	struct pgo_error err;
-	struct binary binary = { path, member, pgo_object_create(image.data, image.size, &err),
-				 &dump->settings.selection };
+	struct binary binary;
 
-	if (!binary.obj) {
-		fail(dump, path, member,
-		     pgo_is_elf(image) ? err.message : identify_other_file(image));
+	if (!binary_open_image(&binary, path, member, image, dump->settings.debug_directories,
+			       &err)) {
+		fail(dump, path, member, err.message);
+		binary_deinit(&binary);
 		return;
 	}
-	if (binary.obj->type == ET_CORE) {
-		fail(dump, path, member, "is a core dump; dump the program that it came from");
-		pgo_object_destroy(binary.obj);
-		return;
-	}
+	binary.selection = &dump->settings.selection;
 
 	char *label = member ? memory_printf("%s(%s)", path, member) : NULL;
 
 	dump->doc->csv_file = label ? label : path;
 	doc_begin_object(dump->doc, NULL);
 	dump_file_header(dump->doc, path, member, machine_objdump_format(binary.obj->target));
-	follow_debug_link(dump->doc, &dump->settings, &binary);
 	dump->failed |= !dump_views(dump->doc, &dump->settings, &binary);
 	doc_end_object(dump->doc);
 	note_matches(dump, &binary);
 	binary_deinit(&binary);
-	pgo_object_destroy(binary.obj);
-	pgo_object_destroy(binary.stripped);
 	dump->doc->csv_file = NULL;
 	free(label);
 }
@@ -152,6 +146,7 @@ static void dump_file(struct dump *dump, const char *path)
 static void report_unmatched(struct dump *dump)
 {
 	const struct dump_settings *settings = &dump->settings;
+	struct pgo_error err;
 
 	for (size_t i = 0; i < settings->section_names.count; i++) {
 		if (!dump->sections_seen[i]) {
@@ -163,24 +158,28 @@ static void report_unmatched(struct dump *dump)
 	}
 	if (dump->any_selected || selection_is_all(&settings->selection))
 		return;
-	if (settings->address) {
-		console_error("no function in the block map holds the address %s",
+	if (settings->address)
+		pgo_error_set(&err, PGO_E_FORMAT,
+			      "no function in the block map holds the address %s",
 			      SHOW_CELL(cell_hex(settings->selection.address.value)));
+	else
+		selection_fail_unmatched(&settings->selection, "the block map", &err);
+	/* objdump does not fail for a symbol that only --disassemble names. */
+	if (settings->address || settings->patterns.count) {
+		console_error("%s", err.message);
 		dump->failed = true;
-	} else if (settings->selection.pattern_count) {
-		console_warning("no function in the block map matches '%s'",
-				settings->selection.patterns[0]);
+	} else {
+		console_warning("%s", err.message);
 	}
 }
 
-/* Decimal, unless it looks as nm and objdump print one: with a leading 0, or with a letter. */
+/* Hexadecimal with or without "0x", as in addr2line. */
 static bool parse_address(const char *text, struct pgo_count *ret)
 {
-	bool decimal = *text != '0' && !text[strspn(text, "0123456789")];
 	char *end;
 
 	errno = 0;
-	*ret = pgo_known(strtoull(text, &end, decimal ? 10 : 16));
+	*ret = pgo_known(strtoull(text, &end, 16));
 	return isxdigit((unsigned char)*text) && !*end && !errno;
 }
 
@@ -208,7 +207,7 @@ static void choose_views(enum format format, struct dump_settings *s)
 }
 
 /* What is wrong with asking for these views in that format, or NULL. */
-static const char *find_misfit(enum format format, const struct dump_settings *s)
+static const char *find_misuse(enum format format, const struct dump_settings *s)
 {
 	if (format == FORMAT_LLVM && (has_tables(s) || s->code))
 		return "--format=llvm is only for --blocks and --call-graph";
@@ -227,15 +226,16 @@ static bool settle(const struct cli *cli, struct dump *dump)
 	struct dump_settings *s = &dump->settings;
 
 	if (s->address && !parse_address(s->address, &s->selection.address)) {
-		console_usage_error(cli->command, "--address takes a number, not '%s'", s->address);
+		console_usage_error(cli->command, "--address takes a hexadecimal number, not '%s'",
+				    s->address);
 		return false;
 	}
 	choose_views(cli->doc.format, s);
 
-	const char *misfit = find_misfit(cli->doc.format, s);
+	const char *misuse = find_misuse(cli->doc.format, s);
 
-	if (misfit) {
-		console_usage_error(cli->command, "%s", misfit);
+	if (misuse) {
+		console_usage_error(cli->command, "%s", misuse);
 		return false;
 	}
 	for (size_t i = 0; i < s->patterns.count; i++)

@@ -1,6 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "base/fail.h"
-#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "output/table.h"
@@ -51,7 +49,6 @@ static struct settings choose_parts(struct settings settings, enum format format
 		settings.misses = format != FORMAT_CSV || settings.binary;
 	}
 	settings.misses |= settings.binary != NULL;
-	settings.top.known |= format != FORMAT_TEXT;
 	if (settings.phase)
 		settings.filter.phase = remark_phase_name(settings.phase - 1);
 	return settings;
@@ -60,20 +57,14 @@ static struct settings choose_parts(struct settings settings, enum format format
 static bool keep_present(const struct settings *settings, struct remark_index *index,
 			 struct remark_misses *misses)
 {
-	struct debuggable binary;
+	struct binary binary;
 	struct pgo_error err;
-	bool ok = debuggable_open(&binary, settings->binary, settings->debug_directories, &err);
+	bool ok = binary_open(&binary, settings->binary, settings->debug_directories, &err) &&
+		  remark_presence_filter(misses, index, &binary, &err);
 
-	if (ok && !binary.decoder)
-		ok = pgo_fail(&err, PGO_E_FORMAT,
-			      "cannot find its calls: there is no disassembler for its machine");
-	if (ok)
-		remark_misses_keep_present(misses, index, &binary.binary, binary.map,
-					   binary.decoder);
-	ok = ok && debuggable_check_intact(&binary, &err);
 	if (!ok)
 		console_file_error(settings->binary, &err);
-	debuggable_close(&binary);
+	binary_deinit(&binary);
 	return ok;
 }
 
@@ -89,7 +80,7 @@ static void print_parts(struct doc *doc, const struct settings *settings,
 	}
 	if (settings->misses)
 		remark_print_misses(doc, index->log, misses, settings->binary,
-				    rows_to_show(settings->top));
+				    rows_to_show(settings->top, rows_for_people(doc)));
 	if (settings->history) {
 		remark_history history = remark_history_find(index, settings->history);
 
@@ -97,6 +88,23 @@ static void print_parts(struct doc *doc, const struct settings *settings,
 		pgo_vec_deinit(&history);
 	}
 	doc_end(doc);
+}
+
+static bool check_functions_exist(const struct remark_log *log, string_list functions)
+{
+	struct remark_index index = { log, { .functions = functions } };
+	struct pgo_error err;
+	bool found = !functions.count;
+
+	for (size_t i = 0; !found && i < log->remarks.count; i++)
+		found = remark_is_selected(&index, &log->remarks.items[i]);
+	remark_index_deinit(&index);
+	if (!found) {
+		selection_fail_unmatched(&(struct selection){ functions.items, functions.count },
+					 "the remarks", &err);
+		console_error("%s", err.message);
+	}
+	return found;
 }
 
 /* An empty report would look like good news. */
@@ -119,6 +127,8 @@ static bool report(struct doc *doc, const struct settings *settings, struct rema
 	struct remark_index index = { log, settings->filter };
 	struct remark_misses misses = { 0 };
 
+	if (!check_functions_exist(log, settings->filter.functions))
+		return false;
 	remark_origin_find(log);
 	warn_if_nothing_is_selected(&index);
 	if (settings->misses)

@@ -55,8 +55,7 @@ static void print(struct pgo_out *out, const struct cli *cli, const struct setti
 	struct page_options page = {
 		.samples = { settings->samples.items, settings->samples.count },
 		.remarks = { settings->remarks.items, settings->remarks.count },
-		.max_functions =
-			settings->top.known ? rows_to_show(settings->top) : DEFAULT_FUNCTIONS,
+		.max_functions = rows_to_show(settings->top, DEFAULT_FUNCTIONS),
 		.whole_names = cli->doc.wide,
 		.read_line = settings->no_source ? NULL : source_files_line,
 		.user = &files,
@@ -99,10 +98,7 @@ static bool report(struct cli *cli, const struct settings *settings, const char 
 		assessment_print(&cli->doc, report, &assessment, path);
 		doc_end(&cli->doc);
 	}
-	if (report->binary->failed)
-		console_warning("%s: %s", cli->operands[0], report->binary->failure.message);
-	if (report->source && report->source->error.fault)
-		console_warning("%s: %s", cli->operands[0], report->source->error.message);
+	console_warn_of_damage(report->binary);
 	assessment_deinit(&assessment);
 	return ok;
 }

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "binary/debuggable.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "samples/sample_file.h"
@@ -77,15 +76,16 @@ static bool recover_names(struct sample_profile *profile, const struct settings 
 			  struct pgo_error *err)
 {
 	if (!settings->binary)
-		return sample_names_recover(profile, NULL, NULL, err);
+		return sample_names_recover(profile, NULL, err);
 
-	struct debuggable file;
-	/* Without debug information, the symbols still name what was not inlined. */
-	bool ok = debuggable_open_any(&file, settings->binary, settings->debug_directories, err) &&
-		  sample_names_recover(profile, file.binary.obj, file.debug, err);
+	struct binary binary;
+	bool ok = binary_open(&binary, settings->binary, settings->debug_directories, err) &&
+		  sample_names_recover(profile, &binary, err) && binary_check_intact(&binary, err);
 
-	debuggable_close(&file);
-	return ok || pgo_fail_within(err, "%s", settings->binary);
+	if (!ok)
+		pgo_error_prefix(err, "%s", settings->binary);
+	binary_deinit(&binary);
+	return ok;
 }
 
 static bool promote(struct sample_profile *profile, const char *context, struct pgo_error *err)
@@ -209,8 +209,9 @@ static bool show(struct doc *doc, const struct sample_profile *profile,
 	else if (ok)
 		show_views(doc, profile, settings, &filter);
 	free(selected);
-	return ok || pgo_fail(err, PGO_E_FORMAT, "no function in the profile matches '%s'",
-			      settings->functions.items[0]);
+	if (!ok)
+		return selection_fail_unmatched(&filter.functions, "the profile", err);
+	return true;
 }
 
 static int run(struct cli *cli, const void *data)

@@ -50,12 +50,21 @@ struct cli_option {
 
 #define DEFAULT_TOP 10
 
-/* The value of --top, for which 0 means all. */
-static inline size_t rows_to_show(struct pgo_count top)
+/*
+ * In every command and format, --top=N keeps the first N rows of each ranked list, and 0 keeps all.
+ * This gives that number, or `otherwise` without the option.
+ */
+static inline size_t rows_to_show(struct pgo_count top, size_t otherwise)
 {
 	if (!top.known)
-		return DEFAULT_TOP;
+		return otherwise;
 	return top.value ? (size_t)top.value : SIZE_MAX;
+}
+
+/* The `otherwise` of a list that programs get whole. */
+static inline size_t rows_for_people(const struct doc *doc)
+{
+	return doc_is_for_people(doc) ? DEFAULT_TOP : SIZE_MAX;
 }
 
 struct cli {

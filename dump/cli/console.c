@@ -108,6 +108,14 @@ void console_file_error(const char *path, const struct pgo_error *err)
 	console_error("%s: %s", path, err->message);
 }
 
+void console_warn_of_damage(const struct binary *binary)
+{
+	const struct pgo_error *damage = binary_damage(binary);
+
+	if (damage)
+		console_warning("%s: %s", binary->path, damage->message);
+}
+
 void console_progress(const char *format, ...)
 {
 	char text[MAX_PROGRESS_BYTES];

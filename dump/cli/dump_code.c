@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/dump_code.h"
 
-#include "accuracy/accuracy_inputs.h"
-#include "binary/debug_info.h"
 #include "binary/disassembler.h"
 #include "cli/console.h"
 #include "io/source_files.h"
@@ -11,34 +9,30 @@
 #include "views/listing.h"
 
 /* Like objdump, the listing goes on without debug information. */
-static struct debug_info *open_debug_info(const struct dump_settings *settings,
-					  struct binary *binary)
+static struct source_map *find_source(const struct dump_settings *settings, struct binary *binary)
 {
 	struct pgo_error err;
-	struct debug_info *info =
-		binary->member ? debug_info_open_memory(binary->obj->image, &err)
-			       : debug_info_open(binary->path, settings->debug_directories, &err);
 
-	if (!info && err.fault == PGO_E_FORMAT)
+	if (!settings->line_numbers && !settings->source)
+		return NULL;
+
+	struct source_map *map = binary_source(binary, &err);
+
+	if (!map)
 		dump_warning(binary, err.message);
-	else if (!info)
-		binary_fail(binary, &err);
-	return info;
+	return map;
 }
 
 static void list_code(struct code_writer *writer, const struct dump_settings *settings,
 		      struct binary *binary, struct listing_observed *observed)
 {
-	struct debug_info *info = settings->line_numbers || settings->source
-					  ? open_debug_info(settings, binary)
-					  : NULL;
 	struct source_files files = { 0 };
-	struct listing_source source = { debug_info_map(info), settings->line_numbers,
+	struct listing_source source = { find_source(settings, binary), settings->line_numbers,
 					 settings->source ? source_files_line : NULL, &files,
 					 settings->encoding };
 	struct listing_options options = {
 		.sections = settings->section_names,
-		.source = info ? &source : NULL,
+		.source = source.map ? &source : NULL,
 		.observed = observed,
 		.hide_bytes = settings->hide_bytes,
 	};
@@ -47,11 +41,8 @@ static void list_code(struct code_writer *writer, const struct dump_settings *se
 		binary->matched = true;
 	else if (selection_is_all(binary->selection) || binary->selected.count)
 		doc_line(writer->doc, "No code to disassemble.");
-	if (info && source.map->error.fault)
-		binary_fail(binary, &source.map->error);
 	listing_source_deinit(&source);
 	source_files_deinit(&files);
-	debug_info_destroy(info);
 }
 
 /* The true counts were the point, so a trace that is refused leaves no listing. */
@@ -63,9 +54,9 @@ static void list_traced_code(struct code_writer *writer, const struct dump_setti
 	struct listing_observed listing = { &cfg, &observed };
 	struct pgo_error err;
 
-	if (cfg_load(binary->obj, &cfg, &err) &&
-	    observed_counts_read(&observed, &cfg, binary->path, settings->traces.items,
-				 settings->traces.count, &err))
+	if (cfg_load(binary, &cfg, &err) &&
+	    observed_counts_read(&observed, &cfg, settings->traces.items, settings->traces.count,
+				 &err))
 		list_code(writer, settings, binary, &listing);
 	else
 		binary_fail(binary, &err);
@@ -89,8 +80,7 @@ void dump_code(struct doc *doc, const struct dump_settings *settings, struct bin
 	char *options = join_options(&settings->disassembler_options);
 	struct symbolizer symbolizer = { 0 };
 	struct pgo_error err;
-	struct code_writer writer = { doc, disassembler_open(binary_file(binary), options, &err),
-				      &symbolizer };
+	struct code_writer writer = { doc, binary_decoder(binary, options, &err), &symbolizer };
 
 	if (!writer.decoder || !symbolizer_init(&symbolizer, binary->obj, &err))
 		binary_fail(binary, &err);
@@ -100,8 +90,6 @@ void dump_code(struct doc *doc, const struct dump_settings *settings, struct bin
 		list_traced_code(&writer, settings, binary);
 	else
 		list_code(&writer, settings, binary, NULL);
-	if (writer.decoder && writer.decoder->error.fault)
-		binary_fail(binary, &writer.decoder->error);
 
 	const char *complaint = disassembler_take_complaint();
 
@@ -109,6 +97,5 @@ void dump_code(struct doc *doc, const struct dump_settings *settings, struct bin
 		console_warning("%s", complaint);
 	code_writer_deinit(&writer);
 	symbolizer_deinit(&symbolizer);
-	disassembler_destroy(writer.decoder);
 	free(options);
 }

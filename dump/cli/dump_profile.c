@@ -20,7 +20,7 @@ static void print_views(struct doc *doc, const struct dump_settings *settings, c
 	if (settings->summary || (settings->overview && doc->format != FORMAT_CSV))
 		profile_print_summary(doc, profile);
 	if (settings->overview)
-		profile_print_heaviest(doc, profile, rows_to_show(settings->top));
+		profile_print_heaviest(doc, profile, rows_to_show(settings->top, DEFAULT_TOP));
 	if ((settings->functions || settings->blocks) &&
 	    !profile_print_functions(doc, profile, &settings->selection) &&
 	    settings->selection.pattern_count)

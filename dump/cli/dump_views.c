@@ -64,11 +64,37 @@ static bool needs_names(const struct dump_settings *settings)
 	       settings->blocks || settings->code || settings->selection.pattern_count;
 }
 
+/* Sections and LLVM's format show the file itself, and its note is enough for a summary. */
+static bool needs_debug_file(const struct doc *doc, const struct dump_settings *s,
+			     const struct pgo_object *file)
+{
+	if (doc->format == FORMAT_LLVM)
+		return false;
+	if (s->overview || s->functions || s->blocks || s->inputs || s->call_graph || s->probes ||
+	    s->code)
+		return true;
+	return s->summary && !file->maps.count && !pgo_section_named(file, PGO_NOTE_SECTION);
+}
+
+static void follow_debug_link(struct doc *doc, const struct dump_settings *settings,
+			      struct binary *binary)
+{
+	if (!needs_debug_file(doc, settings, binary->file) || !binary_use_debug_file(binary))
+		return;
+	doc_field(doc, "debug_file", NULL, cell_text(binary->debug_path));
+	doc_line(doc, "Using the debug file %s", binary->debug_path);
+	doc_blank_line(doc);
+	doc->started = false;
+}
+
 static bool load(const struct dump_settings *settings, struct binary *binary)
 {
-	unsigned flags = needs_whole_inventory(settings) ? 0 : BINARY_SELECTION_ONLY;
+	/* follow_debug_link has decided that. */
+	unsigned flags = BINARY_NO_DEBUG_FILE;
 	struct pgo_error err;
 
+	if (!needs_whole_inventory(settings))
+		flags |= BINARY_SELECTION_ONLY;
 	if (settings->overview || settings->all)
 		flags |= BINARY_CHECK;
 	if (!needs_names(settings))
@@ -89,8 +115,9 @@ static void print_overview(struct doc *doc, const struct dump_settings *settings
 				     doc_is_for_people(doc) ? OVERVIEW_INPUTS : SIZE_MAX);
 		overview_print_findings(doc, binary, OVERVIEW_FINDINGS);
 	}
-	functions_print_hottest(doc, binary,
-				PGO_MIN(rows_to_show(settings->top), binary->selected.count));
+	functions_print_hottest(
+		doc, binary,
+		PGO_MIN(rows_to_show(settings->top, DEFAULT_TOP), binary->selected.count));
 }
 
 static void print_inventory(struct doc *doc, const struct dump_settings *settings,
@@ -134,7 +161,8 @@ static bool print_sections(struct doc *doc, const struct dump_settings *settings
 static bool report_damage(const struct binary *binary)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
-	bool whole = !binary->failed;
+	const struct pgo_error *damage = binary_damage(binary);
+	bool whole = !damage;
 
 	for (size_t i = 0; inventory && i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
@@ -146,8 +174,8 @@ static bool report_damage(const struct binary *binary)
 			dump_warning(binary, finding->message);
 		}
 	}
-	if (binary->failed)
-		dump_error(binary->path, binary->member, binary->failure.message);
+	if (damage)
+		dump_error(binary->path, binary->member, damage->message);
 	return whole;
 }
 
@@ -202,6 +230,7 @@ bool dump_views(struct doc *doc, const struct dump_settings *settings, struct bi
 {
 	bool ok;
 
+	follow_debug_link(doc, settings, binary);
 	if (doc->format == FORMAT_LLVM)
 		ok = print_llvm_views(doc, settings, binary);
 	else if (doc->format == FORMAT_DOT)

@@ -2,68 +2,90 @@
 #include "io/identify.h"
 
 #include <ctype.h>
+#include <elf.h>
 
 #include "base/bytes.h"
-#include "base/cursor.h"
+#include "base/fail.h"
 
-struct signature {
+struct file_type {
 	size_t offset;
 	const char *magic;
 	size_t size;
-	const char *what;
+	const char *name;
+	const char *advice; /* or NULL */
+	enum file_kind kind;
 	enum container container;
 };
 
 #define AT(offset, magic, ...) { offset, magic, sizeof(magic) - 1, __VA_ARGS__ }
 
-#define BITCODE "is LLVM bitcode, which has no block map yet; dump the linked program"
-#define RAW_PROFILE "is a raw LLVM profile; merge it with llvm-profdata, and dump the program"
-#define TEXT_PROFILE "is an LLVM profile in text form; dump the program that was built with it"
-#define SAMPLE_PROFILE "is an LLVM sample profile; read it with 'pgodump samples'"
-#define REMARKS "holds optimisation remarks; read them with 'pgodump remarks'"
-#define TRACE "; give it to 'pgodump accuracy' after the program"
-#define PACKAGE "; look inside it with 'pgodump check'"
-#define COMPRESSED \
-	"; decompress it, or use 'pgodump check' if it is a tar file", CONTAINER_COMPRESSED
-#define NOT_ELF "; only ELF files are read"
+#define NOT_LINKED "it has no block map yet, so name the linked program"
+#define SHOW "show it with 'pgodump FILE', or name the program that was built with it"
+#define RAW_PROFILE "a raw instrumentation profile", "merge it with llvm-profdata"
+#define TEXT_PROFILE "an instrumentation profile in text form", "merge it with llvm-profdata"
+#define REMARKS "an optimisation record", "read it with 'pgodump remarks'", FILE_REMARKS
+#define TRACE "give it to 'pgodump accuracy' after the program", FILE_TRACE
+#define PACKAGE "look inside it with 'pgodump check'", FILE_CHECKABLE
+#define COMPRESSED                                                               \
+	"decompress it, or use 'pgodump check' if it is a tar file", FILE_OTHER, \
+		CONTAINER_COMPRESSED
 
-static const struct signature signatures[] = {
-	AT(0, MAGIC_BITCODE, BITCODE),
-	AT(0, "\xde\xc0\x17\x0b", BITCODE),
-	AT(0, "; ModuleID", "is LLVM IR, which has no block map yet; dump the linked program"),
-	AT(0, MAGIC_RAW_PROFILE, RAW_PROFILE),
+/* The first that fits counts. */
+static const struct file_type types[] = {
+	AT(0, ELFMAG, "an ELF file", NULL, FILE_ELF),
+	AT(0, "!<arch>\ndebian-binary", "a Debian package", PACKAGE, CONTAINER_DEBIAN),
+	AT(0, "!<arch>\n", "an archive", "name its members, or the linked program"),
+	AT(0, "!<thin>\n", "an archive", "name its members, or the linked program"),
+	AT(0, "\xed\xab\xee\xdb", "an RPM package", PACKAGE, CONTAINER_RPM),
+	AT(257, "ustar", "a tar file", PACKAGE, CONTAINER_TAR),
+	AT(0, "BC\xc0\xde", "LLVM bitcode", NOT_LINKED),
+	AT(0, "\xde\xc0\x17\x0b", "LLVM bitcode", NOT_LINKED),
+	AT(0, "; ModuleID", "LLVM IR", NOT_LINKED),
+	AT(0, "\x81rforpl\xff", RAW_PROFILE),
 	AT(0, "\x81Rforpl\xff", RAW_PROFILE),
 	AT(0, "\xfflprofr\x81", RAW_PROFILE),
 	AT(0, "\xfflprofR\x81", RAW_PROFILE),
-	AT(0, MAGIC_INDEXED_PROFILE,
-	   "is an indexed LLVM profile; dump the program that was built with it, or use "
-	   "'llvm-profdata show'"),
-	AT(SAMPLE_MAGIC_OFFSET, MAGIC_SAMPLE_PROFILE, SAMPLE_PROFILE),
+	AT(0, "\xfflprofi\x81", "an instrumentation profile", SHOW),
 	AT(0, "# IR level Instrumentation", TEXT_PROFILE),
 	AT(0, "# CSIR level Instrumentation", TEXT_PROFILE),
-	AT(0, MAGIC_GCC_PROFILE, "is a GCC profile; GCC writes no block map"),
-	AT(0, "oncg", "is a GCC coverage notes file; GCC writes no block map"),
+	/* "SPROF42" and a byte for the format, as one ULEB128 number that starts with the format.
+	 */
+	AT(2, "\xd0\xb1\xf4\xc9\x94\xa8\x53", "an LLVM sample profile",
+	   "read it with 'pgodump samples'", FILE_SAMPLES),
+	AT(0, "adcg", "a GCC profile", SHOW),
+	AT(0, "oncg", "a GCC coverage notes file", "the counts are in the .gcda file"),
 	AT(0, MAGIC_BITSTREAM_REMARKS, REMARKS),
 	AT(0, "--- !", REMARKS),
-	AT(0, "# callgrind format", "is a callgrind trace" TRACE),
-	AT(0, "# pgometa-trace", "is a trace" TRACE),
-	AT(0, MAGIC_PERF_DATA, "is perf's data; turn it into text with 'perf script'" TRACE),
-	AT(0, "!<arch>\n", "is an archive inside an archive"),
-	AT(0, "\xed\xab\xee\xdb", "is an RPM package" PACKAGE, CONTAINER_RPM),
-	AT(257, "ustar", "is a tar file" PACKAGE, CONTAINER_TAR),
-	AT(0, "\x1f\x8b", "is compressed with gzip" COMPRESSED),
-	AT(0, "\3757zXZ", "is compressed with xz" COMPRESSED),
-	AT(0, "\x28\xb5\x2f\xfd", "is compressed with zstd" COMPRESSED),
-	AT(0, "BZh", "is compressed with bzip2" COMPRESSED),
-	AT(0, "\x04\x22\x4d\x18", "is compressed with lz4" COMPRESSED),
-	AT(0, "\x5d\0\0", "is compressed with lzma" COMPRESSED),
-	AT(0, "PK\3\4", "is a zip file; unpack it first"),
-	AT(1, "\xfa\xed\xfe", "is a Mach-O file" NOT_ELF),
-	AT(0, "\xca\xfe\xba\xbe", "is a universal Mach-O file or a Java class" NOT_ELF),
-	AT(0, "MZ", "is a Windows program" NOT_ELF),
-	AT(0, "\x64\x86", "is a Windows object" NOT_ELF),
-	AT(0, "\0asm", "is a WebAssembly module" NOT_ELF),
-	AT(0, "#!", "is a script; dump the program that it runs"),
+	AT(0, "# callgrind format", "a callgrind trace", TRACE),
+	AT(0, "# pgometa-trace", "a trace", TRACE),
+	AT(0, "PERFILE2", "perf's binary data",
+	   "make a trace with 'perf script -F pid,ip,brstack --show-mmap-events "
+	   "--show-task-events', or a sample profile with llvm-profgen"),
+	AT(0, "\x1f\x8b", "compressed with gzip", COMPRESSED),
+	AT(0, "\3757zXZ", "compressed with xz", COMPRESSED),
+	AT(0, "\x28\xb5\x2f\xfd", "compressed with zstd", COMPRESSED),
+	AT(0, "BZh", "compressed with bzip2", COMPRESSED),
+	AT(0, "\x04\x22\x4d\x18", "compressed with lz4", COMPRESSED),
+	AT(0, "\x5d\0\0", "compressed with lzma", COMPRESSED),
+	AT(0, "PK\3\4", "a zip file", "unpack it first"),
+	AT(1, "\xfa\xed\xfe", "a Mach-O file"),
+	AT(0, "\xca\xfe\xba\xbe", "a universal Mach-O file or a Java class"),
+	AT(0, "MZ", "a Windows program"),
+	AT(0, "\x64\x86", "a Windows object"),
+	AT(0, "\0asm", "a WebAssembly module"),
+	AT(0, "#!", "a script", "name the program that it runs"),
+};
+
+static const struct file_type cpio = AT(0, "07070", "a cpio archive", PACKAGE, CONTAINER_CPIO);
+static const struct file_type plain_text = { .name = "a text file" };
+
+static const char *const kind_names[] = {
+	[FILE_ELF] = "an ELF file",
+	[FILE_CHECKABLE] = "an ELF file or a package",
+	[FILE_TRACE] = "a trace",
+	[FILE_SAMPLES] = "a sample profile",
+	[FILE_REMARKS] = "an optimisation record",
+	[FILE_REPORT] = "a report of 'pgodump accuracy'",
 };
 
 enum {
@@ -71,20 +93,10 @@ enum {
 	SHORTEST_CPIO_HEADER = 76
 };
 
-static bool bears(struct pgo_bytes file, const struct signature *signature)
+static bool has_magic(struct pgo_bytes file, const struct file_type *type)
 {
-	struct pgo_error unused;
-	struct pgo_cursor c = pgo_cursor_over(file, false, &unused);
-	struct pgo_bytes magic;
-
-	return pgo_seek(&c, "magic", signature->offset) &&
-	       pgo_read_bytes(&c, "magic", signature->size, &magic) &&
-	       memcmp(magic.data, signature->magic, magic.size) == 0;
-}
-
-bool identify_debian_package(struct pgo_bytes file)
-{
-	return pgo_bytes_start_with(file, "!<arch>\ndebian-binary");
+	return file.size >= type->offset + type->size &&
+	       memcmp(file.data + type->offset, type->magic, type->size) == 0;
 }
 
 /* Its magic numbers also read as dates, so the rest of the header must be digits too. */
@@ -94,39 +106,57 @@ static bool is_cpio(struct pgo_bytes file)
 
 	while (digits < PGO_MIN(file.size, SHORTEST_CPIO_HEADER) && isxdigit(file.data[digits]))
 		digits++;
-	return digits == SHORTEST_CPIO_HEADER && pgo_bytes_start_with(file, "07070");
+	return digits == SHORTEST_CPIO_HEADER && has_magic(file, &cpio);
+}
+
+const struct file_type *identify_file(struct pgo_bytes file)
+{
+	if (is_cpio(file))
+		return &cpio;
+	for (size_t i = 0; i < PGO_LENGTH(types); i++)
+		if (has_magic(file, &types[i]))
+			return &types[i];
+	return NULL;
 }
 
 enum container identify_container(struct pgo_bytes file)
 {
-	if (identify_debian_package(file))
-		return CONTAINER_DEBIAN;
-	if (is_cpio(file))
-		return CONTAINER_CPIO;
-	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
-		if (signatures[i].container && bears(file, &signatures[i]))
-			return signatures[i].container;
-	return CONTAINER_NONE;
+	const struct file_type *type = identify_file(file);
+
+	return type ? type->container : CONTAINER_NONE;
 }
 
-const char *identify_unchecked_file(struct pgo_bytes file)
+bool identify_debian_package(struct pgo_bytes file)
 {
-	return identify_container(file) ? "is compressed, but holds no ELF file and no package"
-					: identify_other_file(file);
+	return identify_container(file) == CONTAINER_DEBIAN;
 }
 
-const char *identify_other_file(struct pgo_bytes file)
+bool identify_sample_profile(struct pgo_bytes file)
 {
+	const struct file_type *type = identify_file(file);
+
+	return type && type->kind == FILE_SAMPLES;
+}
+
+bool identify_explain(const struct file_type *type, enum file_kind wanted, struct pgo_error *err)
+{
+	if (!type || type->kind == wanted)
+		return false;
+	return pgo_fail(err, PGO_E_FORMAT, "is %s, not %s%s%s", type->name, kind_names[wanted],
+			type->advice ? "; " : "", type->advice ? type->advice : "");
+}
+
+bool identify_refuse(struct pgo_bytes file, enum file_kind wanted, struct pgo_error *err)
+{
+	const struct file_type *type = identify_file(file);
+
 	if (!file.size)
-		return "is empty";
-	if (identify_debian_package(file))
-		return "is a Debian package" PACKAGE;
-	if (is_cpio(file))
-		return "is a cpio archive" PACKAGE;
-	for (size_t i = 0; i < PGO_LENGTH(signatures); i++)
-		if (bears(file, &signatures[i]))
-			return signatures[i].what;
-	if (!memchr(file.data, '\0', PGO_MIN(file.size, TEXT_SAMPLE)))
-		return "is a text file, not an ELF file";
-	return "file format not recognized";
+		return pgo_fail(err, PGO_E_FORMAT, "is empty");
+	if (wanted == FILE_CHECKABLE && type && type->container)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"is compressed, but holds no ELF file and no package");
+	if (!type && !memchr(file.data, '\0', PGO_MIN(file.size, TEXT_SAMPLE)))
+		type = &plain_text;
+	pgo_error_set(err, PGO_E_FORMAT, "file format not recognized");
+	return identify_explain(type, wanted, err);
 }

@@ -1,23 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Tells what a file is, above all one that was given where an ELF file belongs. */
+/* Tells what a file is, and says so when it was given in the place of another kind. */
 #ifndef PGOMETA_IO_IDENTIFY_H
 #define PGOMETA_IO_IDENTIFY_H
 
-#include <pgometa/types.h>
+#include "base/fail.h"
 
-/* Those that other readers look for too. */
-#define MAGIC_BITCODE "BC\xc0\xde"
-#define MAGIC_BITSTREAM_REMARKS "RMRK"
-#define MAGIC_GCC_PROFILE "adcg"
-#define MAGIC_INDEXED_PROFILE "\xfflprofi\x81"
-#define MAGIC_PERF_DATA "PERFILE2"
-#define MAGIC_RAW_PROFILE "\x81rforpl\xff"
-/* "SPROF42" and a byte for the format, as one ULEB128 number, of which the format comes first. */
-#define MAGIC_SAMPLE_PROFILE "\xd0\xb1\xf4\xc9\x94\xa8\x53"
-#define SAMPLE_MAGIC_OFFSET 2
-
-/* An ar archive, but not one of objects. */
-bool identify_debian_package(struct pgo_bytes file);
+/* The kinds that commands ask for. */
+enum file_kind {
+	FILE_OTHER,
+	FILE_ELF,
+	FILE_CHECKABLE, /* an ELF file, an archive or a package */
+	FILE_TRACE,
+	FILE_SAMPLES,
+	FILE_REMARKS,
+	FILE_REPORT
+};
 
 enum container {
 	CONTAINER_NONE,
@@ -28,12 +25,28 @@ enum container {
 	CONTAINER_COMPRESSED
 };
 
-/* The first 512 bytes are enough. */
-enum container identify_container(struct pgo_bytes file);
+/* So much of a file's start is enough. */
+#define IDENTIFY_BYTES 512
 
-/* Static text such as "is LLVM bitcode, ...", with what to do instead. */
-const char *identify_other_file(struct pgo_bytes file);
-/* The same for a file in which "check" found nothing that it can read. */
-const char *identify_unchecked_file(struct pgo_bytes file);
+#define MAGIC_BITSTREAM_REMARKS "RMRK"
+
+/* A row of the table in identify.c. */
+struct file_type;
+
+/* NULL if it is not known. */
+const struct file_type *identify_file(struct pgo_bytes file);
+enum container identify_container(struct pgo_bytes file);
+/* An ar archive, but not one of objects. */
+bool identify_debian_package(struct pgo_bytes file);
+/* LLVM's, in a binary format. */
+bool identify_sample_profile(struct pgo_bytes file);
+
+/*
+ * After reading a file as `wanted` has failed: if it is of another known type, replaces the message
+ * with what it is and what to do instead. Yields false.
+ */
+bool identify_explain(const struct file_type *type, enum file_kind wanted, struct pgo_error *err);
+/* Sets *err for a file that is known not to be `wanted`, and yields false. */
+bool identify_refuse(struct pgo_bytes file, enum file_kind wanted, struct pgo_error *err);
 
 #endif

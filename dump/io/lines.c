@@ -49,10 +49,11 @@ bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
 	if (!lines->source)
 		return false;
 	vec_reserve(&lines->buffer, 1);
-	if (!lines_peek(lines, strlen(PGO_BYTE_ORDER_MARK), &head, err)) {
+	if (!lines_peek(lines, IDENTIFY_BYTES, &head, err)) {
 		lines_deinit(lines);
 		return false;
 	}
+	lines->type = identify_file(head);
 	skip_byte_order_mark(lines);
 	return true;
 }

@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/vec.h"
+#include "io/identify.h"
 
 #define MAX_LINE_BYTES (16 * 1024 * 1024)
 
@@ -15,6 +16,8 @@ struct lines {
 	uint64_t number; /* of the line last returned, from 1 */
 	bool unended;	 /* that line is the file's last, and has no line end */
 	bool is_log;	 /* a program's output, where a NUL or a lone CR is no mistake */
+
+	const struct file_type *type; /* for identify_explain, if reading fails */
 
 	struct unpack *source;
 	PGO_VEC(char) buffer; /* bytes from `start` on are unread */

@@ -51,6 +51,8 @@ static bool read_file(const char *path, struct remark_log *log, struct pgo_error
 			   ? refuse_bitstream(path, err)
 			   : remark_stream_read(&lines, remark_names_phase(path), log, err));
 
+	if (!ok)
+		identify_explain(lines.type, FILE_REMARKS, err);
 	lines_deinit(&lines);
 	return ok;
 }

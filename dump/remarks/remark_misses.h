@@ -8,7 +8,7 @@
 struct remark_miss {
 	const struct remark *remark; /* the last word on the call: of the last phase, the hottest */
 	struct pgo_count hotness;
-	/* After remark_misses_keep_present: the call instructions, and how often they run. */
+	/* After remark_presence_filter: the call instructions, and how often they run. */
 	uint64_t copies;
 	struct pgo_count count;
 };
@@ -16,7 +16,7 @@ struct remark_miss {
 struct remark_misses {
 	PGO_VEC(struct remark_miss) list; /* one for each call site, hottest first */
 	size_t in_system_headers;	  /* left out */
-	size_t gone;			  /* left out by remark_misses_keep_present */
+	size_t gone;			  /* left out by remark_presence_filter */
 };
 
 /* Free the result's list with pgo_vec_deinit. */

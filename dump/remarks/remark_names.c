@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 
 #include "base/mapping.h"
+#include "codec/bitcode.h"
 #include "elf/object.h"
-#include "io/identify.h"
 #include "support/memory.h"
 
 #define RECORD_SUFFIX ".@(yaml|bitstream)?(.gz|.bz2|.xz|.lz4|.zst)"
@@ -21,7 +21,7 @@ static enum phase phase_of_image(struct pgo_bytes image)
 {
 	struct pgo_error ignored;
 
-	if (pgo_bytes_start_with(image, MAGIC_BITCODE))
+	if (pgo_is_bitcode(image))
 		return PHASE_PRELINK;
 
 	struct pgo_object *obj = pgo_object_create(image.data, image.size, &ignored);

@@ -214,11 +214,16 @@ static void drop_absent(struct remark_misses *misses)
 	misses->list.count = kept;
 }
 
-void remark_misses_keep_present(struct remark_misses *misses, struct remark_index *index,
-				struct binary *binary, struct source_map *map,
-				struct decoder *decoder)
+bool remark_presence_filter(struct remark_misses *misses, struct remark_index *index,
+			    struct binary *binary, struct pgo_error *err)
 {
-	struct search s = { misses, index, binary, map, decoder };
+	struct source_map *map = binary_source(binary, err);
+
+	if (!map || !binary_load_inventory(binary, 0, err) ||
+	    !pgo_symbols_index(binary->obj, err) || !binary_decoder(binary, NULL, err))
+		return false;
+
+	struct search s = { misses, index, binary, map, binary->decoder };
 
 	want_all(&s);
 	find_calls(&s);
@@ -228,4 +233,5 @@ void remark_misses_keep_present(struct remark_misses *misses, struct remark_inde
 	pgo_names_deinit(&s.files);
 	pgo_map_deinit(&s.wanted);
 	pgo_vec_deinit(&s.calls);
+	return binary_check_intact(binary, err);
 }

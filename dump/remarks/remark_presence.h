@@ -4,13 +4,10 @@
 #define PGOMETA_REMARKS_REMARK_PRESENCE_H
 
 #include "binary/binary.h"
-#include "binary/instruction.h"
-#include "binary/source_map.h"
 #include "remarks/remark_misses.h"
 
 /* Drops the misses that are no longer calls, and ranks the others by their blocks' counts. */
-void remark_misses_keep_present(struct remark_misses *misses, struct remark_index *index,
-				struct binary *binary, struct source_map *map,
-				struct decoder *decoder);
+bool remark_presence_filter(struct remark_misses *misses, struct remark_index *index,
+			    struct binary *binary, struct pgo_error *err);
 
 #endif

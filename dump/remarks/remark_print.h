@@ -10,7 +10,7 @@
 
 void remark_print_totals(struct doc *doc, const struct remark_log *log,
 			 const remark_totals *totals);
-/* At most `limit` rows. `with_binary`: remark_misses_keep_present has been applied. */
+/* At most `limit` rows. `with_binary`: remark_presence_filter has been applied. */
 void remark_print_misses(struct doc *doc, const struct remark_log *log,
 			 const struct remark_misses *misses, bool with_binary, size_t limit);
 void remark_print_history(struct doc *doc, const struct remark_log *log,

@@ -28,7 +28,7 @@ static void print_fixes(struct doc *doc, const struct assessment *assessment)
 	table_end(&table);
 }
 
-static void accuracy_print(struct doc *doc, const struct accuracy *accuracy)
+static void print_accuracy(struct doc *doc, const struct accuracy *accuracy)
 {
 	if (!accuracy) {
 		doc_field(doc, "metrics", NULL, cell_none());
@@ -63,7 +63,7 @@ void assessment_print(struct doc *doc, const struct report_data *report,
 		doc_line(doc, "  %s%s of the code has a profile.",
 			 profiled.most > profiled.least ? "At least " : "",
 			 SHOW_SHARE(profiled.least));
-	accuracy_print(doc, report->accuracy);
+	print_accuracy(doc, report->accuracy);
 	print_fixes(doc, assessment);
 	if (page)
 		doc_heading(doc, "Wrote %s", page);

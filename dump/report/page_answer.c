@@ -7,7 +7,7 @@ void page_name(const struct page *page)
 	html_text(page, basename(page->report->binary->path));
 }
 
-static void listing_source_print(const struct page *page, const char *kind, const char *name)
+static void print_source(const struct page *page, const char *kind, const char *name)
 {
 	html(page, "<dt>%s</dt><dd>", kind);
 	html_text(page, name);
@@ -20,19 +20,18 @@ void page_sources(const struct page *page)
 	const struct observed_counts *observed =
 		report->accuracy ? report->accuracy->observed : NULL;
 
-	listing_source_print(page, "Binary", report->binary->path);
+	print_source(page, "Binary", report->binary->path);
 	if (*report->binary->obj->build_id)
-		listing_source_print(page, "Build ID", report->binary->obj->build_id);
+		print_source(page, "Build ID", report->binary->obj->build_id);
 	for (size_t i = 0; observed && i < observed->sources.count; i++) {
 		const char *path = observed->sources.items[i].path;
 
-		listing_source_print(page, "Trace",
-				     path ? path : "the post-link counts in the binary");
+		print_source(page, "Trace", path ? path : "the post-link counts in the binary");
 	}
 	for (size_t i = 0; i < page->options->samples.count; i++)
-		listing_source_print(page, "Samples", page->options->samples.items[i]);
+		print_source(page, "Samples", page->options->samples.items[i]);
 	for (size_t i = 0; i < page->options->remarks.count; i++)
-		listing_source_print(page, "Remarks", page->options->remarks.items[i]);
+		print_source(page, "Remarks", page->options->remarks.items[i]);
 }
 
 void page_verdict(const struct page *page)

@@ -183,7 +183,7 @@ static void print_inlinee(const struct page *page, const struct source_scope *sc
 	html_brief_symbol(page, scope->function);
 }
 
-static void listing_source_print(const struct page *page, const struct source_row *row)
+static void print_source(const struct page *page, const struct source_row *row)
 {
 	const struct page_options *options = page->options;
 
@@ -242,7 +242,7 @@ static void print_rows(const struct drawing *d)
 			print_deviation(page, block);
 		print_successors(d, block);
 		if (page->report->source)
-			listing_source_print(page, block->source);
+			print_source(page, block->source);
 		html(page, "</tr>\n");
 	}
 	html(page, "</tbody></table>");

@@ -82,7 +82,7 @@ void page_inputs_left_out(const struct page *page)
 		      "inputs, the sound and the small ones first", "pgodump --inputs");
 }
 
-static void finding_print(const struct page *page, const struct pgo_finding *finding)
+static void print_finding(const struct page *page, const struct pgo_finding *finding)
 {
 	const struct pgo_tag_info *info = pgo_tag_find(finding->tag);
 	const char *severity = pgo_severity_name(finding->severity);
@@ -109,7 +109,7 @@ void page_finding_rows(const struct page *page)
 		vec_push(&findings, (struct weighted){ inventory->findings.items[i].severity, i });
 	hot_part_keep(&findings, pgo_known(MAX_FINDINGS));
 	for (size_t i = 0; i < findings.count; i++)
-		finding_print(page, &inventory->findings.items[findings.items[i].index]);
+		print_finding(page, &inventory->findings.items[findings.items[i].index]);
 	pgo_vec_deinit(&findings);
 }
 

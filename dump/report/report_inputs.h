@@ -19,10 +19,8 @@ struct report_request {
 struct report_inputs {
 	struct report_data report;
 	struct binary binary;
-	struct debug_info *debug_info;
-	struct cfg cfg;
-	struct observed_counts observed;
-	struct accuracy accuracy;
+	struct accuracy_inputs accuracy;
+	struct sample_profile profile;
 	struct call_inputs calls;
 	struct pgo_error calls_failure;
 	struct remark_log remarks;

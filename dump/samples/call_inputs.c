@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "samples/call_inputs.h"
 
+#include "base/fail.h"
+#include "elf/symbols.h"
 #include "rules/findings.h"
 #include "samples/call_samples.h"
-#include "samples/sample_file.h"
 #include "samples/sample_names.h"
 #include "samples/sample_summary.h"
 
@@ -15,49 +16,32 @@ static bool has_block_counts(const struct pgo_inventory *inventory)
 	return false;
 }
 
-static bool open_binary(const struct call_request *request, struct debuggable *file,
-			struct pgo_error *err)
+static bool load_probes(struct binary *binary, const struct sample_profile *profile,
+			struct pgo_probes *probes, struct pgo_error *err)
 {
-	if (!(request->profile_count ? debuggable_open : debuggable_open_any)(
-		    file, request->binary, request->debug_directories, err))
-		return false;
-	if (pgo_object_is_relocatable(file->binary.obj))
-		return pgo_fail(err, PGO_E_FORMAT,
-				"this is an object file; name a program or library");
-	if (!file->decoder)
-		return pgo_fail(err, PGO_E_FORMAT, "there is no disassembler for its machine");
-	return request->profile_count || has_block_counts(file->binary.inventory) ||
-	       pgo_fail(err, PGO_E_FORMAT,
-			"there is no block map with counts; give --samples, or compile with %s",
-			PGO_MAP_FLAGS);
-}
-
-static bool load_probes(struct call_inputs *calls, struct pgo_probes *probes, struct pgo_error *err)
-{
-	if (!calls->profile.traits.probe_based)
+	if (!profile->traits.probe_based)
 		return true;
-	if (calls->file.map->encoding != PGO_ENCODING_PROBE)
+	if (binary_source(binary, NULL)->encoding != PGO_ENCODING_PROBE)
 		return pgo_fail(err, PGO_E_FORMAT,
 				"the profile is probe-based, but there are no pseudo probes; "
 				"compile with -fpseudo-probe-for-profiling");
-	return pgo_probes_load(calls->file.binary.obj, probes, err);
+	return pgo_probes_load(binary->obj, probes, err);
 }
 
-static bool apply_profile(struct call_inputs *calls, bool accurate, struct pgo_error *err)
+static bool apply_profile(struct binary *binary, struct sample_profile *profile, bool accurate,
+			  struct call_inputs *calls, struct pgo_error *err)
 {
-	struct debuggable *file = &calls->file;
 	struct pgo_probes probes = { 0 };
-	bool ok = load_probes(calls, &probes, err) &&
-		  sample_names_recover(&calls->profile, file->binary.obj, file->debug, err);
+	bool ok = load_probes(binary, profile, &probes, err) &&
+		  sample_names_recover(profile, binary, err);
 
 	if (ok) {
-		struct sample_summary summary = sample_summary_in_force(&calls->profile);
-		struct sample_keys keys = sample_keys_create(&calls->profile, file->binary.obj,
-							     file->map, &probes, &calls->sites);
+		struct sample_summary summary = sample_summary_in_force(profile);
+		struct sample_keys keys = sample_keys_create(
+			profile, binary->obj, binary_source(binary, NULL), &probes, &calls->sites);
 
 		call_sites_sample(&calls->sites, &keys, accurate);
-		call_sites_classify(&calls->sites, &file->binary.inventory->summary,
-				    &summary.lines);
+		call_sites_classify(&calls->sites, &binary->inventory->summary, &summary.lines);
 		calls->match = sample_match_compute(&keys);
 		sample_keys_deinit(&keys);
 	}
@@ -65,34 +49,35 @@ static bool apply_profile(struct call_inputs *calls, bool accurate, struct pgo_e
 	return ok;
 }
 
-static bool scan_binary(const struct call_request *request, struct call_inputs *calls,
-			struct pgo_error *err)
+bool call_inputs_load(struct binary *binary, struct sample_profile *profile, bool accurate,
+		      struct call_inputs *ret, struct pgo_error *err)
 {
-	struct debuggable *file = &calls->file;
+	struct source_map *source = binary_source(binary, err);
 
-	if (!open_binary(request, file, err))
-		return false;
-	calls->sites = call_sites_scan(&file->binary, file->map, file->decoder);
-	if (!request->profile_count)
-		call_sites_classify(&calls->sites, &file->binary.inventory->summary, NULL);
-	else if (!apply_profile(calls, request->accurate, err))
-		return false;
-	return debuggable_check_intact(file, err);
-}
-
-bool call_inputs_load(const struct call_request *request, struct call_inputs *ret,
-		      struct pgo_error *err)
-{
 	*ret = (struct call_inputs){ 0 };
-	if (!sample_profile_load(request->profiles, request->profile_count, &ret->profile, err))
+	if (profile && !source)
 		return false;
-	return scan_binary(request, ret, err) || pgo_fail_within(err, "%s", request->binary);
+	if (pgo_object_is_relocatable(binary->file))
+		return pgo_fail(err, PGO_E_FORMAT,
+				"this is an object file; name a program or library");
+	if (!binary_load_inventory(binary, 0, err) || !pgo_symbols_index(binary->obj, err) ||
+	    !binary_decoder(binary, NULL, err) || !binary_check_intact(binary, err))
+		return false;
+	if (!profile && !has_block_counts(binary->inventory))
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"there is no block map with counts; give --samples, or compile with %s",
+			PGO_MAP_FLAGS);
+	ret->sites = call_sites_scan(binary, source, binary->decoder);
+	if (!profile)
+		call_sites_classify(&ret->sites, &binary->inventory->summary, NULL);
+	else if (!apply_profile(binary, profile, accurate, ret, err))
+		return false;
+	return binary_check_intact(binary, err);
 }
 
 void call_inputs_deinit(struct call_inputs *calls)
 {
 	pgo_vec_deinit(&calls->match.stale);
 	pgo_vec_deinit(&calls->sites.list);
-	sample_profile_deinit(&calls->profile);
-	debuggable_close(&calls->file);
 }

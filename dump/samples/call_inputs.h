@@ -1,30 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Loads a binary and perhaps its sample profiles, and classes every call. Prints nothing. */
+/* Finds and classes every call of a binary, by its block map or a profile. Prints nothing. */
 #ifndef PGOMETA_SAMPLES_CALL_INPUTS_H
 #define PGOMETA_SAMPLES_CALL_INPUTS_H
 
-#include "binary/debuggable.h"
 #include "samples/sample_match.h"
 
-struct call_request {
-	const char *binary;
-	const char *const *profiles; /* if there are none, the block map gives the counts */
-	size_t profile_count;
-	bool accurate; /* as -fprofile-sample-accurate */
-	string_list debug_directories;
-};
-
 struct call_inputs {
-	struct debuggable file; /* without profiles, it can lack debug information */
 	struct call_sites sites;
-	/* Only if sites.sampled. MD5 names have been recovered from the binary. */
-	struct sample_profile profile;
-	struct sample_match match;
+	struct sample_match match; /* only if sites.sampled */
 };
 
-/* The message names the file. Free *ret after a failure too. */
-bool call_inputs_load(const struct call_request *request, struct call_inputs *ret,
-		      struct pgo_error *err);
+/*
+ * If `profile` is NULL, the block map gives the counts; if not, its MD5 names are recovered from
+ * the binary. `accurate` is as -fprofile-sample-accurate. Messages do not name the binary. Call
+ * call_inputs_deinit after a failure too.
+ */
+bool call_inputs_load(struct binary *binary, struct sample_profile *profile, bool accurate,
+		      struct call_inputs *ret, struct pgo_error *err);
+/* Accepts zeroed inputs. */
 void call_inputs_deinit(struct call_inputs *calls);
 
 #endif

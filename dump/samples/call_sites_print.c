@@ -106,7 +106,7 @@ static void print_site(struct printer *p, struct table *table, const struct call
 	free(reason);
 }
 
-static void print_list(struct printer *p)
+static void print_list(struct printer *p, size_t top)
 {
 	static const struct column columns[] = {
 		{ "count", "COUNT" },
@@ -136,9 +136,10 @@ static void print_list(struct printer *p)
 	if (p->shown.count)
 		doc_heading(p->doc, "Call sites:");
 	TABLE_BEGIN(&table, p->doc, "call_sites", columns);
-	for (size_t i = 0; i < p->shown.count; i++)
+	for (size_t i = 0; i < PGO_MIN(p->shown.count, top); i++)
 		print_site(p, &table, p->shown.items[i]);
 	table_end(&table);
+	doc_rest(p->doc, p->shown.count, top);
 }
 
 static void print_hot_calls(struct printer *p, size_t top)
@@ -270,7 +271,7 @@ static void print_match(struct doc *doc, const struct sample_match *match, size_
 	if (match->stale.count)
 		doc_heading(doc, "Functions that do not match:");
 	TABLE_BEGIN(&table, doc, "stale_functions", columns);
-	for (size_t i = 0; i < match->stale.count && (i < top || !doc_is_for_people(doc)); i++) {
+	for (size_t i = 0; i < PGO_MIN(match->stale.count, top); i++) {
 		const struct stale_function *function = &match->stale.items[i];
 
 		TABLE_ROW(&table, cell_number(function->samples),
@@ -289,8 +290,8 @@ void call_sites_print(struct doc *doc, const struct call_sites *sites,
 	for (size_t i = 0; i < sites->list.count; i++)
 		if (call_filter_fits(&view->filter, &sites->list.items[i]))
 			vec_push(&p.shown, &sites->list.items[i]);
-	if (!view->brief)
-		print_list(&p);
+	if (view->calls)
+		print_list(&p, view->calls);
 	if (doc_is_for_people(doc)) {
 		print_hot_calls(&p, view->top);
 		print_disagreements(&p, view->top);

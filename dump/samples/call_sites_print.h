@@ -8,8 +8,8 @@
 
 struct call_view {
 	struct call_filter filter;
-	bool brief; /* leave the full list out */
-	size_t top; /* rows in each of the short lists */
+	size_t calls; /* rows in the list of all calls; 0 leaves it out */
+	size_t top;   /* rows in each of the other lists */
 };
 
 /* `match` matters only if the sites are sampled. */

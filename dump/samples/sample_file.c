@@ -1,32 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "samples/sample_file.h"
 
-#include <elf.h>
-
-#include "base/bytes.h"
 #include "io/identify.h"
-
-enum {
-	MAGIC_SIZE = 9
-};
-
-/* Files that are given in place of a sample profile by mistake. */
-static const struct {
-	const char *magic, *message;
-} strangers[] = {
-	{ MAGIC_GCC_PROFILE, "a GCC AutoFDO profile; only LLVM's sample profiles are read" },
-	{ MAGIC_INDEXED_PROFILE, "an instrumentation profile, not a sample profile" },
-	{ MAGIC_RAW_PROFILE, "a raw instrumentation profile, not a sample profile" },
-	{ MAGIC_PERF_DATA, "perf data; make a sample profile from it with llvm-profgen" },
-	{ ELFMAG, "an ELF file, not a sample profile" },
-};
-
-static bool is_binary(struct pgo_bytes head)
-{
-	return head.size >= MAGIC_SIZE &&
-	       memcmp(head.data + SAMPLE_MAGIC_OFFSET, MAGIC_SAMPLE_PROFILE,
-		      strlen(MAGIC_SAMPLE_PROFILE)) == 0;
-}
 
 static bool read_binary(struct sample_profile *profile, struct lines *file,
 			struct sample_traits *traits, struct pgo_error *err)
@@ -42,13 +17,10 @@ static bool read_any(struct sample_profile *profile, struct lines *file,
 {
 	struct pgo_bytes head;
 
-	if (!lines_peek(file, MAGIC_SIZE, &head, err))
+	if (!lines_peek(file, IDENTIFY_BYTES, &head, err))
 		return false;
-	for (size_t i = 0; i < PGO_LENGTH(strangers); i++)
-		if (pgo_bytes_start_with(head, strangers[i].magic))
-			return pgo_fail(err, PGO_E_FORMAT, "%s", strangers[i].message);
-	return is_binary(head) ? read_binary(profile, file, traits, err)
-			       : sample_text_read(profile, file, traits, err);
+	return identify_sample_profile(head) ? read_binary(profile, file, traits, err)
+					     : sample_text_read(profile, file, traits, err);
 }
 
 static bool check_alike(bool this, bool earlier, const char *kind, struct pgo_error *err)
@@ -92,6 +64,8 @@ static bool add_file(struct sample_profile *profile, const char *path, struct pg
 
 	bool ok = sample_profile_read(profile, &file, err);
 
+	if (!ok)
+		identify_explain(file.type, FILE_SAMPLES, err);
 	lines_deinit(&file);
 	return ok;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "samples/sample_names.h"
 
+#include "binary/debug_info.h"
 #include "elf/probes.h"
 #include "elf/symbols.h"
 #include "samples/sample_rekey.h"
@@ -31,15 +32,25 @@ static bool add_object_names(struct pgo_names *names, struct pgo_object *obj, st
 	return ok;
 }
 
-bool sample_names_recover(struct sample_profile *profile, struct pgo_object *obj,
-			  struct debug_info *debug, struct pgo_error *err)
+static bool add_binary_names(struct pgo_names *names, struct binary *binary, struct pgo_error *err)
+{
+	binary_use_debug_file(binary);
+	if (!add_object_names(names, binary->obj, err))
+		return false;
+	/* Without debug information, the symbols still name what was not inlined. */
+	if (!binary_source(binary, NULL))
+		return true;
+	return debug_info_each_function(binary->debug_info, add_spellings, names, err);
+}
+
+bool sample_names_recover(struct sample_profile *profile, struct binary *binary,
+			  struct pgo_error *err)
 {
 	if (!sample_profile_unresolved(profile))
 		return true;
 
 	struct pgo_names known = { 0 };
-	bool ok = (!obj || add_object_names(&known, obj, err)) &&
-		  (!debug || debug_info_each_function(debug, add_spellings, &known, err));
+	bool ok = !binary || add_binary_names(&known, binary, err);
 
 	if (ok)
 		sample_profile_resolve(profile, &known);

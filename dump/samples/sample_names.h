@@ -3,15 +3,14 @@
 #ifndef PGOMETA_SAMPLES_SAMPLE_NAMES_H
 #define PGOMETA_SAMPLES_SAMPLE_NAMES_H
 
-#include "binary/debug_info.h"
-#include "elf/object.h"
+#include "binary/binary.h"
 #include "samples/sample_profile.h"
 
 /*
- * Tries the profile's own names and its symbol list, then the symbols and probes of `obj` and the
- * functions in `debug`. Either may be NULL. Messages do not name the file.
+ * Tries the profile's own names and its symbol list, then the symbols, probes and debug information
+ * of `binary`, which may be NULL. Messages do not name the file.
  */
-bool sample_names_recover(struct sample_profile *profile, struct pgo_object *obj,
-			  struct debug_info *debug, struct pgo_error *err);
+bool sample_names_recover(struct sample_profile *profile, struct binary *binary,
+			  struct pgo_error *err);
 
 #endif

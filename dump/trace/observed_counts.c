@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "support/memory.h"
 #include "trace/trace_counts.h"
+#include "trace/trace_read.h"
 
 enum {
 	/* A process that is killed or forks leaves a few executions hanging. */
@@ -211,4 +212,26 @@ void observed_counts_deinit(struct observed_counts *observed)
 	pgo_vec_deinit(&observed->sources);
 	free(observed->covered);
 	*observed = (struct observed_counts){ 0 };
+}
+
+bool observed_counts_read(struct observed_counts *observed, const struct cfg *cfg,
+			  const char *const *paths, size_t count, struct pgo_error *err)
+{
+	/* Tracers name files by their real paths. */
+	char *real_path = realpath(cfg->binary->path, NULL);
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < count; i++) {
+		struct trace trace;
+
+		ok = trace_read_file(paths[i], &trace, err) &&
+		     observed_counts_add_trace(observed, cfg,
+					       real_path ? real_path : cfg->binary->path, &trace,
+					       paths[i], err);
+		if (!ok)
+			pgo_error_prefix(err, "%s", paths[i]);
+		trace_deinit(&trace);
+	}
+	free(real_path);
+	return ok;
 }

@@ -32,6 +32,9 @@ bool observed_counts_add_trace(struct observed_counts *observed, const struct cf
 			       const char *binary_path, const struct trace *trace,
 			       const char *trace_path, struct pgo_error *err);
 
+/* Reads and adds the traces. The message names the trace. */
+bool observed_counts_read(struct observed_counts *observed, const struct cfg *cfg,
+			  const char *const *paths, size_t count, struct pgo_error *err);
 /* Adds the counts that a post-link optimiser left in the block map. False if there are none. */
 bool observed_counts_add_post_link(struct observed_counts *observed, const struct cfg *cfg);
 

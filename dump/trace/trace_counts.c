@@ -46,7 +46,7 @@ static void note_departure(struct gatherer *g, uint32_t block, const struct plac
 	struct direct_branch branch;
 
 	g->traced->departed[block] = true;
-	if (direct_branch_at(g->cfg->obj, item->a, &branch) && branch.conditional)
+	if (direct_branch_at(g->cfg->binary->file, item->a, &branch) && branch.conditional)
 		g->traced->exits[block] = pgo_add_sat(g->traced->exits[block], item->count);
 }
 
@@ -207,7 +207,7 @@ static uint32_t taken_edge(const struct cfg *cfg, uint32_t index, uint64_t addre
 	const struct cfg_block *block = &cfg->blocks.items[index];
 	struct direct_branch branch;
 
-	if (direct_branch_at(cfg->obj, address, &branch) && branch.conditional) {
+	if (direct_branch_at(cfg->binary->file, address, &branch) && branch.conditional) {
 		struct transfer transfer = transfer_explain(cfg, address, branch.target);
 
 		return transfer.role == TRANSFER_EDGE ? transfer.edge : PGO_NO_INDEX;

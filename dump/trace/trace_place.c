@@ -41,7 +41,7 @@ static uint64_t translate(const struct placer *placer, uint64_t position)
 		return placer->bias.known ? (position - placer->bias.value) & ~TRACE_RUN_TIME
 					  : TRACE_ELSEWHERE;
 	if (placer->trace->addressing == TRACE_FILE_OFFSETS)
-		return address_of_offset(placer->cfg->obj, position);
+		return address_of_offset(placer->cfg->binary->file, position);
 	if (placer->trace->addressing == TRACE_SYMBOL_OFFSETS)
 		return pgo_add_sat(placer->symbol_addresses[position >> 32], (uint32_t)position);
 	return position;
@@ -51,7 +51,7 @@ static uint64_t link_address(const struct placer *placer, uint64_t position)
 {
 	uint64_t address = translate(placer, position);
 
-	return pgo_code_section_at(placer->cfg->obj, address) ? address : TRACE_ELSEWHERE;
+	return pgo_code_section_at(placer->cfg->binary->file, address) ? address : TRACE_ELSEWHERE;
 }
 
 /* A direct call whose source is a link-time and whose target a run-time address gives it away. */
@@ -82,7 +82,7 @@ static struct pgo_count infer_bias(const struct pgo_object *obj, const struct pg
 
 static struct pgo_count find_bias(const struct placer *placer, const struct trace_object *object)
 {
-	const struct pgo_object *obj = placer->cfg->obj;
+	const struct pgo_object *obj = placer->cfg->binary->file;
 
 	if (object->load_bias.known)
 		return object->load_bias;
@@ -264,7 +264,7 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 			   struct pgo_error *err)
 {
 	const struct trace *trace = placer->trace;
-	const char *build_id = placer->cfg->obj->build_id, *other_build_id = NULL;
+	const char *build_id = placer->cfg->binary->file->build_id, *other_build_id = NULL;
 	enum kinship *kinships = memory_array(trace->objects.count, sizeof(*kinships));
 	enum kinship closest = OTHER_FILE;
 	bool mixed = false;
@@ -298,7 +298,7 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 bool trace_place(const struct trace *trace, const struct cfg *cfg, const char *path,
 		 struct placed_trace *ret, struct pgo_error *err)
 {
-	struct placer placer = { trace, cfg, trace_symbol_addresses(trace, cfg->obj) };
+	struct placer placer = { trace, cfg, trace_symbol_addresses(trace, cfg->binary->obj) };
 
 	*ret = (struct placed_trace){ .trace = trace };
 

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "trace/trace_read.h"
 
-#include <elf.h>
 #include <regex.h>
 
 #include "io/identify.h"
@@ -59,11 +58,6 @@ static const char *why_unknown(const char *head, size_t size)
 {
 	if (!size)
 		return "the file is empty: the tracer stopped before it wrote anything";
-	if (pgo_starts_with(head, MAGIC_PERF_DATA))
-		return "this is perf's binary data; convert it with 'perf script -F pid,ip,brstack "
-		       "--show-mmap-events --show-task-events'";
-	if (pgo_starts_with(head, ELFMAG))
-		return "this is an ELF file, not a trace";
 	if (strlen(head) < size)
 		return "not a trace: this is binary data or UTF-16, not UTF-8";
 	return "not a trace: expected callgrind's output, branch stacks from 'perf script', "
@@ -119,6 +113,8 @@ bool trace_read_file(const char *path, struct trace *ret, struct pgo_error *err)
 
 	bool ok = trace_read(&lines, ret, err);
 
+	if (!ok)
+		identify_explain(lines.type, FILE_TRACE, err);
 	lines_deinit(&lines);
 	return ok;
 }

@@ -175,7 +175,7 @@ static size_t count_zeros(const struct printer *p, const struct instruction *ins
 	size_t zeros = 0;
 
 	if (instruction->bytes.data[0] ||
-	    !pgo_section_data(binary_file(p->binary), p->section, &code, &unused))
+	    !pgo_section_data(p->binary->file, p->section, &code, &unused))
 		return 0;
 
 	size_t limit = PGO_MIN((size_t)(code.data + code.size - instruction->bytes.data),
@@ -247,7 +247,7 @@ bool listing_print(struct code_writer *writer, struct binary *binary,
 	for (size_t i = 0; i < spans.count; i++) {
 		const struct listing_range *span = &spans.items[i];
 
-		if (!is_listed(&p, &binary_file(binary)->sections[span->section]))
+		if (!is_listed(&p, &binary->file->sections[span->section]))
 			continue;
 		if (span->section != p.section)
 			enter_section(&p, span->section);

@@ -67,8 +67,8 @@ void sections_print_headers(struct doc *doc, const struct binary *binary, string
 
 	doc_heading(doc, "Sections:");
 	TABLE_BEGIN(&table, doc, "sections", columns);
-	for (uint32_t i = 1; i < binary_file(binary)->section_count; i++) {
-		const struct pgo_section *section = &binary_file(binary)->sections[i];
+	for (uint32_t i = 1; i < binary->file->section_count; i++) {
+		const struct pgo_section *section = &binary->file->sections[i];
 
 		if (is_wanted(section, names))
 			TABLE_ROW(&table, cell_id(i), cell_text(section->name),
@@ -136,13 +136,13 @@ bool sections_print_contents(struct doc *doc, const struct binary *binary, strin
 	if (doc->started)
 		doc_blank_line(doc);
 	TABLE_BEGIN(&table, doc, "contents", columns);
-	for (uint32_t i = 1; i < binary_file(binary)->section_count; i++) {
-		const struct pgo_section *section = &binary_file(binary)->sections[i];
+	for (uint32_t i = 1; i < binary->file->section_count; i++) {
+		const struct pgo_section *section = &binary->file->sections[i];
 		struct pgo_bytes bytes;
 
 		if (!is_wanted(section, names))
 			continue;
-		if (!pgo_section_stored_data(binary_file(binary), i, &bytes, err))
+		if (!pgo_section_stored_data(binary->file, i, &bytes, err))
 			ok = false;
 		else if (!doc_is_for_people(doc))
 			add_contents_row(&table, i, section->name, bytes);

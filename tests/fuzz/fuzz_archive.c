@@ -16,7 +16,7 @@ static void use_member(struct pgo_archive *archive, struct pgo_member *member)
 		pgo_out_text(out, member->path);
 	} else if (pgo_archive_read(archive, member, &contents, &err)) {
 		pgo_out_decimal(out, pgo_hash(contents.data, contents.size, 0));
-		pgo_out_text(out, identify_other_file(contents));
+		identify_refuse(contents, FILE_ELF, &err);
 	}
 }
 

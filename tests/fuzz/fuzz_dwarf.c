@@ -29,16 +29,14 @@ static void print_name(void *out, const char *name)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct pgo_error err;
-	struct debug_info *info = debug_info_open_memory((struct pgo_bytes){ data, size }, &err);
-	struct binary binary = { "file", NULL, pgo_object_create(data, size, &err),
-				 &(struct selection){ 0 } };
+	struct binary binary;
 
-	if (info && binary.obj && binary_load_inventory(&binary, 0, &err)) {
-		audit(debug_info_map(info), &binary);
-		debug_info_each_function(info, print_name, discarded_output(), &err);
+	if (binary_open_image(&binary, "file", "member", (struct pgo_bytes){ data, size },
+			      (string_list){ 0 }, &err) &&
+	    binary_source(&binary, NULL) && binary_load_inventory(&binary, 0, &err)) {
+		audit(binary_source(&binary, NULL), &binary);
+		debug_info_each_function(binary.debug_info, print_name, discarded_output(), &err);
 	}
 	binary_deinit(&binary);
-	pgo_object_destroy(binary.obj);
-	debug_info_destroy(info);
 	return 0;
 }

@@ -34,12 +34,12 @@ static void print_all(struct binary *binary, enum format format)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct pgo_error err;
-	struct binary binary = { "file", NULL, pgo_object_create(data, size, &err),
-				 &(struct selection){ 0 } };
+	struct binary binary;
 
-	if (binary.obj && binary_load_inventory(&binary, BINARY_CHECK, &err))
+	if (binary_open_image(&binary, "file", "member", (struct pgo_bytes){ data, size },
+			      (string_list){ 0 }, &err) &&
+	    binary_load_inventory(&binary, BINARY_CHECK, &err))
 		print_all(&binary, size % 2 ? FORMAT_TEXT : FORMAT_JSON);
 	binary_deinit(&binary);
-	pgo_object_destroy(binary.obj);
 	return 0;
 }

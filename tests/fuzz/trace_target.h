@@ -14,15 +14,16 @@
 /* The program that the seeds are traces of, which trace_seeds.py leaves beside the target. */
 static inline const struct cfg *traced_program(void)
 {
+	static struct binary binary;
 	static struct cfg cfg;
 	struct pgo_error err;
 
-	if (!cfg.obj) {
+	if (!cfg.binary) {
 		char *self = must_have(realpath("/proc/self/exe", NULL));
 		char *path = memory_printf("%s.program", self);
 
-		must(cfg_load(must_have(pgo_object_open(path, &err)), &cfg, &err));
-		free(path);
+		must(binary_open(&binary, path, (string_list){ 0 }, &err) &&
+		     cfg_load(&binary, &cfg, &err));
 		free(self);
 	}
 	return &cfg;

@@ -303,7 +303,7 @@ def test_edited_text_reads_the_same(edit, write):
     ("f:1:1\n !Colour: 1\n", "line 2: expected !CFGChecksum"),
     ("[f:1 @ g:1:1\n", "line 1: the context lacks its closing"),
     ("hello\n", "line 1: expected a sample profile's NAME:TOTAL:HEAD"),
-    (b"adcg\2\0\0\0", "a GCC AutoFDO profile"),
+    (b"adcg\2\0\0\0", "a GCC profile, not a sample profile"),
     (NESTED.encode("utf-16"), "UTF-16")])
 def test_errors_give_the_place_and_the_cause(contents, message, write):
     assert re.search(f"profile.txt: .*{re.escape(message)}", error_of(write(contents)))

@@ -199,6 +199,7 @@ def test_post_link_counts(tmp_path):
     assert report["traces"][0]["format"] == "post-link" and entries(report)["main"] is None
     for name in ["block_overlap", "edge_overlap", "probability_error"]:
         assert report["metrics"][name] == pytest.approx(traced["metrics"][name])
+    assert "overlap" in pgodump("report", "-o", tmp_path / "page", relinked).stdout
     assert "a trace is needed" in pgodump("accuracy", app, status=2).stderr
 
 

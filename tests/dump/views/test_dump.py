@@ -83,11 +83,11 @@ def test_address_finds_its_block(app):
     (rank,) = dumped(app, "--blocks", "--function=rank")["functions"]
     for block in rank["blocks"]:
         last = int(block["address"], 16) + block["size"] - 1
-        for spelling in [f"{last:#x}", f"{last}", f"{last:016x}"]:
+        for spelling in [f"{last:#x}", f"{last:x}", f"{last:016x}"]:
             (found,) = dumped(app, f"--address={spelling}")["functions"]
             assert (found["name"], found["blocks"]) == ("rank", [block])
     assert "0x10" in pgodump(app, "--address=0x10", status=1).stderr
-    assert "takes a number" in pgodump(app, "--address=-1", status=1).stderr
+    assert "takes a hexadecimal" in pgodump(app, "--address=-1", status=1).stderr
 
 
 def test_address_in_padding_is_in_no_block(app):
