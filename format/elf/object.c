@@ -306,23 +306,32 @@ uint32_t pgo_section_at(const struct pgo_object *obj, uint64_t address)
 	return find_section(obj, obj->loaded.items, obj->loaded.count, address);
 }
 
+struct pgo_bytes pgo_section_note(const struct pgo_object *obj, uint32_t index, const char *owner,
+				  uint32_t type)
+{
+	Elf_Data *data = obj->sections[index].type == SHT_NOTE
+				 ? elf_getdata(elf_getscn(obj->elf, index), NULL)
+				 : NULL;
+	size_t next = 0, name, descriptor;
+	GElf_Nhdr note;
+
+	while (data && (next = gelf_getnote(data, next, &note, &name, &descriptor))) {
+		const uint8_t *bytes = data->d_buf;
+
+		if (note.n_type == type && note.n_namesz == strlen(owner) + 1 &&
+		    memcmp(bytes + name, owner, note.n_namesz) == 0)
+			return (struct pgo_bytes){ bytes + descriptor, note.n_descsz };
+	}
+	return (struct pgo_bytes){ 0 };
+}
+
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type)
 {
 	for (uint32_t i = 1; i < obj->section_count; i++) {
-		if (obj->sections[i].type != SHT_NOTE)
-			continue;
+		struct pgo_bytes note = pgo_section_note(obj, i, owner, type);
 
-		Elf_Data *data = elf_getdata(elf_getscn(obj->elf, i), NULL);
-		size_t next = 0, name, descriptor;
-		GElf_Nhdr note;
-
-		while (data && (next = gelf_getnote(data, next, &note, &name, &descriptor))) {
-			const uint8_t *bytes = data->d_buf;
-
-			if (note.n_type == type && note.n_namesz == strlen(owner) + 1 &&
-			    memcmp(bytes + name, owner, note.n_namesz) == 0)
-				return (struct pgo_bytes){ bytes + descriptor, note.n_descsz };
-		}
+		if (note.data)
+			return note;
 	}
 	return (struct pgo_bytes){ 0 };
 }

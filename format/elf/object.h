@@ -114,6 +114,9 @@ Elf_Data *pgo_section_converted(const struct pgo_object *obj, uint32_t index,
 
 /* The descriptor of the first note of that owner and type; its data is NULL if there is none. */
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type);
+/* The same, within one section. */
+struct pgo_bytes pgo_section_note(const struct pgo_object *obj, uint32_t index, const char *owner,
+				  uint32_t type);
 
 /* Sets *err to libelf's last error, after `what`, and yields false. */
 void pgo_error_set_libelf(struct pgo_error *err, const char *what);

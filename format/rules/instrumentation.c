@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "elf/go_build_info.h"
 #include "elf/symbols.h"
 
 /* What the constructor of each object that GCC instruments calls. */
@@ -16,6 +17,7 @@ struct sign {
 static const struct sign sections[] = {
 	{ "__llvm_prf_cnts", "it has LLVM's profile counters (section __llvm_prf_cnts)" },
 	{ ".gcov_info", "it has GCC's profile data (section .gcov_info)" },
+	{ ".bolt.instr.counters", "it has BOLT's profile counters (section .bolt.instr.counters)" },
 };
 
 /* Prefixes of the counters' own names, which no runtime defines. */
@@ -23,6 +25,12 @@ static const struct sign symbols[] = {
 	{ "__gcov0.", "it has GCC's arc counters (symbols __gcov0.*)" },
 	{ "__llvm_gcov_ctr", "it has clang's coverage counters (symbols __llvm_gcov_ctr*)" },
 };
+
+#define MEMPROF_EVIDENCE "it starts MemProf's runtime (symbol __memprof_init)"
+#define GPROF_EVIDENCE "it was linked with -pg, and writes gmon.out (symbol __monstartup)"
+
+/* What -pg makes each function call, on one target or another. */
+static const char *const gprof_hooks[] = { "mcount", "_mcount", "__gnu_mcount_nc", "__fentry__" };
 
 static const char *find_in_sections(const struct pgo_object *obj)
 {
@@ -34,6 +42,42 @@ static const char *find_in_sections(const struct pgo_object *obj)
 	return NULL;
 }
 
+/* Linux calls the same hooks for tracing, which writes no file. */
+static bool is_kernel_code(const struct pgo_object *obj)
+{
+	return pgo_section_named(obj, ".modinfo") || pgo_section_named(obj, "__mcount_loc");
+}
+
+/* In .symtab, the name of an imported symbol carries its version. */
+static bool is_named(const char *symbol, const char *name)
+{
+	size_t length = strlen(name);
+
+	return strncmp(symbol, name, length) == 0 && (!symbol[length] || symbol[length] == '@');
+}
+
+static const char *find_in_reference(const struct pgo_object *obj, const char *name)
+{
+	if (is_named(name, "__memprof_init"))
+		return MEMPROF_EVIDENCE;
+	for (size_t i = 0; i < PGO_LENGTH(gprof_hooks); i++)
+		if (is_named(name, gprof_hooks[i]) && !is_kernel_code(obj))
+			return "it was compiled with -pg, and calls gprof's counter (symbol "
+			       "mcount)";
+	return NULL;
+}
+
+/* A program holds MemProf's runtime itself, where a library only refers to it. */
+static const char *find_in_definition(const struct pgo_object *obj, const struct pgo_symbol *symbol)
+{
+	if (strcmp(symbol->name, "__memprof_init") == 0 && pgo_section_named(obj, ".interp"))
+		return MEMPROF_EVIDENCE;
+	for (size_t i = 0; symbol->type == STT_OBJECT && i < PGO_LENGTH(symbols); i++)
+		if (pgo_starts_with(symbol->name, symbols[i].name))
+			return symbols[i].evidence;
+	return NULL;
+}
+
 static const char *find_in_symbols(const struct pgo_object *obj, bool *calls_runtime)
 {
 	for (size_t i = 0; i < obj->symbols.count; i++) {
@@ -42,11 +86,12 @@ static const char *find_in_symbols(const struct pgo_object *obj, bool *calls_run
 		if (!symbol->defined)
 			*calls_runtime |= strcmp(symbol->name, GCOV_ENTRY) == 0 ||
 					  strcmp(symbol->name, "llvm_gcda_start_file") == 0;
-		if (symbol->type != STT_OBJECT || !symbol->defined)
-			continue;
-		for (size_t s = 0; s < PGO_LENGTH(symbols); s++)
-			if (pgo_starts_with(symbol->name, symbols[s].name))
-				return symbols[s].evidence;
+
+		const char *evidence = symbol->defined ? find_in_definition(obj, symbol)
+						       : find_in_reference(obj, symbol->name);
+
+		if (evidence)
+			return evidence;
 	}
 	return NULL;
 }
@@ -73,6 +118,22 @@ static bool holds_gcov_runtime(struct pgo_bytes bytes)
 static bool holds_gcov_entry(struct pgo_bytes bytes)
 {
 	return find_ending(bytes, 0, GCOV_ENTRY "'");
+}
+
+/* Unlike LLVM_PROFILE_FILE, this variable is known to the runtime alone. */
+static bool holds_llvm_runtime(struct pgo_bytes bytes)
+{
+	return find_ending(bytes, 0, "__LLVM_PROFILE_RT_INIT_ONCE'");
+}
+
+static bool holds_gprof_runtime(struct pgo_bytes bytes)
+{
+	return find_ending(bytes, 0, "_mcleanup: gmon.out: %s\n'");
+}
+
+static bool holds_gprof_entry(struct pgo_bytes bytes)
+{
+	return find_ending(bytes, 0, "__monstartup'");
 }
 
 /* Tools that read such files hold a bare suffix, a glob or a format instead of a file's name. */
@@ -121,12 +182,43 @@ static const char *find_in_strings(const struct pgo_object *obj, bool calls_runt
 	return any_section(obj, ".rodata", holds_gcda_name) ? GCDA_EVIDENCE : NULL;
 }
 
+/*
+ * These two runtimes write their file even if no code is instrumented; gcov's does not. A program
+ * either imports gprof's runtime or holds it, and only the C library both holds and exports it.
+ */
+static const char *find_runtime(const struct pgo_object *obj)
+{
+	if (any_section(obj, ".rodata", holds_llvm_runtime))
+		return "it has no counters, but was linked with LLVM's profile runtime, which "
+		       "writes "
+		       "a .profraw file at each run";
+	if (any_section(obj, ".dynstr", holds_gprof_entry) !=
+	    any_section(obj, ".rodata", holds_gprof_runtime))
+		return GPROF_EVIDENCE;
+	return NULL;
+}
+
 static const char *find_without_sections(struct pgo_bytes image)
 {
-	/* Unlike LLVM_PROFILE_FILE, this variable is known to the runtime alone. */
-	if (find_ending(image, 0, "__LLVM_PROFILE_RT_INIT_ONCE'"))
+	if (holds_llvm_runtime(image))
 		return "it has no section headers, and holds the strings of LLVM's profile runtime";
+	if (find_ending(image, 0, "could not find section .bolt.instr.tables\n'"))
+		return "it has no section headers, and holds the strings of BOLT's profile runtime";
+	if (find_ending(image, 0, "__memprof_shadow_memory_dynamic_address'"))
+		return MEMPROF_EVIDENCE;
+	if (holds_gprof_entry(image) != holds_gprof_runtime(image))
+		return GPROF_EVIDENCE;
 	return holds_gcov_runtime(image) && holds_gcda_name(image) ? GCDA_EVIDENCE : NULL;
+}
+
+static const char *find_in_go_settings(const struct pgo_object *obj)
+{
+	struct pgo_go_build_info info;
+
+	if (pgo_go_build_info_read(obj, &info) &&
+	    pgo_bytes_start_with(pgo_go_build_setting(&info, "-cover"), "true"))
+		return "it was built with Go's -cover (section " PGO_GO_SECTION ")";
+	return NULL;
 }
 
 bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct pgo_error *err)
@@ -134,6 +226,8 @@ bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct p
 	bool calls_runtime = false;
 
 	*ret = obj->section_count > 1 ? find_in_sections(obj) : find_without_sections(obj->image);
+	if (!*ret)
+		*ret = find_in_go_settings(obj);
 	if (*ret)
 		return true;
 	if (!pgo_symbols_load(obj, err))
@@ -141,5 +235,7 @@ bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct p
 	*ret = find_in_symbols(obj, &calls_runtime);
 	if (!*ret)
 		*ret = find_in_strings(obj, calls_runtime);
+	if (!*ret && !pgo_object_is_relocatable(obj))
+		*ret = find_runtime(obj);
 	return true;
 }
