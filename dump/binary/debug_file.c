@@ -94,6 +94,24 @@ static void search_by_link(struct search *search, const char *path, const char *
 	free(real);
 }
 
+char *debug_file_find_supplement(const char *path, const char *link, const char *build_id,
+				 string_list directories)
+{
+	struct search search = { build_id, .directories = directories };
+	char *real = realpath(path, NULL);
+
+	search_by_build_id(&search, build_id);
+	for (size_t i = 0; pgo_starts_with(link, system_directory) && i < directories.count; i++)
+		try_path(&search, memory_printf("%s%s", directories.items[i],
+						link + strlen(system_directory)));
+	if (*link == '/')
+		try_path(&search, memory_printf("%s", link));
+	else if (real)
+		try_path(&search, memory_printf("%s/%s", dirname(real), link));
+	free(real);
+	return search.found;
+}
+
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories)
 {
 	struct search search = { obj->build_id, debug_file_link(obj), directories };

@@ -25,5 +25,11 @@ uint32_t debug_file_crc(struct pgo_bytes image);
  *	DIRECTORY/HOME/LINK and DIRECTORY/LINK
  */
 char *debug_file_find(const char *path, struct pgo_object *obj, string_list directories);
+/*
+ * The same for the supplementary file that dwz made, given the `link` and the build ID that the
+ * file at `path` has for it. Each directory also stands in for a /usr/lib/debug in the link.
+ */
+char *debug_file_find_supplement(const char *path, const char *link, const char *build_id,
+				 string_list directories);
 
 #endif

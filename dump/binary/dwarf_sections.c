@@ -180,7 +180,7 @@ bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_secti
 		if (!prepare(&p, for_libdw[i], &bytes))
 			return false;
 	lines->big_endian = obj->target.big_endian;
-	return prepare(&p, ".debug_line", &lines->lines) &&
+	return (ret->skip_lines || prepare(&p, ".debug_line", &lines->lines)) &&
 	       prepare(&p, ".debug_line_str", &lines->line_strings) &&
 	       prepare(&p, ".debug_str", &lines->strings);
 }

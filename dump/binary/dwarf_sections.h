@@ -13,6 +13,7 @@
 #include "elf/object.h"
 
 struct dwarf_sections {
+	bool skip_lines; /* the caller sets it if it will read no line table */
 	struct line_sections for_lines;
 	/* Addresses outside these are what a linker leaves of code that it discarded. */
 	uint64_t code_start, code_end;
@@ -24,7 +25,7 @@ bool dwarf_sections_present(const struct pgo_object *obj);
 
 /*
  * Replaces the contents that `elf`, a second handle for the file of `obj`, gives for those
- * sections, and sets the map's section addresses. `obj` and the arena in *ret, which starts zeroed,
+ * sections, and sets the map's section addresses. `obj` and the arena in *ret, otherwise zeroed,
  * must outlive `elf`.
  */
 bool dwarf_sections_prepare(struct pgo_object *obj, Elf *elf, struct dwarf_sections *ret,

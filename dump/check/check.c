@@ -9,6 +9,7 @@
 #include "support/text.h"
 
 #define add(inventory, tag, ...) must(pgo_finding_add(inventory, tag, NULL, NULL, __VA_ARGS__))
+#define advise(inventory, ...) must(pgo_finding_advise(inventory, __VA_ARGS__))
 
 static void copy_findings(struct check_report *report, const struct checked_file *file)
 {
@@ -25,7 +26,8 @@ static bool is_intact(const struct check_inputs *inputs, const struct checked_fi
 			&inputs->findings.items[file->first_finding + i];
 
 		if (pgo_finding_is_damage(finding) ||
-		    pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA))
+		    (pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA) &&
+		     finding->severity != PGO_SEVERITY_NOTE))
 			return false;
 	}
 	return true;
@@ -39,18 +41,24 @@ static bool tells_more(const struct checked_file *debug, const struct checked_fi
 		file->debug_link && !file->instrumentation);
 }
 
+/* BOLT's work leaves the link's verdict standing, and has a note of its own. */
 static bool was_rewritten(const struct check_case *item)
 {
-	return item->debug && item->debug->code_hash.known && item->file->code_hash.known &&
+	return item->debug && !item->file->record->bolt_section && item->debug->code_hash.known &&
+	       item->file->code_hash.known &&
 	       item->debug->code_hash.value != item->file->code_hash.value;
 }
 
-static struct check_case open_case(const struct check_inputs *inputs,
-				   const struct checked_file *file,
+static struct check_case open_case(struct check_inputs *inputs, const struct checked_file *file,
 				   const struct checked_file *debug)
 {
-	struct check_case item = { file->name.shown, file, .totals = file->totals };
+	struct check_case item = { file->name.shown, file, .disk_path = file->disk_path,
+				   .totals = file->totals };
 
+	build_evidence_init(&item.evidence, file->record, debug ? debug->record : NULL,
+			    &inputs->recorded_strings);
+	if (file->has_bitcode && item.evidence.intent == INTENT_ABSENT)
+		item.evidence.intent = INTENT_UNKNOWN;
 	if (debug && is_intact(inputs, file) &&
 	    (tells_more(debug, file) || !is_intact(inputs, debug))) {
 		item.debug = debug;
@@ -63,6 +71,24 @@ static struct check_case open_case(const struct check_inputs *inputs,
 	if (file->instrumentation)
 		item.totals.status = PGO_STATUS_INSTRUMENTED;
 	return item;
+}
+
+static void explain_missing_counts(struct pgo_inventory *inventory, const struct check_case *item)
+{
+	const struct checked_file *file = item->file;
+	const char *advice = build_evidence_advice(&item->evidence);
+
+	if (file->has_bitcode) {
+		add(inventory, PGO_TAG_NO_METADATA, "it holds LLVM bitcode, which is not read");
+		advise(inventory, "check the linked program instead");
+		return;
+	}
+	add(inventory, PGO_TAG_NO_METADATA, "%s", build_evidence_problem(&item->evidence));
+	if (file->debug_link && !item->debug && item->evidence.intent == INTENT_UNKNOWN)
+		advise(inventory, "give its debug file with --debug-package or --debug-dir, or %s",
+		       advice);
+	else
+		advise(inventory, "%s", advice);
 }
 
 /* Says what the totals show, if no finding does: a note has none, and a link may ignore some. */
@@ -81,17 +107,8 @@ static void explain_status(struct pgo_inventory *inventory, const struct check_c
 		    "its link recorded that every entry count is 0");
 	if (status == PGO_STATUS_COLD && (file->is_linked || file->is_archive))
 		add(inventory, PGO_TAG_NEVER_RAN, "none of its code ran in training");
-	if (status != PGO_STATUS_NO_METADATA || pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
-		return;
-	if (file->has_bitcode)
-		add(inventory, PGO_TAG_NO_METADATA,
-		    "it holds LLVM bitcode, which is not read; check the linked program instead");
-	else
-		add(inventory, PGO_TAG_NO_METADATA,
-		    "no entry counts%s; GCC writes none, and clang needs " PGO_MAP_FLAGS,
-		    file->debug_link && !item->debug
-			    ? " here or in a debug file (see --debug-package)"
-			    : "");
+	if (status == PGO_STATUS_NO_METADATA && !pgo_inventory_has(inventory, PGO_TAG_NO_METADATA))
+		explain_missing_counts(inventory, item);
 }
 
 /* A link that found the file without a profile is not reported a second time. */
@@ -102,9 +119,9 @@ static void count_unlisted(struct pgo_inventory *inventory, const struct pgo_tot
 	if (pgo_add_sat(totals->errors, totals->warnings) <= listed)
 		return;
 	add(inventory, PGO_TAG_UNLISTED_FINDINGS,
-	    "its link found %" PRIu64 " error%s and %" PRIu64
-	    " warning%s; give --debug-package or --debug-dir to see them",
-	    totals->errors, plural(totals->errors), totals->warnings, plural(totals->warnings));
+	    "its link found %" PRIu64 " error%s and %" PRIu64 " warning%s", totals->errors,
+	    plural(totals->errors), totals->warnings, plural(totals->warnings));
+	advise(inventory, "give --debug-package or --debug-dir to see them");
 	if (totals->errors)
 		pgo_newest_finding(inventory)->severity = PGO_SEVERITY_ERROR;
 }
@@ -162,6 +179,26 @@ static const char *member_path(struct pgo_arena *arena, const struct file_name *
 					  archive->shown + end));
 }
 
+/* Counts cannot show that a profile is missing, but the options that the file records can. */
+static enum pgo_verdict weigh_finding(const struct pgo_policy *policy,
+				      const struct check_case *item,
+				      const struct pgo_finding *finding)
+{
+	enum pgo_verdict verdict = pgo_policy_weigh(policy->fail_on, finding);
+
+	if (verdict == PGO_VERDICT_UNKNOWN && item->evidence.intent == INTENT_ABSENT &&
+	    pgo_finding_is(finding, PGO_TAG_NO_METADATA))
+		return PGO_VERDICT_FAIL;
+	return verdict;
+}
+
+static bool is_notable(const struct check_case *item, const struct pgo_finding *finding)
+{
+	if (pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA))
+		return item->file && item->file->record->bolt_section;
+	return pgo_finding_is(finding, PGO_TAG_NO_ELF_FILE);
+}
+
 /* Moves the scratch findings into the report. */
 static void close_case(struct check_report *report, const struct pgo_policy *policy,
 		       struct check_case *item)
@@ -177,7 +214,8 @@ static void close_case(struct check_report *report, const struct pgo_policy *pol
 						  placed.finding.input);
 			placed.finding.input = NULL;
 		}
-		placed.verdict = pgo_policy_weigh(policy->fail_on, &placed.finding);
+		placed.verdict = weigh_finding(policy, item, &placed.finding);
+		placed.is_notable = is_notable(item, &placed.finding);
 		item->verdict = pgo_verdict_join(item->verdict, placed.verdict);
 		report->has_unknown |= placed.verdict == PGO_VERDICT_UNKNOWN;
 		report->counts[placed.finding.severity]++;
@@ -198,7 +236,7 @@ static bool is_judged(const struct checked_file *file, bool is_paired)
 
 static void open_cases(struct check_report *report)
 {
-	const struct check_inputs *inputs = report->inputs;
+	struct check_inputs *inputs = report->inputs;
 	const struct checked_file *files = inputs->files.items;
 	size_t count = inputs->files.count;
 	uint32_t *pairs = debug_pairs_find(inputs);
@@ -244,7 +282,8 @@ static void judge_policy(struct check_report *report, struct pgo_policy *policy)
 {
 	for (size_t i = 0; !report->inputs->unreadable.count && i < policy->rules.count; i++) {
 		const struct pgo_rule *rule = &policy->rules.items[i];
-		struct check_case item = { rule->file ? rule->file : "command line" };
+		struct check_case item = { rule->file ? rule->file : "command line",
+					   .disk_path = rule->file, .line = rule->line };
 
 		must(pgo_policy_audit(policy, rule, &report->scratch));
 		close_case(report, policy, &item);
@@ -253,7 +292,25 @@ static void judge_policy(struct check_report *report, struct pgo_policy *policy)
 	}
 }
 
-struct check_report check_apply_policy(const struct check_inputs *inputs, struct pgo_policy *policy)
+/* A requirement that matches no file has its own finding, so this one decides nothing. */
+static void note_if_empty(struct check_report *report, const struct pgo_policy *policy)
+{
+	struct check_case item = { "command line" };
+
+	for (size_t i = 0; i < report->inputs->files.count; i++)
+		if (!report->inputs->files.items[i].debug_only)
+			return;
+	if (report->inputs->unreadable.count)
+		return;
+	add(&report->scratch, PGO_TAG_NO_ELF_FILE, "no ELF file was found, so nothing was checked");
+	if (policy->severities[PGO_TAG_NO_ELF_FILE].given)
+		pgo_newest_finding(&report->scratch)->severity =
+			policy->severities[PGO_TAG_NO_ELF_FILE].value;
+	close_case(report, policy, &item);
+	vec_push(&report->cases, item);
+}
+
+struct check_report check_apply_policy(struct check_inputs *inputs, struct pgo_policy *policy)
 {
 	struct check_report report = { inputs, inputs->unreadable.count ? PGO_VERDICT_UNKNOWN
 									: PGO_VERDICT_PASS };
@@ -261,11 +318,14 @@ struct check_report check_apply_policy(const struct check_inputs *inputs, struct
 	open_cases(&report);
 	judge_files(&report, policy);
 	judge_policy(&report, policy);
+	note_if_empty(&report, policy);
 	return report;
 }
 
 void check_report_deinit(struct check_report *report)
 {
+	for (size_t i = 0; i < report->cases.count; i++)
+		build_evidence_deinit(&report->cases.items[i].evidence);
 	pgo_vec_deinit(&report->cases);
 	pgo_vec_deinit(&report->findings);
 	pgo_inventory_deinit(&report->scratch);

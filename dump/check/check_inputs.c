@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "check/check_inputs.h"
 
+#include "base/map.h"
 #include "elf/stored.h"
 #include "rules/findings.h"
 #include "rules/instrumentation.h"
@@ -71,12 +72,43 @@ static void read_link_verdict(const struct pgo_object *obj, struct pgo_totals *t
 	}
 }
 
+static struct build_record *new_record(struct check_inputs *inputs)
+{
+	struct build_record *record =
+		must_have(pgo_arena_alloc(&inputs->arena, 1, sizeof(*record)));
+
+	vec_push(&inputs->records, record);
+	return record;
+}
+
+/* Files arrive in any order, and one inside a package is gone once it has been examined. */
+static void keep_if_supplement(struct check_inputs *inputs, struct pgo_object *obj)
+{
+	struct pgo_error ignored;
+	struct pgo_bytes bytes;
+
+	if (obj->code.count || !*obj->build_id ||
+	    !pgo_section_data(obj, pgo_section_named(obj, ".debug_str"), &bytes, &ignored) ||
+	    !bytes.size)
+		return;
+	bytes.data =
+		must_have(pgo_arena_text(&inputs->arena, (const char *)bytes.data, bytes.size));
+	vec_push(&inputs->supplements,
+		 (struct supplement){ intern_copy(&inputs->recorded_strings, obj->build_id,
+						  strlen(obj->build_id)),
+				      bytes });
+}
+
 void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 			  struct checked_file *file)
 {
 	struct pgo_error err;
 	struct pgo_inventory *inventory = must_have(pgo_inventory_load(obj, PGO_LOAD_CHECK, &err));
 
+	if (!file->record)
+		file->record = new_record(inputs);
+	build_record_add(file->record, obj, &inputs->recorded_strings);
+	keep_if_supplement(inputs, obj);
 	file->is_linked = !pgo_object_is_relocatable(obj);
 	file->has_code = has_code(obj);
 	file->metadata = metadata_level_of(obj, inventory);
@@ -111,10 +143,12 @@ static int rank_of(enum pgo_status status)
 	return ranks[status];
 }
 
-static void begin_member(const struct check_inputs *inputs, struct checked_file *archive)
+static void begin_member(struct check_inputs *inputs, struct checked_file *archive)
 {
-	if (!archive->is_archive)
+	if (!archive->is_archive) {
 		archive->first_finding = inputs->findings.count;
+		archive->record = new_record(inputs);
+	}
 	archive->is_archive = true;
 	archive->build_id = "";
 }
@@ -132,6 +166,7 @@ void check_inputs_examine_member(struct check_inputs *inputs, struct pgo_object 
 	struct checked_file file = { 0 };
 
 	begin_member(inputs, archive);
+	file.record = archive->record;
 	check_inputs_examine(inputs, obj, &file);
 	archive->has_code |= file.has_code;
 	archive->finding_count += file.finding_count;
@@ -208,8 +243,32 @@ void check_inputs_expand_links(struct check_inputs *inputs)
 	pgo_vec_deinit(&index.files);
 }
 
+void check_inputs_supply_records(struct check_inputs *inputs)
+{
+	const struct supplement *supplements = inputs->supplements.items;
+	struct pgo_map by_id = { 0 };
+
+	for (size_t i = 0; i < inputs->supplements.count; i++)
+		must_have(pgo_map_insert(&by_id, (uintptr_t)supplements[i].build_id, 0, i));
+	for (size_t i = 0; i < inputs->records.count; i++) {
+		struct build_record *record = inputs->records.items[i];
+		const uint64_t *found =
+			pgo_map_find(&by_id, (uintptr_t)record->units.supplement_id, 0);
+
+		if (found)
+			build_record_supply(record, supplements[*found].debug_str,
+					    &inputs->recorded_strings);
+	}
+	pgo_map_deinit(&by_id);
+}
+
 void check_inputs_deinit(struct check_inputs *inputs)
 {
+	for (size_t i = 0; i < inputs->records.count; i++)
+		build_record_deinit(inputs->records.items[i]);
+	pgo_vec_deinit(&inputs->records);
+	pgo_vec_deinit(&inputs->supplements);
+	pgo_names_deinit(&inputs->recorded_strings);
 	pgo_vec_deinit(&inputs->files);
 	pgo_vec_deinit(&inputs->findings);
 	pgo_vec_deinit(&inputs->hard_links);

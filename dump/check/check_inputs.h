@@ -4,6 +4,7 @@
 #define PGOMETA_CHECK_CHECK_INPUTS_H
 
 #include "base/names.h"
+#include "binary/build_record.h"
 #include "codec/inventory.h"
 #include "elf/object.h"
 
@@ -20,12 +21,13 @@ struct file_name {
 	const char *shown; /* such as "app.deb(usr/bin/app)" */
 };
 
-/* An ELF file, or a static archive as a whole. Its strings and findings are the inputs's. */
+/* An ELF file, or a static archive as a whole. What it points to belongs to the check_inputs. */
 struct checked_file {
 	struct file_name name;
-	uint32_t package; /* equal for the files of one package; 0 if it was named by itself */
-	bool is_archive;  /* each finding's input is then a member's name */
-	bool has_bitcode; /* among its members */
+	const char *disk_path; /* of the file itself, or of the outermost package */
+	uint32_t package;      /* equal for the files of one package; 0 if it was named by itself */
+	bool is_archive;       /* each finding's input is then a member's name */
+	bool has_bitcode;      /* among its members */
 	bool is_linked;
 	bool has_code;	 /* a debug file has none */
 	bool debug_only; /* it is here only to speak for another file */
@@ -34,6 +36,7 @@ struct checked_file {
 	struct pgo_totals totals;
 	const char *instrumentation; /* see pgo_instrumentation_find */
 	size_t first_finding, finding_count;
+	struct build_record *record; /* the names of a hard-linked file share one */
 
 	const char *build_id;
 	const char *debug_link; /* or NULL */
@@ -52,13 +55,22 @@ struct unreadable {
 	const char *shown, *message;
 };
 
-/* A zeroed inputs is empty. */
+/* The strings that dwz moved out of several debug files. */
+struct supplement {
+	const char *build_id;
+	struct pgo_bytes debug_str;
+};
+
+/* Zeroed, it is empty. */
 struct check_inputs {
 	PGO_VEC(struct checked_file) files;
 	PGO_VEC(struct pgo_finding) findings;
 	PGO_VEC(struct hard_link) hard_links;
 	struct pgo_names skipped; /* the first shown name of each excluded member that is code */
 	PGO_VEC(struct unreadable) unreadable;
+	PGO_VEC(struct build_record *) records;
+	PGO_VEC(struct supplement) supplements;
+	struct pgo_names recorded_strings;
 	struct pgo_arena arena;
 };
 
@@ -85,6 +97,8 @@ void check_inputs_note_bitcode(struct check_inputs *inputs, struct checked_file 
  * was skipped. Call it once, when all files are in.
  */
 void check_inputs_expand_links(struct check_inputs *inputs);
+/* Completes the records whose supplementary file was among the files. Call it likewise. */
+void check_inputs_supply_records(struct check_inputs *inputs);
 void check_inputs_deinit(struct check_inputs *inputs);
 
 static inline bool status_has_profile(enum pgo_status status)

@@ -1,22 +1,42 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "check/check_print.h"
 
+#include "binary/build_evidence_print.h"
 #include "check/check_junit.h"
+#include "check/check_sarif.h"
 #include "output/findings.h"
 #include "support/memory.h"
 #include "support/text.h"
 
-static void print_text(struct doc *doc, const struct check_report *report, bool verbose)
+/* The build's evidence is shown where a verdict rests on it. */
+static void print_case(struct doc *doc, const struct check_report *report,
+		       const struct check_case *item, enum check_notes notes)
+{
+	bool shows_evidence = notes == NOTES_ALL;
+
+	for (size_t i = 0; i < item->finding_count; i++) {
+		const struct placed_finding *placed =
+			&report->findings.items[item->first_finding + i];
+		bool is_note = placed->finding.severity == PGO_SEVERITY_NOTE;
+
+		if (!is_note || notes >= (placed->is_notable ? NOTES_NOTABLE : NOTES_ALL))
+			finding_print(doc, placed->path, &placed->finding);
+		shows_evidence |= !is_note && pgo_finding_is(&placed->finding, PGO_TAG_NO_METADATA);
+	}
+	for (size_t i = 0; shows_evidence && i < item->evidence.facts.count; i++)
+		doc_line(doc, "evidence: %s: %s [%s]", item->path,
+			 item->evidence.facts.items[i].fact, item->evidence.facts.items[i].source);
+}
+
+static void print_text(struct doc *doc, const struct check_report *report, enum check_notes notes)
 {
 	size_t errors = report->counts[PGO_SEVERITY_ERROR],
 	       warnings = report->counts[PGO_SEVERITY_WARNING],
 	       unreadable = report->inputs->unreadable.count;
 
-	for (size_t i = 0; i < report->findings.count; i++)
-		if (verbose || report->findings.items[i].finding.severity != PGO_SEVERITY_NOTE)
-			finding_print(doc, report->findings.items[i].path,
-				      &report->findings.items[i].finding);
-	if (!verbose && !errors && !warnings)
+	for (size_t i = 0; i < report->cases.count; i++)
+		print_case(doc, report, &report->cases.items[i], notes);
+	if (notes != NOTES_ALL && !errors && !warnings)
 		return;
 	pgo_out_printf(doc->out, "%s: %zu error%s and %zu warning%s in %zu file%s",
 		       pgo_verdict_name(report->verdict), errors, plural(errors), warnings,
@@ -26,8 +46,9 @@ static void print_text(struct doc *doc, const struct check_report *report, bool 
 	pgo_out_char(doc->out, '\n');
 }
 
-static void print_file(struct pgo_json *json, const struct check_case *item)
+static void print_file(struct doc *doc, const struct check_case *item)
 {
+	struct pgo_json *json = &doc->json;
 	const struct pgo_totals *totals = &item->totals;
 	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
 
@@ -41,6 +62,8 @@ static void print_file(struct pgo_json *json, const struct check_case *item)
 	pgo_json_real(json, "profiled_share", share.least);
 	pgo_json_real(json, "profiled_share_max", share.most);
 	pgo_json_string(json, "debug_file", item->debug ? item->debug->name.shown : NULL);
+	build_evidence_print_facts(doc, &item->evidence);
+	build_evidence_print_files(doc, &item->evidence);
 	pgo_json_end_object(json);
 }
 
@@ -56,7 +79,7 @@ static void print_json(struct doc *doc, const struct check_report *report)
 	pgo_json_end_array(json);
 	pgo_json_begin_array(json, "files");
 	for (size_t i = 0; i < report->file_count; i++)
-		print_file(json, &report->cases.items[i]);
+		print_file(doc, &report->cases.items[i]);
 	pgo_json_end_array(json);
 	pgo_json_begin_array(json, "unreadable");
 	for (size_t i = 0; i < report->inputs->unreadable.count; i++) {
@@ -68,14 +91,16 @@ static void print_json(struct doc *doc, const struct check_report *report)
 	pgo_json_end_array(json);
 }
 
-void check_print(struct doc *doc, const struct check_report *report, bool verbose)
+void check_print(struct doc *doc, const struct check_report *report, enum check_notes notes)
 {
 	if (doc->format == FORMAT_JUNIT)
 		check_junit_print(doc->out, report);
+	else if (doc->format == FORMAT_SARIF)
+		check_sarif_print(doc->out, report);
 	else if (doc->format == FORMAT_JSON)
 		print_json(doc, report);
 	else
-		print_text(doc, report, verbose);
+		print_text(doc, report, notes);
 }
 
 static void print_paragraph(struct pgo_out *out, const char *label, const char *text)

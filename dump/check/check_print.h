@@ -6,8 +6,15 @@
 #include "check/check.h"
 #include "output/doc.h"
 
-/* As text, JSON or JUnit XML. Unless `verbose`, text has no notes, and a clean pass is silent. */
-void check_print(struct doc *doc, const struct check_report *report, bool verbose);
+/* Which notes text shows. Unless it shows all, a clean pass is silent. */
+enum check_notes {
+	NOTES_NONE,
+	NOTES_NOTABLE,
+	NOTES_ALL
+};
+
+/* As text, JSON, JUnit XML or SARIF. */
+void check_print(struct doc *doc, const struct check_report *report, enum check_notes notes);
 
 /* With its cause and cure, unless text is to be `brief`. */
 void check_print_tag(struct doc *doc, const struct pgo_tag_info *tag, bool brief);

@@ -47,6 +47,7 @@ static struct checked_file new_file(struct collector *collector, const struct wa
 {
 	return (struct checked_file){ check_inputs_keep_name(collector->inputs, place->path,
 							     place->shown),
+				      check_inputs_keep(collector->inputs, place->disk_path),
 				      place->package, .debug_only = debug_only };
 }
 
@@ -66,13 +67,16 @@ static struct pgo_object *add_elf(struct collector *collector, const struct walk
 	struct debug_link link = debug_file_link(obj);
 
 	check_inputs_examine(collector->inputs, obj, &file);
+	build_record_find_supplement(file.record, place->path, collector->debug_directories,
+				     &collector->inputs->recorded_strings);
 	file.debug_link = check_inputs_keep(collector->inputs, link.name);
 	file.debug_link_crc = link.crc;
 	collector->wants_crc |= file.debug_link && !*file.build_id;
 	if ((debug_only || !file.has_code) && (collector->wants_crc || !*file.build_id))
 		file.crc = pgo_known(debug_file_crc(image));
 	vec_push(&collector->inputs->files, file);
-	if (!debug_only && file.is_linked && file.has_code && file.metadata != METADATA_STORED)
+	if (!debug_only && file.is_linked && file.has_code &&
+	    (file.metadata != METADATA_STORED || !file.record->has_dwarf))
 		return obj;
 	pgo_object_destroy(obj);
 	return NULL;
@@ -87,7 +91,7 @@ static void add_debug_file(struct collector *collector, const struct walk_place 
 	struct pgo_error err;
 
 	if (path && pgo_mapping_open(path, &found, &err))
-		add_elf(collector, &(struct walk_place){ path, path }, found, true);
+		add_elf(collector, &(struct walk_place){ path, path, path }, found, true);
 	else if (path)
 		note_trouble(collector, path, &err);
 	pgo_mapping_deinit(&found);
@@ -173,7 +177,13 @@ void collect_path(struct collector *collector, const char *path)
 
 void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents)
 {
-	walk_file(walker_of(collector), &(struct walk_place){ path, path }, contents);
+	walk_file(walker_of(collector), &(struct walk_place){ path, path, path }, contents);
+}
+
+void collect_finish(struct collector *collector)
+{
+	check_inputs_expand_links(collector->inputs);
+	check_inputs_supply_records(collector->inputs);
 }
 
 void collect_debug_package(struct collector *collector, const char *path)

@@ -27,5 +27,7 @@ void collect_path(struct collector *collector, const char *path);
 void collect_bytes(struct collector *collector, const char *path, struct pgo_bytes contents);
 /* For debug files alone. Call it after the others. */
 void collect_debug_package(struct collector *collector, const char *path);
+/* Once all paths are in, ties together the files that refer to each other. */
+void collect_finish(struct collector *collector);
 
 #endif

@@ -21,7 +21,9 @@ static void offer(struct pgo_map *map, const struct checked_file *files, uint32_
 {
 	uint64_t *best = must_have(pgo_map_insert(map, kind, key, number));
 
-	if (files[number].metadata > files[*best].metadata)
+	if (files[number].metadata > files[*best].metadata ||
+	    (files[number].metadata == files[*best].metadata && files[number].record->has_dwarf &&
+	     !files[*best].record->has_dwarf))
 		*best = number;
 }
 

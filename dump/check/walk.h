@@ -12,8 +12,9 @@
 #define MAX_LAYERS 12
 
 struct walk_place {
-	const char *path;  /* in the innermost package, or on disk */
-	const char *shown; /* such as "app.deb(usr/bin/app)" */
+	const char *path;      /* in the innermost package, or on disk */
+	const char *shown;     /* such as "app.deb(usr/bin/app)" */
+	const char *disk_path; /* of the file itself, or of the outermost package */
 	/* The innermost package, else the directory that was named; 0 for a file that was named. */
 	uint32_t package;
 	bool on_disk;

@@ -179,7 +179,7 @@ static struct walk_place place_member(const struct walk_place *package, const ch
 	return (struct walk_place){ name,
 				    memory_printf("%.*s(%s)%s", (int)outer, package->shown, name,
 						  package->shown + outer),
-				    package->package };
+				    package->disk_path, package->package };
 }
 
 /* Sparse holes are the only bytes that do not come through a decompressor or from the disk. */

@@ -45,7 +45,7 @@ static void open_directory(struct walker *walker, const char *path, uint32_t pac
 
 static void open_child(struct walker *walker, const char *path, uint32_t package)
 {
-	struct walk_place place = { path, path, package, .on_disk = true };
+	struct walk_place place = { path, path, path, package, .on_disk = true };
 	struct stat status;
 
 	if (!walker->accepts(walker->user, &place))
@@ -81,7 +81,7 @@ static void open_directory(struct walker *walker, const char *path, uint32_t pac
 
 void walk_path(struct walker *walker, const char *path)
 {
-	struct walk_place place = { path, path, .on_disk = true };
+	struct walk_place place = { path, path, path, .on_disk = true };
 	struct stat status;
 
 	if (!walker->accepts(walker->user, &place))

@@ -11,7 +11,7 @@ struct settings {
 	string_list policies, profiles, link_checks, shares, severities, overrides, exclusions;
 	string_list fail_on, debug_packages, debug_directories, explanations;
 	struct pgo_count max_member_size;
-	bool verbose, list_tags;
+	bool verbose, quiet, list_tags;
 };
 
 #define AT(member) offsetof(struct settings, member)
@@ -38,7 +38,9 @@ static const struct cli_option options[] = {
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ "max-member-size", 0, OPTION_NUMBER, AT(max_member_size), "BYTES",
 	  "refuse a package with a larger member (default: 2 GiB)" },
-	{ "verbose", 'v', OPTION_FLAG, AT(verbose), NULL, "show notes, and the verdict of a pass" },
+	{ "verbose", 'v', OPTION_FLAG, AT(verbose), NULL,
+	  "also show notes, build evidence and the verdict of a pass" },
+	{ "quiet", 'q', OPTION_FLAG, AT(quiet), NULL, "show only warnings and errors" },
 	{ "explain", 0, OPTION_LIST, AT(explanations), "TAG",
 	  "show the cause and the cure of TAG" },
 	{ "list-tags", 0, OPTION_FLAG, AT(list_tags), NULL, "list the tags of all findings" },
@@ -49,7 +51,8 @@ static int explain(struct cli *cli, const struct settings *settings)
 {
 	const string_list *names = &settings->explanations;
 
-	if (cli->operand_count || cli->doc.format == FORMAT_JUNIT) {
+	if (cli->operand_count ||
+	    (cli->doc.format != FORMAT_TEXT && cli->doc.format != FORMAT_JSON)) {
 		console_usage_error(
 			cli->command,
 			"--explain and --list-tags take no PATH, and write text or JSON");
@@ -136,7 +139,7 @@ static void collect(const struct cli *cli, const struct settings *settings,
 		collect_path(&collector, cli->operands[i]);
 	for (size_t i = 0; i < settings->debug_packages.count; i++)
 		collect_debug_package(&collector, settings->debug_packages.items[i]);
-	check_inputs_expand_links(inputs);
+	collect_finish(&collector);
 	console_clear_progress();
 	for (size_t i = 0; i < inputs->unreadable.count; i++)
 		console_error("%s: %s", inputs->unreadable.items[i].shown,
@@ -153,6 +156,13 @@ static int status_of(const struct check_report *report, enum pgo_fail_on fail_on
 										   : EXIT_FINDINGS;
 }
 
+static enum check_notes notes_to_show(const struct settings *settings)
+{
+	if (settings->verbose)
+		return NOTES_ALL;
+	return settings->quiet ? NOTES_NONE : NOTES_NOTABLE;
+}
+
 static int check(struct cli *cli, const struct settings *settings, struct pgo_policy *policy)
 {
 	struct check_inputs inputs = { 0 };
@@ -163,7 +173,7 @@ static int check(struct cli *cli, const struct settings *settings, struct pgo_po
 	int status = status_of(&report, policy->fail_on);
 
 	doc_begin(&cli->doc);
-	check_print(&cli->doc, &report, settings->verbose);
+	check_print(&cli->doc, &report, notes_to_show(settings));
 	doc_end(&cli->doc);
 	check_report_deinit(&report);
 	check_inputs_deinit(&inputs);
@@ -190,7 +200,8 @@ const struct command check_command = {
 	.name = "check",
 	.operands = "PATH...",
 	.purpose = "fail files and packages that are instrumented or whose PGO step failed",
-	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_JUNIT),
+	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_JUNIT) |
+		   FORMAT_BIT(FORMAT_SARIF),
 	.options = options,
 	.settings_size = sizeof(struct settings),
 	.run = run,

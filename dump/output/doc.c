@@ -15,9 +15,11 @@ enum {
 const char *doc_format_name(enum format format)
 {
 	static const char *const names[FORMAT_COUNT] = {
-		[FORMAT_TEXT] = "text",		[FORMAT_JSON] = "json",	    [FORMAT_CSV] = "csv",
-		[FORMAT_MARKDOWN] = "markdown", [FORMAT_DOT] = "dot",	    [FORMAT_LLVM] = "llvm",
-		[FORMAT_JUNIT] = "junit",	[FORMAT_FOLDED] = "folded",
+		[FORMAT_TEXT] = "text",	  [FORMAT_JSON] = "json",
+		[FORMAT_CSV] = "csv",	  [FORMAT_MARKDOWN] = "markdown",
+		[FORMAT_DOT] = "dot",	  [FORMAT_LLVM] = "llvm",
+		[FORMAT_JUNIT] = "junit", [FORMAT_FOLDED] = "folded",
+		[FORMAT_SARIF] = "sarif",
 	};
 
 	return names[format];

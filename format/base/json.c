@@ -36,10 +36,15 @@ static void close_container(struct pgo_json *json, char bracket)
 	json->has_items = true;
 }
 
-void pgo_json_begin_document(struct pgo_json *json, struct pgo_out *out)
+void pgo_json_begin_foreign_document(struct pgo_json *json, struct pgo_out *out)
 {
 	*json = (struct pgo_json){ .out = out };
 	open_container(json, '{');
+}
+
+void pgo_json_begin_document(struct pgo_json *json, struct pgo_out *out)
+{
+	pgo_json_begin_foreign_document(json, out);
 	pgo_json_uint(json, "schema", PGO_JSON_SCHEMA);
 }
 

@@ -19,6 +19,8 @@ struct pgo_json {
 
 /* Opens the top-level object and writes its "schema". */
 void pgo_json_begin_document(struct pgo_json *json, struct pgo_out *out);
+/* Without that member, for a format that somebody else has defined. */
+void pgo_json_begin_foreign_document(struct pgo_json *json, struct pgo_out *out);
 void pgo_json_end_document(struct pgo_json *json);
 
 void pgo_json_begin_object(struct pgo_json *json, const char *key);

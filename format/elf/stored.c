@@ -2,6 +2,7 @@
 #include "elf/stored.h"
 
 #include "base/hash.h"
+#include "elf/bolt.h"
 
 /* Adds sections to a size, and to a hash that seeds the next section's. */
 static bool digest(struct pgo_object *obj, const uint32_t *sections, size_t count, uint64_t *size,
@@ -73,6 +74,12 @@ enum pgo_stored pgo_stored_open(struct pgo_object *obj, bool thorough, struct pg
 	}
 	if (!pgo_identity_of(obj, thorough, &now, err))
 		return PGO_STORED_UNREADABLE;
+
+	/* BOLT replaces the code and the build ID, but leaves the map as the link made it. */
+	if (pgo_bolt_section(obj)) {
+		now.build_id = "";
+		now.code_size = 0;
+	}
 
 	const char *changed = difference(&ret->identity, &now, thorough);
 

@@ -20,7 +20,8 @@ enum pgo_stored {
 
 /*
  * Compares the sizes and the build ID, or if `thorough` the sizes, checksum and hashes. What
- * stripping took away, be it the map or a debug file's code, is not missed.
+ * stripping took away, be it the map or a debug file's code, is not missed. A file that BOLT
+ * has rewritten counts as current, since its map still describes the link's output.
  */
 enum pgo_stored pgo_stored_open(struct pgo_object *obj, bool thorough, struct pgo_meta *ret,
 				struct pgo_error *err);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/fail.h"
+#include "elf/bolt.h"
 #include "elf/stored.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
@@ -121,6 +122,21 @@ static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 	return pgo_finding_add_damage(inventory, NULL, err);
 }
 
+/* A sound build may end with BOLT, so this is only a note. */
+static bool note_bolt(const struct pgo_object *obj, struct pgo_inventory *inventory,
+		      struct pgo_error *err)
+{
+	if ((inventory->source == PGO_SOURCE_MAP && !obj->maps.count) || !pgo_bolt_section(obj) ||
+	    pgo_inventory_has(inventory, PGO_TAG_OUTDATED_METADATA))
+		return true;
+	if (!pgo_finding_add(inventory, PGO_TAG_OUTDATED_METADATA, NULL, NULL,
+			     "BOLT has rewritten the file since the link, so the verdict, the "
+			     "counts and the addresses are those of the code before BOLT"))
+		return pgo_fail_nomem(err);
+	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
+	return true;
+}
+
 struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
 					 struct pgo_error *err)
 {
@@ -137,7 +153,7 @@ struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
 		ok = load_stored(obj, inventory, err);
 	if (ok && inventory->source == PGO_SOURCE_MAP)
 		ok = load_map(obj, flags, inventory, err);
-	if (ok)
+	if (ok && note_bolt(obj, inventory, err))
 		return inventory;
 	pgo_inventory_destroy(inventory);
 	return NULL;

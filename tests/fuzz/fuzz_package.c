@@ -18,7 +18,8 @@ const char *sanitizer_options(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	static const enum format formats[] = { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT };
+	static const enum format formats[] = { FORMAT_TEXT, FORMAT_JSON, FORMAT_JUNIT,
+					       FORMAT_SARIF };
 	struct doc doc = { discarded_output(), formats[size % PGO_LENGTH(formats)] };
 	struct check_inputs inputs = { 0 };
 	struct pgo_policy policy = { 0 };
@@ -29,12 +30,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	pgo_policy_set(&policy, "require-link-check", "", &err);
 	pgo_policy_set(&policy, "override", "no-metadata *(*.o) why", &err);
 	collect_bytes(&collector, "package", (struct pgo_bytes){ data, size });
-	check_inputs_expand_links(&inputs);
+	collect_finish(&collector);
 
 	struct check_report report = check_apply_policy(&inputs, &policy);
 
 	doc_begin(&doc);
-	check_print(&doc, &report, true);
+	check_print(&doc, &report, NOTES_ALL);
 	doc_end(&doc);
 	check_report_deinit(&report);
 	check_inputs_deinit(&inputs);

@@ -1,0 +1,425 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "binary/build_evidence.h"
+
+#include "base/map.h"
+#include "elf/bolt.h"
+#include "elf/go_build_info.h"
+#include "output/cell.h"
+#include "support/intern.h"
+
+#define PRODUCER "DW_AT_producer"
+#define INTENT_ONLY "; this shows intent, not that a profile was applied"
+/* An option is absent throughout only if no more than this share of the code might have had it. */
+#define MAX_UNRECORDED_SHARE 0.05
+
+struct builder {
+	struct build_evidence *evidence;
+	struct pgo_names *strings;
+	struct pgo_map stated; /* the facts so far */
+	/* Producers repeat, so each is parsed once. */
+	struct pgo_map parsed;
+	PGO_VEC(struct recorded_options) options;
+	uint64_t shared_bytes;
+	uint64_t assembly_bytes; /* which no profile could apply to */
+};
+
+/* The files that have something in common, such as their compiler. */
+struct file_group {
+	const char *key, *source;
+	size_t count;
+	uint64_t bytes;
+	bool lacks_size;
+};
+
+typedef PGO_VEC(struct file_group) file_groups;
+
+PGO_PRINTF(3, 4)
+static void state(struct builder *b, const char *source, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+
+	char *text = memory_vprintf(format, args);
+	const char *fact = intern_copy(b->strings, text, strlen(text));
+	size_t count = b->evidence->facts.count;
+
+	va_end(args);
+	free(text);
+	if (*(uint64_t *)must_have(pgo_map_insert(&b->stated, (uintptr_t)fact, 0, count)) == count)
+		vec_push(&b->evidence->facts, (struct build_fact){ fact, source });
+}
+
+static struct recorded_options options_of(struct builder *b, const char *text)
+{
+	uint64_t number = *(uint64_t *)must_have(
+		pgo_map_insert(&b->parsed, (uintptr_t)text, 0, b->options.count));
+
+	if (number == b->options.count)
+		vec_push(&b->options, recorded_options_parse(text, b->strings));
+	return b->options.items[number];
+}
+
+/* A unit without code holds only data, unless LTO has inlined or dropped all of its functions. */
+static void add_units(struct builder *b, const struct dwarf_units *units)
+{
+	struct build_evidence *evidence = b->evidence;
+
+	b->shared_bytes = units->shared_bytes;
+	evidence->code_bytes = pgo_add_sat(units->shared_bytes, units->undescribed_bytes);
+	for (size_t i = 0; i < units->list.count; i++) {
+		const struct dwarf_unit *unit = &units->list.items[i];
+		struct compiled_file file = { unit->name.text, .options_source = PRODUCER,
+					      .code_bytes = pgo_known(unit->code_bytes) };
+
+		evidence->code_bytes = pgo_add_sat(evidence->code_bytes, unit->code_bytes);
+		if (dwarf_units_is_lto_producer(unit->producer.text)) {
+			b->shared_bytes = pgo_add_sat(b->shared_bytes, unit->code_bytes);
+			continue;
+		}
+		if (unit->is_assembly) {
+			b->assembly_bytes = pgo_add_sat(b->assembly_bytes, unit->code_bytes);
+			continue;
+		}
+		if (unit->producer.text)
+			file.options = options_of(b, unit->producer.text);
+		if (unit->code_bytes || file.options.given[OPTIONS_LTO])
+			vec_push(&evidence->files, file);
+	}
+}
+
+/* A line that repeats a producer adds nothing, and one of clang's can complete a unit by name. */
+static void add_command_lines(struct builder *b, string_list lines)
+{
+	struct build_evidence *evidence = b->evidence;
+	struct pgo_map by_name = { 0 };
+
+	for (size_t i = 0; i < evidence->files.count; i++)
+		must_have(pgo_map_insert(&by_name, (uintptr_t)evidence->files.items[i].name, 0, i));
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *line = lines.items[i];
+
+		if (pgo_map_find(&b->parsed, (uintptr_t)line, 0) || strstr(line, " -fltrans"))
+			continue;
+
+		struct recorded_options options = options_of(b, line);
+		const uint64_t *number =
+			options.source ? pgo_map_find(&by_name, (uintptr_t)options.source, 0)
+				       : NULL;
+		struct compiled_file *unit = number ? &evidence->files.items[*number] : NULL;
+
+		if (unit && !unit->options.has_options) {
+			options.compiler = unit->options.compiler;
+			unit->options = options;
+			unit->options_source = COMMAND_LINE_SECTION;
+		} else if (options.has_options &&
+			   (!unit || memcmp(unit->options.given, options.given,
+					    sizeof(options.given)) != 0)) {
+			vec_push(&evidence->files, (struct compiled_file){ options.source, options,
+									   COMMAND_LINE_SECTION });
+		}
+	}
+	pgo_map_deinit(&by_name);
+}
+
+static int compare_texts(const char *a, const char *b)
+{
+	return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
+}
+
+static int largest_first(const void *first, const void *second)
+{
+	const struct compiled_file *a = first, *b = second;
+	int order = PGO_COMPARE(b->code_bytes.value, a->code_bytes.value);
+
+	return order ? order : compare_texts(a->name, b->name);
+}
+
+/* The keys are interned or static. A file whose key is NULL is in no group. */
+static file_groups group_files(const struct build_evidence *evidence,
+			       const char *(*key_of)(const struct compiled_file *,
+						     enum option_group),
+			       enum option_group kind)
+{
+	file_groups groups = { 0 };
+	struct pgo_map numbers = { 0 };
+
+	for (size_t i = 0; i < evidence->files.count; i++) {
+		const struct compiled_file *file = &evidence->files.items[i];
+		const char *key = key_of(file, kind);
+
+		if (!key)
+			continue;
+
+		uint64_t number = *(uint64_t *)must_have(pgo_map_insert(
+			&numbers, (uintptr_t)key, file->code_bytes.known, groups.count));
+
+		if (number == groups.count)
+			vec_push(&groups,
+				 (struct file_group){ key, file->options_source,
+						      .lacks_size = !file->code_bytes.known });
+		groups.items[number].count++;
+		groups.items[number].bytes =
+			pgo_add_sat(groups.items[number].bytes, file->code_bytes.value);
+	}
+	pgo_map_deinit(&numbers);
+	return groups;
+}
+
+static const char *compiler_of(const struct compiled_file *file, enum option_group kind)
+{
+	(void)kind;
+	return file->options.compiler;
+}
+
+static const char *option_of(const struct compiled_file *file, enum option_group kind)
+{
+	return file->options.given[kind];
+}
+
+static const char *lack_of(const struct compiled_file *file, enum option_group kind)
+{
+	static const char key[] = "";
+
+	return file->options.has_options && !file->options.given[kind] ? key : NULL;
+}
+
+/* "3 source files (12.0% of the code)", to be freed. The linker merges equal command lines. */
+static char *describe_group(const struct builder *b, const struct file_group *group)
+{
+	if (group->lacks_size)
+		return memory_printf("%s recorded command line%s", SHOW_NUMBER(group->count),
+				     plural(group->count));
+	if (!b->evidence->code_bytes)
+		return memory_printf("%s source file%s", SHOW_NUMBER(group->count),
+				     plural(group->count));
+	return memory_printf("%s source file%s (%s%s of the code)", SHOW_NUMBER(group->count),
+			     plural(group->count), b->shared_bytes ? "at least " : "",
+			     SHOW_SHARE((double)group->bytes / (double)b->evidence->code_bytes));
+}
+
+static void state_compilers(struct builder *b)
+{
+	struct build_evidence *evidence = b->evidence;
+	file_groups groups = group_files(evidence, compiler_of, 0);
+	uint64_t bytes[FAMILY_COUNT] = { 0 };
+
+	for (size_t i = 0; i < groups.count; i++) {
+		const struct file_group *group = &groups.items[i];
+		enum compiler_family family = recorded_options_family(group->key);
+		char *files = describe_group(b, group);
+
+		state(b, group->lacks_size ? group->source : PRODUCER, "compiled by %s: %s",
+		      group->key, files);
+		free(files);
+		bytes[family] = pgo_add_sat(bytes[family], group->bytes);
+		evidence->family = PGO_MAX(evidence->family, family);
+	}
+	for (enum compiler_family family = FAMILY_GCC; family < FAMILY_COUNT; family++)
+		if (bytes[family] > evidence->code_bytes / 2)
+			evidence->family = family;
+	pgo_vec_deinit(&groups);
+}
+
+static void state_comments(struct builder *b, string_list comments)
+{
+	for (size_t i = 0; i < comments.count; i++) {
+		const char *comment = comments.items[i];
+		enum compiler_family family = recorded_options_family(comment);
+
+		if (family)
+			state(b, COMMENT_SECTION, "holds code from %s", comment);
+		b->evidence->family = PGO_MAX(b->evidence->family, family);
+	}
+}
+
+/* Returns whether any file has an option of that kind. */
+static bool state_options(struct builder *b, enum option_group kind)
+{
+	file_groups groups = group_files(b->evidence, option_of, kind);
+	bool any = groups.count;
+
+	for (size_t i = 0; i < groups.count; i++) {
+		char *files = describe_group(b, &groups.items[i]);
+
+		state(b, groups.items[i].source, "%s was given for %s%s", groups.items[i].key,
+		      files, kind == OPTIONS_PROFILE_USE ? INTENT_ONLY : "");
+		free(files);
+	}
+	pgo_vec_deinit(&groups);
+	return any;
+}
+
+static void list_lacking_files(const struct build_evidence *evidence,
+			       const struct file_group *group, text_buffer *text)
+{
+	size_t named = 0;
+
+	for (size_t i = 0; i < evidence->files.count && named < BUILD_EVIDENCE_NAMED_FILES; i++) {
+		const struct compiled_file *file = &evidence->files.items[i];
+
+		if (file->name && lack_of(file, OPTIONS_PROFILE_USE) &&
+		    file->code_bytes.known != group->lacks_size)
+			text_append(text, "%s%s", named++ ? ", " : ": ", file->name);
+	}
+	if (named && named < group->count)
+		text_append(text, " and %s more", SHOW_NUMBER(group->count - named));
+}
+
+static void state_profile_options(struct builder *b)
+{
+	struct build_evidence *evidence = b->evidence;
+	bool given = state_options(b, OPTIONS_PROFILE_USE);
+	file_groups groups = group_files(evidence, lack_of, OPTIONS_PROFILE_USE);
+	uint64_t recorded = pgo_add_sat(b->shared_bytes, b->assembly_bytes);
+	bool has_lines = false;
+
+	for (size_t i = 0; i < evidence->files.count; i++)
+		if (evidence->files.items[i].options.has_options)
+			recorded = pgo_add_sat(recorded, evidence->files.items[i].code_bytes.value);
+	for (size_t i = 0; i < groups.count; i++) {
+		char *files = describe_group(b, &groups.items[i]);
+		text_buffer text = { 0 };
+
+		text_append(&text, "no profile option was given for %s", files);
+		if (given)
+			list_lacking_files(evidence, &groups.items[i], &text);
+		state(b, groups.items[i].source, "%s", text.items);
+		has_lines |= groups.items[i].lacks_size;
+		pgo_vec_deinit(&text);
+		free(files);
+	}
+
+	double unrecorded =
+		(double)(evidence->code_bytes - recorded) / (double)evidence->code_bytes;
+	/* Command lines have no sizes, so they are taken to speak for the rest, unless it is Rust.
+	 */
+	bool complete = unrecorded <= MAX_UNRECORDED_SHARE ||
+			(has_lines && evidence->family != FAMILY_RUSTC);
+
+	if (given)
+		evidence->intent = INTENT_PRESENT;
+	else if (groups.count && complete)
+		evidence->intent = INTENT_ABSENT;
+	if ((given || groups.count) && !complete && evidence->files.items[0].code_bytes.known &&
+	    unrecorded > MAX_UNRECORDED_SHARE)
+		state(b, PRODUCER, "%s of the code does not record its options",
+		      SHOW_SHARE(unrecorded));
+	pgo_vec_deinit(&groups);
+}
+
+static void state_debug_trouble(struct builder *b, const struct build_record *record)
+{
+	if (record->debug_damage)
+		state(b, ".debug_info", "the debug information cannot be read: %s",
+		      record->debug_damage);
+	if (record->units.supplement_path)
+		state(b, ".gnu_debugaltlink",
+		      "part of the debug information is in %s, which was not found",
+		      record->units.supplement_path);
+}
+
+static void state_go(struct builder *b, const struct build_record *record)
+{
+	bool given = record->go_pgo && strcmp(record->go_pgo, "off") != 0;
+
+	state(b, PGO_GO_SECTION, "compiled by Go (%s)", record->go_version);
+	if (given)
+		state(b, PGO_GO_SECTION, "-pgo=%s was given" INTENT_ONLY, record->go_pgo);
+	else
+		state(b, PGO_GO_SECTION, "no profile was given with -pgo");
+	if (record->go_cover)
+		state(b, PGO_GO_SECTION, "-cover=%s was given", record->go_cover);
+	b->evidence->family = FAMILY_GO;
+	b->evidence->intent = given ? INTENT_PRESENT : INTENT_ABSENT;
+}
+
+/* BOLT brings a profile of its own, whatever the compiler was given. */
+static void state_bolt(struct builder *b, const struct build_record *record)
+{
+	const char *note = record->bolt_note;
+	const char *command = note ? strstr(note, "command line: ") : NULL;
+
+	if (command)
+		state(b, PGO_BOLT_NOTE_SECTION, "rewritten by BOLT, with the %s", command);
+	else
+		state(b, record->bolt_section, "rewritten by BOLT");
+	if (command && (strstr(command, "-data") || strstr(command, " -p ")))
+		b->evidence->intent = INTENT_PRESENT;
+	else if (!command && b->evidence->intent == INTENT_ABSENT)
+		b->evidence->intent = INTENT_UNKNOWN;
+}
+
+void build_evidence_init(struct build_evidence *evidence, const struct build_record *record,
+			 const struct build_record *debug, struct pgo_names *strings)
+{
+	struct builder b = { evidence, strings };
+	const struct build_record *dwarf =
+		debug && debug->has_dwarf && !record->has_dwarf ? debug : record;
+
+	if (!debug)
+		debug = record;
+	*evidence = (struct build_evidence){ 0 };
+	add_units(&b, &dwarf->units);
+	add_command_lines(&b, record->command_lines);
+	add_command_lines(&b, debug->command_lines);
+	pgo_vec_sort(&evidence->files, largest_first);
+	state_comments(&b, record->comments);
+	state_comments(&b, debug->comments);
+	state_compilers(&b);
+	state_profile_options(&b);
+	state_options(&b, OPTIONS_INSTRUMENTATION);
+	state_options(&b, OPTIONS_LTO);
+	state_debug_trouble(&b, dwarf);
+	if (record->go_version)
+		state_go(&b, record);
+	if (record->bolt_section)
+		state_bolt(&b, debug->bolt_note ? debug : record);
+	pgo_map_deinit(&b.stated);
+	pgo_map_deinit(&b.parsed);
+	pgo_vec_deinit(&b.options);
+}
+
+void build_evidence_deinit(struct build_evidence *evidence)
+{
+	pgo_vec_deinit(&evidence->facts);
+	pgo_vec_deinit(&evidence->files);
+}
+
+const char *build_evidence_problem(const struct build_evidence *evidence)
+{
+	static const char *const problems[] = {
+		[INTENT_UNKNOWN] = "it has no entry counts to show whether a profile was applied",
+		[INTENT_ABSENT] = "it records that it was compiled without a profile option",
+		[INTENT_PRESENT] = "it records a profile option, which shows intent, but has no "
+				   "entry counts to show that the profile was applied",
+	};
+
+	return problems[evidence->intent];
+}
+
+const char *build_evidence_advice(const struct build_evidence *evidence)
+{
+	static const struct {
+		const char *to_judge, *to_optimise;
+	} advice[FAMILY_COUNT] = {
+		[FAMILY_UNKNOWN] = { "build it through pgometa-cc to get a verdict",
+				     "compile it with -fprofile-use, through pgometa-cc" },
+		[FAMILY_GCC] = { "build it with CC=\"pgometa-cc gcc\" to get a verdict",
+				 "compile it with -fprofile-use and CC=\"pgometa-cc gcc\"" },
+		[FAMILY_CLANG] = { "build it with CC=\"pgometa-cc clang\" to get a verdict",
+				   "compile it with -fprofile-use and CC=\"pgometa-cc clang\"" },
+		[FAMILY_RUSTC] = { "build it with the flags from \"pgodump flags "
+				   "--compiler=rustc\" "
+				   "to get a verdict",
+				   "compile it with rustc's -Cprofile-use" },
+		[FAMILY_GO] = { "Go records no more than its -pgo setting, so accept this with an "
+				"override",
+				"build it with \"go build -pgo=FILE\", or put default.pgo in its "
+				"main "
+				"package" },
+	};
+
+	return evidence->intent == INTENT_ABSENT ? advice[evidence->family].to_optimise
+						 : advice[evidence->family].to_judge;
+}
