@@ -1,5 +1,4 @@
 """Every command opens a binary, and takes the options that they share, in the same way."""
-import json
 import shutil
 
 import pytest
@@ -93,6 +92,5 @@ def test_top_cuts_ranked_lists_for_programs_too(build, trace):
                             (["diff", app, other], lambda d: d["lost_profile"]),
                             (["discriminators", app], lambda d: d["worst_keys"]),
                             (["remarks", build], lambda d: d["misses"])]:
-        whole, first = (rows(json.loads(pgodump(arguments, top, "--format=json").stdout))
-                        for top in ["--top=0", "--top=1"])
+        whole, first = (rows(pgodump_json(arguments, f"--top={n}", status=None)) for n in [0, 1])
         assert len(whole) > 1 and first == whole[:1], arguments

@@ -74,7 +74,7 @@ def test_function_takes_globs_and_demangled_names(app):
 
     assert names(app, "print_*", "step") == ["print_table", "print_usage", "step", "step"]
     assert names(gtest_optimized() / "app", "Factorial(int)") == ["_Z9Factoriali"]
-    assert "nothing" in pgodump(app, "--function=nothing").stderr
+    assert "nothing" in pgodump(app, "--function=nothing", status=1).stderr
     calls = dumped(words_optimized() / "main.o", "--call-graph", "--function=rank")["call_graph"]
     assert calls == [{"caller": "main", "callee": "rank", "weight": 1}]
 

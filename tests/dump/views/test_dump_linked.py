@@ -110,8 +110,9 @@ def test_only_the_note_is_left(app, tmp_path):
     for key in ["status", "link_verdict", "inputs", "functions", "blocks", "profiled_share"]:
         assert left[key] == whole[key]
     assert left["total_count"] is None
-    for options in [[], ["-x"], ["-d"], ["--function=rank"], ["--format=dot"]]:
+    for options in [[], ["-x"], ["-d"], ["--format=dot"]]:
         assert "debug file" in shown(stripped, options)
+    assert "debug file" in shown(stripped, "--function=rank", status=1)
     assert shown(stripped, "--inputs", "--call-graph").count("unknown") == 2
 
 
