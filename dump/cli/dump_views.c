@@ -170,7 +170,8 @@ static bool report_damage(const struct binary *binary)
 		if (pgo_finding_is_damage(finding)) {
 			dump_error(binary->path, binary->member, finding->message);
 			whole = false;
-		} else if (pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA)) {
+		} else if (pgo_finding_is(finding, PGO_TAG_UNSUPPORTED_VERSION) ||
+			   pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA)) {
 			dump_warning(binary, finding->message);
 		}
 	}

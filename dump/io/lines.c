@@ -146,11 +146,5 @@ enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error
 	while (ret->length && is_trailing_blank(ret->text[ret->length - 1]))
 		ret->length--;
 	ret->text[ret->length] = '\0';
-	if (lines->number == 1 && !lines->is_log && strchr(ret->text, '\r')) {
-		(void)lines_fail(
-			lines, err,
-			"its lines end in a carriage return alone; save it with LF or CRLF");
-		return PGO_STEP_ERROR;
-	}
 	return PGO_STEP_ITEM;
 }

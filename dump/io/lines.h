@@ -15,7 +15,7 @@
 struct lines {
 	uint64_t number; /* of the line last returned, from 1 */
 	bool unended;	 /* that line is the file's last, and has no line end */
-	bool is_log;	 /* a program's output, where a NUL or a lone CR is no mistake */
+	bool is_log;	 /* a program's output, where a NUL is no mistake */
 
 	const struct file_type *type; /* for identify_explain, if reading fails */
 

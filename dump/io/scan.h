@@ -65,6 +65,16 @@ PGO_INLINE bool scan_decimal(char **at, uint64_t *ret)
 	return true;
 }
 
+/* The same, for text that must not change. */
+PGO_INLINE bool scan_const_decimal(const char **at, uint64_t *ret)
+{
+	char *p = (char *)*at;
+	bool found = scan_decimal(&p, ret);
+
+	*at = p;
+	return found;
+}
+
 /* A hexadecimal digit's value plus 1, or 0. */
 extern const uint8_t scan_hex_digits[256];
 

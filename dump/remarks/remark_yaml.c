@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "remarks/remark_yaml.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <yaml.h>
 
 #include "base/fail.h"
+#include "io/scan.h"
 #include "support/memory.h"
 
 enum {
@@ -99,30 +99,24 @@ static bool read_text(struct parser *p, const char *key, remark_text *ret)
 	return true;
 }
 
-static bool parse_unsigned(const char *text, uint64_t limit, uint64_t *ret)
-{
-	char *end;
-
-	if (!text || *text < '0' || *text > '9')
-		return false;
-	errno = 0;
-	*ret = strtoull(text, &end, 10);
-	return !errno && !*end && *ret <= limit;
-}
-
 static bool read_number(struct parser *p, const char *key, uint64_t limit, uint64_t *ret)
 {
-	return parse_unsigned(scalar(p), limit, ret) || fail(p, key, " is not a number in range");
+	const char *text = scalar(p);
+
+	if (!text || !scan_const_decimal(&text, ret) || *text || *ret > limit)
+		return fail(p, key, " is not a number in range");
+	return true;
 }
 
 /* Other passes have a cost too, which need not be a number. */
 static bool read_cost(struct parser *p, struct remark_cost *ret)
 {
-	const char *text = scalar(p);
-	bool negative = text && text[0] == '-';
+	const char *text = scalar(p) ? scalar(p) : "";
+	bool negative = text[0] == '-';
 	uint64_t magnitude;
 
-	if (parse_unsigned(negative ? text + 1 : text, INT32_MAX, &magnitude))
+	text += negative;
+	if (scan_const_decimal(&text, &magnitude) && !*text && magnitude <= INT32_MAX)
 		*ret = (struct remark_cost){ (int32_t)magnitude * (negative ? -1 : 1), true };
 	return skip_value(p);
 }

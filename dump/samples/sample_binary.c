@@ -29,6 +29,7 @@ enum section_type {
 /* The low half of a section's flags is common to all types; the high half is the type's own. */
 enum {
 	COMMON_COMPRESSED = 1,
+	COMMON_WITHOUT_INLINEES = 2,
 	SUMMARY_PARTIAL = 1,
 	SUMMARY_CONTEXT_SENSITIVE = 2,
 	SUMMARY_FLOW_SENSITIVE = 4,
@@ -36,6 +37,7 @@ enum {
 	SUMMARY_VTABLES = 32,
 	NAMES_MD5 = 1,
 	NAMES_FIXED_MD5 = 2,
+	NAMES_UNIQUE_SUFFIXES = 4,
 	METADATA_CHECKSUMS = 1,
 	METADATA_ATTRIBUTES = 2
 };
@@ -417,6 +419,39 @@ static bool read_compressed(struct reader *r, uint64_t type)
 	return ok;
 }
 
+/* A flag can change a section's layout, so one that we do not know rules out reading it. */
+static bool check_flags(uint64_t type, uint64_t flags, struct pgo_error *err)
+{
+	static const struct {
+		const char *name;
+		enum section_type type;
+		uint32_t flags;
+	} known[] = {
+		{ "summary", SECTION_SUMMARY,
+		  SUMMARY_PARTIAL | SUMMARY_CONTEXT_SENSITIVE | SUMMARY_FLOW_SENSITIVE |
+			  SUMMARY_PREINLINED | SUMMARY_VTABLES },
+		{ "name table", SECTION_NAMES,
+		  NAMES_MD5 | NAMES_FIXED_MD5 | NAMES_UNIQUE_SUFFIXES },
+		{ "symbol list", SECTION_SYMBOL_LIST, 0 },
+		{ "function metadata", SECTION_METADATA, METADATA_CHECKSUMS | METADATA_ATTRIBUTES },
+		{ "context table", SECTION_CONTEXTS, 0 },
+		{ "profile section", SECTION_RECORDS, 0 },
+	};
+
+	for (size_t i = 0; i < PGO_LENGTH(known); i++) {
+		uint64_t unknown = flags & ~((uint64_t)known[i].flags << 32 | COMMON_COMPRESSED |
+					     COMMON_WITHOUT_INLINEES);
+
+		if (type == known[i].type && unknown)
+			return pgo_fail(err, PGO_E_VERSION,
+					"the %s has the unsupported flags 0x%" PRIx64
+					", probably from a newer LLVM; convert the profile with "
+					"'llvm-profdata merge --sample --text'",
+					known[i].name, unknown);
+	}
+	return true;
+}
+
 /* `unclaimed` is the size of the file less that of the sections so far. */
 static bool read_section(struct reader *r, struct pgo_cursor *table, uint64_t *unclaimed)
 {
@@ -429,7 +464,7 @@ static bool read_section(struct reader *r, struct pgo_cursor *table, uint64_t *u
 		return false;
 	if (!size)
 		return true;
-	if (!pgo_seek(&file, "contents", offset) ||
+	if (!check_flags(type, flags, table->err) || !pgo_seek(&file, "contents", offset) ||
 	    !pgo_read_bytes(&file, "contents", size, &contents))
 		return false;
 	if (size > *unclaimed)

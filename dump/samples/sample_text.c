@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The text format. It takes all that LLVM does, and forgives the spacing that LLVM does not. */
+#include "io/scan.h"
 #include "samples/sample_file.h"
 #include "support/intern.h"
 #include "support/memory.h"
@@ -8,7 +9,7 @@ enum {
 	MAX_LINE_OFFSET = 0xffff
 };
 
-/* The part of a line that is still to be read. */
+/* The part of a line that is still to be read. `end` never points at a digit. */
 struct text {
 	const char *at, *end;
 };
@@ -33,20 +34,15 @@ static size_t length_of(struct text text)
 	return (size_t)(text.end - text.at);
 }
 
-static bool is_digit(char c)
+static void take_blanks(struct text *text)
 {
-	return c >= '0' && c <= '9';
-}
-
-static void skip_blanks(struct text *text)
-{
-	while (text->at < text->end && (*text->at == ' ' || *text->at == '\t'))
+	while (text->at < text->end && is_blank(*text->at))
 		text->at++;
 }
 
 static struct text trim(struct text text)
 {
-	skip_blanks(&text);
+	take_blanks(&text);
 	while (text.at < text.end && text.end[-1] == ' ')
 		text.end--;
 	return text;
@@ -60,28 +56,12 @@ PGO_INLINE bool take(struct text *text, const char *word)
 	return true;
 }
 
-/* False if there is no number, or it has more than 64 bits. */
-PGO_INLINE bool take_number(struct text *text, uint64_t *ret)
-{
-	const char *at = text->at;
-	uint64_t value = 0;
-
-	for (; at < text->end && is_digit(*at); at++)
-		if (__builtin_mul_overflow(value, 10, &value) ||
-		    __builtin_add_overflow(value, *at - '0', &value))
-			return false;
-	if (at == text->at)
-		return false;
-	text->at = at;
-	*ret = value;
-	return true;
-}
-
 PGO_INLINE bool take_location(struct text *text, struct sample_location *ret)
 {
 	uint64_t offset, discriminator = 0;
 
-	if (!take_number(text, &offset) || (take(text, ".") && !take_number(text, &discriminator)))
+	if (!scan_const_decimal(&text->at, &offset) ||
+	    (take(text, ".") && !scan_const_decimal(&text->at, &discriminator)))
 		return false;
 	*ret = (struct sample_location){ (uint32_t)offset, (uint32_t)discriminator };
 	return offset <= UINT32_MAX && discriminator <= UINT32_MAX;
@@ -104,7 +84,8 @@ static bool cut_last_number(struct text *text, uint64_t *ret)
 {
 	struct text field;
 
-	return cut_last_field(text, &field) && take_number(&field, ret) && !length_of(field);
+	return cut_last_field(text, &field) && scan_const_decimal(&field.at, ret) &&
+	       !length_of(field);
 }
 
 static uint32_t intern_name(struct pgo_names *names, struct text name)
@@ -155,7 +136,10 @@ static bool parse_context(struct text rest, bool without_callers, struct pgo_nam
 		struct text name = trim((struct text){ rest.at, end });
 		struct sample_location called_at = call;
 
-		if ((!cut_call(&name, &call) && end != rest.end) || !length_of(name))
+		/* As in LLVM, a frame without a location calls from line 0. */
+		if (!cut_call(&name, &call))
+			call = (struct sample_location){ 0 };
+		if (!length_of(name))
 			return pgo_fail(err, PGO_E_MALFORMED,
 					"expected a context such as main:3 @ caller:2.1 @ callee");
 		if (!without_callers)
@@ -224,8 +208,8 @@ static bool read_metadata(struct reader *r, struct text text)
 	uint64_t value = 0;
 
 	if (checksum || take(&text, "Attributes:")) {
-		skip_blanks(&text);
-		if (!take_number(&text, &value) || length_of(text) ||
+		take_blanks(&text);
+		if (!scan_const_decimal(&text.at, &value) || length_of(text) ||
 		    (!checksum && value > UINT32_MAX))
 			return fail_expecting(r, "one number after the colon");
 	} else if (take(&text, "Flat") && !length_of(text)) {
@@ -244,7 +228,7 @@ static bool read_metadata(struct reader *r, struct text text)
 
 static bool at_word_end(struct text text)
 {
-	return !length_of(text) || *text.at == ' ' || *text.at == '\t';
+	return !length_of(text) || is_blank(*text.at);
 }
 
 /* A name ends at the first ":COUNT" that ends a word. */
@@ -253,7 +237,8 @@ static bool take_pair(struct reader *r, struct text *text, struct sample_entry *
 	for (struct text rest = *text; (rest.at = memchr(rest.at, ':', length_of(rest)));) {
 		struct text name = { text->at, rest.at++ };
 
-		if (length_of(name) && take_number(&rest, &ret->count) && at_word_end(rest)) {
+		if (length_of(name) && scan_const_decimal(&rest.at, &ret->count) &&
+		    at_word_end(rest)) {
 			ret->name = intern_name(&r->profile->names, name);
 			*text = rest;
 			return true;
@@ -265,7 +250,7 @@ static bool take_pair(struct reader *r, struct text *text, struct sample_entry *
 static bool read_pairs(struct reader *r, struct text text, struct sample_entry entry)
 {
 	r->pairs.count = 0;
-	for (skip_blanks(&text); length_of(text); skip_blanks(&text)) {
+	for (take_blanks(&text); length_of(text); take_blanks(&text)) {
 		if (!take_pair(r, &text, &entry))
 			return fail_expecting(r, "NAME:COUNT, with a 64-bit count");
 		vec_push(&r->pairs, entry);
@@ -314,12 +299,12 @@ static bool read_located(struct reader *r, struct text text)
 		return fail_expecting(r, "OFFSET: or OFFSET.DISCRIMINATOR: after the indent");
 	if (entry.location.offset > MAX_LINE_OFFSET && !entry.location.discriminator)
 		return fail_expecting(r, "a line offset of at most 65535");
-	skip_blanks(&text);
+	take_blanks(&text);
 
 	struct text rest = text;
 
 	/* Digits and then a colon are an inlinee whose name is an MD5. */
-	if (take_number(&rest, &entry.count) && at_word_end(rest)) {
+	if (scan_const_decimal(&rest.at, &entry.count) && at_word_end(rest)) {
 		sample_body_add(&r->pending.body, entry);
 		entry.kind = ENTRY_TARGET;
 		return !length_of(rest) || read_pairs(r, rest, entry);
@@ -335,7 +320,7 @@ static bool read_line(struct reader *r, struct line line)
 {
 	struct text text = { line.text, line.text + line.length };
 
-	skip_blanks(&text);
+	take_blanks(&text);
 	if (!length_of(text) || *text.at == '#')
 		return true;
 

@@ -107,12 +107,25 @@ static bool check_source(const struct observed_source *source, const struct plac
 /* A trace that was cut between two lines contradicts few blocks, but by much. */
 static bool accept_balance(const struct trace *trace, struct balance balance, struct pgo_error *err)
 {
-	return trace->precision != TRACE_EXACT ||
-	       balance.missing <= balance.executions / EXACT_TOLERANCE ||
-	       pgo_fail(err, PGO_E_TRUNCATED,
+	if (trace->precision != TRACE_EXACT ||
+	    balance.missing <= (trace->unended ? 0 : balance.executions / EXACT_TOLERANCE))
+		return true;
+	return pgo_fail(err, PGO_E_TRUNCATED,
 			"the trace is truncated or of another build: %" PRIu64 " of its %" PRIu64
 			" block executions come from nowhere or lead nowhere",
 			balance.missing, balance.executions);
+}
+
+/* Executions and samples are on different scales, so the exact trace would swamp the other. */
+static bool accept_precision(const struct observed_counts *observed, bool sampled,
+			     struct pgo_error *err)
+{
+	if (!observed->sources.count || observed->sampled == sampled)
+		return true;
+	return pgo_fail(err, PGO_E_FORMAT,
+			"this trace is %s and the one before it is %s, so their counts cannot be "
+			"added; score them separately",
+			sampled ? "sampled" : "exact", sampled ? "exact" : "sampled");
 }
 
 static void merge_counts(struct pgo_count *sums, const struct pgo_count *counts, size_t first,
@@ -171,7 +184,8 @@ bool observed_counts_add_trace(struct observed_counts *observed, const struct cf
 
 		weigh_source(trace, &traced, balance, &source);
 		ok = check_source(&source, &placed, traced.ran, binary_path, err) &&
-		     accept_balance(trace, balance, err);
+		     accept_balance(trace, balance, err) &&
+		     accept_precision(observed, source.sampled, err);
 		if (ok)
 			merge(observed, cfg, &traced.flow, traced.covered, source);
 		trace_counts_deinit(&traced);

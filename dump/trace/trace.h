@@ -50,6 +50,8 @@ struct trace {
 	const char *format; /* its name, for people */
 	enum trace_addressing addressing;
 	enum trace_precision precision;
+	/* Its last count has no line end after it, so it may have lost digits. */
+	bool unended;
 	/* It can leave whole functions out, so silence about one does not mean that it was idle. */
 	bool partial;
 	/* Its transfers include falling through from one block to the next. */

@@ -71,6 +71,9 @@ static bool read_line(void *user, char *line)
 		return trace_fail(reader,
 				  "the trace is truncated or damaged: expected "
 				  "'KIND NAME OFFSET KIND NAME OFFSET MISPREDICTIONS COUNT'");
+	/* BOLT ends every line, and a cut count would pass for a smaller one. */
+	if (reader->lines->unended)
+		return trace_fail(reader, "the trace is truncated: its last line has no line end");
 	/* Only hardware knows of mispredictions. */
 	if (mispredictions)
 		reader->trace->precision = TRACE_SAMPLED;

@@ -6,14 +6,16 @@
 #include "trace/trace_read.h"
 
 enum {
-	TALLY_BITS = 13
+	TALLY_BITS = 13,
+	/* perf pads a task's number to at least this width. */
+	TASK_WIDTH = 5
 };
 
 /* Code that ran straight from `start` to `from`, and jumped to `to`. */
 struct tally {
 	uint64_t start, from, to;
 	address_space space;
-	uint32_t count;
+	uint64_t count;
 };
 
 struct reader {
@@ -22,6 +24,7 @@ struct reader {
 	struct pgo_error *err;
 	struct address_spaces spaces;
 	address_space space; /* of the sample being read */
+	uint64_t repeats;    /* how many samples it stands for */
 	bool has_runs;
 	/* Samples repeat a few runs over and over, so these are counted before they are placed. */
 	struct tally tallies[1 << TALLY_BITS];
@@ -196,11 +199,11 @@ static void count_run(struct reader *reader, struct branch older, struct branch 
 		return;
 	reader->has_runs = true;
 	if (tally->start != older.to || tally->from != newer.from || tally->to != newer.to ||
-	    tally->space != reader->space || tally->count == UINT32_MAX) {
+	    tally->space != reader->space) {
 		settle(reader, tally);
 		*tally = (struct tally){ older.to, newer.from, newer.to, reader->space };
 	}
-	tally->count++;
+	tally->count = pgo_add_sat(tally->count, reader->repeats);
 }
 
 static bool read_branches(struct reader *reader, char *at)
@@ -228,12 +231,29 @@ static bool is_branch(char *word)
 	       (*word == '/' || *word == '(');
 }
 
+/*
+ * In llvm-profgen's aggregated form, a number alone on a line is the next sample's repeat count.
+ * perf's own text can have a task there, if a sample starts with its call chain.
+ */
+static bool read_repeats(struct reader *reader, char *line)
+{
+	char *at = line;
+	address_space space;
+	uint64_t number;
+
+	if (!scan_decimal(&at, &number) || *at ||
+	    (at - line >= TASK_WIDTH && address_spaces_find(&reader->spaces, number, &space)))
+		return false;
+	reader->repeats = number;
+	return true;
+}
+
 static bool read_line(void *user, char *line)
 {
 	struct reader *reader = user;
 	char *start = skip_blanks(line), *at = start;
 
-	if (*start == '#')
+	if (*start == '#' || read_repeats(reader, line))
 		return true;
 	for (; *at && !is_branch(at); at = skip_blanks(skip_word(at)))
 		if (*at == *event_mark && scan_text(&at, event_mark))
@@ -245,7 +265,13 @@ static bool read_line(void *user, char *line)
 	/* With call chains, indented lines come between a sample's task and its branches. */
 	if ((at != start && *line != '\t') || !reader->space)
 		choose_space(reader, start, at);
-	return read_branches(reader, at);
+	if (!*at)
+		return true;
+
+	bool ok = read_branches(reader, at);
+
+	reader->repeats = 1;
+	return ok;
 }
 
 bool trace_perf_read(struct lines *lines, struct trace *trace, struct pgo_error *err)
@@ -255,6 +281,7 @@ bool trace_perf_read(struct lines *lines, struct trace *trace, struct pgo_error 
 	reader->lines = lines;
 	reader->trace = trace;
 	reader->err = err;
+	reader->repeats = 1;
 	trace->addressing = TRACE_FILE_OFFSETS;
 	trace->precision = TRACE_SAMPLED;
 

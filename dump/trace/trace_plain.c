@@ -99,6 +99,7 @@ static bool add(struct reader *reader, enum trace_kind kind, uint64_t a, uint64_
 	if (reader->counts == PGO_NO_INDEX)
 		reader->counts = trace_unplaced_object(reader->trace, reader->program);
 	trace_add(reader->trace, reader->counts, kind, a, b, count);
+	reader->trace->unended = reader->lines->unended;
 	return true;
 }
 

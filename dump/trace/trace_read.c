@@ -70,9 +70,6 @@ static const struct trace_format *recognise(struct pgo_bytes bytes, struct pgo_e
 	char *head = memcpy(memory_array(size + 1, 1), bytes.data, size);
 	const struct trace_format *format = NULL;
 
-	/* So that a file whose lines end in CR alone reaches lines_next, which names the cause. */
-	for (char *at = head; (at = strchr(at, '\r'));)
-		*at = '\n';
 	for (size_t i = 0; i < PGO_LENGTH(formats) && !format; i++)
 		if (has_signature(head, &formats[i]))
 			format = &formats[i];

@@ -5,6 +5,7 @@
 #include "elf/probes.h"
 #include "output/table.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 struct printer {
 	struct doc *doc;
@@ -50,6 +51,24 @@ static bool is_shown(const struct printer *p, const struct pgo_probe *probe)
 
 	return p->shown[probe->node] &&
 	       (!address.known || (probe->placed && probe->address == address.value));
+}
+
+static void note_missing_descriptors(const struct printer *p)
+{
+	const struct pgo_probe_tree *tree = &p->probes.tree;
+	struct pgo_map missing = { 0 };
+
+	for (size_t i = 0; i < tree->nodes.count; i++)
+		if (!pgo_probes_function(&p->probes, tree->nodes.items[i].guid))
+			must(pgo_map_insert(&missing, tree->nodes.items[i].guid, 0, 0));
+	doc_field(p->doc, "missing_probe_descriptors", NULL, cell_number(missing.count));
+	if (missing.count)
+		doc_heading(p->doc,
+			    "The section " PGO_PROBE_DESCRIPTOR_SECTION
+			    " is missing or lacks %s descriptor%s, so those functions are shown by "
+			    "their GUIDs.",
+			    SHOW_NUMBER(missing.count), plural(missing.count));
+	pgo_map_deinit(&missing);
 }
 
 static void print_descriptors(struct printer *p)
@@ -186,6 +205,7 @@ void probes_print(struct doc *doc, struct binary *binary)
 	else if (!p.probes.functions.count && !p.probes.tree.probes.count)
 		doc_heading(doc, "No pseudo probes: clang adds them with "
 				 "-fpseudo-probe-for-profiling");
+	note_missing_descriptors(&p);
 	select_nodes(&p);
 	/* CSV is for one table, whose rows hold what the descriptors say. */
 	if (doc->format != FORMAT_CSV)

@@ -63,7 +63,8 @@ bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag)
 bool pgo_finding_is_damage(const struct pgo_finding *finding)
 {
 	return pgo_finding_is(finding, PGO_TAG_MALFORMED_METADATA) ||
-	       pgo_finding_is(finding, PGO_TAG_UNSUPPORTED_VERSION);
+	       (pgo_finding_is(finding, PGO_TAG_UNSUPPORTED_VERSION) &&
+		finding->severity != PGO_SEVERITY_NOTE);
 }
 
 struct pgo_finding pgo_finding_of(enum pgo_tag tag, const char *problem)

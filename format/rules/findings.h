@@ -24,7 +24,7 @@ bool pgo_tag_is_hint(enum pgo_tag tag);
 
 bool pgo_finding_is(const struct pgo_finding *finding, enum pgo_tag tag);
 bool pgo_inventory_has(const struct pgo_inventory *inventory, enum pgo_tag tag);
-/* Whether it says that metadata could not be read. */
+/* Whether it says that metadata which the verdict needs could not be read. */
 bool pgo_finding_is_damage(const struct pgo_finding *finding);
 
 /* A finding of the tag's default severity, without advice. It borrows `problem`. */

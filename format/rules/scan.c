@@ -173,6 +173,18 @@ static void resolve_symbol(const struct scanner *s, uint32_t index, const char *
 		*name = s->inventory->functions.items[*found].name;
 }
 
+/* An old call graph is not damage, and the rest of the object can be judged without it. */
+static bool skip_call_graph(struct pgo_inventory *inventory, struct pgo_error *err)
+{
+	if (err->fault != PGO_E_VERSION)
+		return pgo_finding_add_damage(inventory, NULL, err);
+	if (!pgo_finding_add(inventory, PGO_TAG_UNSUPPORTED_VERSION, NULL, NULL, "%s",
+			     err->message))
+		return pgo_fail_nomem(err);
+	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
+	return true;
+}
+
 static bool read_calls(struct scanner *s, struct pgo_error *err)
 {
 	pgo_symbol_calls calls = { 0 };
@@ -181,7 +193,7 @@ static bool read_calls(struct scanner *s, struct pgo_error *err)
 	for (uint32_t i = 1; ok && i < s->obj->section_count; i++)
 		if (pgo_section_is_call_graph(&s->obj->sections[i]))
 			ok = pgo_call_graph_read(s->obj, i, &calls, err) ||
-			     pgo_finding_add_damage(s->inventory, NULL, err);
+			     skip_call_graph(s->inventory, err);
 	if (ok && calls.count)
 		ok = index_entries(s) || pgo_fail_nomem(err);
 	for (size_t i = 0; ok && i < calls.count; i++) {

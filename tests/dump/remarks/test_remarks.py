@@ -296,9 +296,24 @@ def test_bitstream_is_named_with_a_command_that_converts_it(tmp_path):
     assert totals(tmp_path) == totals(original)
 
 
+@pytest.mark.parametrize("build", [lambda: gtest_remarks("gtest-filepath.cc"),
+                                   lambda: inlining_optimized("-flto=thin")], ids=["c++", "lto"])
+def test_dropping_lines_before_libyaml_changes_nothing(build, tmp_path):
+    """One more space of indent is the same YAML, in which no line is recognised and dropped."""
+    for layout, indent in [("as-written", ""), ("indented", " ")]:
+        (tmp_path / layout).mkdir()
+        for path in build().glob("*.yaml"):
+            text = re.sub(r"^(?!---|\.\.\.)(?=.)", indent, path.read_text(), flags=re.M)
+            (tmp_path / layout / path.name).write_text(text)
+    for view in [[], ["--system-headers"], ["--history=*"]]:
+        fast = remarks(tmp_path / "as-written", view)
+        assert fast == remarks(tmp_path / "indented", view)
+        assert fast.get("misses") or fast["history"]
+
+
 @pytest.mark.parametrize("text, cause", [
     ("int main;\n", "line 1: expected a remark"),
-    (remark().replace("\n", "\r"), "carriage return"),
+    (remark().replace("\n", "\r"), "line 1: "),
     ("---\nkey: value\n...\n", "line 2: not a remark"),
     ("--- !Missed\nName: x\n...\n", "line 1: the remark has no Pass"),
     (remark() + remark(line="many"), "line 12: Line is not a number"),

@@ -309,6 +309,20 @@ def test_errors_give_the_place_and_the_cause(contents, message, write):
     assert re.search(f"profile.txt: .*{re.escape(message)}", error_of(write(contents)))
 
 
+def test_a_frame_without_a_line_reads_as_in_llvm(write, tmp_path):
+    profile = write("[top]:50:1\n 1: 50 mid:40\n[top:1 @ mid @ leaf]:40:40\n 0: 40\n")
+    assert text_of(profile) == text_of(to_binary(profile, tmp_path))
+    assert "[top:1 @ mid:0 @ leaf]" in text_of(profile)
+
+
+@pytest.mark.parametrize("byte", [0, 4], ids=["common", "own"])
+def test_a_section_with_an_unknown_flag_is_unsupported(byte, write, tmp_path):
+    contents = bytearray(to_binary(write(NESTED), tmp_path).read_bytes())
+    # The magic number, the version, the count of sections, one entry, and the second's type.
+    contents[9 + 1 + 8 + 32 + 8 + byte] |= 0x40
+    assert "the name table has the unsupported flags" in error_of(write(bytes(contents)))
+
+
 def test_a_cut_binary_profile_is_refused(write):
     whole = (calls_traced("cs") / "app.prof").read_bytes()
     for size in range(9, len(whole), len(whole) // 25):

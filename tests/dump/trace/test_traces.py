@@ -136,6 +136,17 @@ def test_call_chains_kernel_branches_and_a_header(subject, saved):
     assert true_blocks(report) == subject.blocks
 
 
+@pytest.mark.parametrize("chain", ["", "\t401136\n"])
+def test_repeat_counts_equal_repeated_samples(subject, saved, chain):
+    lines = subject.perf(fields="brstack").splitlines(True)
+    events = "".join(line for line in lines if "RECORD" in line)
+    samples = [(number % 4, line) for number, line in enumerate(lines) if "RECORD" not in line]
+    repeated = events + "".join(line * max(count, 1) for count, line in samples)
+    aggregated = events + "".join(f"{count or ''}\n{chain}{line}" for count, line in samples)
+    expected = true_blocks(score(subject.app, saved(repeated)))
+    assert true_blocks(score(subject.app, saved(aggregated))) == expected != subject.blocks
+
+
 def test_a_forked_process_inherits_its_mappings(subject, saved):
     text = subject.perf()
     start = text.index("\n", text.index("PERF_RECORD_MMAP2")) + 1
@@ -308,7 +319,7 @@ def test_text_as_it_may_be_saved(subject, callgrind, saved):
         for content in [windows, gzip.compress(text.encode())]:
             assert true_blocks(score(subject.app, saved(content))) == subject.blocks
         assert "UTF-16" in refusal(subject.app, saved(text.encode("utf-16")))
-        assert "carriage return" in refusal(subject.app, saved(text.replace("\n", "\r")))
+        assert refusal(subject.app, saved(text.replace("\n", "\r")))
     piped = score(subject.app, "/dev/stdin", input=subject.plain().upper())
     assert true_blocks(piped) == subject.blocks
 
@@ -333,6 +344,24 @@ def test_truncated_traces_are_refused(subject, callgrind, saved):
     subject.assert_exact(score(subject.app, saved("".join(promised))))
     assert "truncated" in refusal(subject.app, saved("".join(promised[:-1])))
     assert "truncated" in refusal(subject.app, saved("".join([header, owner, *lines[::2]])))
+
+
+def test_a_cut_inside_the_last_count_is_refused(subject, saved, tmp_path):
+    lines = bolt_trace(tmp_path, subject.app, "other").read_text().splitlines()
+    assert f"line {len(lines)}: the trace is truncated" in refusal(
+        subject.app, saved("\n".join(lines)))
+    header, owner, *lines = subject.plain(edges=False, blocks=subject.blocks).splitlines()
+    last = min((line for line in lines if int(line.split()[-1]) >= 10),
+               key=lambda line: int(line.split()[-1]))
+    lines.remove(last)
+    whole = "\n".join([header, owner, *subject.plain().splitlines()[2:], *lines, last])
+    subject.assert_exact(score(subject.app, saved(whole)))
+    assert "truncated" in refusal(subject.app, saved(whole[:-1]))
+
+
+def test_exact_and_sampled_traces_are_not_added(subject, callgrind, saved):
+    result = pgodump("accuracy", subject.app, callgrind, saved(subject.perf()), status=2)
+    assert "is sampled and the one before it is exact" in result.stderr
 
 
 def test_traces_of_another_build_are_refused(subject, callgrind, saved, tmp_path):

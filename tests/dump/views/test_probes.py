@@ -134,3 +134,12 @@ def test_stripped_damaged_and_missing(tmp_path):
                      status=1)
     assert "block" in result.stdout and re.search(r"\.pseudo_probe: offset 0x", result.stderr)
     assert PROBES in pgodump("--probes", words_objects() / "app").stdout
+
+
+def test_missing_descriptors_are_named(tmp_path):
+    app = build(tmp_path, CLANG)
+    assert dumped(app, "--probes")["missing_probe_descriptors"] == 0
+    guids = {probe["guid"] for probe in dumped(app, "--probes")["probes"]}
+    run("llvm-objcopy-22", "-R", ".pseudo_probe_desc", app)
+    assert dumped(app, "--probes")["missing_probe_descriptors"] == len(guids)
+    assert ".pseudo_probe_desc is missing" in pgodump("--probes", app).stdout
