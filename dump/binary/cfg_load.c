@@ -256,12 +256,14 @@ static bool check_usable(const struct cfg *cfg, struct pgo_error *err)
 			return pgo_fail(err, PGO_E_MALFORMED, "%s: %s", finding->tag,
 					finding->message);
 	}
-	return cfg->functions.count ||
-	       pgo_fail(err, PGO_E_FORMAT,
+	if (!cfg->functions.count)
+		return pgo_fail(
+			err, PGO_E_FORMAT,
 			"there is no block map with counts and probabilities; %scompile with %s",
 			pgo_object_is_stripped(cfg->binary->obj) ? "supply its debug file, or "
 								 : "",
 			PGO_MAP_FLAGS);
+	return true;
 }
 
 bool cfg_load(struct binary *binary, struct cfg *ret, struct pgo_error *err)

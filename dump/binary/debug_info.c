@@ -165,11 +165,13 @@ static bool is_live(const struct debug_info *info, uint64_t start, uint64_t end)
 static bool spend(struct debug_info *info, uint64_t bytes, struct pgo_error *err)
 {
 	info->bytes_read += bytes;
-	return info->bytes_read / MAX_DWARF_REREADING <= info->sections.size ||
-	       pgo_fail(err, PGO_E_LIMIT,
+	if (info->bytes_read / MAX_DWARF_REREADING > info->sections.size)
+		return pgo_fail(
+			err, PGO_E_LIMIT,
 			"line tables or range lists are shared beyond the limit of %d times the "
 			"size of the debug information",
 			MAX_DWARF_REREADING);
+	return true;
 }
 
 static bool add_ranges(struct debug_info *info, Dwarf_Die *entry, struct source_range range,
@@ -184,7 +186,9 @@ static bool add_ranges(struct debug_info *info, Dwarf_Die *entry, struct source_
 		if (is_live(info, range.start, range.end))
 			vec_push(ranges, range);
 	}
-	return next == 0 || fail_dwarf(err);
+	if (next != 0)
+		return fail_dwarf(err);
+	return true;
 }
 
 /* Names the function of the newest scope. Most scopes repeat a few inlined functions. */
@@ -268,7 +272,9 @@ static bool read_scopes(struct loader *loader, struct unit *unit, struct pgo_err
 			return false;
 	}
 	source_flatten(&loader->ranges);
-	return step == PGO_STEP_END || fail_dwarf(err);
+	if (step != PGO_STEP_END)
+		return fail_dwarf(err);
+	return true;
 }
 
 static bool read_lines(struct loader *loader, struct unit *unit, struct pgo_error *err)
@@ -384,7 +390,9 @@ static bool index_units(struct debug_info *info, struct pgo_error *err)
 		vec_push(&info->units, unit);
 	}
 	source_flatten(&info->map.units);
-	return result > 0 || fail_dwarf(err);
+	if (result <= 0)
+		return fail_dwarf(err);
+	return true;
 }
 
 /* With probes, the flow-sensitive passes leave DWARF alone, though they define their marker. */
@@ -409,7 +417,9 @@ static bool start(struct debug_info *info, struct pgo_error *err)
 		return false;
 	find_encoding(info->obj, &info->map);
 	info->dwarf = dwarf_begin_elf(info->elf, DWARF_C_READ, NULL);
-	return info->dwarf ? index_units(info, err) : fail_dwarf(err);
+	if (!info->dwarf)
+		return fail_dwarf(err);
+	return index_units(info, err);
 }
 
 /* Through a descriptor, as libdw looks for .dwo files beside the file that it refers to. */

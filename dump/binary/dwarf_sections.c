@@ -58,8 +58,9 @@ static bool replace(struct preparation *p, uint32_t index, struct pgo_bytes byte
 		views[i]->d_size = bytes.size;
 	}
 	header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
-	return gelf_update_shdr(section, &header) ||
-	       pgo_fail_libelf(p->err, p->obj->sections[index].name);
+	if (!gelf_update_shdr(section, &header))
+		return pgo_fail_libelf(p->err, p->obj->sections[index].name);
+	return true;
 }
 
 static const struct absolute_types *types_of(uint16_t machine)
@@ -106,9 +107,11 @@ static bool relocate(struct preparation *p, uint32_t index, struct pgo_bytes *by
 		pgo_arena_text(&p->sections->relocated, (const char *)bytes->data, bytes->size));
 	bool ok = pgo_relocations_read(p->obj, index, &relocations, p->err);
 
-	for (size_t i = 0; ok && i < relocations.count; i++)
-		ok = apply(p, types, &relocations.items[i], data, bytes->size) ||
-		     pgo_fail_within(p->err, "%s", p->obj->sections[index].name);
+	for (size_t i = 0; ok && i < relocations.count; i++) {
+		ok = apply(p, types, &relocations.items[i], data, bytes->size);
+		if (!ok)
+			pgo_error_prefix(p->err, "%s", p->obj->sections[index].name);
+	}
 	pgo_vec_deinit(&relocations);
 	bytes->data = data;
 	return ok;

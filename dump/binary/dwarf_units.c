@@ -118,7 +118,9 @@ static bool add_code(struct reader *r, Dwarf_Die *entry, uint64_t *bytes)
 		vec_push(&r->ranges, (struct range){ start, end });
 		*bytes = pgo_add_sat(*bytes, end - start);
 	}
-	return next == 0 || fail_dwarf(r);
+	if (next != 0)
+		return fail_dwarf(r);
+	return true;
 }
 
 static bool is_assembly(Dwarf_Die *root)
@@ -157,7 +159,9 @@ static bool read_roots(struct reader *r, Dwarf *dwarf)
 		vec_push(&r->units->list, unit);
 		vec_push(&r->roots, root);
 	}
-	return result > 0 || fail_dwarf(r);
+	if (result <= 0)
+		return fail_dwarf(r);
+	return true;
 }
 
 /* The total that a function's code belongs to, if its origin is outside its own unit; else NULL. */
@@ -202,7 +206,9 @@ static bool attribute_functions(struct reader *r, Dwarf_Die *parent, unsigned de
 		    depth < MAX_NAMESPACE_DEPTH && !attribute_functions(r, &entry, depth + 1, any))
 			return false;
 	}
-	return result > 0 || fail_dwarf(r);
+	if (result <= 0)
+		return fail_dwarf(r);
+	return true;
 }
 
 /*

@@ -353,7 +353,9 @@ bool line_table_read(const struct line_sections *sections, uint64_t offset, cons
 	bool ok = pgo_seek(&d.c, "line table", offset) && read_header(&d) && run_program(&d);
 
 	pgo_vec_deinit(&d.directories);
-	return ok || pgo_fail_within(err, ".debug_line");
+	if (!ok)
+		return pgo_fail_within(err, ".debug_line");
+	return true;
 }
 
 void line_table_deinit(struct line_table *table)

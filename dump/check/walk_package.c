@@ -41,11 +41,12 @@ struct stream {
 
 static bool check_room(const struct job *job, uint64_t size, struct pgo_error *err)
 {
-	return size <= job->max_unpacked - job->unpacked ||
-	       pgo_fail(err, PGO_E_LIMIT,
-			"unpacks to more than its limit of %" PRIu64
-			" bytes; see --max-member-size",
-			job->max_unpacked);
+	if (size > job->max_unpacked - job->unpacked)
+		return pgo_fail(err, PGO_E_LIMIT,
+				"unpacks to more than its limit of %" PRIu64
+				" bytes; see --max-member-size",
+				job->max_unpacked);
+	return true;
 }
 
 static bool charge(struct job *job, uint64_t size, struct pgo_error *err)
@@ -58,11 +59,12 @@ static bool charge(struct job *job, uint64_t size, struct pgo_error *err)
 
 static bool check_member_size(struct job *job, uint64_t size)
 {
-	return size <= job->walker->max_member_size ||
-	       pgo_fail(&job->err, PGO_E_LIMIT,
-			"is larger than the limit of %" PRIu64
-			" bytes for a member; see --max-member-size",
-			job->walker->max_member_size);
+	if (size > job->walker->max_member_size)
+		return pgo_fail(&job->err, PGO_E_LIMIT,
+				"is larger than the limit of %" PRIu64
+				" bytes for a member; see --max-member-size",
+				job->walker->max_member_size);
+	return true;
 }
 
 static enum pgo_step read_stream(void *user, struct pgo_bytes *ret, struct pgo_error *err)
@@ -267,9 +269,12 @@ static bool walk_debian(struct job *job, struct unpack *unpack, const struct wal
 		if (!read_head(&stream) || !walk_stream(&stream, place, EXPECT_PACKAGE, &known))
 			return false;
 	}
-	return step == PGO_STEP_END &&
-	       (has_data ||
-		pgo_fail(&job->err, PGO_E_TRUNCATED, "truncated: the package has no data.tar"));
+	if (step != PGO_STEP_END)
+		return false;
+	if (!has_data)
+		return pgo_fail(&job->err, PGO_E_TRUNCATED,
+				"truncated: the package has no data.tar");
+	return true;
 }
 
 static struct unpack *open_layer(struct stream *stream, enum unpack_format format)

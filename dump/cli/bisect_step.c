@@ -81,7 +81,9 @@ static bool build(struct bisect_step *step, const char *flags)
 
 	close(fd);
 	free(command);
-	return ran ? check_status(step, "build", status) : report(&err);
+	if (!ran)
+		return report(&err);
+	return check_status(step, "build", status);
 }
 
 bool bisect_step_build(struct bisect_step *step, uint32_t limit)
@@ -119,7 +121,9 @@ static bool record(struct bisect_step *step, const char *trace)
 		  recorder_run(&recording, &err);
 
 	close(fd);
-	return ok ? check_status(step, "run", recording.status) : report(&err);
+	if (!ok)
+		return report(&err);
+	return check_status(step, "run", recording.status);
 }
 
 static bool measure(const struct bisect_step *step, const char *trace, double *ret)

@@ -103,7 +103,9 @@ static bool promote(struct sample_profile *profile, const char *context, struct 
 				      "no such context; --function=NAME lists those of a function");
 	}
 	pgo_vec_deinit(&path);
-	return ok || pgo_fail_within(err, "--promote=%s", context);
+	if (!ok)
+		return pgo_fail_within(err, "--promote=%s", context);
+	return true;
 }
 
 static void cut_cold(struct sample_profile *profile, const struct settings *settings)

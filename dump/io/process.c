@@ -50,8 +50,10 @@ bool process_run(const char *const *arguments, struct process_output output, int
 		error = errno;
 	signal(SIGINT, on_interrupt);
 	*status = WIFSIGNALED(result) ? SIGNAL_STATUS_BASE + WTERMSIG(result) : WEXITSTATUS(result);
-	return !error ||
-	       pgo_fail(err, PGO_E_SYSTEM, "cannot run %s: %s", arguments[0], strerror(error));
+	if (error)
+		return pgo_fail(err, PGO_E_SYSTEM, "cannot run %s: %s", arguments[0],
+				strerror(error));
+	return true;
 }
 
 static char *resolve_program(const char *path)

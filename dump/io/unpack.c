@@ -71,7 +71,9 @@ static bool start_stream(struct unpack *unpack, struct pgo_error *err)
 	int result = archive_read_next_header(unpack->archive, &entry);
 
 	unpack->ended = result == ARCHIVE_EOF;
-	return unpack->ended || result == ARCHIVE_OK || fail_archive(unpack, err);
+	if (!unpack->ended && result != ARCHIVE_OK)
+		return fail_archive(unpack, err);
+	return true;
 }
 
 struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
@@ -167,10 +169,10 @@ static bool is_complete(struct unpack *unpack, struct pgo_error *err)
 {
 	if (unpack->source_error.fault)
 		return fail_archive(unpack, err);
-	return unpack->format != UNPACK_TAR ||
-	       archive_filter_bytes(unpack->archive, 0) >
-		       archive_read_header_position(unpack->archive) ||
-	       pgo_fail(err, PGO_E_TRUNCATED, "truncated: the tar file has no end marker");
+	if (unpack->format == UNPACK_TAR && archive_filter_bytes(unpack->archive, 0) <=
+						    archive_read_header_position(unpack->archive))
+		return pgo_fail(err, PGO_E_TRUNCATED, "truncated: the tar file has no end marker");
+	return true;
 }
 
 static int read_header(struct unpack *unpack, struct archive_entry **ret)

@@ -46,11 +46,12 @@ static bool read_file(const char *path, struct remark_log *log, struct pgo_error
 	if (!lines_open(&lines, path, err))
 		return false;
 
-	bool ok = lines_peek(&lines, strlen(MAGIC_BITSTREAM_REMARKS), &head, err) &&
-		  (pgo_bytes_start_with(head, MAGIC_BITSTREAM_REMARKS)
-			   ? refuse_bitstream(path, err)
-			   : remark_stream_read(&lines, remark_names_phase(path), log, err));
+	bool ok = lines_peek(&lines, strlen(MAGIC_BITSTREAM_REMARKS), &head, err);
 
+	if (ok && pgo_bytes_start_with(head, MAGIC_BITSTREAM_REMARKS))
+		ok = refuse_bitstream(path, err);
+	else if (ok)
+		ok = remark_stream_read(&lines, remark_names_phase(path), log, err);
 	if (!ok)
 		identify_explain(lines.type, FILE_REMARKS, err);
 	lines_deinit(&lines);
@@ -101,21 +102,30 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
 	return strverscmp((*a)->fts_name, (*b)->fts_name);
 }
 
+static bool read_tree(FTS *tree, const char *path, struct pgo_map *seen, struct remark_log *log,
+		      struct pgo_error *err)
+{
+	for (FTSENT *entry; (entry = fts_read(tree));)
+		if (!visit(entry, seen, log, err))
+			return pgo_fail_within(err, "%s", entry->fts_path);
+	/* At the end, fts_read sets errno to 0. */
+	if (errno)
+		return pgo_fail(err, PGO_E_SYSTEM, "%s: cannot read: %s", path, strerror(errno));
+	return true;
+}
+
 static bool read_path(char *path, struct pgo_map *seen, struct remark_log *log,
 		      struct pgo_error *err)
 {
 	FTS *tree =
 		fts_open((char *[]){ path, NULL },
 			 FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, compare_entries);
-	bool ok = true;
 
 	if (!tree)
-		return pgo_fail_errno(err, "cannot open") || pgo_fail_within(err, "%s", path);
-	for (FTSENT *entry; ok && (entry = fts_read(tree));)
-		ok = visit(entry, seen, log, err) || pgo_fail_within(err, "%s", entry->fts_path);
-	/* At the end, fts_read sets errno to 0. */
-	if (ok && errno)
-		ok = pgo_fail_errno(err, "cannot read") || pgo_fail_within(err, "%s", path);
+		return pgo_fail(err, PGO_E_SYSTEM, "%s: cannot open: %s", path, strerror(errno));
+
+	bool ok = read_tree(tree, path, seen, log, err);
+
 	fts_close(tree);
 	return ok;
 }
@@ -129,9 +139,12 @@ bool remark_file_read_paths(char *const *paths, size_t count, struct remark_log 
 	for (size_t i = 0; ok && i < count; i++)
 		ok = read_path(paths[i], &seen, log, err);
 	pgo_map_deinit(&seen);
-	return ok &&
-	       (log->files.count || pgo_fail(err, PGO_E_FORMAT,
-					     "%s: holds no optimisation records (*.opt.yaml); "
-					     "build with -fsave-optimization-record",
-					     paths[0]));
+	if (!ok)
+		return false;
+	if (!log->files.count)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"%s: holds no optimisation records (*.opt.yaml); "
+				"build with -fsave-optimization-record",
+				paths[0]);
+	return true;
 }

@@ -64,9 +64,10 @@ static bool take_line(struct splitter *s, struct line line, struct pgo_error *er
 		s->prefilter = (struct remark_prefilter){ 0 };
 		s->first_line = s->lines->number;
 	}
+	if (s->state == BETWEEN && is_comment_or_blank(line.text))
+		return true;
 	if (s->state == BETWEEN)
-		return is_comment_or_blank(line.text) ||
-		       lines_fail(s->lines, err, "expected a remark, such as \"--- !Passed\"");
+		return lines_fail(s->lines, err, "expected a remark, such as \"--- !Passed\"");
 	if (s->state == KEEPING && pgo_starts_with(line.text, "Pass: ") &&
 	    !strstr(line.text, "inline"))
 		s->state = SKIPPING;
@@ -85,7 +86,9 @@ bool remark_stream_read(struct lines *lines, enum phase phase, struct remark_log
 	while (step == PGO_STEP_ITEM && take_line(&s, line, err));
 	pgo_vec_deinit(&s.document);
 	vec_push(&log->files, (struct remark_file){ log->remarks.count, phase });
-	return step == PGO_STEP_END &&
-	       (s.state == BETWEEN ||
-		lines_fail(lines, err, "the last remark is cut short: no \"...\" ends it"));
+	if (step != PGO_STEP_END)
+		return false;
+	if (s.state != BETWEEN)
+		return lines_fail(lines, err, "the last remark is cut short: no \"...\" ends it");
+	return true;
 }

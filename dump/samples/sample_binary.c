@@ -413,8 +413,10 @@ static bool read_compressed(struct reader *r, uint64_t type)
 	bool ok = uncompress(data, &length, packed.data, packed.size) == Z_OK && length == size;
 
 	r->c = pgo_cursor_over((struct pgo_bytes){ data, length }, false, r->c.err);
-	ok = ok ? read_contents(r, type)
-		: pgo_fail(r->c.err, PGO_E_MALFORMED, "the compressed data is damaged");
+	if (ok)
+		ok = read_contents(r, type);
+	else
+		pgo_error_set(r->c.err, PGO_E_MALFORMED, "the compressed data is damaged");
 	free(data);
 	return ok;
 }

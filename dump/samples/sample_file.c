@@ -25,9 +25,11 @@ static bool read_any(struct sample_profile *profile, struct lines *file,
 
 static bool check_alike(bool this, bool earlier, const char *kind, struct pgo_error *err)
 {
-	return this == earlier ||
-	       pgo_fail(err, PGO_E_FORMAT, "is %s%s, so it cannot be added to a profile that is%s",
-			this ? "" : "not ", kind, this ? " not" : "");
+	if (this != earlier)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"is %s%s, so it cannot be added to a profile that is%s",
+				this ? "" : "not ", kind, this ? " not" : "");
+	return true;
 }
 
 static bool add_traits(struct sample_traits *sum, struct sample_traits traits,

@@ -88,10 +88,11 @@ void sample_profile_deinit(struct sample_profile *profile)
 
 bool sample_profile_check_one_build(const struct sample_profile *profile, struct pgo_error *err)
 {
-	return profile->tree.conflict == PGO_NO_INDEX ||
-	       pgo_fail(err, PGO_E_MALFORMED,
-			"%s has two probe checksums: the samples are from different builds",
-			pgo_names_text(&profile->names, profile->tree.conflict));
+	if (profile->tree.conflict != PGO_NO_INDEX)
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"%s has two probe checksums: the samples are from different builds",
+				pgo_names_text(&profile->names, profile->tree.conflict));
+	return true;
 }
 
 static size_t strip_suffix(const char *symbol, size_t length, const char *suffix)

@@ -37,7 +37,9 @@ bool recorder_strip_debug(const char *from, const char *to, struct pgo_error *er
 	if (!process_run(objcopy, (struct process_output){ STDERR_FILENO, STDERR_FILENO }, &status,
 			 err))
 		return false;
-	return !status || pgo_fail(err, PGO_E_SYSTEM, "objcopy could not strip %s", from);
+	if (status)
+		return pgo_fail(err, PGO_E_SYSTEM, "objcopy could not strip %s", from);
+	return true;
 }
 
 /* An option that names a file for each process. Valgrind expands every "%". To be freed. */
@@ -126,10 +128,12 @@ static bool attempt_with_copy(struct recording *recording, const char *program,
 		return false;
 	recording->stripped = true;
 
-	bool ok = recorder_strip_debug(program, copy, err) &&
-		  (!chmod(copy, S_IRWXU) || pgo_fail_errno(err, copy)) &&
-		  attempt(recording, (struct substitute){ copy, program }, failure, err);
+	bool ok = recorder_strip_debug(program, copy, err);
 
+	if (ok && chmod(copy, S_IRWXU) != 0)
+		ok = pgo_fail_errno(err, copy);
+	if (ok)
+		ok = attempt(recording, (struct substitute){ copy, program }, failure, err);
 	unlink(copy);
 	free(copy);
 	return ok;

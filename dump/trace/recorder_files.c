@@ -172,11 +172,11 @@ bool recorder_merge_parts(const char *directory, struct substitute substitute,
 	recording->lost = list_files(directory, RECORDER_PART, &parts);
 	recording->parts = parts.count;
 
-	bool ok = parts.count ? write_trace(&parts, substitute, recording->trace_path, err)
-			      : pgo_fail(err, PGO_E_SYSTEM,
-					 "valgrind ended with status %d and wrote no trace",
-					 recording->status);
+	bool ok = parts.count && write_trace(&parts, substitute, recording->trace_path, err);
 
+	if (!parts.count)
+		pgo_error_set(err, PGO_E_SYSTEM, "valgrind ended with status %d and wrote no trace",
+			      recording->status);
 	free_paths(&parts);
 	return ok;
 }

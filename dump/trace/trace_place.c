@@ -289,10 +289,12 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 		return pgo_fail(err, PGO_E_FORMAT,
 				"the trace is of another build: it has build ID %s, and %s has %s",
 				other_build_id, basename(path), build_id);
-	return found ||
-	       pgo_fail(err, PGO_E_FORMAT,
+	if (!found)
+		return pgo_fail(
+			err, PGO_E_FORMAT,
 			"the trace is of another build or program: nothing in it matches %s",
 			basename(path));
+	return true;
 }
 
 bool trace_place(const struct trace *trace, const struct cfg *cfg, const char *path,

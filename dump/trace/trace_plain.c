@@ -175,8 +175,10 @@ bool trace_plain_read(struct lines *lines, struct trace *trace, struct pgo_error
 
 	if (!trace_each_line(lines, read_line, &reader, err))
 		return false;
-	return reader.records >= reader.promised_records ||
-	       pgo_fail(err, PGO_E_TRUNCATED,
-			"the trace is truncated: it has %" PRIu64 " of its %" PRIu64 " records",
-			reader.records, reader.promised_records);
+	if (reader.records < reader.promised_records)
+		return pgo_fail(err, PGO_E_TRUNCATED,
+				"the trace is truncated: it has %" PRIu64 " of its %" PRIu64
+				" records",
+				reader.records, reader.promised_records);
+	return true;
 }

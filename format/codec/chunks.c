@@ -157,9 +157,11 @@ static bool read_chunk(struct pgo_cursor *c, const struct pgo_chunk_layout *layo
 		inside.at += payload.size ? payload.size - 1 : 0;
 		return pgo_read_string(&inside, "strings", &last);
 	}
-	return !(flags & PGO_CHUNK_ESSENTIAL) ||
-	       pgo_fail_field(c->err, PGO_E_VERSION, start, "chunk tag",
-			      "\"%.4s\" is essential, and newer than this reader", tag.data);
+	if (flags & PGO_CHUNK_ESSENTIAL)
+		return pgo_fail_field(c->err, PGO_E_VERSION, start, "chunk tag",
+				      "\"%.4s\" is essential, and newer than this reader",
+				      tag.data);
+	return true;
 }
 
 bool pgo_chunks_open(struct pgo_bytes bytes, const struct pgo_chunk_layout *layout,

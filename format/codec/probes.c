@@ -30,7 +30,9 @@ static bool start_run(struct pgo_probe_tree *tree, struct pgo_probe_run run, str
 	    !tree->runs.items[tree->runs.count - 1].probe_count)
 		tree->runs.count--;
 	run.first_probe = (uint32_t)tree->probes.count;
-	return pgo_vec_push(&tree->runs, run) || pgo_fail_nomem(err);
+	if (!pgo_vec_push(&tree->runs, run))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 /* Yields the probe's distance from the origin of the last run, which it may have started. */
@@ -74,7 +76,9 @@ static bool read_probe(struct pgo_cursor *c, struct pgo_probe_tree *tree, uint32
 	if (kind & KIND_SENTINEL)
 		return true;
 	tree->runs.items[tree->runs.count - 1].probe_count++;
-	return pgo_vec_push(&tree->probes, probe) || pgo_fail_nomem(c->err);
+	if (!pgo_vec_push(&tree->probes, probe))
+		return pgo_fail_nomem(c->err);
+	return true;
 }
 
 /* A node whose inlinees are being read. */

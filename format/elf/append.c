@@ -40,7 +40,9 @@ static bool copy_bytes(struct composer *a, struct pgo_writer *w, uint64_t offset
 		return false;
 	w->big_endian = a->obj->target.big_endian;
 	pgo_write_bytes(w, bytes.data, bytes.size);
-	return !w->failed || pgo_fail_nomem(err);
+	if (w->failed)
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 static uint64_t add_contents(struct composer *a, struct pgo_bytes contents)

@@ -106,7 +106,9 @@ static bool read_name(struct pgo_archive *archive, const struct header *header,
 	if (name.size && name.data[name.size - 1] == '/')
 		name.size--;
 	member->name = pgo_arena_text(&archive->arena, (const char *)name.data, name.size);
-	return member->name || pgo_fail_nomem(err);
+	if (!member->name)
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 /* A relative name starts from the archive's directory. */
@@ -119,7 +121,9 @@ static bool locate_thin_member(struct pgo_archive *archive, struct pgo_member *m
 	member->offset = 0;
 	member->path =
 		pgo_arena_printf(&archive->arena, "%.*s%s", directory, archive->path, member->name);
-	return member->path || pgo_fail_nomem(err);
+	if (!member->path)
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 /* Reads what is at archive->at. The archive's own tables are left without a name. */
@@ -175,10 +179,13 @@ static bool find_nested(struct pgo_archive *nested, uint64_t header, struct pgo_
 	if (pgo_archive_next(nested, ret, err) == PGO_STEP_ERROR)
 		return false;
 	nested->at = (size_t)PGO_MIN(header, nested->bytes.size);
-	return read_entry(nested, ret, err) &&
-	       (ret->name || pgo_fail(err, PGO_E_MALFORMED,
-				      "the nested archive has changed: it has no member at 0x%llx",
-				      (unsigned long long)header));
+	if (!read_entry(nested, ret, err))
+		return false;
+	if (!ret->name)
+		return pgo_fail(err, PGO_E_MALFORMED,
+				"the nested archive has changed: it has no member at 0x%llx",
+				(unsigned long long)header);
+	return true;
 }
 
 static bool read_nested(struct pgo_archive *archive, struct pgo_member *member,

@@ -142,7 +142,11 @@ static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struc
 	for (uint32_t i = 1; i < count; i++)
 		if (!read_section_header(obj, i, names, err))
 			return false;
-	return check_overlap(obj, err) && (index_sections(obj) || pgo_fail_nomem(err));
+	if (!check_overlap(obj, err))
+		return false;
+	if (!index_sections(obj))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 /* Short of memory to convert or align a section, libelf can give it as empty. */

@@ -60,7 +60,9 @@ static bool add_origin(struct origins *origins, const char *name, struct origin 
 		       struct pgo_error *err)
 {
 	origin.guid = pgo_hash_guid(name, strlen(name));
-	return pgo_vec_push(&origins->list, origin) || pgo_fail_nomem(err);
+	if (!pgo_vec_push(&origins->list, origin))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 static bool add_symbols(struct pgo_object *obj, struct origins *origins, struct pgo_error *err)

@@ -70,7 +70,9 @@ static bool load_functions(struct pgo_object *obj, struct pgo_probes *probes, st
 	for (size_t i = 0; stored && i < descriptors.count; i++)
 		stored = add_function(probes, &descriptors.items[i]);
 	pgo_vec_deinit(&descriptors);
-	return stored ? whole : pgo_fail_nomem(err);
+	if (!stored)
+		return pgo_fail_nomem(err);
+	return whole;
 }
 
 static bool load_section(struct pgo_object *obj, uint32_t index, struct pgo_probe_tree *tree,
@@ -82,8 +84,10 @@ static bool load_section(struct pgo_object *obj, uint32_t index, struct pgo_prob
 	if (!open_section(obj, index, &c, err))
 		return false;
 
-	bool whole = pgo_probe_tree_decode(&c, tree) || pgo_fail_within(err, PGO_PROBE_SECTION);
+	bool whole = pgo_probe_tree_decode(&c, tree);
 
+	if (!whole)
+		pgo_error_prefix(err, PGO_PROBE_SECTION);
 	return pgo_probes_place_absolute(obj, index, tree, first_run, err) && whole;
 }
 

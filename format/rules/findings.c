@@ -169,8 +169,9 @@ bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *functio
 	if (err->fault == PGO_E_NOMEM)
 		return false;
 	inventory->damaged = true;
-	return pgo_finding_add(inventory, tag, NULL, function, "%s", err->message) ||
-	       pgo_fail_nomem(err);
+	if (!pgo_finding_add(inventory, tag, NULL, function, "%s", err->message))
+		return pgo_fail_nomem(err);
+	return true;
 }
 
 void pgo_finding_write_text(struct pgo_out *out, const char *path,
