@@ -39,6 +39,18 @@ the dashes and with a blank for the first *=*; there *#* begins a comment.
 	At least _X_, such as 90% or 0.9, of the code of each of these files, or
 	of all, must have a profile.
 
+*--min-matched-share*='_X_ [_GLOB_]'
+	At least _X_ of the profile's weight must have been accepted by the
+	compiler, for each of these files or for all.
+
+*--require-ran*='_FUNCTION_ [_GLOB_]'
+	A function whose symbol matches the glob _FUNCTION_ must have a profile,
+	and have run in training.
+
+*--min-executions*='_N_ [_GLOB_]'
+	Training must have run at least _N_ blocks of each of these files, or of
+	all.
+
 *--severity*=_TAG_=error|warning|note
 	Change the severity of _TAG_.
 

@@ -266,7 +266,8 @@ static void judge_files(struct check_report *report, struct pgo_policy *policy)
 	for (size_t i = 0; i < report->cases.count; i++) {
 		struct check_case *item = &report->cases.items[i];
 		const struct checked_file *file = item->file;
-		struct pgo_judged judged = { file->name.path, file->name.shown, file->is_linked };
+		struct pgo_judged judged = { file->name.path, file->name.shown, file->is_linked,
+					     item->debug ? item->debug->ran : file->ran };
 
 		gather_findings(report, item);
 		weigh_missing_profiles(&report->scratch, item,

@@ -99,6 +99,18 @@ static void keep_if_supplement(struct check_inputs *inputs, struct pgo_object *o
 				      bytes });
 }
 
+/* Only what the policy asks of the functions is kept. */
+static void find_functions(struct check_inputs *inputs, const struct pgo_inventory *inventory,
+			   struct checked_file *file)
+{
+	if (!inputs->policy || !inputs->policy->function_rules)
+		return;
+	if (!file->ran)
+		file->ran = must_have(pgo_arena_alloc(
+			&inputs->arena, inputs->policy->function_rules, sizeof(*file->ran)));
+	pgo_policy_find_functions(inputs->policy, inventory, file->ran);
+}
+
 void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 			  struct checked_file *file)
 {
@@ -113,6 +125,7 @@ void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 	file->has_code = has_code(obj);
 	file->metadata = metadata_level_of(obj, inventory);
 	file->totals = inventory->totals;
+	find_functions(inputs, inventory, file);
 	file->build_id = check_inputs_keep(inputs, obj->build_id);
 	file->code_hash = code_hash_of(obj, file->metadata);
 	if (file->metadata == METADATA_MAP)
@@ -159,6 +172,22 @@ void check_inputs_note_bitcode(struct check_inputs *inputs, struct checked_file 
 	archive->has_code = archive->has_bitcode = true;
 }
 
+/* No link has chosen among the copies of an inline function, so each counts. */
+static void add_weights(struct pgo_totals *sum, const struct pgo_totals *member)
+{
+	if (sum->profile_kind <= PGO_KIND_NONE)
+		sum->profile_kind = PGO_MAX(sum->profile_kind, member->profile_kind);
+	sum->weighed |= member->weighed;
+	sum->accepted_weight = pgo_add_sat(sum->accepted_weight, member->accepted_weight);
+	sum->discarded_weight = pgo_add_sat(sum->discarded_weight, member->discarded_weight);
+	sum->unverified_weight =
+		pgo_add_sat(sum->unverified_weight,
+			    member->weighed ? member->unverified_weight : member->executions.value);
+	sum->lost_functions += member->lost_functions;
+	sum->executions.known |= member->executions.known;
+	sum->executions.value = pgo_add_sat(sum->executions.value, member->executions.value);
+}
+
 void check_inputs_examine_member(struct check_inputs *inputs, struct pgo_object *obj,
 				 const char *member, struct checked_file *archive)
 {
@@ -167,7 +196,10 @@ void check_inputs_examine_member(struct check_inputs *inputs, struct pgo_object 
 
 	begin_member(inputs, archive);
 	file.record = archive->record;
+	file.ran = archive->ran;
 	check_inputs_examine(inputs, obj, &file);
+	archive->ran = file.ran;
+	add_weights(&archive->totals, &file.totals);
 	archive->has_code |= file.has_code;
 	archive->finding_count += file.finding_count;
 	archive->metadata = PGO_MAX(archive->metadata, file.metadata);

@@ -7,6 +7,7 @@
 #include "binary/build_record.h"
 #include "codec/inventory.h"
 #include "elf/object.h"
+#include "rules/policy.h"
 
 /* How much a file tells, from least to most. */
 enum metadata_level {
@@ -35,6 +36,7 @@ struct checked_file {
 	enum metadata_level metadata;
 	struct pgo_totals totals;
 	const char *instrumentation; /* see pgo_instrumentation_find */
+	enum pgo_ran *ran;	     /* see pgo_policy_find_functions */
 	size_t first_finding, finding_count;
 	struct build_record *record; /* the names of a hard-linked file share one */
 
@@ -63,6 +65,7 @@ struct supplement {
 
 /* Zeroed, it is empty. */
 struct check_inputs {
+	const struct pgo_policy *policy; /* borrowed, or NULL */
 	PGO_VEC(struct checked_file) files;
 	PGO_VEC(struct pgo_finding) findings;
 	PGO_VEC(struct hard_link) hard_links;

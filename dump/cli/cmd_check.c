@@ -9,6 +9,7 @@
 
 struct settings {
 	string_list policies, profiles, link_checks, shares, severities, overrides, exclusions;
+	string_list matched_shares, functions, executions;
 	string_list fail_on, debug_packages, debug_directories, explanations;
 	struct pgo_count max_member_size;
 	bool verbose, quiet, list_tags;
@@ -24,6 +25,12 @@ static const struct cli_option options[] = {
 	  "these files, or all, must have passed the link-time check" },
 	{ "min-profiled-share", 0, OPTION_LIST, AT(shares), "'X [GLOB]'",
 	  "this much of each file's code, such as 90%, must have a profile" },
+	{ "min-matched-share", 0, OPTION_LIST, AT(matched_shares), "'X [GLOB]'",
+	  "this much of the profile's weight must have been accepted" },
+	{ "require-ran", 0, OPTION_LIST, AT(functions), "'FUNCTION [GLOB]'",
+	  "such a function must have a profile, and have run in training" },
+	{ "min-executions", 0, OPTION_LIST, AT(executions), "'N [GLOB]'",
+	  "training must have run at least N blocks of each file" },
 	{ "severity", 0, OPTION_LIST, AT(severities), "TAG=LEVEL",
 	  "make TAG an error, a warning or a note" },
 	{ "override", 0, OPTION_LIST, AT(overrides), "'TAG GLOB REASON'",
@@ -165,7 +172,7 @@ static enum check_notes notes_to_show(const struct settings *settings)
 
 static int check(struct cli *cli, const struct settings *settings, struct pgo_policy *policy)
 {
-	struct check_inputs inputs = { 0 };
+	struct check_inputs inputs = { .policy = policy };
 
 	collect(cli, settings, policy, &inputs);
 

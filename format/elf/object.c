@@ -64,6 +64,20 @@ static void sort_by_address(struct pgo_object *obj, uint32_t *sections, size_t c
 		qsort_r(sections, count, sizeof(*sections), by_address, obj->sections);
 }
 
+static bool code_overlaps(const struct pgo_object *obj)
+{
+	uint64_t end = 0;
+
+	for (size_t i = 0; i < obj->code.count; i++) {
+		const struct pgo_section *section = &obj->sections[obj->code.items[i]];
+
+		if (section->size && section->address < end)
+			return true;
+		end = PGO_MAX(end, pgo_add_sat(section->address, section->size));
+	}
+	return false;
+}
+
 /* The addresses of .tbss are those of whatever follows it. */
 static bool takes_up_addresses(const struct pgo_object *obj, const struct pgo_section *section)
 {
@@ -93,6 +107,7 @@ static bool index_sections(struct pgo_object *obj)
 	}
 	sort_by_address(obj, obj->code.items, obj->code.count);
 	sort_by_address(obj, obj->loaded.items, obj->loaded.count);
+	obj->has_overlays = !pgo_object_is_relocatable(obj) && code_overlaps(obj);
 	return true;
 }
 
@@ -274,6 +289,11 @@ uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)
 	return 0;
 }
 
+/* Of the code sections that start at or before an address, this many are tried. */
+enum {
+	MAX_OVERLAYS = 256
+};
+
 struct section_key {
 	const struct pgo_section *sections;
 	uint64_t address;
@@ -302,7 +322,18 @@ static uint32_t find_section(const struct pgo_object *obj, const uint32_t *sorte
 
 uint32_t pgo_code_section_at(const struct pgo_object *obj, uint64_t address)
 {
-	return find_section(obj, obj->code.items, obj->code.count, address);
+	uint32_t found = find_section(obj, obj->code.items, obj->code.count, address);
+
+	if (found || !obj->has_overlays)
+		return found;
+
+	/* The last overlay to start may be shorter than those before it. */
+	struct section_key key = { obj->sections, address };
+	size_t end = pgo_vec_lower_bound(&obj->code, &key, starts_by);
+
+	for (size_t tried = 0; !found && tried < PGO_MIN(end, MAX_OVERLAYS); tried++)
+		found = find_section(obj, obj->code.items + end - 1 - tried, 1, address);
+	return found;
 }
 
 uint32_t pgo_section_at(const struct pgo_object *obj, uint64_t address)

@@ -51,6 +51,7 @@ struct pgo_object {
 	PGO_VEC(uint32_t) maps;	  /* the block map sections */
 	PGO_VEC(uint32_t) code;	  /* the allocated, executable sections, by address */
 	PGO_VEC(uint32_t) loaded; /* in a linked file, all allocated sections, by address */
+	bool has_overlays;	  /* in a linked file, code sections that share addresses */
 
 	/* See elf/symbols.h. */
 	bool symbols_loaded;

@@ -140,6 +140,26 @@ static uint32_t symbol_of(const struct pgo_reader *reader, const struct pgo_rang
 			      : PGO_NO_INDEX;
 }
 
+/* Overlays share their addresses, so there a function is told from the others by its size. */
+static uint32_t symbol_in_overlay(const struct pgo_object *obj, uint32_t first,
+				  struct pgo_range *range)
+{
+	static const unsigned max_aliases = 256;
+	uint32_t index = first == PGO_NO_INDEX ? 0 : first;
+
+	for (unsigned tried = 0; index && tried < max_aliases; tried++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[index];
+
+		if (symbol->size == range->size &&
+		    pgo_section_is_code(&obj->sections[symbol->section])) {
+			range->section = symbol->section;
+			return index;
+		}
+		index = symbol->next_alias;
+	}
+	return first;
+}
+
 static const char *name_of(const struct pgo_reader *reader, uint32_t symbol)
 {
 	return symbol == PGO_NO_INDEX ? NULL : reader->obj->symbols.items[symbol].name;
@@ -210,6 +230,9 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 		locate(reader, &buffer->ranges.items[i]);
 	if (buffer->ranges.count)
 		record->symbol = symbol_of(reader, &buffer->ranges.items[0]);
+	if (ok && reader->obj->has_overlays)
+		record->symbol =
+			symbol_in_overlay(reader->obj, record->symbol, &buffer->ranges.items[0]);
 	record->name = name_of(reader, record->symbol);
 	record->map = reader->map;
 	if (ok && check_relocated(reader, err))

@@ -15,11 +15,15 @@ static struct pgo_unit_match unpack(uint64_t value)
 					(uint32_t)(value >> 32) };
 }
 
-/* clang's front end gives no counters to much inline code, such as that of system headers. */
+/*
+ * clang's front end gives no counters to much inline code, such as that of system headers, and GCC
+ * writes those of an inline function only for the copy that the training build kept.
+ */
 static enum pgo_outcome outcome_of(const struct pgo_unit *unit,
 				   const struct pgo_unit_function *function)
 {
-	if (function->outcome == PGO_OUTCOME_ABSENT && unit->profile.kind == PGO_KIND_FRONT_END &&
+	if (function->outcome == PGO_OUTCOME_ABSENT &&
+	    (unit->profile.kind == PGO_KIND_FRONT_END || unit->profile.kind == PGO_KIND_GCOV) &&
 	    (function->flags & PGO_UNIT_FUNCTION_WEAK))
 		return PGO_OUTCOME_EXEMPT;
 	return function->outcome;

@@ -35,8 +35,7 @@ void pgo_checker_check_numbers(struct pgo_checker *checker);
 struct pgo_block_flow {
 	double inflow;
 	uint32_t predecessors;
-	uint32_t listed_by; /* the last block that named it as a successor, plus 1 */
-	uint32_t next;	    /* in the list of blocks to visit */
+	uint32_t next; /* in the list of blocks to visit */
 	bool reached;
 };
 

@@ -2,9 +2,8 @@
 /* Applies a policy to a file's totals and findings. False means that memory ran out. */
 #include "rules/policy.h"
 
-#include <math.h>
-
 #include "rules/glob.h"
+#include "rules/requirements.h"
 
 static bool fits_file(const char *glob, const struct pgo_judged *file)
 {
@@ -49,7 +48,9 @@ bool pgo_policy_excludes(struct pgo_policy *policy, const struct pgo_judged *fil
 /* The requirements of every rule that matches a file. */
 struct demands {
 	bool profile, link_check;
-	double share;
+	double profiled_share, matched_share;
+	uint64_t executions;
+	bool functions;
 };
 
 static struct demands demands_on(struct pgo_policy *policy, const struct pgo_judged *file)
@@ -65,91 +66,61 @@ static struct demands demands_on(struct pgo_policy *policy, const struct pgo_jud
 		rule->used = true;
 		demands.profile |= rule->kind == PGO_RULE_PROFILE;
 		demands.link_check |= rule->kind == PGO_RULE_LINK_CHECK;
-		demands.share = PGO_MAX(demands.share, rule->share);
+		demands.functions |= rule->kind == PGO_RULE_RAN;
+		demands.executions = PGO_MAX(demands.executions, rule->executions);
+		if (rule->kind == PGO_RULE_SHARE)
+			demands.profiled_share = PGO_MAX(demands.profiled_share, rule->share);
+		if (rule->kind == PGO_RULE_MATCHED_SHARE)
+			demands.matched_share = PGO_MAX(demands.matched_share, rule->share);
 	}
 	return demands;
 }
 
-/* A link under the same policy has stored the same finding. */
-PGO_PRINTF(3, 4)
-static bool add_once(struct pgo_inventory *inventory, enum pgo_tag tag, const char *format, ...)
+void pgo_policy_find_functions(const struct pgo_policy *policy,
+			       const struct pgo_inventory *inventory, enum pgo_ran *ran)
 {
-	size_t count = inventory->findings.count;
-	va_list args;
+	for (size_t i = 0; policy->function_rules && i < policy->rules.count; i++) {
+		const struct pgo_rule *rule = &policy->rules.items[i];
 
-	va_start(args, format);
+		if (rule->kind != PGO_RULE_RAN)
+			continue;
 
-	bool ok = pgo_finding_vadd(inventory, tag, NULL, NULL, format, args);
+		enum pgo_ran found = pgo_find_ran(inventory, rule->function);
 
-	va_end(args);
-	for (size_t i = 0; ok && i < count; i++) {
-		struct pgo_finding *findings = inventory->findings.items;
-
-		if (pgo_finding_is(&findings[i], tag) &&
-		    pgo_starts_with(findings[i].message, findings[count].message)) {
-			findings[i] = findings[count];
-			inventory->findings.count = count;
-			break;
-		}
+		ran[rule->function_rule] = PGO_MAX(ran[rule->function_rule], found);
 	}
-	return ok;
 }
 
-static bool require_link_check(struct pgo_inventory *inventory)
+static bool require_functions(struct pgo_policy *policy, const struct pgo_judged *file,
+			      struct pgo_inventory *inventory)
 {
-	if (inventory->totals.verdict == PGO_VERDICT_FAIL)
-		return add_once(inventory, PGO_TAG_LINK_CHECK_FAILED,
-				"a pass is required, and the link recorded a failure");
-	return inventory->totals.verdict == PGO_VERDICT_PASS ||
-	       add_once(inventory, PGO_TAG_CANNOT_JUDGE,
-			"a pass of the link-time check is required, and the file records none; "
-			"link it with pgometa-link or the plugin");
+	for (size_t i = 0, count = find_candidates(policy, file, NULL); i < count; i++) {
+		const struct pgo_rule *rule = candidate(policy, i);
+
+		if (rule->kind == PGO_RULE_RAN && fits_file(rule->glob, file) &&
+		    !pgo_require_ran(inventory, rule->function,
+				     file->ran ? file->ran[rule->function_rule]
+					       : pgo_find_ran(inventory, rule->function)))
+			return false;
+	}
+	return true;
 }
 
-/* Rounded down, so that a share that falls short never reads as the one required. */
-static double percent(double share)
+static bool require_counts(struct pgo_policy *policy, const struct pgo_judged *file,
+			   const struct demands *demands, struct pgo_inventory *inventory)
 {
-	return (double)(unsigned)(share * 1000) / 10;
+	return (demands->profiled_share == 0 ||
+		pgo_require_profiled_share(inventory, demands->profiled_share)) &&
+	       (demands->matched_share == 0 ||
+		pgo_require_matched_share(inventory, demands->matched_share)) &&
+	       (!demands->executions || pgo_require_executions(inventory, demands->executions)) &&
+	       (!demands->functions || require_functions(policy, file, inventory));
 }
 
-static bool require_share(struct pgo_inventory *inventory, double least)
+static bool denies_profile(const struct pgo_finding *finding, enum pgo_status status)
 {
-	const struct pgo_totals *totals = &inventory->totals;
-	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
-
-	if (totals->status == PGO_STATUS_NO_METADATA || isnan(share.least))
-		return add_once(inventory, PGO_TAG_CANNOT_JUDGE,
-				"%g%% of the code must have a profile, and there are no entry "
-				"counts to tell by",
-				least * 100);
-	if (share.most < least)
-		return add_once(inventory, PGO_TAG_LOW_PROFILE_SHARE,
-				"%s%.1f%% of the code has a profile, and %g%% is required",
-				share.most > share.least ? "at most " : "", percent(share.most),
-				least * 100);
-	return share.least >= least ||
-	       add_once(inventory, PGO_TAG_CANNOT_JUDGE,
-			"%g%% of the code must have a profile, and between %.1f%% and %.1f%% has; "
-			"only a link through pgometa tells cold code from code without one",
-			least * 100, percent(share.least), percent(share.most));
-}
-
-/* The rules for a file usually have said why there is none; the caller makes that an error. */
-static bool require_profile(struct pgo_inventory *inventory)
-{
-	enum pgo_status status = inventory->totals.status;
-	enum pgo_tag tag =
-		status == PGO_STATUS_UNPROFILED ? PGO_TAG_PROFILE_NOT_APPLIED : PGO_TAG_NO_METADATA;
-
-	return (status != PGO_STATUS_UNPROFILED && status != PGO_STATUS_NO_METADATA) ||
-	       pgo_inventory_has(inventory, tag) ||
-	       pgo_finding_add(inventory, tag, NULL, NULL,
-			       "a profile is required, and no entry count shows one");
-}
-
-static bool denies_profile(const struct pgo_finding *finding)
-{
-	return pgo_finding_is(finding, PGO_TAG_PROFILE_NOT_APPLIED) ||
+	return (status == PGO_STATUS_UNTRAINED && pgo_finding_is(finding, PGO_TAG_UNTRAINED)) ||
+	       pgo_finding_is(finding, PGO_TAG_PROFILE_NOT_APPLIED) ||
 	       pgo_finding_is(finding, PGO_TAG_NO_METADATA) ||
 	       pgo_finding_is(finding, PGO_TAG_INSTRUMENTED_CODE);
 }
@@ -206,7 +177,7 @@ static bool grade(struct pgo_policy *policy, const struct pgo_judged *file, bool
 		struct pgo_finding *finding = &inventory->findings.items[i];
 
 		set_severity(policy, finding);
-		if (needs_profile && denies_profile(finding))
+		if (needs_profile && denies_profile(finding, inventory->totals.status))
 			finding->severity = PGO_SEVERITY_ERROR;
 		if (!apply_overrides(policy, file, &inventory->arena, finding))
 			return false;
@@ -221,10 +192,10 @@ bool pgo_policy_apply(struct pgo_policy *policy, const struct pgo_judged *file,
 	/* A training link has no profile yet, and a shipped one already has its finding. */
 	bool training = inventory->totals.status == PGO_STATUS_INSTRUMENTED;
 
-	return (!demands.profile || require_profile(inventory)) &&
-	       (!demands.link_check || require_link_check(inventory)) &&
-	       (demands.share == 0 || training || require_share(inventory, demands.share)) &&
-	       grade(policy, file, demands.profile || demands.share > 0, inventory);
+	return (!demands.profile || pgo_require_profile(inventory)) &&
+	       (!demands.link_check || pgo_require_link_check(inventory)) &&
+	       (training || require_counts(policy, file, &demands, inventory)) &&
+	       grade(policy, file, demands.profile || demands.profiled_share > 0, inventory);
 }
 
 bool pgo_policy_audit(struct pgo_policy *policy, const struct pgo_rule *rule,

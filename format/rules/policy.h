@@ -12,6 +12,9 @@ enum pgo_rule_kind {
 	PGO_RULE_PROFILE,
 	PGO_RULE_LINK_CHECK,
 	PGO_RULE_SHARE,
+	PGO_RULE_MATCHED_SHARE,
+	PGO_RULE_RAN,
+	PGO_RULE_EXECUTIONS,
 	PGO_RULE_OVERRIDE,
 	PGO_RULE_EXCLUDE
 };
@@ -20,7 +23,10 @@ struct pgo_rule {
 	enum pgo_rule_kind kind;
 	const char *setting; /* its name */
 	const char *glob;
-	double share;		  /* the least that PGO_RULE_SHARE accepts */
+	double share;		  /* the least that a rule for a share accepts */
+	uint64_t executions;	  /* likewise */
+	const char *function;	  /* the glob of PGO_RULE_RAN */
+	size_t function_rule;	  /* its number among the rules of that kind */
 	const char *tag, *reason; /* of an override */
 	const char *file;	  /* where it was written, or NULL for an option */
 	unsigned line;
@@ -45,6 +51,7 @@ struct pgo_policy {
 		enum pgo_severity value;
 		bool given;
 	} severities[PGO_TAG_COUNT];
+	size_t function_rules; /* how many are of the kind PGO_RULE_RAN */
 	enum pgo_fail_on fail_on;
 	struct pgo_arena arena;
 };
@@ -58,11 +65,29 @@ bool pgo_policy_set(struct pgo_policy *policy, const char *name, const char *val
 		    struct pgo_error *err);
 void pgo_policy_deinit(struct pgo_policy *policy);
 
+/* What a file shows of the functions that a glob matches. Of several, the last here counts. */
+enum pgo_ran {
+	PGO_RAN_UNLISTED, /* the file does not list its functions */
+	PGO_RAN_NO_MATCH,
+	PGO_RAN_NO_PROFILE,
+	PGO_RAN_NEVER,
+	PGO_RAN_UNKNOWN,
+	PGO_RAN_YES
+};
+
+/*
+ * `ran` has an item for each of the policy's function_rules. Zero it, then call this for the file
+ * or for each of its members.
+ */
+void pgo_policy_find_functions(const struct pgo_policy *policy,
+			       const struct pgo_inventory *inventory, enum pgo_ran *ran);
+
 /* The file that a policy is applied to. */
 struct pgo_judged {
-	const char *path;  /* in its package, or on disk */
-	const char *shown; /* as findings name it, such as "app.deb(usr/bin/app)" */
-	bool was_linked;   /* false for an object, and during its link */
+	const char *path;	 /* in its package, or on disk */
+	const char *shown;	 /* as findings name it, such as "app.deb(usr/bin/app)" */
+	bool was_linked;	 /* false for an object, and during its link */
+	const enum pgo_ran *ran; /* or NULL, if the inventory still has the functions */
 };
 
 bool pgo_policy_excludes(struct pgo_policy *policy, const struct pgo_judged *file);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A policy file has one setting on each line: its name, then words that blanks separate. */
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/bytes.h"
@@ -119,6 +120,27 @@ static bool parse_share(struct parser *p)
 	return parse_optional_glob(p);
 }
 
+static bool parse_executions(struct parser *p)
+{
+	const char *word;
+
+	if (!take_word(p, "a number", BLANKS, &word))
+		return false;
+	errno = 0;
+	p->rule.executions = strtoull(word, NULL, 10);
+	if (word[strspn(word, DIGITS)] || errno)
+		return mistake(p, "%s takes a whole number such as 1000000, not '%s'",
+			       p->rule.setting, word);
+	return parse_optional_glob(p);
+}
+
+static bool parse_function(struct parser *p)
+{
+	p->rule.function_rule = p->policy->function_rules++;
+	return take_word(p, "a function's name or a glob", BLANKS, &p->rule.function) &&
+	       parse_optional_glob(p);
+}
+
 /* A reason may cite "bug #123", so in it only a "#" that stands alone begins a comment. */
 static void take_reason(struct parser *p)
 {
@@ -196,6 +218,9 @@ static const struct setting {
 	{ "require-profile", parse_optional_glob, PGO_RULE_PROFILE },
 	{ "require-link-check", parse_optional_glob, PGO_RULE_LINK_CHECK },
 	{ "min-profiled-share", parse_share, PGO_RULE_SHARE },
+	{ "min-matched-share", parse_share, PGO_RULE_MATCHED_SHARE },
+	{ "require-ran", parse_function, PGO_RULE_RAN },
+	{ "min-executions", parse_executions, PGO_RULE_EXECUTIONS },
 	{ "override", parse_override, PGO_RULE_OVERRIDE },
 	{ "exclude", parse_glob, PGO_RULE_EXCLUDE },
 	{ "severity", parse_severity },
@@ -215,7 +240,8 @@ static bool parse_setting(struct parser *p, const char *name)
 	}
 	return mistake(p,
 		       "there is no setting '%s'; there are require-profile, require-link-check, "
-		       "min-profiled-share, severity, override, exclude and fail-on",
+		       "require-ran, min-profiled-share, min-matched-share, min-executions, "
+		       "severity, override, exclude and fail-on",
 		       name);
 }
 

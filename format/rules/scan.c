@@ -73,6 +73,9 @@ static bool settle_fate(struct scanner *s, const struct pgo_record *record,
 	/* An empty function shares its address with the next, and is no copy of it. */
 	if (!entry->size && record->block_count)
 		return true;
+	/* Nor is a function a copy of the one at its address in another overlay. */
+	if (s->obj->has_overlays)
+		return true;
 	if (s->ascending && entry->address > s->last_entry) {
 		s->last_entry = entry->address;
 		return true;

@@ -61,14 +61,10 @@ static bool check_edges(struct pgo_checker *checker, uint32_t from)
 		if (to == 0)
 			return inconsistent(checker, "block %u leads back to the entry block",
 					    block->id);
-		if (checker->flows.items[to].listed_by == from + 1)
-			return inconsistent(checker, "block %u lists its successor %u twice",
-					    block->id, edge->id);
 		if (edge->probability > PGO_PROBABILITY_ONE)
 			return inconsistent(
 				checker, "block %u goes to block %u with a probability above 100%%",
 				block->id, edge->id);
-		checker->flows.items[to].listed_by = from + 1;
 	}
 	return true;
 }

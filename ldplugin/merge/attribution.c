@@ -138,7 +138,8 @@ static void set_origin(struct attribution *a, uint32_t index,
 	origin->needs_name =
 		!merge_copy_state(a->resolution, input_of(a, candidate), candidate->copy)
 			 .overridden &&
-		(!function->name || !function->size || merge_folds_include(&a->folds, function));
+		(!function->name || !function->size || merge_folds_include(&a->folds, function) ||
+		 a->output->obj->has_overlays);
 	a->result->left_code[candidate->input] |= pgo_function_is_live(function);
 }
 

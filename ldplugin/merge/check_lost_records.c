@@ -110,6 +110,50 @@ static void count_lost_main(const struct merge_link *link, struct loss *losses)
 		losses[input->number] = (struct loss){ 1, "main" };
 }
 
+/* A compiler gives each section of code a map of its own, and only "ld -r" joins them. */
+static bool has_joined_maps(const struct merge_input *input)
+{
+	const struct pgo_function *functions = input->inventory.functions.items;
+
+	for (size_t i = 1; i < input->copies.count; i++)
+		if (functions[i].map == functions[i - 1].map &&
+		    input->copies.items[i].section != input->copies.items[i - 1].section)
+			return true;
+	return false;
+}
+
+#define KEEP_THE_MAP "see that the linker script does not discard .llvm_bb_addr_map"
+
+static bool raise_losses(const struct merge_link *link, const struct loss *losses,
+			 struct pgo_inventory *inventory)
+{
+	for (size_t i = 0; i < link->selection->objects.count; i++) {
+		const struct merge_input *input = link->selection->objects.items[i];
+
+		if (!losses[i].functions)
+			continue;
+
+		bool joined = has_joined_maps(input);
+
+		if (!joined && !link->output->obj->maps.count)
+			return pgo_finding_add(inventory, PGO_TAG_LOST_RECORDS, NULL, NULL,
+					       "its inputs have block maps, and it has none") &&
+			       pgo_finding_advise(inventory, KEEP_THE_MAP);
+		if (!pgo_finding_add(inventory, PGO_TAG_LOST_RECORDS, merge_input_name(link, input),
+				     losses[i].example,
+				     "the output has its code but not its record (%" PRIu64
+				     " lost from this input in all)",
+				     losses[i].functions) ||
+		    !pgo_finding_advise(
+			    inventory, "%s",
+			    joined ? "the input comes from \"ld -r\", so link its objects "
+				     "directly or from an archive"
+				   : KEEP_THE_MAP))
+			return false;
+	}
+	return true;
+}
+
 bool merge_check_lost_records(const struct merge_link *link, struct pgo_inventory *inventory)
 {
 	if (inventory->damaged ||
@@ -123,16 +167,8 @@ bool merge_check_lost_records(const struct merge_link *link, struct pgo_inventor
 	if (ok) {
 		count_losses(link, &unmatched, losses);
 		count_lost_main(link, losses);
+		ok = raise_losses(link, losses, inventory);
 	}
-	for (size_t i = 0; ok && i < link->selection->objects.count; i++)
-		ok = !losses[i].functions ||
-		     pgo_finding_add(
-			     inventory, PGO_TAG_LOST_RECORDS,
-			     link->output->inventory->inputs.items[i].name, losses[i].example,
-			     "the output has its code but not its record (%" PRIu64
-			     " lost from this input in all); if the input comes from \"ld -r\", "
-			     "link its objects directly or from an archive",
-			     losses[i].functions);
 	pgo_map_deinit(&unmatched);
 	free(losses);
 	return ok;

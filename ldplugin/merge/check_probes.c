@@ -47,12 +47,16 @@ static bool compare(struct comparison *c, const struct merge_input *input, uint3
 	if (theirs->checksum == mine->checksum || other == input)
 		return true;
 	*first = REPORTED;
-	return ++c->mismatches > PGO_MAX_FINDINGS_PER_TAG ||
-	       pgo_finding_add(c->inventory, PGO_TAG_PROBE_CHECKSUM_MISMATCH,
+	if (++c->mismatches > PGO_MAX_FINDINGS_PER_TAG)
+		return true;
+	return pgo_finding_add(c->inventory, PGO_TAG_PROBE_CHECKSUM_MISMATCH,
 			       merge_input_name(c->link, input), mine->name,
 			       "its control flow has the checksum 0x%" PRIx64 " here and 0x%" PRIx64
-			       " in %s; compile both with the same headers, macros and flags",
-			       mine->checksum, theirs->checksum, merge_input_name(c->link, other));
+			       " in %s",
+			       mine->checksum, theirs->checksum,
+			       merge_input_name(c->link, other)) &&
+	       pgo_finding_advise(c->inventory,
+				  "compile both with the same headers, macros and flags");
 }
 
 bool merge_check_probes(const struct merge_link *link, struct pgo_inventory *inventory)

@@ -86,7 +86,6 @@ TEST(structural_faults_are_errors)
 	AFTER(f.blocks[4].id = 900000, tag, "two blocks have the ID 900000");
 	AFTER(f.edges[2].id = 5, tag, "successor 5 that does not exist");
 	AFTER(f.edges[2].id = 800000, tag, "successor 800000 that does not exist");
-	AFTER(f.edges[1].id = 1, tag, "twice");
 	AFTER(f.edges[2].probability = ONE + 1, tag, "above 100%");
 	AFTER(f.blocks[0].offset = 4, tag, "starts 4 bytes into it");
 	AFTER(f.edges[2].id = 7, tag, "back to the entry");
