@@ -96,7 +96,8 @@ static struct merge_span find_by_place(struct attribution *a, uint32_t index,
 static struct merge_span find_candidates(struct attribution *a, uint32_t index)
 {
 	const struct pgo_function *function = function_at(a, index);
-	const struct merge_placement *placement = placement_of(a->set, function);
+	const struct merge_placement *placement =
+		a->output->obj->has_overlays ? NULL : placement_of(a->set, function);
 	uint64_t fingerprint = a->output->records.items[index].fingerprint;
 	struct merge_span span = find_by_names(a, function, fingerprint);
 
