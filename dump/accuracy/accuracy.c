@@ -1,45 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "accuracy/accuracy.h"
 
-#include <math.h>
-
-#include "accuracy/accuracy_parts.h"
-#include "support/memory.h"
-
-static void select_functions(struct accuracy *accuracy, const bool *selected)
+const char *accuracy_cause_name(enum loss_cause cause)
 {
-	const struct cfg *cfg = accuracy->cfg;
-
-	for (size_t i = 0; i < cfg->blocks.count; i++) {
-		const struct cfg_block *block = &cfg->blocks.items[i];
-
-		if (block->size && accuracy->observed->flow.blocks[i].known)
-			accuracy->functions[block->function].scored =
-				!selected || selected[block->function];
-	}
-	for (size_t i = 0; i < cfg->functions.count; i++) {
-		accuracy->selected_functions += !selected || selected[i];
-		accuracy->scored_functions += accuracy->functions[i].scored;
-	}
-}
-
-void accuracy_measure(struct accuracy *ret, const struct cfg *cfg,
-		      const struct observed_counts *observed, struct source_map *source,
-		      const bool *selected)
-{
-	*ret = (struct accuracy){
-		.cfg = cfg,
-		.observed = observed,
-		.source = source,
-		.functions = memory_array(cfg->functions.count, sizeof(*ret->functions)),
+	static const char *const names[] = {
+		[CAUSE_NO_PROFILE] = "no-profile",
+		[CAUSE_NEVER_RAN] = "never-ran",
+		[CAUSE_SCALE] = "wrong-scale",
+		[CAUSE_SHAPE] = "wrong-shape",
+		[CAUSE_SCALE_AND_SHAPE] = "wrong-scale-and-shape",
 	};
-	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-		ret->noise_floor[metric] = NAN;
-	select_functions(ret, selected);
-	accuracy_score_counts(ret);
-	accuracy_score_branches(ret);
-	accuracy_rank_functions(ret);
-	accuracy_explain(ret);
+
+	return names[cause];
 }
 
 void accuracy_deinit(struct accuracy *accuracy)

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * How true a binary's profile is. Estimates for blocks and edges are in the struct cfg, and
+ * This folder scores a binary's profile against what really ran, for the commands accuracy, diff
+ * and bisect. Start with accuracy_inputs.c, which loads the inputs and calls accuracy_measure. Two
+ * builds are compared through their scorecards, in build_diff_compare.c.
+ *
+ * A struct accuracy holds the scores. Estimates for blocks and edges are in the struct cfg, and
  * their true counts at the same indexes in the struct observed_counts. A number that is undefined
  * is NaN.
  */
@@ -68,7 +72,7 @@ enum explanation_kind {
 
 struct explanation {
 	enum explanation_kind kind;
-	uint32_t function; /* in the program, or PGO_NO_INDEX */
+	uint32_t function; /* in the cfg, or PGO_NO_INDEX */
 	struct pgo_finding finding;
 	const char *problem, *advice; /* the two parts of its message; `advice` may be NULL */
 };
@@ -87,7 +91,7 @@ struct accuracy {
 	double usual_ratio; /* of estimate to truth: the median over the functions */
 	size_t selected_functions, scored_functions;
 
-	struct function_score *functions;      /* parallel to the program's */
+	struct function_score *functions;      /* parallel to the cfg's */
 	PGO_VEC(uint32_t) worst_functions;     /* those with a loss, the largest first */
 	PGO_VEC(struct branch_score) branches; /* the most misplaced first */
 	size_t wrong_branches;		       /* the first so many are off by more than rounding */
@@ -97,13 +101,6 @@ struct accuracy {
 	struct pgo_arena arena;
 };
 
-/*
- * The arguments must outlive *ret. `source` may be NULL. If `selected` is not NULL, only the
- * functions that it marks are scored, as if the program had no others.
- */
-void accuracy_measure(struct accuracy *ret, const struct cfg *cfg,
-		      const struct observed_counts *observed, struct source_map *source,
-		      const bool *selected);
 void accuracy_deinit(struct accuracy *accuracy);
 
 /* Whether the block takes part in the metrics. */

@@ -10,19 +10,6 @@ static const double wrong_scale = 1.5, wrong_shape = 0.9;
 /* Less than this is the map's rounding. */
 static const double no_loss = 1e-7;
 
-const char *accuracy_cause_name(enum loss_cause cause)
-{
-	static const char *const names[] = {
-		[CAUSE_NO_PROFILE] = "no-profile",
-		[CAUSE_NEVER_RAN] = "never-ran",
-		[CAUSE_SCALE] = "wrong-scale",
-		[CAUSE_SHAPE] = "wrong-shape",
-		[CAUSE_SCALE_AND_SHAPE] = "wrong-scale-and-shape",
-	};
-
-	return names[cause];
-}
-
 static int by_value(const void *left, const void *right)
 {
 	const double *a = left, *b = right;

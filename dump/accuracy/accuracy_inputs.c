@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "accuracy/accuracy_inputs.h"
 
+#include "accuracy/accuracy_measure.h"
 #include "base/fail.h"
 #include "support/memory.h"
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "accuracy/accuracy_print.h"
 
+#include "accuracy/accuracy_print_parts.h"
 #include "output/findings.h"
 #include "output/table.h"
 #include "rules/findings.h"

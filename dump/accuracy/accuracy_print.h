@@ -18,12 +18,6 @@ struct accuracy_view {
 void accuracy_print(struct doc *doc, const struct accuracy *accuracy,
 		    const struct accuracy_view *view);
 
-/* Its parts. */
-void accuracy_print_worst_functions(struct doc *doc, const struct accuracy *accuracy, size_t top);
-void accuracy_print_worst_branches(struct doc *doc, const struct accuracy *accuracy, size_t top);
-void accuracy_print_scores(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
-void accuracy_print_counts(struct doc *doc, const struct accuracy *accuracy, const bool *selected);
-
 /* Nothing for people if there are no gates. */
 void accuracy_print_gates(struct doc *doc, const gate_list *gates);
 

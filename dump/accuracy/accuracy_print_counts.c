@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A row for each block and edge: two arrays in JSON, one table in CSV. */
-#include "accuracy/accuracy_print.h"
+#include "accuracy/accuracy_print_parts.h"
 #include "output/table.h"
 
 static const struct column block_columns[] = {

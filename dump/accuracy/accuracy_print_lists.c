@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The scores of functions and branches: the worst for people, and all of them in JSON. */
-#include "accuracy/accuracy_print.h"
+#include "accuracy/accuracy_print_parts.h"
 #include "accuracy/scorecard_fill.h"
 #include "binary/inline_stack.h"
 #include "output/table.h"

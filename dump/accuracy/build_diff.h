@@ -46,12 +46,12 @@ struct build_diff {
 	size_t hot_functions_lost; /* among CHANGE_LOST_PROFILE */
 };
 
-struct build_diff build_diff_compare(const struct scorecard *old, const struct scorecard *new);
-void build_diff_deinit(struct build_diff *diff);
-
-/* The halves of build_diff_compare. */
-void build_diff_functions(struct build_diff *diff);
-void build_diff_branches(struct build_diff *diff);
+static inline void build_diff_deinit(struct build_diff *diff)
+{
+	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
+		pgo_vec_deinit(&diff->functions[kind]);
+	pgo_vec_deinit(&diff->branches);
+}
 
 /* A part of a metric that moves by less is not listed. */
 #define NOTABLE_CHANGE 0.001

@@ -2,7 +2,7 @@
 /* Matches the branches of two builds by inline stack, and what is left by position alone. */
 #include <math.h>
 
-#include "accuracy/build_diff.h"
+#include "accuracy/build_diff_parts.h"
 #include "base/map.h"
 #include "support/memory.h"
 

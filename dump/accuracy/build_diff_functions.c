@@ -2,7 +2,7 @@
 /* Pairs the functions of two builds by name and source file, and sorts out what changed. */
 #include <math.h>
 
-#include "accuracy/build_diff.h"
+#include "accuracy/build_diff_parts.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "support/demangle.h"

@@ -18,15 +18,14 @@ const char *scorecard_heat_name(const struct card_function *function)
 	return scorecard_max_count(function).known ? scorecard_heat_names[function->heat] : NULL;
 }
 
-struct scorecard scorecard_create(const char *path)
+void scorecard_init(struct scorecard *card, const char *path)
 {
-	struct scorecard card = {
+	*card = (struct scorecard){
 		.path = path, .noise_floor = NAN, .actual = NAN, .branch_executions = NAN
 	};
 
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-		card.metrics[metric] = NAN;
-	return card;
+		card->metrics[metric] = NAN;
 }
 
 void scorecard_deinit(struct scorecard *card)

@@ -63,7 +63,7 @@ struct scorecard {
 };
 
 /* An empty card on which every number is unknown. It borrows `path`. */
-struct scorecard scorecard_create(const char *path);
+void scorecard_init(struct scorecard *card, const char *path);
 void scorecard_deinit(struct scorecard *card);
 
 /* These copy the text that they are given. NULL stays NULL. */

@@ -11,7 +11,7 @@ struct card_function scorecard_describe_function(const struct cfg *cfg, uint32_t
 						 const struct function_score *score,
 						 struct source_map *source);
 
-/* Fills a card from scorecard_create. `accuracy` is NULL without a trace. */
+/* Fills a card from scorecard_init. `accuracy` is NULL without a trace. */
 void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct accuracy *accuracy,
 		    struct source_map *source);
 

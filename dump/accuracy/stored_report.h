@@ -8,7 +8,7 @@
 
 #define MAX_REPORT_GIB 1
 
-/* Each fills a card from scorecard_create. Messages do not name the file. */
+/* Each fills a card from scorecard_init. Messages do not name the file. */
 bool stored_report_read(struct lines *lines, struct scorecard *card, struct pgo_error *err);
 bool stored_report_read_file(const char *path, struct scorecard *card, struct pgo_error *err);
 

@@ -10,7 +10,7 @@
 
 struct encoding_verdict {
 	enum pgo_discriminator_encoding encoding;
-	const char *evidence; /* a clause, for people */
+	const char *reason; /* a clause, for people */
 };
 
 /* By the file's symbols and sections or, if they do not tell, by all its values. */

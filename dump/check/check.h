@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * "pgodump check" gates files and packages. walk.h finds the ELF files, collect.h reduces each to
- * what its verdict rests on, and this file judges them by a policy.
+ * This folder judges the files that are about to be released. walk.h finds them in directories and
+ * packages, collect.h reduces each to a record in a struct check_inputs, and check.c, the place to
+ * start reading, applies a policy to those.
  */
 #ifndef PGOMETA_CHECK_CHECK_H
 #define PGOMETA_CHECK_CHECK_H

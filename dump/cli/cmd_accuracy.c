@@ -101,12 +101,13 @@ static int measure(struct cli *cli, const struct settings *settings, const gate_
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
-	struct scorecard baseline = scorecard_create(settings->baseline);
+	struct scorecard baseline;
 	gate_list requests = { 0 };
-	int status = read_gates(cli->command, settings, &requests, &baseline)
-			     ? measure(cli, settings, &requests, &baseline)
-			     : EXIT_TROUBLE;
+	int status = EXIT_TROUBLE;
 
+	scorecard_init(&baseline, settings->baseline);
+	if (read_gates(cli->command, settings, &requests, &baseline))
+		status = measure(cli, settings, &requests, &baseline);
 	pgo_vec_deinit(&requests);
 	scorecard_deinit(&baseline);
 	return status;

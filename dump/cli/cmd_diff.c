@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "accuracy/accuracy_inputs.h"
 #include "accuracy/accuracy_print.h"
+#include "accuracy/build_diff_compare.h"
 #include "accuracy/build_diff_print.h"
 #include "accuracy/scorecard_fill.h"
 #include "accuracy/stored_report.h"
@@ -113,11 +114,12 @@ static bool can_be_gated(const struct command *command, const gate_list *request
 static int run(struct cli *cli, const void *data)
 {
 	const struct settings *settings = data;
-	struct scorecard old = scorecard_create(cli->operands[0]);
-	struct scorecard new = scorecard_create(cli->operands[1]);
+	struct scorecard old, new;
 	gate_list requests = { 0 };
 	int status = EXIT_TROUBLE;
 
+	scorecard_init(&old, cli->operands[0]);
+	scorecard_init(&new, cli->operands[1]);
 	if (gate_options_parse(cli->command, GATE_MAX_DROP, &settings->drops, &requests) &&
 	    load(&old, &settings->old_traces, settings) &&
 	    load(&new, &settings->new_traces, settings) &&

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "samples/sample_file.h"
+#include "samples/sample_formats.h"
 #include "samples/sample_names.h"
 #include "samples/sample_print.h"
 #include "samples/sample_print_llvm.h"

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a command declares, and what it is given when it runs. */
+/*
+ * This folder is the command line, and the only one that touches the standard streams and the exit
+ * status. Each cmd_NAME.c defines a struct command, as declared here. Start with main.c, which
+ * finds the command, parses its options and runs it.
+ */
 #ifndef PGOMETA_CLI_COMMAND_H
 #define PGOMETA_CLI_COMMAND_H
 
@@ -90,9 +94,6 @@ struct command {
 	size_t settings_size; /* they start zeroed */
 	int (*run)(struct cli *cli, const void *settings);
 };
-
-/* Parses the command's arguments, runs it, and sees its output written. */
-int command_main(const struct command *command, int argc, char **argv);
 
 /* Whether both are one regular file, so that writing the one would destroy the other. */
 bool command_is_same_file(const char *path, const char *other);

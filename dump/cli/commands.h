@@ -12,7 +12,4 @@ extern const struct command dump_command;
 #include "cli/commands.def"
 #undef COMMAND
 
-/* Ends with NULL. */
-extern const struct command *const commands[];
-
 #endif

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_CLI_DUMP_CODE_H
 #define PGOMETA_CLI_DUMP_CODE_H
 
-#include "cli/dump_views.h"
+#include "cli/dump_file.h"
 
 /* Prints the listing, or graphs with instructions. The inventory must be loaded. */
 void dump_code(struct doc *doc, const struct dump_settings *settings, struct binary *binary);

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_CLI_DUMP_PROFILE_H
 #define PGOMETA_CLI_DUMP_PROFILE_H
 
-#include "cli/dump_views.h"
+#include "cli/dump_file.h"
 
 /* False after reporting an error. */
 bool dump_profile(struct doc *doc, const struct dump_settings *settings, const char *path,

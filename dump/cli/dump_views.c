@@ -20,33 +20,6 @@ enum {
 	OVERVIEW_FINDINGS = 3
 };
 
-void dump_file_header(struct doc *doc, const char *path, const char *member, const char *format)
-{
-	doc_blank_line(doc);
-	doc_line(doc, "%s:     file format %s", member ? member : path, format);
-	doc_blank_line(doc);
-	doc->started = false;
-	doc_field(doc, "path", NULL, cell_text(path));
-	doc_field(doc, "member", NULL, cell_text(member));
-	doc_field(doc, "format", NULL, cell_text(format));
-}
-
-void dump_error(const char *path, const char *member, const char *message)
-{
-	if (member)
-		console_error("%s(%s): %s", path, member, message);
-	else
-		console_error("%s: %s", path, message);
-}
-
-void dump_warning(const struct binary *binary, const char *message)
-{
-	if (binary->member)
-		console_warning("%s(%s): %s", binary->path, binary->member, message);
-	else
-		console_warning("%s: %s", binary->path, message);
-}
-
 static bool needs_whole_inventory(const struct dump_settings *settings)
 {
 	return settings->overview || settings->summary || settings->call_graph;
@@ -187,10 +160,8 @@ static bool print_llvm_views(struct doc *doc, const struct dump_settings *settin
 	bool ok = !needs_calls || load(settings, binary);
 
 	llvm_print_header(doc, binary);
-	if (settings->call_graph) {
+	if (settings->call_graph)
 		llvm_print_call_graph(doc, binary);
-		binary->matched = true;
-	}
 	if (settings->blocks)
 		llvm_print_blocks(doc, binary);
 	return ok;
@@ -223,8 +194,18 @@ static bool print_views(struct doc *doc, const struct dump_settings *settings,
 	ok &= print_sections(doc, settings, binary);
 	if (settings->code && binary->inventory)
 		dump_code(doc, settings, binary);
-	binary->matched |= !binary->inventory || settings->probes;
+	/* Sections are shown whatever the selection. */
+	binary->matched |= !binary->inventory && !settings->probes;
 	return ok;
+}
+
+/* A callee need not be among the file's functions. */
+static bool selects_any_call(const struct binary *binary)
+{
+	for (size_t i = 0; binary->inventory && i < binary->inventory->calls.count; i++)
+		if (binary_selects_call(binary, &binary->inventory->calls.items[i]))
+			return true;
+	return false;
 }
 
 bool dump_views(struct doc *doc, const struct dump_settings *settings, struct binary *binary)
@@ -238,5 +219,6 @@ bool dump_views(struct doc *doc, const struct dump_settings *settings, struct bi
 		ok = print_graphs(doc, settings, binary);
 	else
 		ok = print_views(doc, settings, binary);
+	binary->matched |= settings->call_graph && selects_any_call(binary);
 	return report_damage(binary) && ok;
 }

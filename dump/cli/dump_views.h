@@ -3,33 +3,9 @@
 #ifndef PGOMETA_CLI_DUMP_VIEWS_H
 #define PGOMETA_CLI_DUMP_VIEWS_H
 
-#include "binary/binary.h"
-#include "cli/command.h"
-
-struct dump_settings {
-	bool summary, sections, functions, all, contents;
-	bool blocks, inputs, call_graph, probes;
-	bool line_numbers, source, hide_bytes;
-	int encoding;
-	string_list symbols; /* one for each -d: its argument, or "" */
-	string_list disassembler_options, debug_directories, traces;
-	string_list section_names, patterns;
-	const char *address;
-	struct pgo_count top;
-
-	/* Worked out from the above. */
-	bool overview; /* no view was asked for */
-	bool code;
-	struct selection selection;
-};
+#include "cli/dump_file.h"
 
 /* Prints the views, and then reports what went wrong. False if the file was not read whole. */
 bool dump_views(struct doc *doc, const struct dump_settings *settings, struct binary *binary);
-
-/* The line that names a file, and the first members of its JSON object. */
-void dump_file_header(struct doc *doc, const char *path, const char *member, const char *format);
-/* Reports an error in a file, or in a member if that is not NULL. */
-void dump_error(const char *path, const char *member, const char *message);
-void dump_warning(const struct binary *binary, const char *message);
 
 #endif

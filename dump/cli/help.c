@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/help.h"
 
-#include "cli/commands.h"
 #include "cli/options.h"
 #include "support/memory.h"
 
@@ -49,7 +48,8 @@ static void print_formats(struct pgo_out *out, const struct command *command)
 	pgo_out_char(out, '\n');
 }
 
-void help_print(struct pgo_out *out, const struct command *command)
+void help_print(struct pgo_out *out, const struct command *command,
+		const struct command *const *commands)
 {
 	if (command->name)
 		pgo_out_printf(out, "Usage: pgodump %s [OPTION]... %s\n", command->name,

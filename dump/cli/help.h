@@ -5,7 +5,9 @@
 
 #include "cli/command.h"
 
-void help_print(struct pgo_out *out, const struct command *command);
+/* `commands` ends with NULL. */
+void help_print(struct pgo_out *out, const struct command *command,
+		const struct command *const *commands);
 void help_print_version(struct pgo_out *out);
 
 #endif

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The key under which a sample profile files an instruction: its function, the inlined calls that
- * lead to it, its line and its discriminator. Neither the file nor the column is part of it.
+ * This folder finds the blocks that a sample profile cannot tell apart. Start here.
+ * discriminator_fields.h then counts the use of each field, and discriminator_sharing.h finds the
+ * blocks that share a key.
+ *
+ * A sample profile files an instruction under a key: its function, the inlined calls that lead to
+ * it, its line and its discriminator. Neither the file nor the column is part of it.
  */
 #ifndef PGOMETA_DISCRIMINATORS_DISCRIMINATOR_KEY_H
 #define PGOMETA_DISCRIMINATORS_DISCRIMINATOR_KEY_H

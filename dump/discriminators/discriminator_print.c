@@ -37,8 +37,8 @@ static void print_overview(struct doc *doc, const char *path,
 	const char *const *name = names[report->verdict.encoding];
 
 	doc_field(doc, "encoding", NULL, cell_text(name[0]));
-	doc_field(doc, "evidence", NULL, cell_text(report->verdict.evidence));
-	doc_heading(doc, "%s: %s discriminators, as %s", path, name[1], report->verdict.evidence);
+	doc_field(doc, "evidence", NULL, cell_text(report->verdict.reason));
+	doc_heading(doc, "%s: %s discriminators, as %s", path, name[1], report->verdict.reason);
 	if (has_blocks(report))
 		doc_line(doc,
 			 "In the end %s of %s keys (%s) are shared, and %s of %s blocks (%s) have "

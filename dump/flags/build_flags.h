@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The flags that make a toolchain write the metadata, and have its links checked. */
+/*
+ * This folder chooses the flags that make a toolchain write the metadata and have its links
+ * checked. Start with build_flags_choose; toolchain_query.h asks the compiler what it is.
+ */
 #ifndef PGOMETA_FLAGS_BUILD_FLAGS_H
 #define PGOMETA_FLAGS_BUILD_FLAGS_H
 

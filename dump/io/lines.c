@@ -148,3 +148,15 @@ enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error
 	ret->text[ret->length] = '\0';
 	return PGO_STEP_ITEM;
 }
+
+bool lines_each(struct lines *lines, bool (*read)(void *reader, char *line), void *reader,
+		struct pgo_error *err)
+{
+	struct line line;
+	enum pgo_step step;
+
+	while ((step = lines_next(lines, &line, err)) == PGO_STEP_ITEM)
+		if (line.length && !read(reader, line.text))
+			return false;
+	return step == PGO_STEP_END;
+}

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Reads a text file line by line in bounded memory, the same however it was saved: compressed or
- * not, with CRLF, a byte-order mark, trailing blanks or no final newline.
+ * This folder reads files and runs programs, without knowing what their contents mean. Start here
+ * for text, with identify.h for what a file is, and with unpack.h for compression and packages.
+ *
+ * A struct lines reads a text file line by line in bounded memory, the same however it was saved:
+ * compressed or not, with CRLF, a byte-order mark, trailing blanks or no final newline.
  */
 #ifndef PGOMETA_IO_LINES_H
 #define PGOMETA_IO_LINES_H
@@ -39,6 +42,9 @@ void lines_deinit(struct lines *lines);
 /* The next line, blank ones too. A NUL byte or a line past the limit is an error. */
 enum pgo_step lines_next(struct lines *lines, struct line *ret, struct pgo_error *err);
 
+/* Gives `read` each line that is not blank, until it fails. */
+bool lines_each(struct lines *lines, bool (*read)(void *reader, char *line), void *reader,
+		struct pgo_error *err);
 /* The unread bytes, left unread: at least `size` of them unless the file ends first. */
 bool lines_peek(struct lines *lines, size_t size, struct pgo_bytes *ret, struct pgo_error *err);
 /* All the unread bytes. A file of more than `limit_gib` GiB is refused with PGO_E_LIMIT. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * A report being written. Printers describe it once, as headings, prose, fields and tables
- * (output/table.h), and the document writes the parts that its format has.
+ * This folder writes text, JSON, CSV and Markdown. Start here: a printer describes its report once,
+ * as headings, prose, fields and tables (table.h) of typed values (cell.h), and the document writes
+ * the parts that its format has.
  */
 #ifndef PGOMETA_OUTPUT_DOC_H
 #define PGOMETA_OUTPUT_DOC_H

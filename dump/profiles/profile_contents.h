@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* All that a .profdata or .gcda file holds, in one form for both. */
+/*
+ * This folder shows the instrumentation profiles that format/profile reads. Start here, with all
+ * that a .profdata or .gcda file holds, in one form for both.
+ */
 #ifndef PGOMETA_PROFILES_PROFILE_CONTENTS_H
 #define PGOMETA_PROFILES_PROFILE_CONTENTS_H
 

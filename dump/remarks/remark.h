@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What the inliners said during a build. */
+/*
+ * This folder tells what the inliners did during a build, from LLVM's optimisation records. Start
+ * with remark_file.c, which fills the struct remark_log below. remark_origin.h then finds each
+ * remark's phase, and remark_totals.h, remark_misses.h and remark_history.h make the three views.
+ */
 #ifndef PGOMETA_REMARKS_REMARK_H
 #define PGOMETA_REMARKS_REMARK_H
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Everything that is known of one binary, from whichever inputs were given. */
+/*
+ * This folder makes the HTML report. Start with report_inputs.c, which fills the struct report_data
+ * below with all that is known of one binary. assessment.h draws the short answer from it, and
+ * page.h fills in the template page/report.html.
+ */
 #ifndef PGOMETA_REPORT_REPORT_DATA_H
 #define PGOMETA_REPORT_REPORT_DATA_H
 

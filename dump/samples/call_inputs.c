@@ -37,9 +37,10 @@ static bool apply_profile(struct binary *binary, struct sample_profile *profile,
 
 	if (ok) {
 		struct sample_summary summary = sample_summary_in_force(profile);
-		struct sample_keys keys = sample_keys_create(
-			profile, binary->obj, binary_source(binary, NULL), &probes, &calls->sites);
+		struct sample_keys keys;
 
+		sample_keys_init(&keys, profile, binary->obj, binary_source(binary, NULL), &probes,
+				 &calls->sites);
 		call_sites_sample(&calls->sites, &keys, accurate);
 		call_sites_classify(&calls->sites, &binary->inventory->summary, &summary.lines);
 		calls->match = sample_match_compute(&keys);

@@ -71,18 +71,18 @@ static void place_children(struct context_order *order, uint32_t parent, const u
 	}
 }
 
-struct context_order context_order_create(const struct context_trie *trie,
-					  const struct pgo_names *names, const uint64_t *weights)
+void context_order_init(struct context_order *order, const struct context_trie *trie,
+			const struct pgo_names *names, const uint64_t *weights)
 {
 	struct sorter sorter = { trie->nodes.items, names, weights };
-	struct context_order order = { .spans = memory_array(trie->nodes.count,
-							     sizeof(*order.spans)) };
 	uint32_t *ends = memory_array(trie->nodes.count, sizeof(*ends));
 
-	measure_spans(trie, order.spans);
-	order.nodes = memory_array(trie->nodes.count, sizeof(*order.nodes));
+	*order = (struct context_order){ .spans = memory_array(trie->nodes.count,
+							       sizeof(*order->spans)) };
+	measure_spans(trie, order->spans);
+	order->nodes = memory_array(trie->nodes.count, sizeof(*order->nodes));
 
-	uint32_t *children = group_children(trie, order.spans, ends);
+	uint32_t *children = group_children(trie, order->spans, ends);
 
 	for (uint32_t parent = 0, start = 0; parent < trie->nodes.count; start = ends[parent++]) {
 		size_t count = ends[parent] - start;
@@ -90,11 +90,10 @@ struct context_order context_order_create(const struct context_trie *trie,
 		if (count > 1)
 			qsort_r(children + start, count, sizeof(*children), compare_siblings,
 				&sorter);
-		place_children(&order, parent, children + start, count);
+		place_children(order, parent, children + start, count);
 	}
 	free(children);
 	free(ends);
-	return order;
 }
 
 void context_order_deinit(struct context_order *order)

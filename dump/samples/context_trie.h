@@ -70,8 +70,8 @@ struct context_order {
  * Orders siblings by call, then by the text of the name. If `weights` is not NULL, it has a number
  * for each node, and heavier siblings come first.
  */
-struct context_order context_order_create(const struct context_trie *trie,
-					  const struct pgo_names *names, const uint64_t *weights);
+void context_order_init(struct context_order *order, const struct context_trie *trie,
+			const struct pgo_names *names, const uint64_t *weights);
 void context_order_deinit(struct context_order *order);
 bool context_order_has(const struct context_order *order, uint32_t node);
 /* Negative if `a` comes before `b`, as for qsort. */

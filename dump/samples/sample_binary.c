@@ -5,7 +5,7 @@
 
 #include "base/cursor.h"
 #include "base/out.h"
-#include "samples/sample_file.h"
+#include "samples/sample_formats.h"
 #include "support/intern.h"
 #include "support/memory.h"
 

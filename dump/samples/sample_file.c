@@ -2,6 +2,7 @@
 #include "samples/sample_file.h"
 
 #include "io/identify.h"
+#include "samples/sample_formats.h"
 
 static bool read_binary(struct sample_profile *profile, struct lines *file,
 			struct sample_traits *traits, struct pgo_error *err)

@@ -5,10 +5,10 @@
 #include "base/writer.h"
 #include "support/memory.h"
 
-struct sample_formatter sample_formatter_create(const struct sample_profile *profile,
-						struct doc *doc)
+void sample_formatter_init(struct sample_formatter *formatter, const struct sample_profile *profile,
+			   struct doc *doc)
 {
-	return (struct sample_formatter){
+	*formatter = (struct sample_formatter){
 		profile, doc, memory_array(profile->names.list.count, sizeof(struct pgo_name))
 	};
 }

@@ -20,8 +20,8 @@ struct sample_formatter {
 };
 
 /* Names are demangled and, for the formats that are not tables, escaped, as `doc` needs them. */
-struct sample_formatter sample_formatter_create(const struct sample_profile *profile,
-						struct doc *doc);
+void sample_formatter_init(struct sample_formatter *formatter, const struct sample_profile *profile,
+			   struct doc *doc);
 void sample_formatter_deinit(struct sample_formatter *formatter);
 
 const struct pgo_name *sample_format_name(struct sample_formatter *formatter, uint32_t name);

@@ -174,28 +174,27 @@ static void compare_checksums(struct sample_keys *keys, const struct pgo_probes 
 	free(checksums);
 }
 
-struct sample_keys sample_keys_create(const struct sample_profile *profile,
-				      const struct pgo_object *obj, struct source_map *map,
-				      const struct pgo_probes *probes,
-				      const struct call_sites *sites)
+void sample_keys_init(struct sample_keys *keys, const struct sample_profile *profile,
+		      const struct pgo_object *obj, struct source_map *map,
+		      const struct pgo_probes *probes, const struct call_sites *sites)
 {
 	/* A text profile cannot say that it is flow-sensitive. */
 	bool flow_sensitive = profile->traits.flow_sensitive || map->encoding == PGO_ENCODING_FS ||
 			      profile->traits.probe_based;
-	struct sample_keys keys = {
+
+	*keys = (struct sample_keys){
 		profile, map, flow_sensitive ? pgo_fs_visible_bits(PGO_FS_BASE) : UINT32_MAX,
-		memory_array(profile->names.list.count, sizeof(*keys.functions))
+		memory_array(profile->names.list.count, sizeof(*keys->functions))
 	};
 
 	for (size_t i = 0; i < obj->symbols.count; i++)
 		if (obj->symbols.items[i].defined)
-			note_function(&keys, obj->symbols.items[i].name);
-	note_scopes(&keys);
+			note_function(keys, obj->symbols.items[i].name);
+	note_scopes(keys);
 	for (size_t i = 0; i < sites->list.count; i++)
-		note_site(&keys, &sites->list.items[i]);
-	note_probe_tree(&keys, probes);
-	compare_checksums(&keys, probes);
-	return keys;
+		note_site(keys, &sites->list.items[i]);
+	note_probe_tree(keys, probes);
+	compare_checksums(keys, probes);
 }
 
 void sample_keys_deinit(struct sample_keys *keys)

@@ -35,10 +35,9 @@ struct sample_keys {
 };
 
 /* `probes` may be empty. Only `profile` and `map` must outlive the result. */
-struct sample_keys sample_keys_create(const struct sample_profile *profile,
-				      const struct pgo_object *obj, struct source_map *map,
-				      const struct pgo_probes *probes,
-				      const struct call_sites *sites);
+void sample_keys_init(struct sample_keys *keys, const struct sample_profile *profile,
+		      const struct pgo_object *obj, struct source_map *map,
+		      const struct pgo_probes *probes, const struct call_sites *sites);
 void sample_keys_deinit(struct sample_keys *keys);
 
 /* The number that `names` has for a symbol, or PGO_NO_INDEX; that is also the number of NULL. */

@@ -144,9 +144,10 @@ void sample_print_tree(struct doc *doc, const struct sample_profile *profile,
 		{ "function" }, { "offset" },  { "discriminator" },
 		{ "inlined" },	COUNT_COLUMNS, { NULL, "CALL AND FUNCTION", ALIGN_LEFT }
 	};
-	struct sample_formatter formatter = sample_formatter_create(profile, doc);
+	struct sample_formatter formatter;
 	struct table table;
 
+	sample_formatter_init(&formatter, profile, doc);
 	doc_heading(doc, "Contexts, of %s samples in all:", SHOW_NUMBER(rows->total));
 	TABLE_BEGIN(&table, doc, "contexts", columns);
 	for (size_t i = 0; i < rows->list.count; i++) {
@@ -177,9 +178,10 @@ void sample_print_contexts(struct doc *doc, const struct sample_profile *profile
 						 { "inlined" },
 						 COUNT_COLUMNS,
 						 { "context", "CONTEXT", ALIGN_LEFT } };
-	struct sample_formatter formatter = sample_formatter_create(profile, doc);
+	struct sample_formatter formatter;
 	struct table table;
 
+	sample_formatter_init(&formatter, profile, doc);
 	doc_heading(doc, "Contexts of the selected functions, of %s samples in all:",
 		    SHOW_NUMBER(rows->total));
 	TABLE_BEGIN(&table, doc, "contexts", columns);
@@ -200,8 +202,9 @@ void sample_print_contexts(struct doc *doc, const struct sample_profile *profile
 void sample_print_folded(struct doc *doc, const struct sample_profile *profile,
 			 const struct context_rows *rows)
 {
-	struct sample_formatter formatter = sample_formatter_create(profile, doc);
+	struct sample_formatter formatter;
 
+	sample_formatter_init(&formatter, profile, doc);
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
 		uint64_t count = pgo_add_sat(row->self, row->pruned);

@@ -168,10 +168,10 @@ static int compare_records(const void *left, const void *right)
 
 void sample_print_llvm(struct doc *doc, const struct sample_profile *profile, const bool *selected)
 {
-	struct writer w = { profile, &profile->tree, doc->out,
-			    sample_formatter_create(profile, doc) };
+	struct writer w = { profile, &profile->tree, doc->out };
 	PGO_VEC(struct ranked_record) records = { 0 };
 
+	sample_formatter_init(&w.formatter, profile, doc);
 	FOR_EACH_CONTEXT (walk, &w.tree->order, CONTEXT_ROOT, WALK_DOWN) {
 		const struct sample_record *record = sample_tree_record(w.tree, walk.node);
 		struct context_frame frame = sample_tree_node(w.tree, walk.node)->frame;

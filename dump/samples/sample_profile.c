@@ -48,7 +48,7 @@ void sample_tree_settle(struct sample_tree *tree, const struct pgo_names *names)
 	for (size_t i = 0; i < tree->records.count; i++)
 		sample_body_settle(&tree->records.items[i].body);
 	context_order_deinit(&tree->order);
-	tree->order = context_order_create(&tree->trie, names, NULL);
+	context_order_init(&tree->order, &tree->trie, names, NULL);
 }
 
 /* The child of `parent` for a call, be it a context or an inlinee, or PGO_NO_INDEX. */

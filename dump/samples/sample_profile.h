@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* An LLVM sample profile. Flat, nested or context-sensitive, it is a trie of records. */
+/*
+ * This folder reads, reshapes and prints LLVM's sample profiles, and uses them to class the calls
+ * in a binary. Start with sample_file.c for the command samples, and with call_inputs.c for
+ * callsites.
+ *
+ * A struct sample_profile, whether flat, nested or context-sensitive, is a trie of records.
+ */
 #ifndef PGOMETA_SAMPLES_SAMPLE_PROFILE_H
 #define PGOMETA_SAMPLES_SAMPLE_PROFILE_H
 

@@ -30,7 +30,7 @@ static struct lister begin_list(const struct sample_profile *profile,
 				 sample_entry_counts(tree),
 				 sample_select_names(profile, &filter->functions) };
 
-	lister.order = context_order_create(&tree->trie, &profile->names, lister.inclusive);
+	context_order_init(&lister.order, &tree->trie, &profile->names, lister.inclusive);
 	vec_reserve(&lister.rows.list, tree->records.count);
 	lister.rows.total = lister.inclusive[CONTEXT_ROOT];
 	return lister;

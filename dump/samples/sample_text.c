@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The text format. It takes all that LLVM does, and forgives the spacing that LLVM does not. */
 #include "io/scan.h"
-#include "samples/sample_file.h"
+#include "samples/sample_formats.h"
 #include "support/intern.h"
 #include "support/memory.h"
 

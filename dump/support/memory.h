@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Allocation that does not fail. Unlike the library, pgodump owns its process, so when memory runs
- * out it calls the handler that the command line installed, which does not return.
+ * This folder holds small helpers that know nothing of profiles: allocation, strings, demangling
+ * and shell quoting.
+ *
+ * Start here. These allocations do not fail: unlike the library, pgodump owns its process, so when
+ * memory runs out it calls the handler that the command line installed, which does not return.
  */
 #ifndef PGOMETA_SUPPORT_MEMORY_H
 #define PGOMETA_SUPPORT_MEMORY_H

@@ -22,13 +22,12 @@ static size_t edges_and_entries(const struct cfg *cfg)
 	return cfg->edges.count + cfg->functions.count;
 }
 
-struct flow flow_create(const struct cfg *cfg)
+void flow_init(struct flow *flow, const struct cfg *cfg)
 {
-	struct flow flow = { memory_array(cfg->blocks.count, sizeof(*flow.blocks)),
-			     memory_array(edges_and_entries(cfg), sizeof(*flow.edges)) };
+	*flow = (struct flow){ memory_array(cfg->blocks.count, sizeof(*flow->blocks)),
+			       memory_array(edges_and_entries(cfg), sizeof(*flow->edges)) };
 
-	flow.entries = flow.edges + cfg->edges.count;
-	return flow;
+	flow->entries = flow->edges + cfg->edges.count;
 }
 
 void flow_deinit(struct flow *flow)

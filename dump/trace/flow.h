@@ -5,7 +5,7 @@
 
 #include "binary/cfg.h"
 
-/* Each array runs parallel to the program's. */
+/* Each array runs parallel to the cfg's. */
 struct flow {
 	struct pgo_count *blocks;
 	struct pgo_count *edges;
@@ -13,7 +13,7 @@ struct flow {
 };
 
 /* All counts unknown. */
-struct flow flow_create(const struct cfg *cfg);
+void flow_init(struct flow *flow, const struct cfg *cfg);
 void flow_deinit(struct flow *flow);
 
 /* Makes the count known if it was not. */

@@ -144,7 +144,7 @@ static void merge(struct observed_counts *observed, const struct cfg *cfg, const
 		  const bool *covered, struct observed_source source)
 {
 	if (!observed->covered) {
-		observed->flow = flow_create(cfg);
+		flow_init(&observed->flow, cfg);
 		observed->covered = memory_array(cfg->functions.count, sizeof(*observed->covered));
 	}
 	for (size_t i = 0; i < cfg->functions.count; i++) {
@@ -196,9 +196,10 @@ bool observed_counts_add_trace(struct observed_counts *observed, const struct cf
 
 bool observed_counts_add_post_link(struct observed_counts *observed, const struct cfg *cfg)
 {
-	struct flow flow = flow_create(cfg);
+	struct flow flow;
 	bool *covered = memory_array(cfg->functions.count, sizeof(*covered)), found = false;
 
+	flow_init(&flow, cfg);
 	for (size_t i = 0; i < cfg->functions.count; i++) {
 		const struct cfg_function *function = &cfg->functions.items[i];
 

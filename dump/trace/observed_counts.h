@@ -16,7 +16,7 @@ struct observed_source {
 	struct pgo_count unbalanced;
 };
 
-/* A zeroed truth is empty. */
+/* Zeroed, it is empty. */
 struct observed_counts {
 	struct flow flow; /* what no trace covers is unknown */
 	bool sampled;	  /* the counts are numbers of samples, at least in part */

@@ -79,6 +79,22 @@ static bool run_callgrind(struct recording *recording, const char *program, cons
 	return ok;
 }
 
+static bool merge_parts(const char *directory, struct substitute substitute,
+			struct recording *recording, struct pgo_error *err)
+{
+	struct trace_parts parts;
+
+	if (!recorder_merge_parts(directory, substitute, recording->trace_path, &parts, err))
+		return false;
+	recording->parts = parts.merged;
+	recording->lost = parts.lost;
+	if (!parts.merged)
+		return pgo_fail(err, PGO_E_SYSTEM,
+				"valgrind ended with status %d and wrote no trace",
+				recording->status);
+	return true;
+}
+
 /* On return, failure->path is set if valgrind gave up over a file's DWARF. */
 static bool attempt(struct recording *recording, struct substitute substitute,
 		    struct debug_info_failure *failure, struct pgo_error *err)
@@ -96,7 +112,7 @@ static bool attempt(struct recording *recording, struct substitute substitute,
 			      "-gdwarf-4, or run a copy made by 'objcopy --strip-debug', whose "
 			      "trace serves for the original",
 			      failure->path);
-	ok = ok && recorder_merge_parts(directory, substitute, recording, err);
+	ok = ok && merge_parts(directory, substitute, recording, err);
 	pgo_scratch_destroy(directory);
 	return ok;
 }

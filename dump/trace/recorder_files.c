@@ -8,7 +8,7 @@
 #include "elf/object.h"
 #include "io/scan.h"
 #include "support/memory.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 typedef PGO_VEC(char *) path_list;
 
@@ -51,7 +51,7 @@ static bool read_lines(const char *path, bool (*read)(void *user, char *line), v
 	if (!lines_open(&lines, path, err))
 		return false;
 
-	bool ok = trace_each_line(&lines, read, user, err);
+	bool ok = lines_each(&lines, read, user, err);
 
 	lines_deinit(&lines);
 	return ok;
@@ -165,18 +165,15 @@ static bool write_trace(const path_list *parts, struct substitute substitute, co
 }
 
 bool recorder_merge_parts(const char *directory, struct substitute substitute,
-			  struct recording *recording, struct pgo_error *err)
+			  const char *trace_path, struct trace_parts *ret, struct pgo_error *err)
 {
 	path_list parts = { 0 };
 
-	recording->lost = list_files(directory, RECORDER_PART, &parts);
-	recording->parts = parts.count;
+	ret->lost = list_files(directory, RECORDER_PART, &parts);
+	ret->merged = parts.count;
 
-	bool ok = parts.count && write_trace(&parts, substitute, recording->trace_path, err);
+	bool ok = !parts.count || write_trace(&parts, substitute, trace_path, err);
 
-	if (!parts.count)
-		pgo_error_set(err, PGO_E_SYSTEM, "valgrind ended with status %d and wrote no trace",
-			      recording->status);
 	free_paths(&parts);
 	return ok;
 }

@@ -3,14 +3,14 @@
 #ifndef PGOMETA_TRACE_RECORDER_FILES_H
 #define PGOMETA_TRACE_RECORDER_FILES_H
 
-#include "trace/recorder.h"
+#include "base/fail.h"
 
 /* Each is followed by a process's ID. */
 #define RECORDER_PART "part."
 #define RECORDER_LOG "log."
 
 struct debug_info_failure {
-	char *path;	   /* of the file that valgrind choked on; to be freed; NULL if none */
+	char *path;	   /* of the file that valgrind could not read; to be freed; NULL if none */
 	bool before_start; /* no instruction of the command has run */
 };
 
@@ -21,8 +21,16 @@ struct substitute {
 	const char *copy, *original;
 };
 
-/* Joins the parts into the trace, where objects get their build IDs and their true names. */
+struct trace_parts {
+	size_t merged;
+	size_t lost; /* processes that left no counts */
+};
+
+/*
+ * Joins the parts, if there are any, into the trace, where objects get their build IDs and their
+ * true names.
+ */
 bool recorder_merge_parts(const char *directory, struct substitute substitute,
-			  struct recording *recording, struct pgo_error *err);
+			  const char *trace_path, struct trace_parts *ret, struct pgo_error *err);
 
 #endif

@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * What a tracer saw, in no tracer's terms. A trace holds sums, never events, so it grows with the
- * code that ran and not with the length of the run. A zeroed trace is empty.
+ * This folder turns traces into counts on a control-flow graph. A reader (trace_formats.h) fills a
+ * struct trace; trace_place.h finds the binary in it; trace_counts.h and flow.h derive the counts
+ * of blocks and edges; and observed_counts.h, the place to start reading, adds them up. recorder.h
+ * makes a trace with callgrind.
+ *
+ * A struct trace is what a tracer saw, in no tracer's terms. It holds sums, never events, so it
+ * grows with the code that ran and not with the length of the run. A zeroed trace is empty.
  */
 #ifndef PGOMETA_TRACE_TRACE_H
 #define PGOMETA_TRACE_TRACE_H

@@ -5,7 +5,7 @@
 #include "io/scan.h"
 #include "support/intern.h"
 #include "support/memory.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 enum {
 	/* Where valgrind 3.19 loads a position-independent executable on x86-64. */
@@ -335,7 +335,7 @@ bool trace_callgrind_read(struct lines *lines, struct trace *trace, struct pgo_e
 	trace->counts_every_instruction = true;
 	trace->executable_bias = pgo_known(VALGRIND_EXECUTABLE_BIAS);
 
-	bool ok = trace_each_line(lines, read_line, &reader, err) && check_end(&reader);
+	bool ok = lines_each(lines, read_line, &reader, err) && check_end(&reader);
 
 	pgo_map_deinit(&reader.object_paths);
 	return ok;

@@ -372,9 +372,9 @@ static void add_counts(struct gatherer *g)
 struct trace_counts trace_counts_gather(const struct cfg *cfg, const struct placed_trace *placed)
 {
 	size_t blocks = cfg->blocks.count, functions = cfg->functions.count;
-	struct trace_counts traced = { flow_create(cfg), memory_array(blocks, sizeof(uint64_t)),
-				       memory_array(blocks, sizeof(bool)),
-				       memory_array(functions, sizeof(bool)) };
+	struct trace_counts traced = { .exits = memory_array(blocks, sizeof(uint64_t)),
+				       .departed = memory_array(blocks, sizeof(bool)),
+				       .covered = memory_array(functions, sizeof(bool)) };
 	struct gatherer g = { .cfg = cfg,
 			      .placed = placed,
 			      .traced = &traced,
@@ -382,6 +382,7 @@ struct trace_counts trace_counts_gather(const struct cfg *cfg, const struct plac
 			      .notes = memory_array(blocks, sizeof(*g.notes)),
 			      .active = memory_array(functions, sizeof(*g.active)) };
 
+	flow_init(&traced.flow, cfg);
 	add_counts(&g);
 	for (size_t i = 0; i < cfg->by_address.count; i++)
 		settle_block_count(&g, cfg->by_address.items[i]);

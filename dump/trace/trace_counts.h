@@ -10,7 +10,7 @@ struct trace_counts {
 	struct flow flow;
 	uint64_t *exits; /* for flow_solve */
 	bool *departed;	 /* for each block: a call or return left it */
-	bool *covered;	 /* for each function: the trace speaks for it */
+	bool *covered;	 /* for each function: the trace covers it */
 	bool ran;	 /* some of the mapped code did */
 	/* Distinct facts that were held against the block map, and those that contradict it. */
 	uint64_t checked, contradicted;

@@ -3,7 +3,7 @@
 #include "io/scan.h"
 #include "support/intern.h"
 #include "support/memory.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 enum location_kind {
 	IN_OBJECT,
@@ -89,5 +89,5 @@ bool trace_fdata_read(struct lines *lines, struct trace *trace, struct pgo_error
 	trace->precision = TRACE_UNSTATED;
 	trace->partial = true;
 	trace->lists_fall_through = true;
-	return trace_each_line(lines, read_line, &reader, err);
+	return lines_each(lines, read_line, &reader, err);
 }

@@ -3,7 +3,7 @@
 #include "io/scan.h"
 #include "support/memory.h"
 #include "trace/address_spaces.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 enum {
 	TALLY_BITS = 13,
@@ -285,7 +285,7 @@ bool trace_perf_read(struct lines *lines, struct trace *trace, struct pgo_error 
 	trace->addressing = TRACE_FILE_OFFSETS;
 	trace->precision = TRACE_SAMPLED;
 
-	bool ok = trace_each_line(lines, read_line, reader, err);
+	bool ok = lines_each(lines, read_line, reader, err);
 
 	settle_all(reader);
 	if (ok && !reader->has_runs)

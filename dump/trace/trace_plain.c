@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "io/scan.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 enum {
 	FORMAT_VERSION = 1
@@ -173,7 +173,7 @@ bool trace_plain_read(struct lines *lines, struct trace *trace, struct pgo_error
 {
 	struct reader reader = { lines, trace, err, .counts = PGO_NO_INDEX };
 
-	if (!trace_each_line(lines, read_line, &reader, err))
+	if (!lines_each(lines, read_line, &reader, err))
 		return false;
 	if (reader.records < reader.promised_records)
 		return pgo_fail(err, PGO_E_TRUNCATED,

@@ -6,6 +6,7 @@
 #include "io/identify.h"
 #include "io/scan.h"
 #include "support/memory.h"
+#include "trace/trace_formats.h"
 
 enum {
 	/* Enough to get past the comments of `perf script --header` on a large machine. */
@@ -28,18 +29,6 @@ static const struct trace_format formats[] = {
 	  trace_fdata_read },
 	{ "perf", "PERF_RECORD_|/[PM-]N?/[X-]/[A-]", trace_perf_read },
 };
-
-bool trace_each_line(struct lines *lines, bool (*read)(void *reader, char *line), void *reader,
-		     struct pgo_error *err)
-{
-	struct line line;
-	enum pgo_step step;
-
-	while ((step = lines_next(lines, &line, err)) == PGO_STEP_ITEM)
-		if (line.length && !read(reader, line.text))
-			return false;
-	return step == PGO_STEP_END;
-}
 
 static bool has_signature(const char *head, const struct trace_format *format)
 {

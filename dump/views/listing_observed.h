@@ -13,8 +13,8 @@ struct listing_observed {
 	const struct observed_counts *observed;
 
 	const struct pgo_record *record;
-	uint32_t first_block; /* the record's, in the program; or PGO_NO_INDEX */
-	struct pgo_map edges; /* (the program's block, successor's ID) -> index in `shares` */
+	uint32_t first_block; /* the record's, in the cfg; or PGO_NO_INDEX */
+	struct pgo_map edges; /* (the cfg's block, successor's ID) -> index in `shares` */
 	PGO_VEC(double) shares;
 };
 

@@ -47,8 +47,10 @@ static void print_section(struct doc *doc, struct binary *binary, uint32_t secti
 					 symbol_name(binary->obj, calls.items[i].callee),
 					 calls.items[i].weight };
 
-		if (binary_selects_call(binary, &call))
+		if (binary_selects_call(binary, &call)) {
 			print_call(doc, &call, calls.items[i]);
+			binary->matched = true;
+		}
 	}
 	pgo_out_text(doc->out, "]\n");
 	pgo_vec_deinit(&calls);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The views of a file as a whole. */
+/*
+ * This folder prints the views of a plain dump, one to a header; cli/dump_views.c chooses among
+ * them. Start here, with the views of a file as a whole. listing.h is the disassembly, dot.h the
+ * graphs, and llvm.h the text of llvm-readobj.
+ */
 #ifndef PGOMETA_VIEWS_OVERVIEW_H
 #define PGOMETA_VIEWS_OVERVIEW_H
 

@@ -9,7 +9,7 @@
 
 struct printer {
 	struct doc *doc;
-	const struct binary *binary;
+	struct binary *binary;
 	struct pgo_probes probes;
 	bool *shown; /* for each node: it, or a function that it was inlined into, is selected */
 	PGO_VEC(const struct pgo_probe_node *) stack; /* of one probe, innermost first */
@@ -88,6 +88,7 @@ static void print_descriptors(struct printer *p)
 			continue;
 		if (!table.rows)
 			doc_heading(p->doc, "Pseudo probe descriptors:");
+		p->binary->matched = true;
 		TABLE_ROW(&table, cell_symbol(function->name), cell_hex(function->guid),
 			  cell_hex(function->checksum), cell_symbol(function->name));
 	}
@@ -187,7 +188,7 @@ static void print_table(struct printer *p)
 		if (!any)
 			doc_heading(p->doc,
 				    "Pseudo probes (CALLER:PROBE @ CALLEE is an inlined call):");
-		any = true;
+		any = p->binary->matched = true;
 		add_row(p, &table, &tree->probes.items[i]);
 	}
 	table_end(&table);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Binary sample profiles, read in place so that the sanitizer sees the end of the input. */
 #include "sample_uses.h"
+#include "samples/sample_formats.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

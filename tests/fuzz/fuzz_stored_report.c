@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A stored accuracy report, compared with an empty one and with itself. */
+#include "accuracy/build_diff_compare.h"
 #include "accuracy/build_diff_print.h"
 #include "accuracy/stored_report.h"
 #include "fuzz.h"
@@ -17,10 +18,12 @@ static void compare(const struct scorecard *old, const struct scorecard *new, en
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct scorecard card = scorecard_create("report"), empty = scorecard_create("empty");
+	struct scorecard card, empty;
 	struct pgo_error err;
 	struct lines lines;
 
+	scorecard_init(&card, "report");
+	scorecard_init(&empty, "empty");
 	empty.scored = true;
 	lines_open_memory(&lines, (struct pgo_bytes){ data, size });
 	if (stored_report_read(&lines, &card, &err)) {

@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-#include "accuracy/accuracy.h"
+#include "accuracy/accuracy_measure.h"
 #include "accuracy/accuracy_print.h"
 #include "fuzz.h"
 #include "support/memory.h"
-#include "trace/trace_read.h"
+#include "trace/trace_formats.h"
 
 /* The program that the seeds are traces of, which trace_seeds.py leaves beside the target. */
 static inline const struct cfg *traced_program(void)

@@ -2,7 +2,7 @@
 /* Matching the functions and branches of two builds. */
 #include <math.h>
 
-#include "accuracy/build_diff.h"
+#include "accuracy/build_diff_compare.h"
 #include "support/memory.h"
 #include "unit.h"
 
@@ -15,7 +15,11 @@ struct builds {
 
 static struct builds make_builds(void)
 {
-	return (struct builds){ scorecard_create("old"), scorecard_create("new") };
+	struct builds builds;
+
+	scorecard_init(&builds.old, "old");
+	scorecard_init(&builds.new, "new");
+	return builds;
 }
 
 static void compare(struct builds *builds)

@@ -219,7 +219,8 @@ def test_filters():
         key: value for key, value in everything.items() if key[0] == "postlink"}
     assert totals(build, "--inliner=always") == {("prelink", "always"): (1, 0)}
     assert totals(build, "--function=main") == totals(build, "--file=main.c") == everything
-    assert totals(build, "--file=ain.c") == totals(build, "--function=mai") == {}
+    assert totals(build, "--file=ain.c") == {}
+    assert "matches 'mai'" in pgodump("remarks", build, "--function=mai", status=2).stderr
     assert {miss["callee"] for miss in remarks(build, "--function=h*")["misses"]} == {"huge"}
     # A filter hides what it does not select, but that a later phase inlined a call still counts.
     assert remarks(build, "--phase=prelink", "--function=elsewhere")["misses"] == []

@@ -20,9 +20,10 @@ static uint32_t add(struct context_trie *trie, struct pgo_names *names, const ch
 static void assert_walk(const struct context_trie *trie, const struct pgo_names *names,
 			uint32_t start, enum context_route route, const char *expected)
 {
-	struct context_order order = context_order_create(trie, names, NULL);
+	struct context_order order;
 	char seen[16] = "", *end = seen;
 
+	context_order_init(&order, trie, names, NULL);
 	FOR_EACH_CONTEXT (walk, &order, start, route)
 		*end++ = *pgo_names_text(names, trie->nodes.items[walk.node].frame.name);
 	assert_string_equal(seen, expected);

@@ -56,8 +56,9 @@ static void assert_count(struct pgo_count count, uint64_t expected)
 TEST(one_arm_and_the_entry_give_the_whole_diamond)
 {
 	struct cfg graph = make_diamond();
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	flow.entries[0] = pgo_known(10);
 	flow.edges[0] = pgo_known(3);
 	flow_solve(&flow, &graph, no_exits);
@@ -73,8 +74,9 @@ TEST(one_arm_and_the_entry_give_the_whole_diamond)
 TEST(what_does_not_follow_stays_unknown)
 {
 	struct cfg graph = make_diamond();
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	flow.entries[0] = pgo_known(10);
 	flow_solve(&flow, &graph, no_exits);
 	assert_count(flow.blocks[0], 10);
@@ -87,8 +89,9 @@ TEST(what_does_not_follow_stays_unknown)
 TEST(a_conditional_tail_call_takes_its_share)
 {
 	struct cfg graph = make_diamond();
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	flow.entries[0] = pgo_known(10);
 	flow.edges[0] = pgo_known(3);
 	flow_solve(&flow, &graph, (const uint64_t[MAX_BLOCKS]){ 5 });
@@ -101,8 +104,9 @@ TEST(a_conditional_tail_call_takes_its_share)
 TEST(an_edge_carries_no_more_than_its_target_received)
 {
 	struct cfg graph = make_diamond();
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	/* A call in block 1 did not return one time in four. */
 	flow.blocks[1] = pgo_known(4);
 	flow.blocks[3] = pgo_known(3);
@@ -115,8 +119,9 @@ TEST(an_edge_carries_no_more_than_its_target_received)
 TEST(contradictory_counts_never_wrap_around)
 {
 	struct cfg graph = make_diamond();
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	flow.entries[0] = pgo_known(2);
 	flow.edges[0] = pgo_known(5);
 	flow_solve(&flow, &graph, no_exits);
@@ -134,8 +139,9 @@ TEST(an_empty_block_is_counted_from_the_edge_through_it)
 	add_edge(&graph, 0, 2);
 	graph.edges.items[0].listed = 1;
 
-	struct flow flow = flow_create(&graph);
+	struct flow flow;
 
+	flow_init(&flow, &graph);
 	flow.edges[0] = pgo_known(6);
 	flow_count_empty_blocks(&flow, &graph);
 	assert_count(flow.blocks[1], 6);
@@ -183,8 +189,10 @@ TEST(entries_and_jumps_give_every_count_of_a_random_run)
 	for (uint64_t round = 0; round < RANDOM_GRAPHS; round++) {
 		uint64_t seed = round;
 		struct cfg graph = make_random_graph(&seed);
-		struct flow walked = flow_create(&graph), solved = flow_create(&graph);
+		struct flow walked, solved;
 
+		flow_init(&walked, &graph);
+		flow_init(&solved, &graph);
 		for (int i = 0; i < WALKS; i++)
 			walk(&graph, &walked, &seed);
 		solved.entries[0] = walked.entries[0];

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "accuracy/build_diff.h"
+#include "accuracy/build_diff_compare.h"
 
 #include <math.h>
+
+#include "accuracy/build_diff_parts.h"
 
 struct build_diff build_diff_compare(const struct scorecard *old, const struct scorecard *new)
 {
@@ -12,11 +14,4 @@ struct build_diff build_diff_compare(const struct scorecard *old, const struct s
 	if (old->scored && new->scored)
 		build_diff_branches(&diff);
 	return diff;
-}
-
-void build_diff_deinit(struct build_diff *diff)
-{
-	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-		pgo_vec_deinit(&diff->functions[kind]);
-	pgo_vec_deinit(&diff->branches);
 }

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Finds the symbol for an address. */
+#include "base/fail.h"
+#include "elf/opd.h"
+#include "elf/symbols.h"
+
+/* Labels and mapping symbols have no size; the "f.cold" of a split function has one. */
+static bool is_lesser_name(const struct pgo_symbol *symbol)
+{
+	return symbol->type == STT_GNU_IFUNC || (symbol->type == STT_NOTYPE && symbol->size);
+}
+
+static uint32_t section_key(const struct pgo_object *obj, uint32_t section)
+{
+	return pgo_object_is_relocatable(obj) ? section : 0;
+}
+
+/* Sorted, not hashed: a map's records come in the order of their code, which suits the cache. */
+struct pgo_symbol_place {
+	uint64_t address;
+	uint32_t section, symbol;
+};
+
+static int by_place(const void *left, const void *right)
+{
+	const struct pgo_symbol_place *a = left, *b = right;
+
+	return a->section != b->section ? PGO_COMPARE(a->section, b->section)
+					: PGO_COMPARE(a->address, b->address);
+}
+
+static int by_place_and_rank(const void *left, const void *right, void *symbols)
+{
+	const struct pgo_symbol_place *a = left, *b = right;
+	const struct pgo_symbol *all = symbols;
+	int order = by_place(a, b);
+
+	if (!order)
+		order = is_lesser_name(&all[a->symbol]) - is_lesser_name(&all[b->symbol]);
+	return order ? order : PGO_COMPARE(a->symbol, b->symbol);
+}
+
+bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
+{
+	if (obj->symbols_indexed)
+		return true;
+	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err))
+		return false;
+	if (!pgo_vec_reserve(&obj->symbols_by_place, obj->symbols.count))
+		return pgo_fail_nomem(err);
+
+	struct pgo_symbol_place *places = obj->symbols_by_place.items;
+	size_t count = 0;
+
+	for (uint32_t i = 1; i < obj->symbols.count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+
+		if (symbol->section && (symbol->type == STT_FUNC || is_lesser_name(symbol)) &&
+		    *symbol->name)
+			places[count++] =
+				(struct pgo_symbol_place){ symbol->value,
+							   section_key(obj, symbol->section), i };
+	}
+	if (count)
+		qsort_r(places, count, sizeof(*places), by_place_and_rank, obj->symbols.items);
+	for (size_t i = 1; i < count; i++)
+		if (by_place(&places[i - 1], &places[i]) == 0)
+			obj->symbols.items[places[i - 1].symbol].next_alias = places[i].symbol;
+	obj->symbols_by_place.count = count;
+	obj->symbols_indexed = true;
+	return true;
+}
+
+uint32_t pgo_symbol_at(const struct pgo_object *obj, uint32_t section, uint64_t address)
+{
+	const struct pgo_symbol_place key = { address, section_key(obj, section) };
+	const struct pgo_symbol_place *places = obj->symbols_by_place.items;
+	size_t at = pgo_vec_lower_bound(&obj->symbols_by_place, &key, by_place);
+
+	return at < obj->symbols_by_place.count && by_place(&places[at], &key) == 0
+		       ? places[at].symbol
+		       : PGO_NO_INDEX;
+}
