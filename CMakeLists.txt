@@ -41,21 +41,29 @@ if(PGOMETA_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
+# pgometa_headers(FOLDER)
+#
+# Makes pgo_FOLDER_headers. Its users reach "FOLDER/header.h" through a directory that holds
+# nothing else, so including a header of a layer that they do not use fails to compile.
+function(pgometa_headers folder)
+  set(view ${PROJECT_BINARY_DIR}/layers/${folder})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+  add_library(pgo_${folder}_headers INTERFACE)
+  target_include_directories(pgo_${folder}_headers INTERFACE ${view})
+endfunction()
+
 # pgometa_layer(FOLDER [USES target...] [PRIVATE library...] [EXCLUDE file...])
 #
-# Makes the library pgo_FOLDER from the C files in FOLDER. Its users reach "FOLDER/header.h"
-# through a directory that holds nothing else, so including a header of a layer that is not
-# listed in USES fails to compile.
+# Makes the library pgo_FOLDER from the C files in FOLDER.
 function(pgometa_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE;EXCLUDE")
   file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
   list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
-  set(view ${PROJECT_BINARY_DIR}/layers/${folder})
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${view}/${folder} SYMBOLIC)
+  pgometa_headers(${folder})
   add_library(pgo_${folder} STATIC ${sources})
-  target_include_directories(pgo_${folder} PUBLIC ${view})
-  target_link_libraries(pgo_${folder} PUBLIC ${arg_USES} PRIVATE ${arg_PRIVATE})
+  target_link_libraries(pgo_${folder} PUBLIC pgo_${folder}_headers ${arg_USES}
+    PRIVATE ${arg_PRIVATE})
 endfunction()
 
 add_subdirectory(format)

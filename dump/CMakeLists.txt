@@ -40,10 +40,6 @@ add_executable(pgodump cli/main.c)
 target_link_libraries(pgodump PRIVATE pgo_cli)
 install(TARGETS pgodump EXPORT pgometa)
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(cli/cmd_flags.c PROPERTIES
-  COMPILE_DEFINITIONS PGOMETA_BIN_TO_LIB="${bin_to_lib}")
-
 foreach(program pgodump pgometa-link)
   install(FILES packaging/pgodump.bash RENAME ${program}
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -1,5 +1,19 @@
 pgometa_layer(merge USES pgo_rules Threads::Threads)
-pgometa_layer(plugin USES pgo_merge EXCLUDE plugin/onload.c)
+
+# These two run inside compilers and linkers, so they need only libc and are never sanitized.
+add_library(pgometa-driver MODULE preload/driver.c)
+add_library(pgometa-linker MODULE preload/lld.c preload/objects.c preload/plugin.c)
+foreach(library pgometa-driver pgometa-linker)
+  target_compile_options(${library} PRIVATE -fno-sanitize=all)
+  target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--no-undefined)
+  target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(${library} PROPERTIES PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
+  install(TARGETS ${library} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
+endforeach()
+pgometa_headers(preload)
+
+pgometa_layer(plugin USES pgo_merge pgo_preload_headers EXCLUDE plugin/onload.c)
 
 # ld.bfd unloads a plugin before it exits, and ours does its work in an exit handler: nodelete.
 add_library(pgometa-ld MODULE plugin/onload.c)
@@ -10,10 +24,18 @@ set_target_properties(pgometa-ld PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
 install(TARGETS pgometa-ld LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(launcher USES pgo_merge EXCLUDE launcher/main.c)
+pgometa_layer(launcher USES pgo_merge pgo_preload_headers EXCLUDE launcher/main.c)
 add_executable(pgometa-link launcher/main.c)
 target_link_libraries(pgometa-link PRIVATE pgo_launcher)
+add_dependencies(pgometa-link pgometa-driver pgometa-linker)
 install(TARGETS pgometa-link EXPORT pgometa)
+
+# clang passes other options to a linker that is called ld.lld.
+file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR}/pgometa ${CMAKE_INSTALL_FULL_BINDIR})
+file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
+file(CREATE_LINK ../../bin/pgometa-link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/ld.lld SYMBOLIC)
+file(CREATE_LINK ${lib_to_bin}/pgometa-link ${CMAKE_CURRENT_BINARY_DIR}/ld.lld SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ld.lld DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
 pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/gcc_main.c)
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include <libgen.h>
-
+#include "base/installed.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "flags/build_flags.h"
@@ -39,26 +38,6 @@ static const struct cli_option options[] = {
 	{ "remarks", 0, OPTION_FLAG, SETTING(remarks), NULL, "save inlining remarks" },
 	{ 0 },
 };
-
-/* A file of this installation, to be freed; NULL if it is missing. */
-static char *find_beside_program(const char *relative)
-{
-	char *program = realpath("/proc/self/exe", NULL);
-	char *path = program ? memory_printf("%s/%s", dirname(program), relative) : NULL;
-	char *found = path ? realpath(path, NULL) : NULL;
-
-	free(path);
-	free(program);
-	return found;
-}
-
-static char *find_plugin(void)
-{
-	char *installed = find_beside_program(PGOMETA_BIN_TO_LIB "/pgometa/pgometa-ld.so");
-
-	/* In the build tree the directory is always "lib". */
-	return installed ? installed : find_beside_program("../lib/pgometa/pgometa-ld.so");
-}
 
 static void print_words(struct pgo_out *out, const flag_list *list, const char **separator)
 {
@@ -150,7 +129,9 @@ static int run(struct cli *cli, const void *data)
 		return EXIT_TROUBLE;
 	}
 
-	char *plugin = find_plugin(), *launcher = find_beside_program("pgometa-link");
+	char *plugin = pgo_installed_library("pgometa-ld.so");
+	char *launcher = pgo_installed_program("pgometa-link");
+	char *launcher_as_lld = pgo_installed_library("ld.lld");
 	bool links = settings->link || !settings->compile;
 	struct flags_request request = {
 		.links = links,
@@ -164,11 +145,13 @@ static int run(struct cli *cli, const void *data)
 		.link_options = settings->link_options.items,
 		.link_option_count = settings->link_options.count,
 		.plugin = plugin ? plugin : "",
-		.launcher = launcher ? launcher : "",
+		.launcher = launcher && launcher_as_lld ? launcher : "",
+		.launcher_as_lld = launcher_as_lld ? launcher_as_lld : "",
 	};
 	int status = query(settings, &request) ? answer(cli, settings, &request) : EXIT_TROUBLE;
 
 	free(request.toolchain.linker_path);
+	free(launcher_as_lld);
 	free(launcher);
 	free(plugin);
 	return status;

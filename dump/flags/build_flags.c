@@ -213,7 +213,11 @@ static void choose_launcher(struct chooser *c)
 
 	switch (c->toolchain->compiler) {
 	case COMPILER_CLANG:
-		add_link(c, "--ld-path=%s", launcher);
+		/* libtool drops --ld-path. */
+		add_link(c, "-fuse-ld=%s",
+			 c->toolchain->linker == LINKER_LLD ? c->request->launcher_as_lld
+							    : launcher);
+		add_link(c, "-Wno-fuse-ld-path");
 		add_linker_flag(c, "--pgometa-linker=", c->toolchain->linker_path);
 		break;
 	case COMPILER_GCC:

@@ -34,6 +34,7 @@ struct flags_request {
 	const char *const *link_options; /* for the checker, such as "fail-on=never" */
 	size_t link_option_count;
 	const char *plugin, *launcher; /* paths */
+	const char *launcher_as_lld;   /* the same, under the name ld.lld */
 };
 
 typedef PGO_VEC(const char *) flag_list;

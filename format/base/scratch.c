@@ -5,6 +5,7 @@
 #include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -12,6 +13,12 @@
 enum {
 	OPEN_DIRECTORIES = 8
 };
+
+/* Whatever the umask. */
+static bool make_private(char *name)
+{
+	return mkdtemp(name) && chmod(name, S_IRWXU) == 0;
+}
 
 char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 {
@@ -24,7 +31,7 @@ char *pgo_scratch_create(const char *prefix, struct pgo_error *err)
 	snprintf(name, sizeof(name), "%s/%s-XXXXXX", parent, prefix);
 
 	/* Absolute, as the programs that write there may change directory. */
-	char *directory = mkdtemp(name) && realpath(name, absolute) ? strdup(absolute) : NULL;
+	char *directory = make_private(name) && realpath(name, absolute) ? strdup(absolute) : NULL;
 
 	if (!directory) {
 		pgo_error_set(err, PGO_E_SYSTEM, "cannot create %s: %s", name, strerror(errno));

@@ -6,6 +6,9 @@
 #include "codec/unit.h"
 #include "elf/object.h"
 
+/* Where an ELF object of LLVM's can hold the same code as bitcode. */
+#define PGO_FAT_LTO_SECTION ".llvm.lto"
+
 /* Appends the object's records, if it has any, as pgo_units_decode does. */
 bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pgo_error *err);
 

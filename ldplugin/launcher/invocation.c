@@ -3,7 +3,10 @@
 
 #include <stdio.h>
 
-#include "launcher/command.h"
+#include "launcher/launch.h"
+#include "launcher/linker_command.h"
+#include "launcher/tool.h"
+#include "merge/options.h"
 
 enum {
 	OPTION_WIDTH = 32
@@ -12,40 +15,6 @@ enum {
 static bool is_long_option(const char *word)
 {
 	return pgo_starts_with(word, "--") && word[2];
-}
-
-static bool read_environment(struct invocation *invocation, struct pgo_error *err)
-{
-	const char *text = getenv("PGOMETA_OPTIONS");
-	word_list words = { 0 };
-
-	if (!text)
-		return true;
-
-	bool ok = words_split((struct pgo_bytes){ (const uint8_t *)text, strlen(text) },
-			      &invocation->arena, &words) ||
-		  pgo_fail_nomem(err);
-
-	for (size_t i = 0; ok && i < words.count; i++)
-		ok = merge_options_set(&invocation->settings,
-				       words.items[i] + strspn(words.items[i], "-"), err) ||
-		     pgo_fail_within(err, "PGOMETA_OPTIONS");
-	pgo_vec_deinit(&words);
-	return ok;
-}
-
-bool invocation_add_options(struct invocation *invocation, const word_list *options,
-			    struct pgo_error *err)
-{
-	for (size_t i = 0; i < options->count; i++) {
-		const char *option = options->items[i];
-
-		if (pgo_starts_with(option, OWN_LINKER))
-			continue;
-		if (!merge_options_set(&invocation->settings, option, err))
-			return false;
-	}
-	return true;
 }
 
 /* A driver moves a long command line into a response file, our word included. */
@@ -63,9 +32,9 @@ static bool supply_linker(struct invocation *invocation, char **arguments, struc
 			named = words.items[i] + strlen(OWN_PREFIX OWN_LINKER);
 	pgo_vec_deinit(&words);
 	linker = named ? named : linker && *linker ? linker : "cc";
-	if (ok && strcmp(basename(linker), PROGRAM) == 0)
+	if (ok && strcmp(basename(linker), LAUNCHER_PROGRAM) == 0)
 		return pgo_fail(err, PGO_E_MALFORMED, "the linker cannot be %s itself", linker);
-	invocation->is_the_linker = true;
+	invocation->names_linker = named;
 	return ok && (pgo_vec_push(&invocation->command, linker) || pgo_fail_nomem(err));
 }
 
@@ -91,21 +60,20 @@ bool invocation_parse(int argc, char **argv, struct invocation *ret, struct pgo_
 		if (!pgo_vec_push(&ret->options, *at + 2))
 			return pgo_fail_nomem(err);
 	}
-	if (!read_environment(ret, err) || !invocation_add_options(ret, &ret->options, err))
-		return false;
 	if (*at && strcmp(*at, "--") == 0)
 		at++;
 	if (!*at)
 		return pgo_fail(err, PGO_E_MALFORMED, "expected a link command");
 	if (!commanded && !supply_linker(ret, at, err))
 		return false;
-	for (; *at; at++)
+	do {
 		if (!pgo_vec_push(&ret->command, *at))
 			return pgo_fail_nomem(err);
+	} while (*at++);
 	return true;
 }
 
-void invocation_free(struct invocation *invocation)
+void invocation_deinit(struct invocation *invocation)
 {
 	pgo_vec_deinit(&invocation->options);
 	pgo_vec_deinit(&invocation->command);
@@ -123,8 +91,8 @@ void invocation_print_help(void)
 {
 	const struct merge_option *option;
 
-	puts("Usage: " PROGRAM " [--OPTION]... [--] LINK-COMMAND...\n"
-	     "   or: " PROGRAM " LINKER-ARGUMENT...\n"
+	puts("Usage: " LAUNCHER_PROGRAM " [--OPTION]... [--] LINK-COMMAND...\n"
+	     "   or: " LAUNCHER_PROGRAM " LINKER-ARGUMENT...\n"
 	     "Run a link, check the profile of what it linked, and add .pgometa to the output.\n"
 	     "The second form runs $PGOMETA_LINKER (default: cc).\n\n"
 	     "Options, which may also be in $PGOMETA_OPTIONS:");

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "launcher/linker_map.h"
 
-/* In the tables of lld and mold, the spaces between the last number and each kind of name. */
+/* The spaces between the last number and each kind of name. */
 enum {
 	OUTPUT_INDENT = 1,
 	INPUT_INDENT = 9
@@ -49,7 +49,7 @@ static unsigned digit_value(char c)
 	return c >= 'a' && c <= 'f' ? (unsigned)(c - 'a' + 10) : UINT32_MAX;
 }
 
-/* A number that a space follows. It is hexadecimal after "0x", and must be so if `base` is 0. */
+/* A number that a space follows. It is hexadecimal after "0x". */
 static bool take_number(struct map_text *text, unsigned base, uint64_t *ret)
 {
 	size_t count = 0;
@@ -72,48 +72,6 @@ static bool ends_in_parenthesis(struct map_text text)
 	return text.length && text.start[text.length - 1] == ')';
 }
 
-/* "ADDRESS SIZE FILE" */
-static bool read_gnu_place(struct map_text text, struct map_entry *ret)
-{
-	if (!take_number(&text, 0, &ret->address) || !take_number(&text, 0, &ret->size))
-		return false;
-	skip_prefix(&text, " ");
-	ret->file = text;
-	return text.length;
-}
-
-/* An output section starts a line, and an input section is indented by one space. */
-static bool read_gnu_line(struct linker_map *map, struct map_text line, struct map_entry *ret)
-{
-	size_t indent = skip_spaces(&line);
-
-	/* A star begins a pattern of the script, padding, or something that gold made. */
-	if (!line.length || indent > 1 || *line.start == '*')
-		return false;
-	if (indent == 0) {
-		if (skip_prefix(&line, "LOAD "))
-			map->past_loads = true;
-		else
-			map->output_section = take_until(&line, ' ');
-		return false;
-	}
-
-	const char *place = memmem(line.start, line.length, " 0x", strlen(" 0x"));
-
-	ret->section =
-		(struct map_text){ line.start, place ? (size_t)(place - line.start) : line.length };
-	advance(&line, ret->section.length);
-	while (ret->section.start[ret->section.length - 1] == ' ')
-		ret->section.length--;
-	if (place)
-		return read_gnu_place(line, ret);
-
-	/* A long name has a line to itself, as does a pattern such as "crt1.o(.text)". */
-	struct map_text rest = map->rest;
-
-	return !ends_in_parenthesis(ret->section) && read_gnu_place(take_until(&rest, '\n'), ret);
-}
-
 /* "FILE:(SECTION)" */
 static bool read_table_input(struct map_text text, struct map_entry *ret)
 {
@@ -131,7 +89,7 @@ static bool read_table_input(struct map_text text, struct map_entry *ret)
 
 static bool read_table_line(struct linker_map *map, struct map_text line, struct map_entry *ret)
 {
-	bool lld = map->layout == MAP_LLD;
+	bool lld = map->has_load_addresses;
 	unsigned base = lld ? 16 : 10;
 	uint64_t unused;
 
@@ -154,7 +112,7 @@ struct linker_map linker_map_over(struct pgo_bytes bytes)
 	skip_spaces(&heading);
 	if (skip_prefix(&heading, "VMA ")) {
 		skip_spaces(&heading);
-		map.layout = skip_prefix(&heading, "LMA ") ? MAP_LLD : MAP_MOLD;
+		map.has_load_addresses = skip_prefix(&heading, "LMA ");
 	}
 	return map;
 }
@@ -164,21 +122,10 @@ bool linker_map_next(struct linker_map *map, struct map_entry *ret)
 	while (map->rest.length) {
 		struct map_text line = take_until(&map->rest, '\n');
 
-		if (map->layout == MAP_GNU ? read_gnu_line(map, line, ret)
-					   : read_table_line(map, line, ret)) {
+		if (read_table_line(map, line, ret)) {
 			ret->output_section = map->output_section;
 			return true;
 		}
-	}
-	return false;
-}
-
-bool linker_map_next_load(struct linker_map *map, struct map_text *ret)
-{
-	while (map->rest.length) {
-		*ret = take_until(&map->rest, '\n');
-		if (skip_prefix(ret, "LOAD "))
-			return true;
 	}
 	return false;
 }

@@ -4,14 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "preload/linker_name.h"
+
 static const struct {
 	enum tool tool;
 	const char *names; /* each between spaces */
 } tools[] = {
 	{ TOOL_CLANG, " clang clang++ flang icx icpx " },
 	{ TOOL_DRIVER, " cc c++ gcc g++ gfortran gdc gccgo c89 c99 mpicc mpicxx mpic++ " },
-	{ TOOL_LLD, " lld ld.lld " },
-	{ TOOL_LINKER, " ld ld.bfd ld.gold gold ld.mold mold collect2 " },
+	{ TOOL_LINKER, " collect2 " },
 	{ TOOL_WRAPPER, " ccache sccache distcc icecc env nice time timeout stdbuf " },
 	{ TOOL_OTHER, " as cc1 cc1plus cc1obj cc1objplus lto1 f951 strip objcopy objdump nm ar"
 		      " dwp tidy format rustc nvcc echo printf sort true false " },
@@ -27,18 +28,11 @@ static bool is_listed(const char *list, const char *name, size_t length)
 
 enum tool tool_named(const char *program)
 {
-	const char *name = basename(program);
-	size_t length = strlen(name);
-	const char *dash = strrchr(name, '-');
+	size_t length;
+	const char *name = program_stem(program, &length);
 
-	if (dash && !dash[1 + strspn(dash + 1, "0123456789.")]) {
-		length = (size_t)(dash - name);
-		dash = memrchr(name, '-', length);
-	}
-	if (dash) {
-		length -= (size_t)(dash + 1 - name);
-		name = dash + 1;
-	}
+	if (linker_family_named(program))
+		return TOOL_LINKER;
 	for (size_t i = 0; i < PGO_LENGTH(tools); i++)
 		if (is_listed(tools[i].names, name, length))
 			return tools[i].tool;

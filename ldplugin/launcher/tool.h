@@ -10,7 +10,6 @@ enum tool {
 	TOOL_DRIVER, /* of an unknown make, such as cc */
 	TOOL_CLANG,
 	TOOL_LINKER,
-	TOOL_LLD,
 	TOOL_WRAPPER, /* runs the command that follows, such as ccache */
 	TOOL_OTHER    /* takes objects or sources and -o, but never links */
 };

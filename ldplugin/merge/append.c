@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/append.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -9,10 +11,24 @@
 #include "elf/append.h"
 #include "elf/stored.h"
 
+/* The umask may have left the linker's output read-only. */
+static int open_for_writing(const char *path)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC);
+	struct stat status;
+
+	if (fd >= 0 || errno != EACCES || stat(path, &status) != 0 ||
+	    chmod(path, status.st_mode | S_IWUSR) != 0)
+		return fd;
+	fd = open(path, O_WRONLY | O_CLOEXEC);
+	chmod(path, status.st_mode);
+	return fd;
+}
+
 static bool write_out(const struct pgo_appendix *a, const char *path, size_t old_size,
 		      struct pgo_error *err)
 {
-	int fd = open(path, O_WRONLY | O_CLOEXEC);
+	int fd = open_for_writing(path);
 
 	if (fd < 0)
 		return pgo_fail_errno(err, "cannot open");
@@ -58,5 +74,7 @@ bool merge_append(const char *path, struct pgo_object *obj, const struct pgo_inv
 
 	pgo_writer_deinit(&meta);
 	pgo_writer_deinit(&note);
-	return ok || pgo_fail_within(err, "cannot append " PGO_META_SECTION);
+	if (!ok)
+		return pgo_fail_within(err, "cannot append " PGO_META_SECTION);
+	return true;
 }

@@ -3,9 +3,9 @@
 
 #include "merge/folding.h"
 
-/* Of the names at one address, this many are tried. */
 enum {
-	MAX_ALIASES = 64
+	MAX_ALIASES = 64,   /* of the names at one address, this many are tried */
+	MAX_ELIMINATED = 64 /* so many candidates are searched for one that is left over */
 };
 
 struct attribution {
@@ -144,17 +144,43 @@ static void set_origin(struct attribution *a, uint32_t index,
 	a->result->left_code[candidate->input] |= pgo_function_is_live(function);
 }
 
+/* The one candidate that no other function is known to come from, or else the whole span. */
+static struct merge_span remaining_candidate(const struct attribution *a, struct merge_span span)
+{
+	const struct merge_candidate *remaining = NULL;
+
+	for (size_t i = 0; i < span.count; i++) {
+		const struct merge_destination *destination = destination_of(a, span.first + i);
+
+		if (destination->function != PGO_NO_INDEX)
+			continue;
+		if (remaining)
+			return span;
+		remaining = span.first + i;
+	}
+	return remaining ? (struct merge_span){ remaining, 1 } : span;
+}
+
+static void claim_copy(struct attribution *a, uint32_t index)
+{
+	struct merge_destination *destination = destination_of(a, a->spans[index].first);
+
+	destination->contested |= destination->function != PGO_NO_INDEX;
+	destination->function = destination->contested ? PGO_NO_INDEX : index;
+}
+
 /* A copy that two functions both seem to come from explains neither. */
 static void pair_up(struct attribution *a)
 {
+	for (uint32_t i = 0; i < a->output->records.count; i++)
+		if (is_trusted(a, i))
+			claim_copy(a, i);
 	for (uint32_t i = 0; i < a->output->records.count; i++) {
-		if (!is_trusted(a, i))
+		if (a->spans[i].count < 2 || a->spans[i].count > MAX_ELIMINATED)
 			continue;
-
-		struct merge_destination *destination = destination_of(a, a->spans[i].first);
-
-		destination->contested |= destination->function != PGO_NO_INDEX;
-		destination->function = destination->contested ? PGO_NO_INDEX : i;
+		a->spans[i] = remaining_candidate(a, a->spans[i]);
+		if (is_trusted(a, i))
+			claim_copy(a, i);
 	}
 	for (uint32_t i = 0; i < a->output->records.count; i++)
 		if (a->spans[i].count == 1 && destination_of(a, a->spans[i].first)->function == i)
@@ -190,9 +216,9 @@ static bool attribute(struct attribution *a)
 		ambiguous |= a->spans[i].count > 1;
 		result->has_unseen |= result->origins[i].unseen;
 	}
-	/* A linker map may be lld's, which orders code by calls; and folding leaves no order. */
-	if (ambiguous && !a->set->placements.count && !result->has_unseen &&
-	    !a->folds.names.count && !merge_narrow_by_order(a->output, a->spans))
+	/* Folding leaves no order. */
+	if (ambiguous && !a->set->order_unknown && !result->has_unseen && !a->folds.names.count &&
+	    !merge_narrow_by_order(a->output, a->spans))
 		return false;
 	pair_up(a);
 	return !a->candidates.failed && note_unexplained(a);

@@ -87,11 +87,23 @@ static bool count_foreign_records(const struct merge_link *link, size_t *ret)
 	return ok;
 }
 
+static bool lacks_lto_objects(const struct merge_selection *selection)
+{
+	for (size_t i = 0; i < selection->objects.count; i++)
+		if (selection->objects.items[i]->generated)
+			return false;
+	return selection->ir.count;
+}
+
 bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_inventory *inventory)
 {
+	const char *cure = link->hidden_cure;
 	size_t foreign = 0;
 	bool ok;
 
+	if (!cure && lacks_lto_objects(link->selection))
+		cure = "pass -flto to the link, and if the linker is lld, use a dynamically linked "
+		       "one of release 19 or later";
 	if (link->attribution->has_unseen && !inventory->damaged &&
 	    !count_foreign_records(link, &foreign))
 		return false;
@@ -101,7 +113,7 @@ bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_invento
 			"%zu of its functions came from objects that the linker did not show, "
 			"such as those of link-time optimisation",
 			foreign);
-	else if (link->hidden_cure)
+	else if (cure)
 		ok = pgo_finding_add(inventory, PGO_TAG_CANNOT_JUDGE, NULL, NULL,
 				     "the linker did not show all of its inputs");
 	else
@@ -110,6 +122,5 @@ bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_invento
 		return false;
 	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_WARNING;
 	return pgo_finding_advise(inventory, "%s",
-				  link->hidden_cure ? link->hidden_cure
-						    : "link through pgometa-cc or pgometa-link");
+				  cure ? cure : "link through pgometa-cc or pgometa-link");
 }

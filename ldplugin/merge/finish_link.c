@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fail.h"
@@ -20,131 +21,228 @@ struct finished_link {
 	struct merge *merge;
 	struct merge_link_policy link_policy;
 	const char *output;
+	const char *file; /* the output, or what it is a symbolic link to */
 	struct pgo_object *obj;
 };
 
-static bool print_failure(const struct finished_link *c, const struct pgo_error *err)
+static bool print_failure(const struct finished_link *link, const struct pgo_error *err)
 {
-	bool lenient = merge_link_policy_never_fails(&c->link_policy);
+	bool lenient = merge_link_policy_never_fails(&link->link_policy);
 
-	merge_print_diagnostic(lenient ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR, c->output,
+	merge_print_diagnostic(lenient ? PGO_SEVERITY_WARNING : PGO_SEVERITY_ERROR, link->output,
 			       err->message);
 	return lenient;
 }
 
-static bool report(const struct finished_link *c, const struct pgo_inventory *inventory)
+static bool report(const struct finished_link *link, const struct pgo_inventory *inventory)
 {
-	const char *path = c->link_policy.options->report;
+	const char *path = link->link_policy.options->report;
 	struct pgo_error err;
 
-	return !path || merge_write_report(path, c->output, inventory, &err) ||
-	       print_failure(c, &err);
+	if (path && !merge_write_report(path, link->output, inventory, &err))
+		return print_failure(link, &err);
+	return true;
 }
 
-/* The report says "unknown", lest that of an earlier link be taken for this one's. */
-static bool give_up(const struct finished_link *c, const struct pgo_error *err)
+static bool give_up(const struct finished_link *link, const struct pgo_error *err)
 {
-	bool keep = print_failure(c, err);
+	bool keep = print_failure(link, err);
 
-	return report(c, &(struct pgo_inventory){ 0 }) && keep;
+	return report(link, &(struct pgo_inventory){ 0 }) && keep;
 }
 
-/* `path` is where the output is now. */
-static bool check(struct finished_link *c, const char *path)
+/* `path` is where the output is now, or NULL if nothing can be appended to it. */
+static bool judge(struct finished_link *link, struct pgo_inventory *inventory, const char *path)
 {
 	struct pgo_error err;
-	struct pgo_inventory *inventory =
-		c->merge || pgo_fail_nomem(&err) ? merge_check(c->merge, c->obj, &err) : NULL;
+	bool rejected;
 
-	if (!inventory || !(merge_link_policy_apply(&c->link_policy, c->output, inventory) ||
-			    pgo_fail_nomem(&err)))
-		return give_up(c, &err);
-	merge_print_findings(c->output, inventory, c->link_policy.options->verbose);
+	if (!merge_link_policy_apply(&link->link_policy, link->output, inventory, &rejected)) {
+		pgo_fail_nomem(&err);
+		return give_up(link, &err);
+	}
+	merge_print_findings(link->output, inventory, link->link_policy.options->verbose);
 
-	bool accepted = inventory->totals.verdict == PGO_VERDICT_PASS ||
-			merge_link_policy_never_fails(&c->link_policy);
+	bool keep = !rejected || merge_link_policy_never_fails(&link->link_policy);
 
-	if (accepted && !merge_append(path, c->obj, inventory, &err))
-		return give_up(c, &err);
-	return report(c, inventory) && accepted;
+	if (keep && path && !merge_append(path, link->obj, inventory, &err))
+		return give_up(link, &err);
+	return report(link, inventory) && keep;
+}
+
+static bool check(struct finished_link *link, const char *path)
+{
+	struct pgo_inventory *inventory = NULL;
+	struct pgo_error err;
+
+	if (link->merge)
+		inventory = merge_check(link->merge, link->obj, &err);
+	else
+		pgo_fail_nomem(&err);
+	return inventory ? judge(link, inventory, path) : give_up(link, &err);
+}
+
+/* Nothing is known of it, so it meets no requirement. */
+static bool check_unreadable(struct finished_link *link, const char *why, bool always_warns)
+{
+	struct pgo_inventory nothing = { 0 };
+	struct pgo_error err;
+	bool keep = judge(link, &nothing, NULL);
+
+	pgo_error_set(&err, PGO_E_FORMAT, "not checked: %s", why);
+	if (always_warns || nothing.totals.errors)
+		merge_print_diagnostic(PGO_SEVERITY_WARNING, link->output, err.message);
+	pgo_inventory_deinit(&nothing);
+	return keep;
 }
 
 /*
  * Moves the file aside meanwhile, so that a kill leaves nothing that make would take as finished.
  * Where it cannot be moved, merge_append still keeps it whole.
  */
-static bool check_renamed(struct finished_link *c)
+static bool check_renamed(struct finished_link *link)
 {
 	char aside[PATH_MAX];
 	struct pgo_error err;
 
-	if ((size_t)snprintf(aside, sizeof(aside), "%s" ASIDE_SUFFIX, c->output) >= sizeof(aside) ||
-	    rename(c->output, aside) != 0)
-		return check(c, c->output);
-	if (check(c, aside)) {
-		if (rename(aside, c->output) == 0)
+	if ((size_t)snprintf(aside, sizeof(aside), "%s" ASIDE_SUFFIX, link->file) >=
+		    sizeof(aside) ||
+	    rename(link->file, aside) != 0)
+		return check(link, link->file);
+	if (check(link, aside)) {
+		if (rename(aside, link->file) == 0)
 			return true;
 		pgo_fail_errno(&err, "cannot move it back from its temporary name");
-		merge_print_diagnostic(PGO_SEVERITY_ERROR, c->output, err.message);
+		merge_print_diagnostic(PGO_SEVERITY_ERROR, link->output, err.message);
 	}
 	unlink(aside);
 	return false;
 }
 
-/* An interrupt waits until the file is back in its place; a write past a size limit just fails. */
-static bool check_with_signals_blocked(struct finished_link *c)
+/* A write past a size limit, or into a closed pipe, is to fail rather than end the process. */
+static const int ignored_signals[] = { SIGXFSZ, SIGPIPE };
+
+struct signal_state {
+	sigset_t mask;
+	struct sigaction actions[PGO_LENGTH(ignored_signals)];
+};
+
+/* An interrupt waits until the file is back in its place. */
+static void defer_signals(struct signal_state *saved)
 {
-	static const int deferred[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE };
-	struct sigaction ignore = { .sa_handler = SIG_IGN }, action;
-	sigset_t blocked, mask;
+	static const int deferred[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	sigset_t blocked;
 
 	sigemptyset(&blocked);
 	for (size_t i = 0; i < PGO_LENGTH(deferred); i++)
 		sigaddset(&blocked, deferred[i]);
-	pthread_sigmask(SIG_BLOCK, &blocked, &mask);
-	sigaction(SIGXFSZ, &ignore, &action);
-
-	bool keep = check_renamed(c);
-
-	sigaction(SIGXFSZ, &action, NULL);
-	pthread_sigmask(SIG_SETMASK, &mask, NULL);
-	return keep;
+	pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
+	for (size_t i = 0; i < PGO_LENGTH(ignored_signals); i++)
+		sigaction(ignored_signals[i], &(struct sigaction){ .sa_handler = SIG_IGN },
+			  &saved->actions[i]);
 }
 
-/* `unopened` says why there is no c->obj, if there is none. */
-static bool finish(struct finished_link *c, const struct merge_options *options,
+static void restore_signals(const struct signal_state *saved)
+{
+	for (size_t i = 0; i < PGO_LENGTH(ignored_signals); i++) {
+		/* If the caller blocks it, it is pending now; ignoring it again discards it. */
+		signal(ignored_signals[i], SIG_IGN);
+		sigaction(ignored_signals[i], &saved->actions[i], NULL);
+	}
+	pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
+}
+
+/* `unopened` says why there is no link->obj, if there is none. */
+static bool finish(struct finished_link *link, const struct merge_options *options,
 		   const struct pgo_error *unopened)
 {
 	struct pgo_error err;
 
-	if (!merge_link_policy_read(options, &c->link_policy, &err))
-		return give_up(c, &err);
-	if (pgo_policy_excludes(&c->link_policy.policy,
-				&(struct pgo_judged){ c->output, c->output }))
-		return report(c, &(struct pgo_inventory){ .totals.verdict = PGO_VERDICT_PASS });
-	if (!c->obj)
-		return give_up(c, unopened);
-	if (c->obj->section_names)
-		return check_with_signals_blocked(c);
-	merge_print_diagnostic(PGO_SEVERITY_WARNING, c->output,
-			       "not checked: it has no section headers");
-	return report(c, &(struct pgo_inventory){ 0 });
+	if (!merge_link_policy_read(options, &link->link_policy, &err))
+		return give_up(link, &err);
+	if (pgo_policy_excludes(&link->link_policy.policy,
+				&(struct pgo_judged){ link->output, link->output }))
+		return report(link, &(struct pgo_inventory){ 0 });
+	if (!link->file)
+		return check_unreadable(link, unopened->message, true);
+	if (!link->obj && unopened->fault == PGO_E_FORMAT)
+		return check_unreadable(link, "it is not an ELF file", false);
+	if (!link->obj)
+		return give_up(link, unopened);
+	if (!link->obj->section_names)
+		return check_unreadable(link, "it has no section headers", true);
+	return check_renamed(link);
+}
+
+static bool finish_and_clean_up(struct finished_link *link, const struct merge_options *options,
+				const struct pgo_error *unopened)
+{
+	struct signal_state signals;
+
+	defer_signals(&signals);
+
+	bool keep = finish(link, options, unopened);
+
+	if (!keep && link->file) {
+		unlink(link->file);
+		unlink(link->output);
+	}
+	restore_signals(&signals);
+	pgo_policy_deinit(&link->link_policy.policy);
+	return keep;
 }
 
 bool merge_finish_link(struct merge *merge, const struct merge_options *options, const char *output)
 {
-	if (!pgo_is_regular_file(output))
-		return true;
-
+	char target[PATH_MAX];
 	struct pgo_error err;
-	struct finished_link c = { merge, .output = output, .obj = pgo_object_open(output, &err) };
-	/* As with -r, or --oformat=binary. */
-	bool left_alone = c.obj ? pgo_object_is_relocatable(c.obj) : err.fault == PGO_E_FORMAT;
-	bool keep = left_alone || finish(&c, options, &err);
+	struct finished_link link = { merge, .output = output, .file = output };
+	bool keep = true;
 
-	pgo_policy_deinit(&c.link_policy.policy);
-	pgo_object_destroy(c.obj);
-	if (!keep)
-		unlink(output);
+	if (!pgo_is_regular_file(output)) {
+		merge_abandon_link(options);
+		return true;
+	}
+	/* gold and mold write through a symbolic link. */
+	if (realpath(output, target))
+		link.file = target;
+	link.obj = pgo_object_open(output, &err);
+	if (link.obj && pgo_object_is_relocatable(link.obj))
+		merge_abandon_link(options);
+	else
+		keep = finish_and_clean_up(&link, options, &err);
+	pgo_object_destroy(link.obj);
 	return keep;
+}
+
+bool merge_finish_unseen_link(const struct merge_options *options, const char *output,
+			      const char *why)
+{
+	struct pgo_error err;
+
+	pgo_error_set(&err, PGO_E_SYSTEM, "%s", why);
+	return finish_and_clean_up(&(struct finished_link){ .output = output }, options, &err);
+}
+
+/* Anything but a regular file, such as /dev/stdout, is overwritten at the end instead. */
+void merge_begin_link(const struct merge_options *options)
+{
+	struct stat status;
+
+	if (options->report && lstat(options->report, &status) == 0 && S_ISREG(status.st_mode))
+		unlink(options->report);
+}
+
+void merge_abandon_link(const struct merge_options *options)
+{
+	struct signal_state signals;
+	struct pgo_error err;
+
+	if (!options->report)
+		return;
+	defer_signals(&signals);
+	merge_begin_link(options);
+	if (!merge_write_report(options->report, "", &(struct pgo_inventory){ 0 }, &err))
+		merge_print_diagnostic(PGO_SEVERITY_WARNING, options->report, err.message);
+	restore_signals(&signals);
 }

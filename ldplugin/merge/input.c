@@ -6,6 +6,7 @@
 #include "base/mapping.h"
 #include "codec/bitcode.h"
 #include "elf/probes.h"
+#include "elf/units.h"
 #include "merge/hashes.h"
 #include "merge/input_names.h"
 #include "rules/findings.h"
@@ -110,11 +111,11 @@ static bool read_symbols(struct reading *r)
 		const uint64_t *function =
 			pgo_map_find(&r->entries, symbol->value, symbol->section);
 		bool grouped = is_grouped(r->obj, symbol);
-		struct merge_definition definition = { merge_name_hash(symbol->name),
-						       function ? (uint32_t)*function
-								: PGO_NO_INDEX,
-						       grouped || symbol->binding != STB_GLOBAL,
-						       grouped };
+		struct merge_definition definition = {
+			merge_name_hash(symbol->name), (uint32_t)symbol->size,
+			function ? (uint32_t)*function : PGO_NO_INDEX,
+			grouped || symbol->binding != STB_GLOBAL, grouped
+		};
 
 		input->runtime |= merge_is_runtime_symbol(input->producer, symbol->name);
 		if (!pgo_vec_push(&input->definitions, definition))
@@ -221,7 +222,8 @@ static enum merge_contents contents_of(struct pgo_object *obj)
 		has_code |= pgo_section_is_code(&obj->sections[i]) && obj->sections[i].size;
 	}
 	if (!has_ir)
-		return MERGE_MACHINE_CODE;
+		return pgo_section_named(obj, PGO_FAT_LTO_SECTION) ? MERGE_FAT_LLVM_LTO
+								   : MERGE_MACHINE_CODE;
 	return has_code ? MERGE_FAT_GCC_LTO : MERGE_IR;
 }
 

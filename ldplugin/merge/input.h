@@ -20,6 +20,7 @@ struct merge_copy {
 /* A global symbol that an input defines. */
 struct merge_definition {
 	uint64_t name_hash;
+	uint32_t size;	   /* its low bits */
 	uint32_t function; /* or PGO_NO_INDEX */
 	bool weak;	   /* or in a COMDAT group */
 	bool grouped;
@@ -33,7 +34,8 @@ struct merge_checksum {
 enum merge_contents {
 	MERGE_MACHINE_CODE,
 	MERGE_IR, /* for link-time optimisation: LLVM's bitcode, or a slim object of GCC's */
-	MERGE_FAT_GCC_LTO /* both */
+	MERGE_FAT_GCC_LTO, /* both */
+	MERGE_FAT_LLVM_LTO
 };
 
 struct merge_input {

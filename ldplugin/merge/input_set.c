@@ -43,6 +43,8 @@ static void update_role(struct merge_input_set *set, struct merge_input *input,
 		input->arrival = set->arrivals++;
 	input->role = PGO_MAX(input->role, source->role);
 	input->claimed |= source->claimed;
+	/* A linker puts what LTO generates wherever it likes. */
+	set->order_unknown |= source->generated;
 }
 
 /* Takes the source's image, or else maps its path. */

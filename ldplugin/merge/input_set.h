@@ -22,6 +22,8 @@ struct merge_input_set {
 	struct pgo_map places; /* (path, offset) -> place in the queue */
 	uint64_t arrivals;
 	PGO_VEC(struct merge_placement) placements;
+	bool order_unknown;	 /* see merge_note_unknown_order */
+	bool claims_fat_objects; /* see merge_note_fat_lto_objects */
 };
 
 void merge_input_set_init(struct merge_input_set *set, bool threaded);

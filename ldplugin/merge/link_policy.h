@@ -20,8 +20,11 @@ static inline bool merge_link_policy_never_fails(const struct merge_link_policy 
 	return link_policy->policy.fail_on == PGO_FAIL_ON_NEVER;
 }
 
-/* Applies the policy, drops what is ignored and sets the verdict. False if memory ran out. */
+/*
+ * Applies the policy, drops what is ignored and sets the verdict. *rejected says whether a finding
+ * is severe enough to fail the link; an unknown verdict alone is not. False if memory ran out.
+ */
 bool merge_link_policy_apply(struct merge_link_policy *link_policy, const char *output,
-			     struct pgo_inventory *inventory);
+			     struct pgo_inventory *inventory, bool *rejected);
 
 #endif

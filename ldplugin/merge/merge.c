@@ -38,6 +38,16 @@ void merge_place(struct merge *merge, uint32_t input, const char *section, uint6
 	merge_input_set_place(&merge->inputs, input, section, address, size);
 }
 
+void merge_note_unknown_order(struct merge *merge)
+{
+	merge->inputs.order_unknown = true;
+}
+
+void merge_note_fat_lto_objects(struct merge *merge)
+{
+	merge->inputs.claims_fat_objects = true;
+}
+
 void merge_expect_lto(struct merge *merge, const char *flags)
 {
 	merge->lto_flags = flags;

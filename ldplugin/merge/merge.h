@@ -17,10 +17,18 @@ enum merge_role {
 	MERGE_LINKED
 };
 
+/* The role of a file that a GNU linker shows to a plugin, without saying whether it is used. */
+static inline enum merge_role merge_role_of_shown_file(bool is_gold, uint64_t offset)
+{
+	if (is_gold)
+		return offset ? MERGE_LINKED : MERGE_UNLESS_LAZY;
+	return offset ? MERGE_UNLESS_SEARCHED : MERGE_LINKED;
+}
+
 /* The strings are copied. */
 struct merge_source {
 	const char *path;   /* of an object, or of an archive */
-	const char *member; /* in an archive, thin or not: its name as a linker's map gives it */
+	const char *member; /* in an archive, thin or not: its name as a linker prints it */
 	uint64_t offset;    /* or else, if not 0, where its data starts */
 	enum merge_role role;
 	bool generated; /* by link-time optimisation */
@@ -48,6 +56,11 @@ uint32_t merge_add_input(struct merge *merge, const struct merge_source *source)
 /* Says, from a linker's map, where a section of code went. Accepts PGO_NO_INDEX. */
 void merge_place(struct merge *merge, uint32_t input, const char *section, uint64_t address,
 		 uint64_t size);
+
+/* Says that the linker need not lay code out as the GNU linkers do, by the order of the inputs. */
+void merge_note_unknown_order(struct merge *merge);
+/* Says that of an ELF object that also holds LLVM bitcode, the linker takes the bitcode. */
+void merge_note_fat_lto_objects(struct merge *merge);
 
 /* The link flags that make LLVM's link-time optimisation write a block map. */
 #define MERGE_LTO_FLAGS_GOLD \

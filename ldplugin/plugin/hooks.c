@@ -13,15 +13,7 @@
 
 #include "base/fail.h"
 #include "merge/finish_link.h"
-
-/* From binutils 2.41 on; older headers lack it. */
-enum {
-	REGISTER_CLAIM_FILE_HOOK_V2 = 35
-};
-
-typedef enum ld_plugin_status claim_v2_handler(const struct ld_plugin_input_file *file,
-					       int *claimed, int known_used);
-typedef enum ld_plugin_status register_claim_v2(claim_v2_handler *handler);
+#include "plugin/lto_directory.h"
 
 /* Hooks are given no context. */
 static struct {
@@ -30,6 +22,7 @@ static struct {
 	char *output;
 	pid_t linker;
 	bool gold;
+	struct lto_directory lto_directory;
 	int spare; /* a descriptor: gold uses up all the others, and frees one only for itself */
 } plugin;
 
@@ -44,7 +37,7 @@ static void release_spare(void)
 		close(plugin.spare);
 }
 
-static void offer(const struct ld_plugin_input_file *file, enum merge_role role, bool generated)
+static void add_input(const struct ld_plugin_input_file *file, enum merge_role role, bool generated)
 {
 	struct merge_source source = { .path = file->name,
 				       .offset = (uint64_t)file->offset,
@@ -59,14 +52,8 @@ static void offer(const struct ld_plugin_input_file *file, enum merge_role role,
 
 static enum ld_plugin_status claim_file(const struct ld_plugin_input_file *file, int *claimed)
 {
-	enum merge_role role = MERGE_LINKED;
-
-	if (plugin.gold && !file->offset)
-		role = MERGE_UNLESS_LAZY;
-	else if (!plugin.gold && file->offset)
-		role = MERGE_UNLESS_SEARCHED;
 	*claimed = 0;
-	offer(file, role, false);
+	add_input(file, merge_role_of_shown_file(plugin.gold, (uint64_t)file->offset), false);
 	return LDPS_OK;
 }
 
@@ -75,18 +62,28 @@ static enum ld_plugin_status claim_file_v2(const struct ld_plugin_input_file *fi
 {
 	*claimed = 0;
 	if (known_used)
-		offer(file, MERGE_LINKED, false);
+		add_input(file, MERGE_LINKED, false);
 	return LDPS_OK;
 }
 
 /* gold shows here what LTO made, and the archive members that this code then needs. */
 static enum ld_plugin_status new_input(const struct ld_plugin_input_file *file)
 {
-	offer(file, MERGE_LINKED, !file->offset);
+	add_input(file, MERGE_LINKED, !file->offset);
 	return LDPS_OK;
 }
 
-static void conclude(int status, void *unused)
+/* The LTO plugin comes before ours, so it has just generated its objects. */
+static enum ld_plugin_status all_symbols_read(void)
+{
+	if (!lto_directory_add_objects(&plugin.lto_directory, plugin.merge)) {
+		merge_destroy(plugin.merge);
+		plugin.merge = NULL;
+	}
+	return LDPS_OK;
+}
+
+static void finish(int status, void *unused)
 {
 	(void)unused;
 	/* A child of the linker that exits runs this too. */
@@ -94,8 +91,13 @@ static void conclude(int status, void *unused)
 		return;
 	release_spare();
 
-	bool ok = status != 0 || merge_finish_link(plugin.merge, &plugin.options, plugin.output);
+	bool ok = true;
 
+	if (status == 0)
+		ok = merge_finish_link(plugin.merge, &plugin.options, plugin.output);
+	else
+		merge_abandon_link(&plugin.options);
+	lto_directory_deinit(&plugin.lto_directory);
 	merge_destroy(plugin.merge);
 	free(plugin.output);
 	if (!ok) {
@@ -104,20 +106,25 @@ static void conclude(int status, void *unused)
 	}
 }
 
-static int is_llvm_plugin(struct dl_phdr_info *library, size_t size, void *unused)
+static int has_name(struct dl_phdr_info *library, size_t size, void *name)
 {
-	(void)size, (void)unused;
-	return strstr(library->dlpi_name, "LLVMgold") != NULL;
+	(void)size;
+	return strstr(library->dlpi_name, name) != NULL;
+}
+
+static bool is_loaded(const char *name)
+{
+	return dl_iterate_phdr(has_name, (void *)name);
 }
 
 /* The parts of the transfer vector that matter to us. */
 struct linker {
 	ld_plugin_message message;
 	ld_plugin_register_claim_file register_claim_file;
-	register_claim_v2 *register_claim_file_v2;
+	plugin_register_claim_v2 *register_claim_file_v2;
 	ld_plugin_register_new_input register_new_input;
+	ld_plugin_register_all_symbols_read register_all_symbols_read;
 	const char *output;
-	bool partial;
 };
 
 static struct linker read_vector(const struct ld_plugin_tv *entry)
@@ -132,7 +139,7 @@ static struct linker read_vector(const struct ld_plugin_tv *entry)
 		case LDPT_REGISTER_CLAIM_FILE_HOOK:
 			linker.register_claim_file = entry->tv_u.tv_register_claim_file;
 			break;
-		case REGISTER_CLAIM_FILE_HOOK_V2:
+		case PLUGIN_REGISTER_CLAIM_FILE_HOOK_V2:
 			memcpy((void *)&linker.register_claim_file_v2, &entry->tv_u,
 			       sizeof(linker.register_claim_file_v2));
 			break;
@@ -145,8 +152,8 @@ static struct linker read_vector(const struct ld_plugin_tv *entry)
 		case LDPT_OUTPUT_NAME:
 			linker.output = entry->tv_u.tv_string;
 			break;
-		case LDPT_LINKER_OUTPUT:
-			linker.partial = entry->tv_u.tv_val == LDPO_REL;
+		case LDPT_REGISTER_ALL_SYMBOLS_READ_HOOK:
+			linker.register_all_symbols_read = entry->tv_u.tv_register_all_symbols_read;
 			break;
 		default:
 			break;
@@ -171,11 +178,16 @@ static bool attach(const struct linker *linker, struct pgo_error *err)
 				"this linker does not show its inputs; use pgometa-link");
 	plugin.output = strdup(linker->output);
 	plugin.linker = getpid();
-	if (!plugin.output || on_exit(conclude, NULL) != 0)
+	if (!plugin.output || on_exit(finish, NULL) != 0)
 		return pgo_fail_nomem(err);
 	hold_spare();
+	merge_begin_link(&plugin.options);
+	if (!linker->register_new_input && linker->register_all_symbols_read &&
+	    (is_loaded("LLVMgold") || is_loaded("liblto_plugin")) &&
+	    lto_directory_init(&plugin.lto_directory))
+		linker->register_all_symbols_read(all_symbols_read);
 	plugin.merge = merge_create(true);
-	if (plugin.merge && dl_iterate_phdr(is_llvm_plugin, NULL))
+	if (plugin.merge && is_loaded("LLVMgold"))
 		merge_expect_lto(plugin.merge, MERGE_LTO_FLAGS_GOLD ", before pgometa's -plugin");
 	linker->register_claim_file(claim_file);
 	if (linker->register_claim_file_v2)
@@ -191,8 +203,7 @@ enum ld_plugin_status plugin_start(const struct ld_plugin_tv *vector)
 	struct pgo_error err;
 
 	/* gold starts a plugin again each time that it is named. */
-	if (read_options(vector, &err) &&
-	    (linker.partial || plugin.linker || attach(&linker, &err)))
+	if (read_options(vector, &err) && (plugin.linker || attach(&linker, &err)))
 		return LDPS_OK;
 	/* ld.bfd's formatter knows little but %s. */
 	if (linker.message)

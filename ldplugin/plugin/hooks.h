@@ -3,10 +3,7 @@
 #ifndef PGOMETA_PLUGIN_HOOKS_H
 #define PGOMETA_PLUGIN_HOOKS_H
 
-#include <stdint.h>
-#include <sys/types.h>
-
-#include <plugin-api.h>
+#include "preload/plugin_api.h"
 
 /* Reads the linker's transfer vector and registers the hooks. */
 enum ld_plugin_status plugin_start(const struct ld_plugin_tv *vector);

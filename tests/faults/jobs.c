@@ -8,9 +8,7 @@
 #include "base/mapping.h"
 #include "codec/meta.h"
 #include "elf/probes.h"
-#include "launcher/delegate.h"
-#include "launcher/invocation.h"
-#include "launcher/link.h"
+#include "launcher/launch.h"
 #include "merge/finish_link.h"
 
 static bool walk_records(struct pgo_object *obj, uint64_t *hash, struct pgo_error *err)
@@ -100,51 +98,28 @@ static uint64_t link_files(char **arguments)
 	return ok ? hash_file(output) : 0;
 }
 
-static uint64_t link_or_delegate(struct invocation *invocation, struct link_command *command,
-				 struct pgo_error *err)
+/* The command's last word is its output. */
+static uint64_t launch(char **arguments)
 {
-	word_list instead = { 0 };
-	uint64_t hash = 0;
-	int status;
+	const struct launch request = { (const char *const *)arguments + 1, &(word_list){ 0 },
+					.from_compiler_wrapper = true };
+	const char *output = *arguments;
 
-	if (!invocation_add_options(invocation, &command->own_options, err))
-		return 0;
-
-	bool ok = delegate_command(command, &invocation->options, &instead, err);
-
-	for (size_t i = 0; ok && i + 1 < instead.count; i++)
-		hash = pgo_hash(instead.items[i], strlen(instead.items[i]), hash);
-	if (ok && !instead.count) {
-		unlink(command->output);
-		if (link_checked(command, &invocation->settings, &status, err) && status == 0)
-			hash = hash_file(command->output);
-		else if (access(command->output, F_OK) == 0)
-			abort();
-	}
-	pgo_vec_deinit(&instead);
-	return hash;
-}
-
-static uint64_t launch(char **arguments, struct pgo_error *err)
-{
-	struct invocation invocation;
-	struct link_command command = { 0 };
-	uint64_t hash = 0;
-
-	if (invocation_parse(1, arguments, &invocation, err) &&
-	    command_parse(invocation.command.items, invocation.command.count,
-			  invocation.is_the_linker, &command, err))
-		hash = link_or_delegate(&invocation, &command, err);
-	command_free(&command);
-	invocation_free(&invocation);
-	return hash;
+	while (*++arguments)
+		output = *arguments;
+	unlink(output);
+	if (launch_command(&request) == 0)
+		return hash_file(output);
+	if (access(output, F_OK) == 0)
+		abort();
+	return 0;
 }
 
 uint64_t job_run(char **arguments, struct pgo_error *err)
 {
 	*err = (struct pgo_error){ 0 };
 	if (strcmp(*arguments, "launch") == 0)
-		return launch(arguments, err);
+		return launch(arguments);
 	return strcmp(*arguments, "merge") == 0 ? link_files(arguments + 1)
 						: decode(arguments[1], err);
 }

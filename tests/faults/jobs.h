@@ -4,7 +4,7 @@
  *
  *   decode FILE
  *   merge OUTPUT [OPTION=VALUE | OBJECT | ARCHIVE MEMBER]...
- *   launch PGOMETA-LINK-ARGUMENT...
+ *   launch LINK-COMMAND... -o OUTPUT
  */
 #ifndef PGOMETA_FAULTS_JOBS_H
 #define PGOMETA_FAULTS_JOBS_H

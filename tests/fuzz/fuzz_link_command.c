@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A response file, and the link command that it holds. */
+/* A response file, and the linker's command that it holds. */
 #include "base/writer.h"
 #include "fuzz.h"
-#include "launcher/rewrite.h"
+#include "launcher/linker_command.h"
 
 static void check_round_trip(const word_list *words, struct pgo_arena *arena)
 {
@@ -23,20 +23,25 @@ static void check_round_trip(const word_list *words, struct pgo_arena *arena)
 	pgo_writer_deinit(&text);
 }
 
-static void check_command(const word_list *words, bool known_to_link)
+static void check_command(word_list *words, enum linker_family family)
 {
-	struct link_command command;
+	struct linker_command command;
+	struct linker_changes changes = { .first = { (const char *[]){ "--trace" }, 1 } };
 	struct pgo_error err;
-	word_list rewritten = { 0 };
+	word_list written = { 0 };
+	int response_file;
 
-	if (!command_parse(words->items, words->count, known_to_link, &command, &err) ||
-	    !rewrite_command(&command, &(struct additions){ "map" }, &rewritten, &err))
+	if (!pgo_vec_push(words, NULL) ||
+	    !linker_command_read("ld", family, words->items, &command, &err))
 		abort();
-	for (size_t i = 0; i + 1 < rewritten.count; i++)
-		if (!rewritten.items[i])
+	changes.lto_plugin = command.lto_plugin ? "ours.so" : NULL;
+	if (!linker_command_write(&command, &changes, &written, &response_file, &err))
+		abort();
+	for (size_t i = 0; i + 1 < written.count; i++)
+		if (!written.items[i])
 			abort();
-	pgo_vec_deinit(&rewritten);
-	command_free(&command);
+	pgo_vec_deinit(&written);
+	linker_command_deinit(&command);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -49,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	check_round_trip(&words, &arena);
 	/* An at sign would have the parser read this machine's files. */
 	if (words.count && !memchr(data, '@', size))
-		check_command(&words, size % 2);
+		check_command(&words, FAMILY_BFD + size % FAMILY_MOLD);
 	pgo_vec_deinit(&words);
 	pgo_arena_deinit(&arena);
 	return 0;

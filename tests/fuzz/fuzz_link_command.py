@@ -1,5 +1,5 @@
 def seeds(directory):
     return [
-        b"ccache clang-22 -flto=thin -fuse-ld=lld 'a b.o' -lm -Wl,-Map,x,-M -Xlinker --cref -o app",
-        b'ld -plugin LLVMgold.so -plugin-opt=obj-path=x --pgometa-verbose "a\\"b.o" -oapp\r\n',
-        b"\xef\xbb\xbfmold -run cc -x c - -wrapper pgometa-link --ld-path=ld.lld -- a.c"]
+        b"lld -flavor gnu 'a b.o' -lm -plugin=/lib/pgometa-ld.so -plugin-opt verbose -o app",
+        b'ld -plugin LLVMgold.so -plugin-opt=O2 --pgometa-verbose "a\\"b.o" -oapp\r\n',
+        b"\xef\xbb\xbfmold --plugin=a.so --plugin b.so --pgometa-linker=ld -plugin"]

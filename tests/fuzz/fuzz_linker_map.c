@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The three layouts of a linker's map. */
+/* The map of lld or mold. */
 #include "fuzz.h"
 #include "launcher/linker_map.h"
 

@@ -1,6 +1,7 @@
-from support.launching import LINKERS
 from support.tangle import OBJECTS, copy_tangle
 from support.tools import CLANG, run
+
+LINKERS = ["lld", "mold"]
 
 
 def seeds(directory):

@@ -107,43 +107,10 @@ def test_merging_lost_records(tmp_path):
     fail_each(tmp_path, "merge", "app", WORDS)
 
 
-def replaying(directory, linker):
-    """A linker that works once, and from then on only copies its output and its map."""
-    (directory / "bin").mkdir()
-    (directory / "bin" / linker).write_text(f"""#!/bin/sh
-        for word; do
-            case $word in -Map=*/map | @*/arguments) scratch=/${{word#*/}};; esac
-        done
-        scratch=${{scratch%/*}}
-        [ -d kept ] && cp first out && exec cp -R kept/. "$scratch"
-        {linker} "$@" && cp -R "$scratch" kept && cp out first""")
-    (directory / "bin" / linker).chmod(0o755)
-    return f"bin/{linker}"
-
-
 @pytest.mark.parametrize("linker, flags", [
-    ("ld.bfd", ["-Map=%.txt", "--pgometa-fail-on=error"]), ("ld.lld-22", ["--gc-sections"])])
+    ("ld.bfd", ["--pgometa-fail-on=error"]), ("mold", ["-s"])])
 def test_launching(linker, flags, tmp_path):
     tangle.copy_tangle(tmp_path)
     run("ar", "rcT" if linker == "ld.bfd" else "rc", "libright.a", "right.o", cwd=tmp_path)
-    (tmp_path / "words").write_text("main.o left.o -L. -lright")
-    fail_each(tmp_path, "launch", "--fail-on=error", replaying(tmp_path, linker), "-shared", flags,
-              "@words", "-o", "out")
-
-
-def test_launching_lto(tmp_path):
-    tangle.copy_tangle(tmp_path, "-flto=thin")
-    fail_each(tmp_path, "launch", replaying(tmp_path, "ld.lld-22"), "-shared", tangle.OBJECTS,
-              "--lto-basic-block-address-map", "-mllvm", "-pgo-analysis-map=all", "-o", "out")
-
-
-@pytest.mark.parametrize("command", [
-    ["--verbose", CLANG, "main.c", "-Wl,-O1,@words", "-Xlinker", "-s"], ["gcc", "main.c"],
-    ["cc", "-c", "--", "main.c"], ["--verbose", "-m64", "@words", "-c"],
-    ["ld", "--pgometa-verbose", "--version"]])
-@pytest.mark.parametrize("padding", range(7))
-def test_handing_a_command_on(command, padding, tmp_path):
-    """The padding moves the word at which each list has to grow."""
-    (tmp_path / "main.c").touch()
-    (tmp_path / "words").write_text("-O1 " * 9)
-    fail_each(tmp_path, "launch", command, ["-O1"] * padding, least=3, PGOMETA_OPTIONS="verbose")
+    (tmp_path / "words").write_text("main.o -L. --whole-archive -lright")
+    fail_each(tmp_path, "launch", linker, "-shared", flags, "@words", "-o", "out")

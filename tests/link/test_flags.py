@@ -1,13 +1,14 @@
 """The flags that `pgodump flags` prints, tried on the toolchains that they are for."""
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 from support import remark_builds
 from support.launching import LINKERS, origins, stored
 from support.tangle import OBJECTS, SOURCES, profile_flags, tangle_objects
-from support.tools import CLANG, LAUNCHER, PGODUMP, PLUGIN, pgodump, pgodump_json, run
+from support.tools import CLANG, LAUNCHER, PGODUMP, PLUGIN, pgodump, pgodump_json, require, run
 
 
 def flags(*options, compiler=CLANG):
@@ -32,7 +33,7 @@ def test_link_is_checked_and_has_counts(tmp_path, linker, lto):
 
 def test_launcher_on_request_and_gc_sections(tmp_path):
     file = build(tmp_path, "--checker=launcher", "--gc-sections")
-    assert {function["attribution"] for function in file["functions"]} == {"exact"}
+    assert {function["attribution"] for function in file["functions"]} == {"inferred"}
     assert "_Z4deadi" not in dict(origins(file))
 
 
@@ -102,3 +103,18 @@ def test_json_and_quoting(tmp_path):
     document = pgodump_json("flags", f"--compiler={CLANG}")
     assert words == [*document["compile"], f"-Wl,-plugin={prefix}/lib/pgometa/pgometa-ld.so"]
     assert document["link"] == [f"-Wl,-plugin={PLUGIN}"] and document["warnings"] == []
+
+
+@pytest.mark.parametrize("options", ["--linker=lld --lto=thin", "--linker=mold", "--linker=bfd"])
+def test_libtool(tmp_path, options):
+    require("libtool")
+    # It links with the compiler that it was configured for.
+    script = Path(shutil.which("libtool")).read_text().replace('CC="gcc"', f'CC="{CLANG}"')
+    (tmp_path / "libtool").write_text(script)
+    libtool = ["bash", "libtool", "--quiet", "--tag=CC"]
+    for source in SOURCES:
+        run(libtool, "--mode=compile", CLANG, "-shared", profile_flags(),
+            flags("--compile", options.split()), "-c", source, cwd=tmp_path)
+    run(libtool, "--mode=link", CLANG, flags("--link", options.split()), "-rpath", "/lib",
+        [source.stem + ".lo" for source in SOURCES], "-o", "libtangle.la", cwd=tmp_path)
+    assert stored(tmp_path / ".libs/libtangle.so")["summary"]["link_verdict"] == "pass"

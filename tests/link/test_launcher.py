@@ -1,6 +1,7 @@
 """pgometa-link as a wrapper: what it passes on, and the commands that it understands."""
 import json
 import os
+import shutil
 import signal
 import subprocess
 
@@ -33,6 +34,8 @@ def test_bare_linker(work, linker):
 
 @pytest.mark.parametrize("output, name", [
     ([], "a.out"), (["-oapp"], "app"), (["--output", "app"], "app"), (["-o", "-c"], "-c"),
+    (["-fuse-ld=lld", "-o", "app", "-Wl,-mllvm,-optimize-hot-cold-new"], "app"),
+    (["-Xclang=-fno-pch-timestamp", "-o", "app"], "app"),
     (["-Wl,-o,app", "-o", "other"], "app"), (["-Xlinker", "-E", "-Wl,-S"], "a.out")])
 def test_spellings_of_the_output(work, output, name):
     launch(work, CLANG, OBJECTS, output)
@@ -56,7 +59,9 @@ def test_response_files_and_awkward_names(work, linker):
 
 def test_response_file_that_names_itself(work):
     (work / "loop").write_text("@loop @loop")
-    assert "loop: more than 2000 response files" in launch(work, CLANG, "@loop", status=1).stderr
+    assert "loop: more than 2000 response files" in launch(work, "ld", "@loop", status=1).stderr
+    assert launch(work, CLANG, "@loop", status=1).stderr == run(
+        CLANG, "@loop", cwd=work, status=1).stderr
 
 
 @pytest.mark.parametrize("linker", LINKERS)
@@ -71,22 +76,23 @@ def test_users_map_is_what_it_would_have_been(work, linker):
     assert_checked(work / "app")
 
 
-@pytest.mark.parametrize("linker", ["bfd", "gold", "lld"])
-def test_cross_references_are_still_printed(work, linker):
-    link = [*LINK, f"-fuse-ld={linker}", "-Wl,--cref"]
-    assert launch(work, link).stdout == run(link, cwd=work).stdout != ""
+@pytest.mark.parametrize("linker, flags", [
+    ("bfd", "--cref,-t,-t"), ("gold", "--cref,-t"), ("lld", "--cref"), ("lld", "-t,-y,main"),
+    ("mold", "--trace"), ("lld", "-s,-M"), ("mold", "-s,-M")])
+def test_what_the_linker_prints_is_what_it_would_have_been(work, linker, flags):
+    link, french = [*LINK, f"-fuse-ld={linker}", f"-Wl,{flags}"], {"LANGUAGE": "fr"}
+    assert run(link, cwd=work, env=french).stdout == launch(work, link, env=french).stdout != ""
+    assert_checked(work / "app")
 
 
-@pytest.mark.parametrize("value, name", [("maps", "maps/app.map"), ("%.txt", "app.txt")])
-def test_map_names_of_ld_bfd(work, value, name):
-    (work / "maps").mkdir()
-    launch(work, LINK, f"-Wl,-Map={value}")
-    assert "left.o" in (work / name).read_text()
-
-
-def test_map_that_cannot_be_written_fails_the_link(work):
-    assert "no/map: cannot write" in launch(work, LINK, "-Wl,-Map=no/map", status=1).stderr
-    assert not (work / "app").exists()
+@pytest.mark.parametrize("driver", [
+    ["gcc", "-specs=map.specs"], [CLANG, "--config=./map.cfg", "-fuse-ld=lld", "-s"]], ids=str)
+def test_map_that_only_the_driver_knows_of(work, driver):
+    (work / "map.specs").write_text("*link:\n+ -Map=user.map\n")
+    (work / "map.cfg").write_text("-Wl,-Map=user.map\n")
+    launch(work, driver, OBJECTS, "-o", "app")
+    assert "left.o" in (work / "user.map").read_text()
+    assert_checked(work / "app")
 
 
 @pytest.mark.parametrize("linker", LINKERS)
@@ -113,7 +119,6 @@ def test_signal_reaches_the_linker(work, number):
                           env={**os.environ, "TMPDIR": work / "tmp"},
                           preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         child = int(process.stdout.readline())
-        assert list((work / "tmp").iterdir())
         process.send_signal(number)
     assert process.returncode == -number
     assert not os.path.exists(f"/proc/{child}") and not list((work / "tmp").iterdir())
@@ -137,9 +142,33 @@ def test_wrappers_and_unknown_names(work):
     assert_checked(work / "other")
 
 
-def test_link_that_escapes_the_check_is_reported(work):
-    result = launch(work, script(work / "cc", f"exec {' '.join(LINK)}"), LINK[1:])
-    assert "app: not checked" in result.stderr
+def test_link_that_escapes_is_not_passed(work):
+    result = launch(work, "env", "-u", "LD_PRELOAD", LINK)
+    assert "cannot-judge" in result.stderr and "pgodump flags --link" in result.stderr
+    assert stored(work / "app")["summary"]["link_verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("driver", [
+    lambda work: ["mold", "-run", "gcc"], lambda work: ["mold", "-run", LAUNCHER, CLANG],
+    lambda work: [CLANG, "--ld-path=" + str(script(work / "ld", 'exec ld.lld-22 "$@"'))],
+    lambda work: [CLANG, f"--ld-path={work}/odd"], lambda work: [LAUNCHER, "--verbose", CLANG]],
+    ids=["mold -run", "both", "script", "symbolic link", "nested"])
+def test_ways_to_reach_the_linker(work, driver):
+    (work / "odd").symlink_to(shutil.which("ld.gold"))
+    result = launch(work, "--report=report", driver(work), OBJECTS, "-o", "app")
+    assert result.stderr.count("left.o") == ("--verbose" in driver(work))
+    assert json.loads((work / "report").read_text())["verdict"] == "pass"
+    assert_checked(work / "app")
+
+
+def test_environment_of_the_linker_is_the_users(work):
+    preloaded = run("gcc", "-print-file-name=libz.so.1").stdout.strip()
+    run("gcc", "-xc", "-", "-o", "ld", cwd=work, input="""#include <stdio.h>
+        #include <stdlib.h>
+        int main(void) { puts(getenv("LD_PRELOAD")); }""")
+    result = launch(work, "gcc", "-B.", OBJECTS, env={
+        "LD_PRELOAD": preloaded, "ASAN_OPTIONS": "verify_asan_link_order=0"})
+    assert result.stdout == preloaded + "\n"
 
 
 @pytest.mark.parametrize("linker", LINKERS)
@@ -149,14 +178,6 @@ def test_compiling_and_linking_at_once(tmp_path, linker):
     assert result.stderr == ""
     assert_checked(tmp_path / "app", "main.cc")
     assert json.loads((tmp_path / "a b.json").read_text())["verdict"] == "pass"
-
-
-@pytest.mark.parametrize("dry_run", ["exit 1", "exit 0", "echo no job >&2", "printf '\\n x' >&2"])
-def test_driver_that_does_not_name_its_linker(work, dry_run):
-    driver = script(work / "cc", f'case "$*" in *-###*) {dry_run};; *) exec {CLANG} "$@";; esac')
-    result = launch(work, driver, SOURCES[0], OBJECTS[1:], "-o", "app")
-    assert "is gone after the link" in result.stderr
-    assert "left.o" in dict(origins(stored(work / "app"))).values()
 
 
 def test_gcc_compiling_and_linking_at_once(work):

@@ -1,15 +1,22 @@
 """Outputs of unusual kinds, and files that cannot be written."""
 import json
+import os
 import re
+import resource
 
 import pytest
 
-from support.launching import launch, origins, stored
+from support.launching import LINKERS, launch, origins, stored
+from support.linking import plugin
 from support.tangle import OBJECTS
 from support.targets import FLOW_FUNCTIONS, cross_built
-from support.tools import CLANG, run
+from support.tools import CLANG, LAUNCHER, pgodump_json, run
 
 LINK = ["ld.bfd", "-shared", *OBJECTS]
+
+
+def verdict(directory):
+    return json.loads((directory / "report").read_text())["verdict"]
 
 
 @pytest.mark.parametrize("triple", [
@@ -49,28 +56,103 @@ def test_output_whose_name_leaves_no_room_for_a_suffix(work):
     assert ("main", "main.o") in origins(stored(work / ("x" * 255)))
 
 
-@pytest.mark.parametrize("flags, name", [
-    (["-Map=%"], "app.map"), (["-Map=old.map", "--cref"], "old.map")])
-def test_map_files(flags, name, work):
-    (work / "old.map").write_text("old")
-    assert launch(work, LINK, flags, "-o", "app").stdout == ""
-    assert "left.o" in (work / name).read_text()
+@pytest.mark.parametrize("flag", ["--oformat=binary", "-znosectionheader"])
+def test_requirement_holds_for_an_output_that_cannot_be_read(flag, work):
+    (work / "policy").write_text("require-profile\n")
+    command = ["--policy=policy", "--report=report", "ld.lld-22", "--entry=main",
+               cross_built("x86_64-linux-gnu") / "flow.o", "-o", "app"]
+    launch(work, command)
+    assert verdict(work) == "pass"
+    assert "not checked" in launch(work, command, flag, "-s", status=1).stderr
+    assert verdict(work) == "unknown" and not (work / "app").exists()
 
 
-def test_map_named_as_standard_output(work):
-    command = [LINK, "-Map=-", "-o", "app"]
-    assert launch(work, command).stdout == run(command, cwd=work).stdout != ""
+@pytest.mark.parametrize("command", [
+    [LINK, "missing.o"], [CLANG, "missing.o"], ["ld.bfd", "-r", OBJECTS], [LINK, "-o/dev/null"]],
+    ids=["linker fails", "driver fails", "-r", "/dev/null"])
+def test_no_earlier_report_survives(command, work):
+    launch(work, "--report=report", LINK, "-o", "app")
+    launch(work, "--report=report", command, status=None)
+    assert verdict(work) == "unknown"
 
 
-@pytest.mark.parametrize("options, flags, message", [
-    ([], "-Map=/dev/full", "cannot write the map"), ([], "-M", "cannot print the map"),
-    ([], "--cref", "cannot print the cross references"),
-    ("--report=/dev/full", [], "cannot write the report")])
-def test_full_disk_fails_the_link(options, flags, message, work):
+def test_link_with_nothing_to_judge_is_silent_and_unknown(tmp_path):
+    result = launch(tmp_path, "--fail-on=warning", "--report=report", CLANG, "-xc", "-",
+                    input="int main(void) {}")
+    assert (result.stderr, verdict(tmp_path)) == ("", "unknown")
+    assert pgodump_json("check", "--require-link-check", tmp_path / "a.out",
+                        status=None)["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("linker", ["ld.bfd", "ld.lld-22"])
+def test_full_standard_output_is_the_linkers_affair(linker, work):
+    command = [linker, "-shared", OBJECTS, "-M", "-o", "app"]
     with open("/dev/full", "w") as full:
-        result = launch(work, options, LINK, flags, "-o", "app", stdout=full, status=1)
-    assert message in result.stderr and "No space left" in result.stderr
+        plain = run(command, cwd=work, stdout=full, status=None)
+        kept = (work / "app").exists()
+        launch(work, "--fail-on=never", command, stdout=full, status=plain.returncode)
+    assert (work / "app").exists() == kept
+
+
+def test_report_that_cannot_be_written_fails_the_link(work):
+    result = launch(work, "--report=/dev/full", LINK, "-o", "app", status=1)
+    assert "cannot write the report" in result.stderr and "No space left" in result.stderr
     assert not (work / "app").exists()
+
+
+@pytest.mark.uninstrumented
+def test_lenient_link_survives_a_limit_on_file_size(work):
+    run(LINK, "-o", "plain", cwd=work)
+    size = (work / "plain").stat().st_size
+    result = launch(work, "--fail-on=never", LINK, "-o", "app", preexec_fn=lambda: resource.setrlimit(
+        resource.RLIMIT_FSIZE, (size + 8, size + 8)))
+    assert "File too large" in result.stderr
+    assert (work / "app").read_bytes() == (work / "plain").read_bytes()
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_output_behind_a_symbolic_link(linker, work):
+    run(CLANG, "-fprofile-generate", "-xc", "-", "-c", "-o", "spy.o", cwd=work, input="void f() {}")
+    command = [CLANG, f"-fuse-ld={linker}", OBJECTS, "-o", "app"]
+    (work / "app").symlink_to("target")
+    launch(work, command, "spy.o", "-fprofile-generate", status=1)
+    assert not list(work.glob("app*")) and not list(work.glob("target*"))
+    (work / "app").symlink_to("target")
+    launch(work, command)
+    assert ("main", "main.o") in origins(stored(work / "app"))
+
+
+@pytest.mark.parametrize("checked", [[LAUNCHER, "gcc"], ["gcc", plugin()]], ids=["link", "plugin"])
+def test_umask_without_write_permission(checked, work):
+    # Without these capabilities, root is held to the permissions of its own files.
+    user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.getuid() == 0)
+    assert run(user, checked, OBJECTS, "-o", "app", cwd=work, umask=0o222).stderr == ""
+    assert (work / "app").stat().st_mode & 0o777 == 0o555
+    assert ("main", "main.o") in origins(stored(work / "app"))
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+@pytest.mark.parametrize("name", ["feature%2Fx", "missing/directory"])
+def test_any_temporary_directory(linker, name, work):
+    (work / "feature%2Fx").mkdir()
+    result = launch(work, CLANG, f"-fuse-ld={linker}", "-s", "-Wl,--defsym=alias=main", OBJECTS,
+                    env={"TMPDIR": work / name})
+    assert result.stderr == "" and ("main", "main.o") in origins(stored(work / "a.out"))
+
+
+def test_linker_that_refuses_what_we_add_still_links(work):
+    command = ["ld.gold", "--incremental", "-z", "norelro", "-shared", OBJECTS, "-o", "app"]
+    plain = run(command, cwd=work)
+    (work / "app").unlink()
+    result = launch(work, "--report=report", command)
+    assert [line for line in result.stderr.splitlines() if "cannot-judge" not in line] == (
+        plain.stderr.splitlines())
+    assert "cannot-judge" in result.stderr and verdict(work) == "unknown"
+
+
+def test_failed_link_is_not_repeated(work):
+    result = launch(work, "ld.bfd", "main.o", "-y", "main", status=1)
+    assert (result.stdout + result.stderr).count("definition of main") == 1
 
 
 def test_help_on_a_full_disk(work):
@@ -85,7 +167,7 @@ def test_a_file_that_the_link_did_not_write_is_left_alone(work):
     for left in [[before], []]:
         result = launch(work, "--report=report", LINK, "-Tscript.ld")
         assert "a.out: not checked: the link wrote another" in result.stderr
-        assert json.loads((work / "report").read_text())["verdict"] == "unknown"
+        assert verdict(work) == "unknown"
         assert [path.read_bytes() for path in work.glob("a.out")] == left
         (work / "a.out").unlink(missing_ok=True)
 
@@ -101,9 +183,9 @@ def test_empty_items_of_a_linker_list_keep_their_meaning(work):
 
 def test_a_link_that_cannot_be_checked_replaces_a_passing_report(work):
     (work / "bad").write_text("nonsense\n")
-    for options, status, verdict in [([], 0, "pass"), ("--policy=bad", 1, "unknown")]:
+    for options, status, expected in [([], 0, "pass"), ("--policy=bad", 1, "unknown")]:
         launch(work, "--report=report", options, LINK, "-o", "app", status=status)
-        assert json.loads((work / "report").read_text())["verdict"] == verdict
+        assert verdict(work) == expected
 
 
 def test_a_partial_link_does_not_read_the_policy(work):
@@ -120,13 +202,3 @@ def test_an_output_that_the_policy_excludes_is_left_alone(work):
 def test_a_lost_report_does_not_cost_a_lenient_link_its_sections(work):
     result = launch(work, "--fail-on=never", "--report=/dev/full", LINK, "-o", "app")
     assert "warning" in result.stderr and ("main", "main.o") in origins(stored(work / "app"))
-
-
-def test_input_that_is_gone_after_the_link(work):
-    (work / "ld").write_text('#!/bin/sh\nld.bfd "$@" && rm left.o libright.a\n')
-    (work / "ld").chmod(0o755)
-    run("ar", "rc", "libright.a", "right.o", cwd=work)
-    result = launch(work, "./ld", "-shared", "main.o", "left.o", "-L.", "-l:libright.a", "-oapp")
-    for name in ["left.o", "libright.a(right.o)"]:
-        assert f"{name} is not checked: it is gone" in result.stderr
-    assert ("main", "main.o") in origins(stored(work / "app"))

@@ -1,5 +1,6 @@
 """What pgometa-link stores, on each linker and with the options of a release build."""
 import resource
+import shutil
 
 import pytest
 
@@ -7,8 +8,8 @@ from support.elf import section_bytes
 from support.launching import LINKERS, calls, launch, origins, stored
 from support.linking import LTO_MAP_FLAGS, plugin
 from support.programs import GTEST_OBJECTS, gtest_optimized
-from support.tangle import FLAGS, OBJECTS, SOURCES, copy_tangle, tangle_objects
-from support.tools import CLANG, CLANGXX, pgodump_json, run
+from support.tangle import FLAGS, OBJECTS, SOURCES, copy_tangle, profile_flags, tangle_objects
+from support.tools import CLANG, CLANGXX, MAP_FLAGS, pgodump_json, run
 
 TWIN, SHARED, SCRAMBLE = "_ZL4twini", "_Z6sharedi", "_Z8scramblei"
 SECTIONS = "-ffunction-sections"
@@ -26,11 +27,6 @@ def link(directory, linker, *arguments):
     return file
 
 
-def without_attribution(file):
-    return {**file, "path": None,
-            "functions": [{**function, "attribution": None} for function in file["functions"]]}
-
-
 @pytest.mark.parametrize("linker", LINKERS)
 def test_every_function_has_its_input(tmp_path, linker):
     copy_tangle(tmp_path)
@@ -42,7 +38,7 @@ def test_every_function_has_its_input(tmp_path, linker):
         ("main", "main.o"), (SHARED, "main.o"), (SCRAMBLE, "main.o"), (TWIN, left), (TWIN, right),
         ("_Z4lefti", left), ("_Z4deadi", left), ("", left), ("_Z4hooki", right),
         ("_Z5righti", right)])
-    assert {function["attribution"] for function in file["functions"]} == {"exact"}
+    assert {function["attribution"] for function in file["functions"]} == {"inferred"}
     assert [input["name"] for input in file["inputs"] if input["functions"]] == [
         "main.o", left, right]
     # Each call of left, and two for each of right; three objects carry this edge.
@@ -64,7 +60,7 @@ def test_gives_the_plugins_result(tmp_path, linker):
     assert launch(tmp_path, "--report=launcher", command).stderr == by_plugin.stderr
     assert (tmp_path / "launcher").read_text() == (tmp_path / "plugin").read_text()
     assert len(expected["functions"]) > 500
-    assert without_attribution(stored(tmp_path / "app")) == without_attribution(expected)
+    assert stored(tmp_path / "app") == expected
 
 
 @pytest.mark.parametrize("linker", LLD_AND_MOLD)
@@ -208,7 +204,8 @@ def test_lto(tmp_path, linker, mode):
     copy_tangle(tmp_path, mode)
     flags = LTO_FLAGS["lld" if linker == "lld" else "LLVMgold"]
     file = link(tmp_path, linker, mode, OBJECTS, flags)
-    assert "main" in dict(origins(file))
+    assert ("main", "LTO(main.cc)" if mode == "-flto=thin" else "LTO") in origins(file)
+    assert (SHARED, SCRAMBLE, 2 * 6250) in calls(file)
 
     first = (tmp_path / "app").read_bytes()
     link(tmp_path, linker, mode, OBJECTS, flags)
@@ -220,17 +217,60 @@ def test_lto(tmp_path, linker, mode):
 
 @pytest.mark.parametrize("linker, option", [
     ("lld", "--thinlto-cache-dir=cache"), ("lld", "--lto-obj-path=kept.o"), ("lld", "--save-temps"),
-    ("bfd", "-plugin-opt=cache-dir=cache"), ("bfd", "-plugin-opt=obj-path=kept.o")])
+    ("bfd", "-plugin-opt=cache-dir=cache"), ("bfd", "-plugin-opt=obj-path=kept.o"),
+    ("gold", "-plugin-opt=cache-dir=cache"), ("mold", "-plugin-opt=cache-dir=cache")])
 def test_lto_with_the_users_own_files(tmp_path, linker, option):
     copy_tangle(tmp_path, "-flto=thin")
     run("llvm-ar-22", "rc", "libtangle.a", OBJECTS[1:], cwd=tmp_path)
     for _ in range(2):
         file = link(tmp_path, linker, "-flto=thin", "main.o", "libtangle.a", f"-Wl,{option}",
                     LTO_FLAGS["lld" if linker == "lld" else "LLVMgold"])
-        assert {input for _, input in origins(file)} == (
-            {"LTO(main.cc)", "LTO(left.cc)", "LTO(right.cc)"} if "kept" in option or
-            "save-temps" in option else {None})
+        assert {input for _, input in origins(file)} == {
+            "LTO(main.cc)", "LTO(left.cc)", "LTO(right.cc)"}
     assert (tmp_path / "kept.o1").exists() == ("kept" in option)
+    assert bool(list(tmp_path.glob("app.lto.*.o"))) == ("save-temps" in option)
+
+
+def test_lld_19_with_a_cache(tmp_path):
+    driver = ["clang-19", "-flto=thin", FLAGS]
+    run(driver, "-c", SOURCES, cwd=tmp_path)
+    for _ in range(2):
+        launch(tmp_path, driver, "-fuse-ld=lld", "-Wl,--thinlto-cache-dir=cache", OBJECTS)
+        names = [input["name"] for input in stored(tmp_path / "a.out")["inputs"]]
+        assert sorted(name for name in names if "LTO" in name) == [
+            "LTO(left.cc)", "LTO(main.cc)", "LTO(right.cc)"]
+
+
+def test_lld_that_cannot_keep_its_objects_still_links(tmp_path):
+    run("clang-14", "-flto=thin", FLAGS, "-c", SOURCES[0], cwd=tmp_path)
+    objects = [tangle_objects(*profile_flags(), *MAP_FLAGS) / name for name in OBJECTS[1:]]
+    result = launch(tmp_path, "clang-14", "-flto=thin", "-fuse-ld=lld", "main.o", objects)
+    assert "cannot-judge" in result.stderr and "error" not in result.stderr
+    assert stored(tmp_path / "a.out")["summary"]["link_verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("linker", LINKERS)
+def test_module_without_a_profile_is_seen_through_lto(tmp_path, linker):
+    copy_tangle(tmp_path, "-flto=thin")
+    result = launch(tmp_path, CLANG, f"-fuse-ld={linker}", "-flto=thin", OBJECTS[:2],
+                    tangle_objects(*FLAGS, "-flto=thin") / "right.o",
+                    LTO_FLAGS["lld" if linker == "lld" else "LLVMgold"])
+    assert "unprofiled-input" in result.stderr and "right.cc" in result.stderr
+
+
+@pytest.mark.parametrize("linker", LLD_AND_MOLD)
+@pytest.mark.parametrize("strip", [[], ["-s"]], ids=str)
+def test_members_that_are_not_needed(tmp_path, linker, strip):
+    copy_tangle(tmp_path)
+    run(CLANG, "-fprofile-generate", "-xc", "-", "-c", "-o", "spare.o", cwd=tmp_path,
+        input="int _ZL4twini(void) { return 1; }")  # the name of a static function of left.o
+    shutil.copy(tangle_objects(*FLAGS) / "right.o", tmp_path / "again.o")
+    run("ar", "rc", "all.a", "spare.o", OBJECTS[1:], "again.o", cwd=tmp_path)
+    file = link(tmp_path, linker, "main.o", "all.a", strip)
+    assert [input["name"] for input in file["inputs"] if "all.a" in input["name"]] == [
+        "all.a(left.o)", "all.a(right.o)"]
+    assert (TWIN, "all.a(left.o)") in origins(file)
+    assert {f["attribution"] for f in file["functions"]} == {"exact" if strip else "inferred"}
 
 
 @pytest.mark.parametrize("linker", ["bfd", "mold"])
@@ -240,18 +280,3 @@ def test_beside_gccs_lto(tmp_path, linker):
     result = launch(tmp_path, "gcc", "-flto", f"-fuse-ld={linker}", OBJECTS, "-o", "app")
     assert result.stderr == "" and (TWIN, "left.o") in origins(stored(tmp_path / "app"))
     assert b"ltrans" not in section_bytes(tmp_path / "app", ".pgometa")
-
-
-@pytest.mark.parametrize("linker, flags", [
-    *((linker, "-fcf-protection=full") for linker in LINKERS),
-    ("lld", "--target=aarch64-linux-gnu -mbranch-protection=standard"),
-    ("lld", "--target=riscv64-linux-gnu")])
-def test_thinlto_keeps_its_protection_and_build_id(tmp_path, linker, flags):
-    driver = [CLANG, "-flto=thin", "-fPIC", flags.split()]
-    run(driver, "-xc", "-", "-c", "-o", "f.o", cwd=tmp_path, input="int f(int x) { return x; }")
-    command = [driver, f"-fuse-ld={linker}", "-shared", "-nostdlib", "-Wl,--build-id", "f.o"]
-    run(command, "-o", "plain", cwd=tmp_path)
-    launch(tmp_path, command, "-o", "app")
-    run("llvm-objcopy-22", "-R", ".note.pgometa", "app", cwd=tmp_path)
-    plain, app = (run("readelf", "-n", tmp_path / name).stdout for name in ["plain", "app"])
-    assert app == plain and "Build ID" in plain

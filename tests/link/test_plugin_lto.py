@@ -20,10 +20,6 @@ def bitcode(directory, *flags):
     run(CLANG, "-O2", flags, "-c", WORDS_SOURCES, cwd=directory)
 
 
-def hidden_by(linker):
-    return [("cannot-judge", None)] if linker == "bfd" else []
-
-
 def optimized_in(directory, mode, *flags):
     copy_objects(bitcode(mode, f"-fprofile-use={words_profile()}", *MAP_FLAGS, *flags), directory)
     return [*OBJECTS, "-O2", mode]
@@ -33,12 +29,11 @@ def optimized_in(directory, mode, *flags):
 @in_both_modes
 def test_functions_are_indexed_under_no_temporary_name(linker, mode, tmp_path):
     arguments = optimized_in(tmp_path, mode)
-    assert alarms(link(tmp_path, linker, arguments, LTO_MAP_FLAGS)) == hidden_by(linker)
+    assert alarms(link(tmp_path, linker, arguments, LTO_MAP_FLAGS)) == []
     file = dumped(tmp_path / "app", "-f", "-t", "--inputs", "--call-graph")
     assert file["summary"]["status"] == "profiled"
     assert ("main", 1) in [(f["name"], f["entry_count"]) for f in file["functions"]]
-    # Only gold shows a plugin what LTO made.
-    assert bool(file["call_graph"]) == bool(statuses(file)) == (linker == "gold")
+    assert file["call_graph"] and statuses(file)
     assert all(name.startswith("LTO") for name in statuses(file))
     first = (tmp_path / "app").read_bytes()
     link(tmp_path, linker, arguments, LTO_MAP_FLAGS)
@@ -65,7 +60,7 @@ def test_native_object_among_bitcode(linker, mode, tmp_path):
     arguments = optimized_in(tmp_path, mode)
     run(CLANG, "-O2", MAP_FLAGS, "-c", PROGRAMS / "words/hash.c", cwd=tmp_path)
     result = link(tmp_path, linker, arguments, LTO_MAP_FLAGS)
-    assert alarms(result) == [("unprofiled-input", "hash.o"), *hidden_by(linker)]
+    assert alarms(result) == [("unprofiled-input", "hash.o")]
 
 
 @on_both
@@ -90,11 +85,12 @@ def test_instrumented_bitcode_fails_the_link(linker, mode, tmp_path):
 def test_training_links_are_silent(linker, mode, tmp_path):
     copy_objects(bitcode(mode, "-fprofile-generate"), tmp_path)
     for flags in [[], LTO_MAP_FLAGS]:
-        link_silently(tmp_path, linker, OBJECTS, mode, "-fprofile-generate", flags)
+        link_silently(tmp_path, linker, OBJECTS, mode, "-fprofile-generate", flags,
+                      verdict="unknown")
     second_round = [f"-fprofile-use={words_profile()}", "-fcs-profile-generate"]
     arguments = optimized_in(tmp_path, mode, second_round[1])
     for flags in [[], LTO_MAP_FLAGS, [LTO_MAP_FLAGS, "-s"]]:
-        file = link_silently(tmp_path, linker, arguments, second_round, flags)
+        file = link_silently(tmp_path, linker, arguments, second_round, flags, verdict="unknown")
         assert file["summary"]["status"] == "instrumented"
 
 
@@ -107,3 +103,10 @@ def test_beside_the_lto_of_gcc(linker, tmp_path):
     first = (tmp_path / "app").read_bytes()
     link_silently(tmp_path, linker, inputs, "-O2", "-flto", driver="gcc")
     assert (tmp_path / "app").read_bytes() == first
+
+
+def test_objects_that_ld_bfd_keeps_elsewhere_are_hidden(tmp_path):
+    arguments = optimized_in(tmp_path, "-flto=full")
+    result = link(tmp_path, "bfd", arguments, LTO_MAP_FLAGS, "-Wl,-plugin-opt=obj-path=kept.o")
+    assert (alarms(result), result.verdict) == ([("cannot-judge", None)], "unknown")
+    assert "pgometa-link" in result.stderr

@@ -28,7 +28,7 @@ def is_sanitized():
 
 def assert_main_job_runs(prefix, directory):
     """Links a profiled program through the plugin and through the launcher, and dumps it."""
-    for linker, checker in [("bfd", "pgometa-ld.so"), ("lld", "pgometa-link")]:
+    for linker, checker in [("bfd", "pgometa-ld.so"), ("lld", "ld.lld")]:
         flags = run(prefix / "bin/pgodump", "flags", "--link", f"--compiler={CLANG}",
                     f"--linker={linker}").stdout.split()
         assert [flag for flag in flags if f"={prefix}/" in flag and flag.endswith(checker)]

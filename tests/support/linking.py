@@ -26,10 +26,10 @@ def link(directory, linker, *arguments, options=(), driver=CLANG, **keywords):
     return result
 
 
-def link_silently(directory, linker, *arguments, **keywords):
+def link_silently(directory, linker, *arguments, verdict="pass", **keywords):
     """Links a sound build, and returns the dump of what was stored."""
     result = link(directory, linker, *arguments, **keywords)
-    assert (result.stdout, result.stderr, result.verdict) == ("", "", "pass")
+    assert (result.stdout, result.stderr, result.verdict) == ("", "", verdict)
     file = dumped(directory / "app", "-f", "-t", "--inputs", "--call-graph")
     assert file["summary"]["source"] == "pgometa"
     return file

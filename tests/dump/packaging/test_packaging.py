@@ -6,8 +6,10 @@ import pytest
 
 from support.installed import (assert_main_job_runs, environment, install, is_sanitized,
                                library_directory)
-from support.programs import words_optimized
-from support.tools import BUILD, LAUNCHER, PGODUMP, ROOT, pgodump, pgodump_json, require, run
+from support.launching import stored
+from support.programs import WORDS_INPUTS, words_optimized
+from support.tools import (BUILD, CLANG, LAUNCHER, PGODUMP, ROOT, pgodump, pgodump_json, require,
+                           run)
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +98,17 @@ def test_example_of_the_library(prefix, tmp_path):
 def test_pkg_config_names_the_checkers(prefix, variable, path):
     named = run("pkg-config", f"--variable={variable}", "pgometa", env=environment(prefix)).stdout
     assert next(prefix.glob(path)).samefile(named.strip())
+
+
+def test_prefix_with_a_space(tmp_path):
+    prefix = install(tmp_path / "my prefix")
+    plugin, launcher = (
+        run("pkg-config", f"--variable={variable}", "pgometa", env=environment(prefix)).stdout[:-1]
+        for variable in ["plugin", "launcher"])
+    link = [CLANG, [words_optimized() / name for name in WORDS_INPUTS]]
+    for command in [[link, f"-Wl,-plugin,{plugin}"], [launcher, link]]:
+        assert run(command, cwd=tmp_path).stderr == ""
+        assert stored(tmp_path / "a.out")["summary"]["link_verdict"] == "pass"
 
 
 def test_every_option_is_in_its_man_page(prefix):

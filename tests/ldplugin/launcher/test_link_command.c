@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What pgometa-link makes of a command line, and what it runs instead. */
-#include "launcher/rewrite.h"
+/* What pgometa-link makes of a linker's command, and what it runs instead. */
+#include "launcher/gold_errors.h"
+#include "launcher/outputs.h"
 #include "unit.h"
 
 struct parsed {
 	struct pgo_arena arena;
 	word_list words;
-	struct link_command command;
+	struct linker_command command;
 };
 
 static void split(struct parsed *p, const char *line)
@@ -21,12 +22,14 @@ static void parse(struct parsed *p, const char *line)
 	struct pgo_error err;
 
 	split(p, line);
-	assert_true(command_parse(p->words.items, p->words.count, false, &p->command, &err));
+	assert_true(pgo_vec_push(&p->words, NULL));
+	assert_true(linker_command_read(p->words.items[0], linker_family_named(p->words.items[0]),
+					p->words.items, &p->command, &err));
 }
 
 static void discard(struct parsed *p)
 {
-	command_free(&p->command);
+	linker_command_deinit(&p->command);
 	pgo_vec_deinit(&p->words);
 	pgo_arena_deinit(&p->arena);
 }
@@ -45,66 +48,51 @@ TEST(words_are_split_and_quoted_as_linkers_do)
 	discard(&p);
 }
 
-TEST(links_and_their_outputs_are_recognised)
+TEST(linkers_are_known_by_name)
 {
-	/* A command that does not link has no output. */
+	static const struct {
+		const char *name;
+		enum linker_family family;
+	} cases[] = {
+		{ "/usr/bin/ld", FAMILY_BFD },
+		{ "aarch64-linux-gnu-ld.bfd", FAMILY_BFD },
+		{ "x86_64-linux-gnu-gold", FAMILY_GOLD },
+		{ "ld.lld-22", FAMILY_LLD },
+		{ "rust-lld", FAMILY_LLD },
+		{ "mold-2.40", FAMILY_MOLD },
+		{ "ld.so", FAMILY_NONE },
+		{ "ldd", FAMILY_NONE },
+		{ "lld-link", FAMILY_NONE },
+		{ "ld/-", FAMILY_NONE },
+	};
+
+	for (size_t i = 0; i < PGO_LENGTH(cases); i++)
+		assert_int_equal(linker_family_named(cases[i].name), cases[i].family);
+}
+
+TEST(every_possible_output_is_a_candidate)
+{
 	static const char *const cases[][2] = {
-		{ "mold -run cc a.o -o x", "x" },
-		{ "mold --run make -j2", NULL },
-		{ "env -u cc nice time mystery -o cc a.o", "cc" },
-		{ "env ld", NULL },
-		{ "mystery a.o", NULL },
-		{ "mystery -o x notes.txt", NULL },
-		{ "mystery -o x libz.so.1", "x" },
-		{ "mystery -melf_i386 -E a.o -o x", "x" },
-		{ "mystery -melf_i386 -Wl,-s -E a.o -o x", NULL },
-		{ "mystery --gc-sections -Xlinker -s -E a.o -o x", NULL },
-		{ "cc a.o -Xlinker", "a.out" },
-		{ "cc a.o -Wl,,-o,,x,", "x" },
-		{ "cc a.o -Wl,-Map -o x", "x" },
-		{ "cc a.o -o x -Wl,-orphan-handling=place", "x" },
-		{ "cc a.o -o", "" },
-		{ "cc -object -x c - --output=x", "x" },
-		{ "cc -xnone -lm --outputs", "a.out" },
-		{ "cc @/ @/no/such/file", "a.out" },
-		{ "ld -lm -o x", "x" },
-		{ "ld --relocatable a.o", "a.out" },
-		{ "ld.lld --thinlto-index-only a.o", NULL },
+		{ "ld a.o", "a.out " },
+		{ "ld -ox a.o", "a.out x " },
+		{ "ld -oy --output=x", "x " },
+		{ "ld -o -o a.o", "-o " },
+		{ "ld.lld -o x -mllvm -optimize-hot-cold-new", "x ptimize-hot-cold-new " },
 	};
 
 	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
+		struct capture capture;
+		struct pgo_out *out = capture_begin(&capture);
+		output_candidates outputs = { 0 };
 		struct parsed p;
 
 		parse(&p, cases[i][0]);
-		assert_int_equal(p.command.links, cases[i][1] != NULL);
-		if (cases[i][1])
-			assert_string_equal(p.command.output, cases[i][1]);
-		discard(&p);
-	}
-}
-
-TEST(llvm_is_expected_to_generate_code_only_where_it_can)
-{
-	static const struct {
-		const char *line;
-		bool expected;
-	} cases[] = {
-		{ "clang -flto a.o", true },
-		{ "clang -flto -fno-lto a.o", false },
-		{ "gcc -flto=auto a.o", false },
-		{ "cc -flto=thin a.o", true },
-		{ "cc -flto=full a.o", true },
-		{ "cc --ld-path=/opt/ld.lld a.o", true },
-		{ "cc -wrapper gdb a.o", false },
-		{ "ld -plugin liblto_plugin.so -plugin-opt=-pass-through=-lc a.o", false },
-		{ "ld -plugin /opt/LLVMgold.so a.o", true },
-	};
-
-	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
-		struct parsed p;
-
-		parse(&p, cases[i].line);
-		assert_int_equal(p.command.llvm_lto, cases[i].expected);
+		assert_true(outputs_find(&p.command.arguments, &outputs));
+		for (size_t k = 0; k < outputs.count; k++)
+			pgo_out_printf(out, "%s ", outputs.items[k].path);
+		assert_captured(&capture, cases[i][1]);
+		assert_null(outputs_written(&outputs));
+		pgo_vec_deinit(&outputs);
 		discard(&p);
 	}
 }
@@ -112,22 +100,29 @@ TEST(llvm_is_expected_to_generate_code_only_where_it_can)
 TEST(additions_go_where_they_take_effect)
 {
 	static const char *const cases[][2] = {
-		{ "clang a.o -- -b.o", "clang a.o -Xlinker -Map=M -- -b.o " },
-		{ "lld -flavor gnu a.o", "lld -flavor gnu a.o -Map=M " },
-		{ "ld -plugin LLVMgold.so -plugin other.so -M a.o",
-		  "ld -plugin LLVMgold.so -plugin other.so a.o -Map=M " },
-		{ "ld --pgometa-verbose", "ld " },
+		{ "lld -flavor gnu a.o", "lld -flavor gnu FIRST a.o LAST " },
+		{ "ld -plugin a.so -plugin=b.so", "ld FIRST -plugin OURS -plugin=b.so LAST " },
+		{ "mold -plugin a.so --plugin=b.so",
+		  "mold FIRST -plugin a.so --plugin=OURS LAST " },
+		{ "ld --pgometa-verbose -plugin x/pgometa-ld.so -plugin-opt O2", "ld FIRST LAST " },
+		{ "ld.lld -plugin=pgometa-ld.so -plugin-opt=verbose -plugin-opt=O2",
+		  "ld.lld FIRST -plugin-opt=O2 LAST " },
 	};
 
 	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
+		struct linker_changes changes = { { (const char *[]){ "FIRST" }, 1 },
+						  { (const char *[]){ "LAST" }, 1 } };
 		struct capture capture;
 		struct pgo_out *out = capture_begin(&capture);
 		word_list words = { 0 };
 		struct pgo_error err;
 		struct parsed p;
+		int response_file;
 
 		parse(&p, cases[i][0]);
-		assert_true(rewrite_command(&p.command, &(struct additions){ "M" }, &words, &err));
+		changes.lto_plugin = p.command.lto_plugin ? "OURS" : NULL;
+		assert_true(
+			linker_command_write(&p.command, &changes, &words, &response_file, &err));
 		for (size_t w = 0; words.items[w]; w++)
 			pgo_out_printf(out, "%s ", words.items[w]);
 		assert_captured(&capture, cases[i][1]);
@@ -136,13 +131,46 @@ TEST(additions_go_where_they_take_effect)
 	}
 }
 
+#define DEAD_RECORD                                                                           \
+	"a.o(.llvm_bb_addr_map+0x3): error: relocation refers to global symbol \"f\", which " \
+	"is defined in a discarded section\n  section group signature: \"f\"\n"
+
+TEST(only_golds_errors_for_dead_records_are_removed)
+{
+	static const struct {
+		const char *command, *other;
+		bool succeeds;
+	} cases[] = {
+		{ "gold", "", true },
+		{ "gold", "gold: warning: odd\n", true },
+		{ "gold --fatal-warnings", "gold: warning: odd\n", false },
+		{ "gold", "a.o:a.c:function f: error: undefined reference to 'g'", false },
+		{ "gold --noinhibit-exec", "gold: error: odd\n", true },
+	};
+
+	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
+		struct pgo_writer messages = { 0 };
+		struct parsed p;
+
+		parse(&p, cases[i].command);
+		pgo_write_bytes(&messages, DEAD_RECORD, strlen(DEAD_RECORD));
+		pgo_write_bytes(&messages, cases[i].other, strlen(cases[i].other));
+		assert_int_equal(gold_errors_remove(&p.command, &messages), cases[i].succeeds);
+		assert_int_equal(messages.bytes.count, strlen(cases[i].other));
+		assert_memory_equal(messages.bytes.items, cases[i].other, messages.bytes.count);
+		pgo_writer_deinit(&messages);
+		discard(&p);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(words_are_split_and_quoted_as_linkers_do),
-		cmocka_unit_test(links_and_their_outputs_are_recognised),
-		cmocka_unit_test(llvm_is_expected_to_generate_code_only_where_it_can),
+		cmocka_unit_test(linkers_are_known_by_name),
+		cmocka_unit_test(every_possible_output_is_a_candidate),
 		cmocka_unit_test(additions_go_where_they_take_effect),
+		cmocka_unit_test(only_golds_errors_for_dead_records_are_removed),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

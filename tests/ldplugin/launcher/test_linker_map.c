@@ -6,16 +6,6 @@
 #include "unit.h"
 
 static const char *const maps[][2] = {
-	{ ".text 0x1000 0x30\n"
-	  " .text          0x1000 0x10 a b.o\n"
-	  " *fill*         0x1010 0x10\n"
-	  " crt1.o(.text)\n"
-	  "                0x1020 0x1 wrong.o\n"
-	  " .text.overflow 0x10000000000000000 0x1 wrong.o\n"
-	  " .text.nameless 0x1020 0x1 \n"
-	  " .text.a_long_name\n"
-	  "                0x1020 0x10 lib.a(c.o)\n",
-	  ".text .text 1000 10 a b.o\n.text .text.a_long_name 1020 10 lib.a(c.o)\n" },
 	{ "  VMA  LMA Size Align Out     In      Symbol\n"
 	  " 1000 1000   2a    16 .text\n"
 	  " 1000 1000   2a    16         a:b.o:(.text)\n"

@@ -5,15 +5,8 @@
 #include "plugin/hooks.h"
 #include "unit.h"
 
-enum {
-	REGISTER_CLAIM_FILE_HOOK_V2 = 35
-};
-
-typedef enum ld_plugin_status claim_v2_handler(const struct ld_plugin_input_file *file,
-					       int *claimed, int known_used);
-
 static char said[256];
-static claim_v2_handler *claim_v2;
+static plugin_claim_v2_handler *claim_v2;
 
 PGO_PRINTF(2, 3)
 static enum ld_plugin_status message(int level, const char *format, ...)
@@ -33,7 +26,7 @@ static enum ld_plugin_status register_claim(ld_plugin_claim_file_handler handler
 	return LDPS_OK;
 }
 
-static enum ld_plugin_status register_claim_v2(claim_v2_handler *handler)
+static enum ld_plugin_status register_claim_v2(plugin_claim_v2_handler *handler)
 {
 	claim_v2 = handler;
 	return LDPS_OK;
@@ -52,9 +45,9 @@ TEST(a_linker_that_shows_no_inputs_is_refused)
 
 TEST(the_newer_hook_claims_nothing)
 {
-	enum ld_plugin_status (*const registrar)(claim_v2_handler *) = register_claim_v2;
+	enum ld_plugin_status (*const registrar)(plugin_claim_v2_handler *) = register_claim_v2;
 	struct ld_plugin_tv vector[] = {
-		{ (enum ld_plugin_tag)REGISTER_CLAIM_FILE_HOOK_V2 },
+		{ (enum ld_plugin_tag)PLUGIN_REGISTER_CLAIM_FILE_HOOK_V2 },
 		{ LDPT_REGISTER_CLAIM_FILE_HOOK, { .tv_register_claim_file = register_claim } },
 		{ LDPT_OUTPUT_NAME, { .tv_string = "/dev/null" } },
 		{ LDPT_NULL },
