@@ -1,5 +1,5 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-set(layers pgo_cli pgo_launcher pgo_plugin pgo_merge)
+set(layers pgo_cli pgo_compile pgo_launcher pgo_plugin pgo_merge)
 
 # Each test_NAME.c is a cmocka program; the C files in support/ serve all of them.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS test_*.c)

@@ -105,6 +105,8 @@ static int answer(struct cli *cli, const struct settings *settings,
 		console_error("pgometa-ld.so is not installed with this pgodump");
 	} else if (flags.checker == CHECKER_LAUNCHER && !*request->launcher) {
 		console_error("pgometa-link is not installed beside this pgodump");
+	} else if (request->toolchain.compiler == COMPILER_GCC && !*request->gcc_specs) {
+		console_error("gcc.specs is not installed with this pgodump");
 	} else {
 		for (size_t i = 0; i < flags.warnings.count; i++)
 			console_warning("%s", flags.warnings.items[i]);
@@ -132,6 +134,7 @@ static int run(struct cli *cli, const void *data)
 	char *plugin = pgo_installed_library("pgometa-ld.so");
 	char *launcher = pgo_installed_program("pgometa-link");
 	char *launcher_as_lld = pgo_installed_library("ld.lld");
+	char *gcc_specs = pgo_installed_library("gcc.specs");
 	bool links = settings->link || !settings->compile;
 	struct flags_request request = {
 		.links = links,
@@ -147,12 +150,14 @@ static int run(struct cli *cli, const void *data)
 		.plugin = plugin ? plugin : "",
 		.launcher = launcher && launcher_as_lld ? launcher : "",
 		.launcher_as_lld = launcher_as_lld ? launcher_as_lld : "",
+		.gcc_specs = gcc_specs ? gcc_specs : "",
 	};
 	int status = query(settings, &request) ? answer(cli, settings, &request) : EXIT_TROUBLE;
 
 	free(request.toolchain.linker_path);
 	free(launcher_as_lld);
 	free(launcher);
+	free(gcc_specs);
 	free(plugin);
 	return status;
 }

@@ -97,7 +97,9 @@ static void choose_map(struct chooser *c)
 	const struct toolchain *toolchain = c->toolchain;
 
 	if (toolchain->compiler == COMPILER_GCC) {
-		caution(c, "GCC writes no block map, so only instrumented code can be detected");
+		add_compile(c, "-specs=%s", c->request->gcc_specs);
+		/* GCC optimises at link time whenever an object holds IR, even without -flto. */
+		add_link(c, "-specs=%s", c->request->gcc_specs);
 		return;
 	}
 	if (toolchain->llvm_version < LLVM_COUNTS) {
@@ -128,13 +130,15 @@ static void choose_gc_sections(struct chooser *c)
 		add_compile(c, "-ffunction-sections");
 		add_linker_flag(c, "--gc-sections", "");
 	}
-	if (c->toolchain->linker != LINKER_GOLD || c->toolchain->compiler == COMPILER_GCC)
+	if (c->toolchain->linker != LINKER_GOLD)
 		return;
 	if (c->request->gc_sections || is_rustc(c))
 		cannot_work(c,
 			    "gold with --gc-sections%s fails on the block map of any dead "
 			    "function; use bfd, lld or mold",
 			    is_rustc(c) ? ", which rustc passes," : "");
+	else if (c->toolchain->compiler == COMPILER_GCC)
+		caution(c, "gold cannot link block maps with --gc-sections; leave it out");
 	else
 		caution(c, "gold cannot link block maps with --gc-sections or -r; leave those out");
 }

@@ -124,6 +124,13 @@ static bool take_edge(struct gcc_text *text, struct gcc_edge *ret)
 	return text->at == text->end || *text->at == ' ';
 }
 
+static bool starts_with_edge(struct gcc_text text)
+{
+	struct gcc_edge unused;
+
+	return take_edge(&text, &unused);
+}
+
 /* " FILE:LINE:COLUMN". The name is not quoted, and may hold anything. */
 static bool take_location(struct gcc_text *text)
 {
@@ -134,9 +141,10 @@ static bool take_location(struct gcc_text *text)
 
 		struct gcc_text tail = rest;
 
-		if (gcc_text_take_number(&tail, &unused) && gcc_text_take(&tail, ":") &&
-		    gcc_text_take_number(&tail, &unused) &&
-		    (tail.at == tail.end || *tail.at == ' ')) {
+		if (!gcc_text_take_number(&tail, &unused) || !gcc_text_take(&tail, ":") ||
+		    !gcc_text_take_number(&tail, &unused))
+			continue;
+		if (tail.at == tail.end || starts_with_edge(tail)) {
 			*text = tail;
 			return true;
 		}
@@ -153,7 +161,7 @@ static bool starts_with_location(struct gcc_text text, const struct gcc_edge *pr
 		return true;
 	/* "7 x.c:1:2" can be read both ways, but edges seldom differ in having a probability. */
 	return previous->has_probability && !next.has_probability && !next.flags &&
-	       text.at < text.end && !take_edge(&text, &next);
+	       text.at < text.end && !starts_with_edge(text);
 }
 
 enum pgo_step gcc_comment_next_edge(struct gcc_text *list, struct gcc_edge *edge)

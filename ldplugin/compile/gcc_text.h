@@ -24,7 +24,7 @@ static inline size_t gcc_text_size(struct gcc_text text)
 static inline bool gcc_text_equals(struct gcc_text a, struct gcc_text b)
 {
 	return gcc_text_size(a) == gcc_text_size(b) &&
-	       (a.at == a.end || memcmp(a.at, b.at, gcc_text_size(a)) == 0);
+	       (!a.at || !b.at || memcmp(a.at, b.at, gcc_text_size(a)) == 0);
 }
 
 PGO_INLINE bool gcc_text_starts_with(struct gcc_text text, const char *prefix)
