@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/escape.h"
+#include "elf/dynamic.h"
 #include "views/llvm.h"
 #include "views/machines.h"
-#include "views/soname.h"
 
 void llvm_print_header(struct doc *doc, const struct binary *binary)
 {
 	struct pgo_target target = binary->obj->target;
-	const char *soname = soname_of(binary->obj);
+	const char *soname = pgo_dynamic_next_string(binary->obj, DT_SONAME, &(size_t){ 0 });
 
 	pgo_out_text(doc->out, "\nFile: ");
 	pgo_escape_text(doc->out, binary->path);

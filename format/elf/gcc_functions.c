@@ -6,10 +6,10 @@
 #include "base/cursor.h"
 #include "elf/relocations.h"
 
-static bool read_entry(struct pgo_gcc_functions *functions, const struct pgo_object *obj,
-		       const pgo_relocations *relocations, struct pgo_cursor *c)
+static bool read_entry(struct pgo_object *obj, const pgo_relocations *relocations,
+		       struct pgo_cursor *c)
 {
-	uint64_t version, quality, outcome, address;
+	uint64_t version, quality, outcome, flags, address;
 	uint32_t section = 0;
 
 	if (!pgo_read_uint(c, "version", 1, &version))
@@ -17,7 +17,8 @@ static bool read_entry(struct pgo_gcc_functions *functions, const struct pgo_obj
 	if (version != PGO_GCC_VERSION)
 		return pgo_fail_field(c->err, PGO_E_VERSION, c->at - 1, "version",
 				      "%u is not known to this pgometa", (unsigned)version);
-	if (!pgo_read_uint(c, "quality", 1, &quality) || !pgo_read_uint(c, "outcome", 1, &outcome))
+	if (!pgo_read_uint(c, "quality", 1, &quality) ||
+	    !pgo_read_uint(c, "outcome", 1, &outcome) || !pgo_read_uint(c, "flags", 1, &flags))
 		return false;
 
 	const struct pgo_relocation *relocation = pgo_relocation_at(relocations, c->at);
@@ -34,13 +35,14 @@ static bool read_entry(struct pgo_gcc_functions *functions, const struct pgo_obj
 		quality = PGO_GCC_NO_COUNT;
 	if (outcome > PGO_OUTCOME_EXEMPT)
 		outcome = PGO_OUTCOME_UNKNOWN;
-	if (!pgo_map_insert(&functions->by_entry, address, section, outcome << CHAR_BIT | quality))
+	if (!pgo_map_insert(&obj->gcc_functions, address, section,
+			    (flags << CHAR_BIT | outcome) << CHAR_BIT | quality))
 		return pgo_fail_nomem(c->err);
 	return true;
 }
 
-static bool read_section(struct pgo_gcc_functions *functions, struct pgo_object *obj,
-			 uint32_t section, pgo_relocations *relocations, struct pgo_error *err)
+static bool read_section(struct pgo_object *obj, uint32_t section, pgo_relocations *relocations,
+			 struct pgo_error *err)
 {
 	struct pgo_bytes bytes;
 
@@ -51,37 +53,36 @@ static bool read_section(struct pgo_gcc_functions *functions, struct pgo_object 
 	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, err);
 
 	while (pgo_cursor_left(&c))
-		if (!read_entry(functions, obj, relocations, &c))
+		if (!read_entry(obj, relocations, &c))
 			return pgo_fail_within(err, PGO_GCC_SECTION);
 	return true;
 }
 
-bool pgo_gcc_functions_read(struct pgo_gcc_functions *functions, struct pgo_object *obj,
-			    struct pgo_error *err)
+bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err)
 {
 	pgo_relocations relocations = { 0 };
 	bool ok = true;
 
+	if (obj->gcc_functions_loaded)
+		return true;
+	obj->gcc_functions_loaded = true;
 	for (uint32_t i = 1; ok && i < obj->section_count; i++)
 		if (obj->sections[i].type == SHT_PROGBITS &&
+		    !(obj->sections[i].flags & SHF_ALLOC) &&
 		    strcmp(obj->sections[i].name, PGO_GCC_SECTION) == 0)
-			ok = read_section(functions, obj, i, &relocations, err);
+			ok = read_section(obj, i, &relocations, err);
 	pgo_vec_deinit(&relocations);
 	return ok;
 }
 
-bool pgo_gcc_functions_find(const struct pgo_gcc_functions *functions,
-			    const struct pgo_record *record, struct pgo_gcc_function *ret)
+bool pgo_gcc_function_find(const struct pgo_object *obj, const struct pgo_record *record,
+			   struct pgo_gcc_function *ret)
 {
 	const struct pgo_range *entry = &record->ranges[0];
-	const uint64_t *value = pgo_map_find(&functions->by_entry, entry->address, entry->section);
+	const uint64_t *value = pgo_map_find(&obj->gcc_functions, entry->address, entry->section);
 
 	if (value)
-		*ret = (struct pgo_gcc_function){ *value & UCHAR_MAX, *value >> CHAR_BIT };
+		*ret = (struct pgo_gcc_function){ (uint8_t)*value, (uint8_t)(*value >> CHAR_BIT),
+						  (uint8_t)(*value >> 2 * CHAR_BIT) };
 	return value;
-}
-
-void pgo_gcc_functions_deinit(struct pgo_gcc_functions *functions)
-{
-	pgo_map_deinit(&functions->by_entry);
 }

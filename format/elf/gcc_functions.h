@@ -6,17 +6,12 @@
 #include <pgometa/blockmap.h>
 #include <pgometa/layout.h>
 
-#include "base/map.h"
 #include "elf/object.h"
 
 struct pgo_gcc_function {
 	enum pgo_gcc_quality quality; /* of the entry count */
 	enum pgo_outcome outcome;     /* as in its unit's record; unknown after LTO */
-};
-
-/* Zeroed, it is empty. */
-struct pgo_gcc_functions {
-	struct pgo_map by_entry;
+	unsigned flags;		      /* enum pgo_gcc_flag */
 };
 
 /* Whether a number of this quality counts executions, rather than weighing blocks. */
@@ -25,12 +20,10 @@ static inline bool pgo_gcc_quality_is_count(enum pgo_gcc_quality quality)
 	return quality >= PGO_GCC_GUESSED;
 }
 
-/* After a failure, `functions` holds those before the damage. */
-bool pgo_gcc_functions_read(struct pgo_gcc_functions *functions, struct pgo_object *obj,
-			    struct pgo_error *err);
+/* Reads them once. After a failure, those before the damage are kept. */
+bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err);
 /* False if the record is not GCC's. */
-bool pgo_gcc_functions_find(const struct pgo_gcc_functions *functions,
-			    const struct pgo_record *record, struct pgo_gcc_function *ret);
-void pgo_gcc_functions_deinit(struct pgo_gcc_functions *functions);
+bool pgo_gcc_function_find(const struct pgo_object *obj, const struct pgo_record *record,
+			   struct pgo_gcc_function *ret);
 
 #endif

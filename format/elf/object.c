@@ -262,6 +262,7 @@ void pgo_object_destroy(struct pgo_object *obj)
 	pgo_vec_deinit(&obj->maps);
 	pgo_vec_deinit(&obj->code);
 	pgo_vec_deinit(&obj->loaded);
+	pgo_map_deinit(&obj->gcc_functions);
 	pgo_vec_deinit(&obj->symbols);
 	pgo_vec_deinit(&obj->symbols_by_place);
 	pgo_arena_deinit(&obj->arena);

@@ -10,6 +10,7 @@
 
 #include "base/arena.h"
 #include "base/bytes.h"
+#include "base/map.h"
 #include "base/vec.h"
 
 /* Choose sections by type, never by name, and expect several of a type. */
@@ -59,6 +60,10 @@ struct pgo_object {
 	PGO_VEC(struct pgo_symbol) symbols;
 	bool symbols_indexed;
 	PGO_VEC(struct pgo_symbol_place) symbols_by_place;
+
+	/* See elf/gcc_functions.h. */
+	bool gcc_functions_loaded;
+	struct pgo_map gcc_functions;
 
 	struct Elf *elf; /* libelf's handle */
 	bool owns_image;

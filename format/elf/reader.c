@@ -3,6 +3,7 @@
 
 #include "base/writer.h"
 #include "codec/record.h"
+#include "elf/gcc_functions.h"
 #include "elf/relocations.h"
 
 enum {
@@ -22,6 +23,10 @@ struct pgo_reader {
 
 struct pgo_reader *pgo_reader_create_unindexed(struct pgo_object *obj, struct pgo_error *err)
 {
+	/* The records can be read without these. */
+	if (obj->maps.count && !pgo_gcc_functions_load(obj, err) && err->fault == PGO_E_NOMEM)
+		return NULL;
+
 	struct pgo_reader *reader = calloc(1, sizeof(*reader));
 
 	if (reader)
@@ -235,6 +240,8 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 			symbol_in_overlay(reader->obj, record->symbol, &buffer->ranges.items[0]);
 	record->name = name_of(reader, record->symbol);
 	record->map = reader->map;
+	record->from_gcc =
+		ok && pgo_gcc_function_find(reader->obj, record, &(struct pgo_gcc_function){ 0 });
 	if (ok && check_relocated(reader, err))
 		return record;
 

@@ -23,6 +23,8 @@ static size_t count_sources(const struct pgo_object *obj)
 bool pgo_facts_init(struct pgo_facts *facts, struct pgo_object *obj, struct pgo_error *err)
 {
 	*facts = (struct pgo_facts){ 0 };
+	if (obj->maps.count && !pgo_gcc_functions_load(obj, err))
+		return false;
 	if (!pgo_object_is_relocatable(obj))
 		return true;
 	if (!pgo_object_units(obj, &facts->units, err))
@@ -50,8 +52,26 @@ void pgo_facts_observe(struct pgo_facts *facts, const struct pgo_object *obj,
 		facts->tally.ran++;
 		function->outcome = PGO_OUTCOME_RAN;
 	}
-	if (!facts->recorded)
+	if (record->from_gcc) {
+		pgo_gcc_observe(&facts->gcc, obj, record, function);
+		facts->tally.cold += function->outcome == PGO_OUTCOME_NEVER_RAN;
+	} else if (!facts->recorded) {
 		pgo_infer_observe(&facts->tally, obj, record, function);
+	}
+}
+
+static bool finish_unrecorded(struct pgo_facts *facts, struct pgo_object *obj,
+			      struct pgo_inventory *inventory)
+{
+	uint64_t stale = pgo_gcc_count_stale(&facts->gcc);
+
+	if (!pgo_infer_finish(&facts->tally, obj, inventory))
+		return false;
+	if (stale && pgo_status_shows_profile(inventory->totals.status)) {
+		facts->tally.missing += stale;
+		inventory->totals.status = PGO_STATUS_STALE;
+	}
+	return true;
 }
 
 static bool apply_units(const struct pgo_facts *facts, struct pgo_inventory *inventory)
@@ -73,7 +93,7 @@ static bool apply_units(const struct pgo_facts *facts, struct pgo_inventory *inv
 bool pgo_facts_finish(struct pgo_facts *facts, struct pgo_object *obj,
 		      struct pgo_inventory *inventory)
 {
-	if (!facts->recorded && !pgo_infer_finish(&facts->tally, obj, inventory))
+	if (!facts->recorded && !finish_unrecorded(facts, obj, inventory))
 		return false;
 	if (facts->units.count && !apply_units(facts, inventory))
 		return false;

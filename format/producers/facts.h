@@ -8,12 +8,14 @@
 #define PGOMETA_PRODUCERS_FACTS_H
 
 #include "codec/unit.h"
+#include "producers/gcc.h"
 #include "producers/infer.h"
 
 struct pgo_facts {
 	struct pgo_units units; /* only a relocatable object has any */
 	bool recorded;		/* they describe all of it, so nothing is inferred */
 	struct pgo_status_tally tally;
+	struct pgo_gcc_tally gcc;
 };
 
 /* Reads the unit records. After a failure those before the bad one are kept, and work goes on. */

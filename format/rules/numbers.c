@@ -169,6 +169,9 @@ void pgo_checker_check_numbers(struct pgo_checker *checker)
 	if (!pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
 		return;
 	spread_flow(checker);
+	/* GCC patches its counts up as it transforms the code, and never solves them again. */
+	if (record->from_gcc)
+		return;
 	if (pgo_record_has(record, PGO_FEATURE_FREQUENCIES) && check_reach(checker))
 		check_balance(checker);
 }

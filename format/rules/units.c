@@ -8,6 +8,9 @@
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 
+#define SAME_PATHS \
+	"build with the same object names, directories and -fprofile-* paths as in training"
+
 struct checking {
 	const struct pgo_linked_units *units;
 	struct pgo_inventory *inventory;
@@ -41,9 +44,7 @@ static bool raise_unusable(struct pgo_inventory *inventory, enum pgo_tag tag,
 			       inventory, tag, linked->name, NULL,
 			       "the compiler looked for %s, which is missing, while %s exists",
 			       path_of(profile), profile->nearby) &&
-		       pgo_finding_advise(inventory,
-					  "build with the same object names, directories and "
-					  "-fprofile-* paths as in training");
+		       pgo_finding_advise(inventory, SAME_PATHS);
 	if (profile->state == PGO_STATE_MISSING)
 		return pgo_finding_add(
 			       inventory, tag, linked->name, NULL,
@@ -85,7 +86,12 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 
 	if (!has_room(c, PGO_TAG_UNTRAINED))
 		return true;
-	if (profile->state == PGO_STATE_MISSING)
+	if (profile->state == PGO_STATE_MISSING && profile->nearby)
+		ok = pgo_finding_add(
+			inventory, PGO_TAG_UNTRAINED, linked->name, NULL,
+			"the compiler looked for %s, which is missing, while %s exists",
+			path_of(profile), profile->nearby);
+	else if (profile->state == PGO_STATE_MISSING)
 		ok = pgo_finding_add(inventory, PGO_TAG_UNTRAINED, linked->name, NULL,
 				     "training wrote no %s, and no file of that name lies nearby",
 				     path_of(profile));
@@ -95,7 +101,10 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 				     linked->other_main_weight
 					     ? "it, and its \"main\" is another program's"
 					     : "it");
-	return ok && pgo_finding_advise(inventory, "if its speed matters, make training run it");
+	return ok &&
+	       pgo_finding_advise(inventory, "%s",
+				  profile->nearby ? "if that is its profile, " SAME_PATHS
+						  : "if its speed matters, make training run it");
 }
 
 /* Nothing tells a sibling program's "main" from an edited one that stands alone in its file. */
@@ -144,6 +153,16 @@ static bool raise_unreadable(struct checking *c, const struct pgo_linked_unit *l
 	return pgo_finding_advise(c->inventory, "%s",
 				  profile->state == PGO_STATE_NEWER ? "upgrade pgometa"
 								    : "make the profile again");
+}
+
+/* The record still weighs its profile, but its blocks cannot be shown. */
+static bool check_map(struct checking *c, const struct pgo_linked_unit *linked)
+{
+	if (!linked->unit->map_problem || !linked->has_code || !has_room(c, PGO_TAG_NO_METADATA))
+		return true;
+	return pgo_finding_add(c->inventory, PGO_TAG_NO_METADATA, linked->name, NULL,
+			       "it was compiled without a block map: %s",
+			       linked->unit->map_problem);
 }
 
 static bool check_unit(struct checking *c, const struct pgo_linked_unit *linked, bool has_profile)
@@ -262,13 +281,13 @@ static bool check_mixture(struct checking *c)
 
 /*
  * GCC's profile is a file for each unit, and of the whole it tells only the largest count. So the
- * units' totals are added up, and are only a part of the whole unless this is the trained program.
+ * units' totals are added up. They are the whole only if this is all of the trained program.
  */
 static bool check_training(struct checking *c)
 {
 	const struct pgo_totals *totals = &c->inventory->totals;
 	uint64_t total = 0, gcov_total = 0;
-	bool any = false;
+	bool any = false, whole = false;
 
 	for (size_t i = 0; i < c->units->count; i++) {
 		const struct pgo_unit_profile *profile = &c->units->items[i].unit->profile;
@@ -277,6 +296,8 @@ static bool check_training(struct checking *c)
 		    (c->units->items[i].unit->flags & PGO_UNIT_COVERAGE_ONLY))
 			continue;
 		any = true;
+		whole |= profile->kind != PGO_KIND_GCOV ||
+			 (c->units->is_whole_program && c->units->items[i].defines_main);
 		total = PGO_MAX(total, PGO_MAX(profile->total, profile->max_count));
 		if (profile->kind == PGO_KIND_GCOV)
 			gcov_total = pgo_add_sat(gcov_total, profile->total);
@@ -286,12 +307,17 @@ static bool check_training(struct checking *c)
 	total = PGO_MAX(total, gcov_total);
 	if (!any || total >= PGO_WEAK_TRAINING_TOTAL)
 		return true;
-	return pgo_finding_add(c->inventory, PGO_TAG_WEAK_TRAINING, NULL, NULL,
-			       "the counters of the whole profile add up to only %" PRIu64,
-			       total) &&
-	       pgo_finding_advise(
-		       c->inventory,
-		       "see that the training run does real work, and does not exit early");
+	/* A small part of a sound profile is no sign of anything. */
+	if (!whole && !c->units->is_executable)
+		return true;
+	if (!pgo_finding_add(c->inventory, PGO_TAG_WEAK_TRAINING, NULL, NULL,
+			     "the counters of %s add up to only %" PRIu64,
+			     whole ? "the whole profile" : "its own code", total))
+		return false;
+	if (!whole)
+		pgo_newest_finding(c->inventory)->severity = PGO_SEVERITY_NOTE;
+	return pgo_finding_advise(
+		c->inventory, "see that the training run does real work, and does not exit early");
 }
 
 bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
@@ -302,7 +328,8 @@ bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 	struct checking c = { units, inventory };
 
 	for (size_t i = 0; i < units->count; i++)
-		if (!check_unit(&c, &units->items[i], has_profile))
+		if (!check_unit(&c, &units->items[i], has_profile) ||
+		    !check_map(&c, &units->items[i]))
 			return false;
 	if (!has_profile && units->status == PGO_STATUS_UNPROFILED && !raise_not_applied(&c))
 		return false;

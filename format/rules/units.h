@@ -40,6 +40,7 @@ struct pgo_linked_units {
 	struct pgo_linked_unit *items;
 	size_t count, capacity;
 	bool is_executable;
+	bool is_whole_program; /* and needs no shared library but the toolchain's */
 
 	/* The results of pgo_units_weigh. */
 	enum pgo_status status; /* of them all */

@@ -128,9 +128,12 @@ static void excuse_missing_profiles(struct pgo_linked_units *units)
 	for (size_t i = 0; i < units->count; i++) {
 		struct pgo_linked_unit *linked = &units->items[i];
 		const struct pgo_unit_profile *profile = &linked->unit->profile;
+		/* A mere namesake is no evidence: many programs have a main.gcda. */
+		bool misplaced =
+			units->is_executable && (linked->unit->flags & PGO_UNIT_NEARBY_FITS);
 
 		if (linked->status == PGO_STATUS_UNPROFILED && profile->kind == PGO_KIND_GCOV &&
-		    profile->state == PGO_STATE_MISSING && !profile->nearby && !linked->called)
+		    profile->state == PGO_STATE_MISSING && !misplaced && !linked->called)
 			linked->status = PGO_STATUS_UNTRAINED;
 	}
 }

@@ -80,6 +80,8 @@ struct pgo_record {
 	const struct pgo_edge *edges;
 	const uint32_t *call_ends; /* where each call ends, from the start of its block */
 	uint32_t range_count, block_count, edge_count, call_count;
+
+	bool from_gcc; /* made from GCC's own counts, which need not balance */
 };
 
 static inline uint64_t pgo_block_address(const struct pgo_record *record,

@@ -308,7 +308,8 @@ enum pgo_unit_flag {
 	PGO_UNIT_PARTITION = 1 << 2, /* LTO made the object during a link, from other units */
 	PGO_UNIT_COMPLETE = 1 << 3,  /* every function that the compiler considered is listed */
 	PGO_UNIT_PARTIAL_TRAINING = 1 << 4, /* what never ran is compiled as if it had no profile */
-	PGO_UNIT_COVERAGE_ONLY = 1 << 5	    /* the profile's counters say only whether code ran */
+	PGO_UNIT_COVERAGE_ONLY = 1 << 5,    /* the profile's counters say only whether code ran */
+	PGO_UNIT_NEARBY_FITS = 1 << 6	    /* the file near the missing one is of this code */
 };
 
 /* Whether the compiler was made to write a block map. */
@@ -359,11 +360,17 @@ enum pgo_unit_function_flag {
 
 /*
  * What is added to a block map made from GCC's assembly. Both sections are in the target's byte
- * order. An entry of the first is a version, a quality and an outcome, a byte each, and an address.
+ * order. An entry of the first is a version, a quality, an outcome and flags, a byte each, and an
+ * address.
  */
 #define PGO_GCC_SECTION ".pgometa.gcc"
 #define PGO_GCC_VERSION 1
 #define PGO_GCC_CALLS_SECTION ".pgometa.calls"
+
+enum pgo_gcc_flag {
+	PGO_GCC_WITHOUT_FILE = 1 << 0, /* its unit found no usable .gcda file */
+	PGO_GCC_MAIN = 1 << 1
+};
 
 /* How GCC came by a count. */
 enum pgo_gcc_quality {

@@ -107,6 +107,14 @@ static enum pgo_outcome outcome_of(const struct filter *f, struct gcc_text name)
 	return f->unit->flags & PGO_UNIT_COMPLETE ? PGO_OUTCOME_EXEMPT : PGO_OUTCOME_UNKNOWN;
 }
 
+static unsigned flags_of(const struct filter *f, struct gcc_text name)
+{
+	enum pgo_profile_state state = f->unit->profile.state;
+
+	return (state == PGO_STATE_READ || state == PGO_STATE_NOT_READ ? 0 : PGO_GCC_WITHOUT_FILE) |
+	       (gcc_text_is(name, "main") ? PGO_GCC_MAIN : 0);
+}
+
 static bool begin_function(struct filter *f)
 {
 	if (in_function(f))
@@ -115,6 +123,7 @@ static bool begin_function(struct filter *f)
 		return not_understood(f, "a function has no symbol");
 	f->function.name = f->symbol;
 	f->function.outcome = outcome_of(f, f->symbol);
+	f->function.flags = flags_of(f, f->symbol);
 	f->function.entry = (struct gcc_block){ .start = f->symbol_label, .end = label_here(f) };
 	f->entry_section = f->sections.state.current;
 	return true;

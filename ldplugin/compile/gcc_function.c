@@ -196,6 +196,7 @@ static void write_quality(const struct gcc_function *f, gcc_label section, struc
 	write_number(out, "\n\t.byte\t", PGO_GCC_VERSION);
 	write_number(out, ",", f->entry.count.quality);
 	write_number(out, ",", f->outcome);
+	write_number(out, ",", f->flags);
 	write_address(out, f->entry.start);
 	pop_section(out);
 }

@@ -35,6 +35,7 @@ struct gcc_call {
 struct gcc_function {
 	struct gcc_text name;
 	enum pgo_outcome outcome;
+	unsigned flags; /* enum pgo_gcc_flag */
 	/* Spans the code before GCC's first block, such as endbr64, and has the entry count. */
 	struct gcc_block entry;
 

@@ -135,7 +135,7 @@ static void visit_beside(struct search *s, const char *path)
 }
 
 bool gcc_profile_find_nearby(const char *missing, const char *base, const char *source,
-			     struct pgo_arena *arena, const char **ret)
+			     struct pgo_arena *arena, struct gcc_nearby_profile *ret)
 {
 	const char *file = basename(source), *dot = strrchr(file, '.');
 	struct search s = { arena, base };
@@ -148,11 +148,12 @@ bool gcc_profile_find_nearby(const char *missing, const char *base, const char *
 	visit_beside(&s, missing);
 	visit_beside(&s, base);
 	visit_beside(&s, source);
+	ret->is_beside = s.found;
 	visit_beside(&s, "");
 	if (!s.found)
 		visit(&s, "../", try_neighbour);
 	if (!s.found)
 		visit(&s, "", try_subdirectory);
-	*ret = s.found;
+	ret->path = s.found;
 	return !s.failed;
 }

@@ -9,12 +9,17 @@
 const char *gcc_profile_path(const struct gcc_options *options, const char *base,
 			     struct pgo_arena *arena);
 
+struct gcc_nearby_profile {
+	const char *path; /* or NULL */
+	bool is_beside;	  /* and so is less likely to be another program's */
+};
+
 /*
- * Sets *ret to a .gcda file that is named after the unit's object or source, or to NULL. It looks
- * beside the missing file, the object and the source, in the working directory and one level below,
- * and in the same place in neighbouring build directories. False if memory ran out.
+ * Finds a .gcda file that is named after the unit's object or source: beside the missing file, the
+ * object or the source; else in the same place in a neighbouring build directory, or one level
+ * below the working directory. False if memory ran out.
  */
 bool gcc_profile_find_nearby(const char *missing, const char *base, const char *source,
-			     struct pgo_arena *arena, const char **ret);
+			     struct pgo_arena *arena, struct gcc_nearby_profile *ret);
 
 #endif

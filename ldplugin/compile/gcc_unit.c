@@ -26,22 +26,55 @@ static bool set_problem(struct pgo_unit *unit, enum pgo_profile_state state, con
 	return unit->profile.problem;
 }
 
-/* GCC's own word counts: `accepted` says whether it could read the file, or is NULL if unknown. */
-static bool read_profile(const struct gcc_compile *compile, const char *path, const bool *accepted,
-			 struct pgo_unit *unit, struct pgo_gcda *gcda)
+/* Whether the file lists as many functions as the unit has, with as many counters each. */
+static bool fits(const char *path, const struct gcc_dump *dump)
+{
+	struct pgo_error unused;
+	struct pgo_gcda gcda;
+
+	if (!pgo_gcda_read(&gcda, path, &unused))
+		return false;
+
+	bool same = gcda.functions.count == dump->functions.count;
+
+	for (size_t i = 0; same && i < gcda.functions.count; i++)
+		same = gcda.functions.items[i].counters == dump->functions.items[i].counters;
+	pgo_gcda_deinit(&gcda);
+	return same;
+}
+
+static bool describe_missing(const struct gcc_compile *compile, const char *path,
+			     const struct gcc_dump *dump, struct pgo_unit *unit)
+{
+	struct gcc_nearby_profile nearby;
+
+	unit->profile.state = PGO_STATE_MISSING;
+	if (!gcc_profile_find_nearby(path, compile->base, compile->source, &unit->arena, &nearby))
+		return false;
+	if (nearby.is_beside && fits(nearby.path, dump))
+		unit->flags |= PGO_UNIT_NEARBY_FITS;
+	return keep_path(unit, nearby.path, &unit->profile.nearby);
+}
+
+static bool describe_refused(const struct gcc_compile *compile, const struct pgo_gcda *gcda,
+			     struct pgo_unit *unit)
+{
+	return set_problem(unit, PGO_STATE_DAMAGED,
+			   pgo_arena_printf(&unit->arena,
+					    "it is from GCC %u.%u, and GCC %s did not accept it",
+					    gcda->gcc_major, gcda->gcc_minor, compile->version));
+}
+
+/* Whether GCC could read the file is known from its dump, unless that lists no function. */
+static bool read_profile(const struct gcc_compile *compile, const char *path,
+			 const struct gcc_dump *dump, struct pgo_unit *unit, struct pgo_gcda *gcda)
 {
 	struct pgo_error err;
 	struct stat status;
-	const char *nearby;
 
 	if (pgo_gcda_read(gcda, path, &err)) {
-		if (accepted && !*accepted)
-			return set_problem(unit, PGO_STATE_DAMAGED,
-					   pgo_arena_printf(&unit->arena,
-							    "is from GCC %u.%u, and GCC %s did not "
-							    "accept it",
-							    gcda->gcc_major, gcda->gcc_minor,
-							    compile->version));
+		if (dump->functions.count && !dump->has_profile)
+			return describe_refused(compile, gcda, unit);
 		unit->profile.state = PGO_STATE_READ;
 		unit->profile.total = gcda->total;
 		unit->profile.max_count = gcda->max_count;
@@ -51,17 +84,15 @@ static bool read_profile(const struct gcc_compile *compile, const char *path, co
 	}
 	if (err.fault == PGO_E_NOMEM)
 		return false;
-	if (accepted && *accepted)
+	if (dump->has_profile)
 		return true;
-	if (stat(path, &status) == 0 || (errno != ENOENT && errno != ENOTDIR)) {
-		bool empty = stat(path, &status) == 0 && S_ISREG(status.st_mode) && !status.st_size;
 
-		return set_problem(unit, empty ? PGO_STATE_EMPTY : PGO_STATE_DAMAGED, err.message);
-	}
-	unit->profile.state = PGO_STATE_MISSING;
-	return gcc_profile_find_nearby(path, compile->base, compile->source, &unit->arena,
-				       &nearby) &&
-	       keep_path(unit, nearby, &unit->profile.nearby);
+	bool exists = stat(path, &status) == 0;
+
+	if (!exists && (errno == ENOENT || errno == ENOTDIR))
+		return describe_missing(compile, path, dump, unit);
+	return set_problem(unit, exists && !status.st_size ? PGO_STATE_EMPTY : PGO_STATE_DAMAGED,
+			   err.message);
 }
 
 static bool add_function(struct pgo_unit *unit, const struct gcc_dump *dump, uint32_t index)
@@ -196,7 +227,7 @@ static bool describe_counts(const struct gcc_compile *compile, const struct gcc_
 
 	/* Training writes no file for a unit without functions. */
 	if (ok && (!dumped || dump.functions.count))
-		ok = read_profile(compile, path, dumped ? &dump.has_profile : NULL, unit, &gcda);
+		ok = read_profile(compile, path, &dump, unit, &gcda);
 	if (ok && dumped)
 		ok = list_functions(unit, &dump, &gcda);
 	pgo_gcda_deinit(&gcda);

@@ -54,9 +54,30 @@ static bool wants_lto_map(const struct merge_units *units)
 	return !units->lto_covered;
 }
 
+/* Why pgometa-as, though it ran, gave LTO's code no map; or NULL. */
+static const char *lto_map_problem(const struct merge_link *link)
+{
+	for (size_t i = 0; i < link->selection->objects.count; i++) {
+		const struct pgo_units *units = &link->selection->objects.items[i]->facts.units;
+
+		for (size_t u = 0; u < units->count; u++)
+			if ((units->items[u].flags & PGO_UNIT_PARTITION) &&
+			    units->items[u].map_problem)
+				return units->items[u].map_problem;
+	}
+	return NULL;
+}
+
 bool merge_check_lto_map(const struct merge_link *link, const struct merge_units *units,
 			 struct pgo_inventory *inventory, bool *ret)
 {
+	const char *problem = lto_map_problem(link);
+
+	*ret = problem;
+	if (problem)
+		return pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
+				       "code from link-time optimisation has no block map: %s",
+				       problem);
 	*ret = link->lto_flags && wants_lto_map(units) && lto_lacks_counts(link);
 	if (!*ret)
 		return true;

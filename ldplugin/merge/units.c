@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "elf/dynamic.h"
 #include "merge/hashes.h"
 #include "merge/input_names.h"
 #include "rules/findings.h"
@@ -245,6 +246,28 @@ static bool mark_called(struct listing *l)
 	return true;
 }
 
+static bool is_runtime(const char *library)
+{
+	static const char *const prefixes[] = { "libc.so",	"libm.so",	 "libdl.so",
+						"librt.so",	"libpthread.so", "libgcc_s.so",
+						"libstdc++.so", "ld-linux" };
+
+	for (size_t i = 0; i < PGO_LENGTH(prefixes); i++)
+		if (pgo_starts_with(library, prefixes[i]))
+			return true;
+	return false;
+}
+
+static bool needs_only_runtimes(struct pgo_object *obj)
+{
+	const char *library;
+
+	for (size_t at = 0; (library = pgo_dynamic_next_string(obj, DT_NEEDED, &at));)
+		if (!is_runtime(library))
+			return false;
+	return true;
+}
+
 bool merge_list_units(const struct merge_link *link, struct pgo_inventory *inventory,
 		      struct merge_units *ret)
 {
@@ -254,6 +277,8 @@ bool merge_list_units(const struct merge_link *link, struct pgo_inventory *inven
 
 	*ret = (struct merge_units){ .list.is_executable =
 					     merge_output_is_executable(link->output) };
+	ret->list.is_whole_program =
+		ret->list.is_executable && needs_only_runtimes(link->output->obj);
 	ret->covered = calloc(objects->count + 1, sizeof(*ret->covered));
 	if (!ret->covered)
 		return false;

@@ -45,7 +45,7 @@ def test_one_command_with_clang_19(tmp_path):
 @pytest.mark.parametrize("linker", ["bfd", "lld"])
 def test_gcc(tmp_path, linker):
     result = pgodump("flags", f"--linker={linker}", env={"CC": "env gcc"})
-    assert "GCC writes no block map" in result.stderr
+    assert result.stderr == "" and "gcc.specs" in result.stdout
     run("gcc", result.stdout.split(), SOURCES, "-o", "app", cwd=tmp_path)
     assert stored(tmp_path / "app")["summary"]["status"] == "no-metadata"
 
