@@ -257,12 +257,12 @@ static bool check_usable(const struct cfg *cfg, struct pgo_error *err)
 					finding->message);
 	}
 	if (!cfg->functions.count)
-		return pgo_fail(
-			err, PGO_E_FORMAT,
-			"there is no block map with counts and probabilities; %scompile with %s",
-			pgo_object_is_stripped(cfg->binary->obj) ? "supply its debug file, or "
-								 : "",
-			PGO_MAP_FLAGS);
+		return pgo_fail(err, PGO_E_FORMAT,
+				"there is no block map with counts and probabilities; %s%s",
+				pgo_object_is_stripped(cfg->binary->obj)
+					? "supply its debug file, or "
+					: "",
+				PGO_MAP_ADVICE);
 	return true;
 }
 

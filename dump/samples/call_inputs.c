@@ -65,10 +65,9 @@ bool call_inputs_load(struct binary *binary, struct sample_profile *profile, boo
 	    !binary_decoder(binary, NULL, err) || !binary_check_intact(binary, err))
 		return false;
 	if (!profile && !has_block_counts(binary->inventory))
-		return pgo_fail(
-			err, PGO_E_FORMAT,
-			"there is no block map with counts; give --samples, or compile with %s",
-			PGO_MAP_FLAGS);
+		return pgo_fail(err, PGO_E_FORMAT,
+				"there is no block map with counts; give --samples, or %s",
+				PGO_MAP_ADVICE);
 	ret->sites = call_sites_scan(binary, source, binary->decoder);
 	if (!profile)
 		call_sites_classify(&ret->sites, &binary->inventory->summary, NULL);

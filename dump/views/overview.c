@@ -8,18 +8,32 @@
 #include "support/memory.h"
 #include "support/text.h"
 
+static const char *map_problem(const struct pgo_inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->findings.count; i++)
+		if (pgo_finding_is(&inventory->findings.items[i], PGO_TAG_NO_BLOCK_MAP))
+			return inventory->findings.items[i].problem;
+	return NULL;
+}
+
 void overview_print_missing(struct doc *doc, const struct binary *binary)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
 	bool mapped = pgo_coverage_sum(inventory->totals.coverage.functions);
+	const char *problem = map_problem(inventory);
 
 	if (inventory->damaged)
 		return;
-	if (!mapped && inventory->source == PGO_SOURCE_MAP && pgo_object_is_stripped(binary->obj))
-		doc_line(doc, "No block map: if it was stripped, dump the debug file; else compile "
-			      "with clang and " PGO_MAP_FLAGS);
+	if (!mapped && problem)
+		doc_line(doc, "No block map: %s", problem);
+	else if (!mapped && pgo_section_named(binary->obj, ".gnu.lto_.opts"))
+		doc_line(doc, "No block map: link-time optimisation will generate the code.");
+	else if (!mapped && inventory->source == PGO_SOURCE_MAP &&
+		 pgo_object_is_stripped(binary->obj))
+		doc_line(doc, "No block map: if it was stripped, dump the debug file; "
+			      "else " PGO_MAP_ADVICE);
 	else if (!mapped)
-		doc_line(doc, "No block map: compile with clang and " PGO_MAP_FLAGS);
+		doc_line(doc, "No block map: " PGO_MAP_ADVICE);
 	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
 		doc_line(doc, "No counts in the block map: compile with a recent clang "
 			      "and " PGO_MAP_FLAGS);

@@ -8,6 +8,7 @@
 
 /* What makes clang write a block map with the profile in it. */
 #define PGO_MAP_FLAGS "-fbasic-block-address-map -mllvm -pgo-analysis-map=all"
+#define PGO_MAP_ADVICE "compile with a profile through pgometa-cc, or give clang " PGO_MAP_FLAGS
 
 enum pgo_tag {
 #define TAG(identifier, ...) PGO_TAG_##identifier,

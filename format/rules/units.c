@@ -158,10 +158,9 @@ static bool raise_unreadable(struct checking *c, const struct pgo_linked_unit *l
 /* The record still weighs its profile, but its blocks cannot be shown. */
 static bool check_map(struct checking *c, const struct pgo_linked_unit *linked)
 {
-	if (!linked->unit->map_problem || !linked->has_code || !has_room(c, PGO_TAG_NO_METADATA))
+	if (!linked->unit->map_problem || !linked->has_code || !has_room(c, PGO_TAG_NO_BLOCK_MAP))
 		return true;
-	return pgo_finding_add(c->inventory, PGO_TAG_NO_METADATA, linked->name, NULL,
-			       "it was compiled without a block map: %s",
+	return pgo_finding_add(c->inventory, PGO_TAG_NO_BLOCK_MAP, linked->name, NULL, "%s",
 			       linked->unit->map_problem);
 }
 
@@ -356,10 +355,9 @@ bool pgo_check_status(struct pgo_inventory *inventory, const char *instrumentati
 				inventory,
 				"check that -fprofile-use names a profile of this code"));
 	case PGO_STATUS_NO_METADATA:
-		return inventory->damaged ||
-		       (pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-					"no entry counts") &&
-			pgo_finding_advise(inventory, "clang adds them with " PGO_MAP_FLAGS));
+		return inventory->damaged || (pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL,
+							      NULL, "no entry counts") &&
+					      pgo_finding_advise(inventory, PGO_MAP_ADVICE));
 	default:
 		return true;
 	}

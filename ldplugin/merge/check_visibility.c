@@ -75,9 +75,7 @@ bool merge_check_lto_map(const struct merge_link *link, const struct merge_units
 
 	*ret = problem;
 	if (problem)
-		return pgo_finding_add(inventory, PGO_TAG_NO_METADATA, NULL, NULL,
-				       "code from link-time optimisation has no block map: %s",
-				       problem);
+		return pgo_finding_add(inventory, PGO_TAG_NO_BLOCK_MAP, NULL, NULL, "%s", problem);
 	*ret = link->lto_flags && wants_lto_map(units) && lto_lacks_counts(link);
 	if (!*ret)
 		return true;

@@ -111,7 +111,7 @@ static void assign(struct listing *l, const struct group *group, struct pgo_func
 	if (function->input != PGO_NO_INDEX)
 		remove_from_row(l->inventory, function);
 	pgo_function_set_outcome(function, match.outcome);
-	if (match.unit != PGO_NO_INDEX) {
+	if (match.unit != PGO_NO_INDEX && l->units->list.items) {
 		struct pgo_linked_unit *linked = &l->units->list.items[group->first + match.unit];
 
 		linked->counted |= function->entry_count.known;

@@ -272,7 +272,7 @@ def test_what_is_missing_is_named():
     def error_of(*arguments):
         return pgodump("callsites", arguments, status=2).stderr
     app, probes = calls_traced("plain") / "app", calls_traced("probes") / "app.prof"
-    assert "give --samples, or compile with -fbasic-block-address-map" in error_of(app)
+    assert "give --samples, or compile with a profile through" in error_of(app)
     assert "compile with -fpseudo-probe-for-profiling" in error_of(app, f"--samples={probes}")
     assert "debug information" in error_of(calls_mapped("-g0"), f"--samples={probes}")
     assert "need --samples" in error_of(app, "--sample-accurate")

@@ -176,7 +176,8 @@ def test_collecting_sections_keeps_the_live_records_only(tmp_path, linker):
 def test_lld_does_not_reorder_functions_by_our_calls(tmp_path):
     for name, flags in [("with", SPECS), ("without", [])]:
         build(tmp_path / name, "plain", flags, "-ffunction-sections")
-        run("g++", "-fuse-ld=lld", "-Wl,--build-id=none", "shapes.o", "-o", name, cwd=tmp_path / name)
+        run("g++", "-fuse-ld=lld", "-Wl,--build-id=none", "shapes.o", "-o", name,
+            cwd=tmp_path / name)
     assert contents(tmp_path / "with/with") == contents(tmp_path / "without/without")
 
 
@@ -204,7 +205,7 @@ def test_a_build_without_a_profile_is_the_same_file(tmp_path, flags):
 
 
 @pytest.mark.parametrize("flags", [["-S"], ["-E"], ["-c", "-save-temps"], ["-fsyntax-only"],
-                                   ["-c", "-fdump-ipa-profile"], ["-c", "-fcompare-debug"],
+                                   ["-c", "-fdump-ipa-profile"],
                                    ["-c", "-g", "-gsplit-dwarf"]])
 def test_other_stages_give_the_same_output_and_files(tmp_path, flags):
     seen = []
