@@ -18,7 +18,7 @@ pgometa_layer(remarks USES pgo_binary PRIVATE PkgConfig::LIBYAML)
 pgometa_layer(discriminators USES pgo_binary)
 pgometa_layer(check USES pgo_binary)
 pgometa_layer(profiles USES pgo_binary pgo_profile)
-pgometa_layer(flags USES pgo_io)
+pgometa_layer(flags USES pgo_io pgo_toolchain)
 pgometa_layer(views USES pgo_trace)
 pgometa_layer(report USES pgo_accuracy pgo_samples pgo_remarks)
 
@@ -40,7 +40,7 @@ add_executable(pgodump cli/main.c)
 target_link_libraries(pgodump PRIVATE pgo_cli)
 install(TARGETS pgodump EXPORT pgometa)
 
-foreach(program pgodump pgometa-link)
+foreach(program pgodump pgometa-cc pgometa-link)
   install(FILES packaging/pgodump.bash RENAME ${program}
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endforeach()

@@ -8,6 +8,7 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 set_source_files_properties(base/installed.c PROPERTIES
   COMPILE_DEFINITIONS PGOMETA_BIN_TO_LIB="${bin_to_lib}")
 pgometa_layer(codec USES pgo_base)
+pgometa_layer(toolchain USES pgo_base)
 pgometa_layer(profile USES pgo_base)
 pgometa_layer(elf USES pgo_codec PkgConfig::LIBELF PRIVATE PkgConfig::COMPRESSION)
 pgometa_layer(producers USES pgo_elf pgo_profile)

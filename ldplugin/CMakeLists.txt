@@ -37,7 +37,21 @@ file(CREATE_LINK ../../bin/pgometa-link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgomet
 file(CREATE_LINK ${lib_to_bin}/pgometa-link ${CMAKE_CURRENT_BINARY_DIR}/ld.lld SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ld.lld DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/gcc_main.c)
+pgometa_layer(compile USES pgo_launcher pgo_profile pgo_toolchain
+  EXCLUDE compile/main.c compile/gcc_main.c)
+add_executable(pgometa-cc compile/main.c)
+target_link_libraries(pgometa-cc PRIVATE pgo_compile)
+add_dependencies(pgometa-cc pgometa-link pgometa-as)
+install(TARGETS pgometa-cc EXPORT pgometa)
+
+set(links ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/bin)
+file(MAKE_DIRECTORY ${links} ${CMAKE_CURRENT_BINARY_DIR}/bin)
+foreach(name cc c++ gcc g++ clang clang++)
+  file(CREATE_LINK ../../../bin/pgometa-cc ${links}/${name} SYMBOLIC)
+  file(CREATE_LINK ../${lib_to_bin}/pgometa-cc ${CMAKE_CURRENT_BINARY_DIR}/bin/${name} SYMBOLIC)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/bin/${name}
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa/bin)
+endforeach()
 
 # GCC finds pgometa-as by the name of the specs file.
 add_executable(pgometa-as compile/gcc_main.c)

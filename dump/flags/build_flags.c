@@ -2,16 +2,13 @@
 #include "flags/build_flags.h"
 
 #include "support/memory.h"
+#include "toolchain/map_flags.h"
 
 /* The first LLVM release, of those that we test, to have each option. */
 enum {
 	LLVM_INLINE_PHASES = 16,
-	LLVM_COUNTS = 19,
 	LLVM_IMPROVED_DISCRIMINATORS = 19
 };
-
-/* The shorter "all" is unknown to LLVM 19. */
-#define COUNTS_OPTION "-pgo-analysis-map=func-entry-count,bb-freq,br-prob"
 
 struct chooser {
 	const struct flags_request *request;
@@ -102,26 +99,26 @@ static void choose_map(struct chooser *c)
 		add_link(c, "-specs=%s", c->request->gcc_specs);
 		return;
 	}
-	if (toolchain->llvm_version < LLVM_COUNTS) {
+	if (toolchain->llvm_version < MAP_FLAGS_FIRST_LLVM) {
 		cannot_work(c,
 			    "this compiler's LLVM %u writes no counts; that takes LLVM %d or later",
-			    toolchain->llvm_version, LLVM_COUNTS);
+			    toolchain->llvm_version, MAP_FLAGS_FIRST_LLVM);
 		if (!is_rustc(c))
 			add_compile(c, "-fbasic-block-sections=labels");
 		return;
 	}
 	if (is_rustc(c)) {
-		add_backend_option(c, "-basic-block-address-map");
+		add_backend_option(c, MAP_FLAGS_BACKEND);
 	} else {
 		if (!toolchain->driver_knows_map)
 			add_compile(c, "-Xclang");
-		add_compile(c, "-fbasic-block-address-map");
+		add_compile(c, MAP_FLAGS_CLANG);
 		if (c->request->lto && toolchain->linker == LINKER_LLD)
-			add_linker_flag(c, "--lto-basic-block-address-map", "");
+			add_linker_flag(c, MAP_FLAGS_LLD, "");
 		else if (c->request->lto)
-			add_linker_flag(c, "-plugin-opt=", "-basic-block-address-map");
+			add_linker_flag(c, "-plugin-opt=", MAP_FLAGS_BACKEND);
 	}
-	add_backend_option(c, COUNTS_OPTION);
+	add_backend_option(c, MAP_FLAGS_COUNTS);
 }
 
 static void choose_gc_sections(struct chooser *c)

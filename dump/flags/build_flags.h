@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 #include "base/vec.h"
-#include "flags/toolchain.h"
+#include "toolchain/toolchain.h"
 
 enum lto_mode {
 	LTO_NONE,

@@ -69,17 +69,6 @@ static unsigned number_after(const struct answer *answer, const char *label)
 	return found ? (unsigned)strtoul(found + strlen(label), NULL, 10) : 0;
 }
 
-static bool targets_x86_or_aarch64(const struct answer *answer)
-{
-	static const char *const lines[] = { "Target: x86_64-", "Target: i386-", "Target: i686-",
-					     "Target: aarch64-" };
-
-	for (size_t i = 0; i < PGO_LENGTH(lines); i++)
-		if (strstr(answer->text, lines[i]))
-			return true;
-	return false;
-}
-
 bool toolchain_query_compiler(const char *compiler, struct toolchain *toolchain,
 			      struct pgo_error *err)
 {
@@ -87,16 +76,8 @@ bool toolchain_query_compiler(const char *compiler, struct toolchain *toolchain,
 
 	if (!ask(compiler, "--version", "--verbose", &answer, err))
 		return false;
-	if ((toolchain->llvm_version = number_after(&answer, "clang version "))) {
-		toolchain->compiler = COMPILER_CLANG;
-		toolchain->driver_knows_map = targets_x86_or_aarch64(&answer);
-	} else if ((toolchain->llvm_version = number_after(&answer, "LLVM version: "))) {
-		toolchain->compiler = COMPILER_RUSTC;
-	} else if (strstr(answer.text, "Free Software Foundation")) {
-		toolchain->compiler = COMPILER_GCC;
-	} else {
+	if (!toolchain_identify(toolchain, answer.text))
 		return pgo_fail(err, PGO_E_FORMAT, "%s is not clang, rustc or GCC", compiler);
-	}
 	return true;
 }
 

@@ -4,7 +4,7 @@
 #define PGOMETA_FLAGS_TOOLCHAIN_QUERY_H
 
 #include "base/fail.h"
-#include "flags/toolchain.h"
+#include "toolchain/toolchain.h"
 
 /* `compiler` is split at blanks, as $CC is. */
 bool toolchain_query_compiler(const char *compiler, struct toolchain *toolchain,

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Completion for pgodump and pgometa-link. Commands, options and values are read from --help,
-# which the programs print from their option tables.
+# Completion for pgodump, pgometa-cc and pgometa-link. Commands, options and values are read from
+# --help, which the programs print from their option tables.
 
 # _pgometa_offer WORDS PREFIX
 _pgometa_offer() {
@@ -56,7 +56,7 @@ _pgodump() {
 _pgometa_link() {
 	local i
 	COMPREPLY=()
-	# Past our own options the words are the link command's.
+	# Past our own options the words are the compiler's or the linker's.
 	for ((i = 1; i < COMP_CWORD; i++)); do
 		[[ ${COMP_WORDS[i]} == --?* || ${COMP_WORDS[i]} == = || ${COMP_WORDS[i - 1]} == = ]] ||
 			return 0
@@ -66,4 +66,4 @@ _pgometa_link() {
 }
 
 complete -o default -F _pgodump pgodump
-complete -o default -F _pgometa_link pgometa-link
+complete -o default -F _pgometa_link pgometa-cc pgometa-link

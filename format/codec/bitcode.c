@@ -15,7 +15,8 @@ enum {
 	TOP_LEVEL_MASK = 3,
 	ID_WIDTH = 3,
 
-	BLOCK_START = ENTER_SUBBLOCK | PGO_UNIT_BITCODE_BLOCK << 2 | ID_WIDTH << 10,
+	STRTAB_BLOCK = 23,
+	SYMTAB_BLOCK = 25,
 
 	/* An abbreviation of two operands, the literal 1 and a blob; then its one use. */
 	BLOB_ENCODING = 5,
@@ -28,6 +29,12 @@ enum {
 	MAX_RECORD = (1 << 5 * LENGTH_CHUNKS) - 1
 };
 
+/* The first word of a top-level block that holds one blob. */
+static uint32_t block_start(uint32_t id)
+{
+	return ENTER_SUBBLOCK | id << 2 | ID_WIDTH << 10;
+}
+
 bool pgo_bitcode_write_unit(struct pgo_writer *w, struct pgo_bytes record, struct pgo_error *err)
 {
 	uint64_t start = BODY_START;
@@ -39,7 +46,7 @@ bool pgo_bitcode_write_unit(struct pgo_writer *w, struct pgo_bytes record, struc
 
 		start |= chunk << (BODY_START_BITS + 6 * i);
 	}
-	pgo_write_uint(w, BLOCK_START, WORD);
+	pgo_write_uint(w, block_start(PGO_UNIT_BITCODE_BLOCK), WORD);
 	pgo_write_uint(w, pgo_divide_up(sizeof(start) + record.size, WORD) + 1, WORD);
 	pgo_write_uint(w, start, sizeof(start));
 	pgo_write_bytes(w, record.data, record.size);
@@ -50,38 +57,116 @@ bool pgo_bitcode_write_unit(struct pgo_writer *w, struct pgo_bytes record, struc
 	return true;
 }
 
-/* The padding and END_BLOCK are zeros, which pgo_units_decode steps over. */
-static bool read_block(struct pgo_bytes body, struct pgo_units *units, struct pgo_error *err)
+static bool read_blob(struct pgo_bytes body, struct pgo_bytes *ret, struct pgo_error *err)
 {
 	struct pgo_cursor c = pgo_cursor_over(body, false, err);
-	struct pgo_bytes record;
-	uint64_t start;
+	uint64_t start, size = 0, chunk = 0x20;
+	unsigned chunks = 0;
 
-	return pgo_read_uint(&c, "abbreviation", sizeof(start), &start) &&
-	       pgo_read_bytes(&c, "blob", pgo_cursor_left(&c), &record) &&
-	       pgo_units_decode(record, units, err);
+	if (!pgo_read_uint(&c, "abbreviation", sizeof(start), &start))
+		return false;
+	for (; (chunk & 0x20) && chunks < LENGTH_CHUNKS; chunks++) {
+		chunk = start >> (BODY_START_BITS + 6 * chunks);
+		size |= (chunk & 0x1f) << 5 * chunks;
+	}
+	c.at = chunks == 1 ? WORD : 2 * WORD;
+	return pgo_read_bytes(&c, "blob", size, ret);
+}
+
+/* Moves past the next block with that ID, and gives its blob. A cursor at 0 is at the start. */
+static enum pgo_step next_blob(struct pgo_cursor *c, uint32_t id, struct pgo_bytes *ret)
+{
+	if (!c->at && !pgo_seek(c, "bitcode magic", strlen(PGO_BITCODE_MAGIC)))
+		return PGO_STEP_ERROR;
+	/* Like LLVM, take a few bytes after the last block for an archive's padding. */
+	while (pgo_cursor_left(c) > (size_t)2 * WORD) {
+		uint64_t start, words;
+		struct pgo_bytes body;
+
+		if (!pgo_read_uint(c, "bitcode block", WORD, &start))
+			return PGO_STEP_ERROR;
+		if ((start & TOP_LEVEL_MASK) != ENTER_SUBBLOCK)
+			break;
+		if (!pgo_read_uint(c, "bitcode block length", WORD, &words) ||
+		    !pgo_read_bytes(c, "bitcode block", words * WORD, &body))
+			return PGO_STEP_ERROR;
+		if (start == block_start(id))
+			return read_blob(body, ret, c->err) ? PGO_STEP_ITEM : PGO_STEP_ERROR;
+	}
+	return PGO_STEP_END;
 }
 
 bool pgo_bitcode_units(struct pgo_bytes bitcode, struct pgo_units *units, struct pgo_error *err)
 {
 	struct pgo_cursor c = pgo_cursor_over(bitcode, false, err);
+	struct pgo_bytes record;
+	enum pgo_step step;
 
-	if (!pgo_seek(&c, "bitcode magic", strlen(PGO_BITCODE_MAGIC)))
-		return false;
-	/* Like LLVM, take a few bytes after the last block for an archive's padding. */
-	while (pgo_cursor_left(&c) > (size_t)2 * WORD) {
-		uint64_t start, words;
-		struct pgo_bytes body;
-
-		if (!pgo_read_uint(&c, "bitcode block", WORD, &start))
-			return false;
-		if ((start & TOP_LEVEL_MASK) != ENTER_SUBBLOCK)
-			break;
-		if (!pgo_read_uint(&c, "bitcode block length", WORD, &words) ||
-		    !pgo_read_bytes(&c, "bitcode block", words * WORD, &body))
-			return false;
-		if (start == BLOCK_START && !read_block(body, units, err))
+	while ((step = next_blob(&c, PGO_UNIT_BITCODE_BLOCK, &record)) == PGO_STEP_ITEM)
+		if (!pgo_units_decode(record, units, err))
 			return pgo_fail_within(err, "unit record");
-	}
+	return step == PGO_STEP_END;
+}
+
+/* The symbol table is made of words. A range or a string is an offset and a number of items. */
+enum {
+	SYMBOLS_RANGE_AT = 7 * WORD,
+	SYMBOL_SIZE = 6 * WORD,
+	SYMBOL_FLAGS_AT = 5 * WORD,
+
+	SYMBOL_UNDEFINED = 1 << 3,
+	SYMBOL_WEAK = 1 << 4,
+	SYMBOL_GLOBAL = 1 << 10,
+	SYMBOL_EXECUTABLE = 1 << 13
+};
+
+static bool read_range(struct pgo_cursor *c, const char *field, struct pgo_bytes within,
+		       size_t item_size, struct pgo_bytes *ret)
+{
+	struct pgo_cursor items = pgo_cursor_over(within, false, c->err);
+	uint64_t offset, count;
+
+	return pgo_read_uint(c, field, WORD, &offset) && pgo_read_uint(c, field, WORD, &count) &&
+	       pgo_seek(&items, field, offset) &&
+	       pgo_read_bytes(&items, field, count * item_size, ret);
+}
+
+bool pgo_bitcode_symbols_open(struct pgo_bytes bitcode, struct pgo_bitcode_symbols *ret,
+			      struct pgo_error *err)
+{
+	struct pgo_cursor c = pgo_cursor_over(bitcode, false, err);
+	struct pgo_bytes table;
+
+	*ret = (struct pgo_bitcode_symbols){ 0 };
+
+	enum pgo_step step = next_blob(&c, SYMTAB_BLOCK, &table);
+
+	if (step == PGO_STEP_ITEM)
+		step = next_blob(&c, STRTAB_BLOCK, &ret->names);
+	if (step != PGO_STEP_ITEM)
+		return step == PGO_STEP_END;
+	c = pgo_cursor_over(table, false, err);
+	if (!pgo_seek(&c, "symbols", SYMBOLS_RANGE_AT) ||
+	    !read_range(&c, "symbols", table, SYMBOL_SIZE, &ret->symbols))
+		return false;
+	ret->count = ret->symbols.size / SYMBOL_SIZE;
+	return true;
+}
+
+bool pgo_bitcode_symbol(const struct pgo_bitcode_symbols *symbols, size_t index,
+			struct pgo_bitcode_symbol *ret, struct pgo_error *err)
+{
+	struct pgo_cursor c = pgo_cursor_over(symbols->symbols, false, err);
+	uint64_t flags;
+
+	if (!pgo_seek(&c, "symbol", index * SYMBOL_SIZE) ||
+	    !read_range(&c, "symbol name", symbols->names, 1, &ret->name) ||
+	    !pgo_seek(&c, "symbol", index * SYMBOL_SIZE + SYMBOL_FLAGS_AT) ||
+	    !pgo_read_uint(&c, "symbol flags", WORD, &flags))
+		return false;
+	ret->defined = !(flags & SYMBOL_UNDEFINED);
+	ret->function = flags & SYMBOL_EXECUTABLE;
+	ret->global = flags & SYMBOL_GLOBAL;
+	ret->weak = flags & SYMBOL_WEAK;
 	return true;
 }

@@ -19,4 +19,20 @@ bool pgo_bitcode_write_unit(struct pgo_writer *w, struct pgo_bytes record, struc
 /* Appends the file's records, if it has any, as pgo_units_decode does. */
 bool pgo_bitcode_units(struct pgo_bytes bitcode, struct pgo_units *units, struct pgo_error *err);
 
+/* A view of the table that LLVM writes for linkers. It has no symbols if the file has no table. */
+struct pgo_bitcode_symbols {
+	struct pgo_bytes symbols, names;
+	size_t count;
+};
+
+struct pgo_bitcode_symbol {
+	struct pgo_bytes name;
+	bool defined, function, global, weak;
+};
+
+bool pgo_bitcode_symbols_open(struct pgo_bytes bitcode, struct pgo_bitcode_symbols *ret,
+			      struct pgo_error *err);
+bool pgo_bitcode_symbol(const struct pgo_bitcode_symbols *symbols, size_t index,
+			struct pgo_bitcode_symbol *ret, struct pgo_error *err);
+
 #endif

@@ -98,6 +98,11 @@ static int spawn(const struct child *child, int error_fd, pid_t *ret)
 	posix_spawn_file_actions_init(&actions);
 	if (error_fd != STDERR_FILENO)
 		error = posix_spawn_file_actions_adddup2(&actions, error_fd, STDERR_FILENO);
+	if (!error && child->isolated)
+		error = posix_spawn_file_actions_adddup2(&actions, error_fd, STDOUT_FILENO);
+	if (!error && child->isolated)
+		error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+							 O_RDONLY, 0);
 	for (size_t i = 0; !error && i < child->pipe_count; i++)
 		if (child->pipes[i].read_end >= 0)
 			error = posix_spawn_file_actions_adddup2(
@@ -177,6 +182,14 @@ bool child_run(const char *const *words, int error_fd, int *status, struct pgo_e
 {
 	return run(&(struct child){ words[0], words, (const char *const *)environ }, error_fd,
 		   status, err);
+}
+
+bool child_capture(const char *const *words, int fd, int *status, struct pgo_error *err)
+{
+	const struct child child = { words[0], words, (const char *const *)environ,
+				     .isolated = true };
+
+	return run(&child, fd, status, err);
 }
 
 bool child_run_piped(const struct child *child, int *status, struct pgo_error *err)

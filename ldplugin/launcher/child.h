@@ -17,6 +17,8 @@ void child_hold_signals(void);
  * goes to `error_fd`. A command that cannot be run is given the status that a shell gives it.
  */
 bool child_run(const char *const *words, int error_fd, int *status, struct pgo_error *err);
+/* The same, with no input, and with its standard output going to `fd` as well. */
+bool child_capture(const char *const *words, int fd, int *status, struct pgo_error *err);
 
 /* Collects what a child writes to one of its descriptors. */
 struct child_pipe {
@@ -41,6 +43,7 @@ struct child {
 	/* If not NULL, it is called each time that the pipes, in their order, have been emptied. */
 	void (*on_data)(void *user);
 	void *user;
+	bool isolated; /* for child_capture */
 };
 
 #define CHILD_MAX_PIPES 4

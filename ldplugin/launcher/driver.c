@@ -140,9 +140,15 @@ static bool run_diverted(const struct launch *launch, const char *program, int m
 
 	pass_options(&environment, launch);
 
-	struct child child = { program, launch->words, environment_list(&environment) };
-	bool ok = child.environment ? child_run_piped(&child, status, err) : pgo_fail_nomem(err);
+	struct child child = { program, launch->words };
+	struct before_link server;
+	bool ok = before_link_init(&server, launch->before_link, &environment, &child, err);
 
+	if (ok) {
+		child.environment = environment_list(&environment);
+		ok = child.environment ? child_run_piped(&child, status, err) : pgo_fail_nomem(err);
+	}
+	before_link_deinit(&server);
 	if (preloaded >= 0)
 		close(preloaded);
 	environment_deinit(&environment);

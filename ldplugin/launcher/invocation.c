@@ -87,17 +87,22 @@ static void print_option(const char *name, const char *argument, const char *hel
 	printf("%*s %s\n", PGO_MAX(OPTION_WIDTH - width, 0), "", help);
 }
 
-void invocation_print_help(void)
+void invocation_print_options(void)
 {
 	const struct merge_option *option;
 
+	for (size_t i = 0; (option = merge_option_at(i)); i++)
+		print_option(option->name, option->argument, option->help);
+	print_option("help", NULL, "show this help");
+	print_option("version", NULL, "show the version");
+}
+
+void invocation_print_help(void)
+{
 	puts("Usage: " LAUNCHER_PROGRAM " [--OPTION]... [--] LINK-COMMAND...\n"
 	     "   or: " LAUNCHER_PROGRAM " LINKER-ARGUMENT...\n"
 	     "Run a link, check the profile of what it linked, and add .pgometa to the output.\n"
 	     "The second form runs $PGOMETA_LINKER (default: cc).\n\n"
 	     "Options, which may also be in $PGOMETA_OPTIONS:");
-	for (size_t i = 0; (option = merge_option_at(i)); i++)
-		print_option(option->name, option->argument, option->help);
-	print_option("help", NULL, "show this help");
-	print_option("version", NULL, "show the version");
+	invocation_print_options();
 }

@@ -18,5 +18,7 @@ bool invocation_parse(int argc, char **argv, struct invocation *ret, struct pgo_
 void invocation_deinit(struct invocation *invocation);
 
 void invocation_print_help(void);
+/* The part of it that pgometa-cc shares. */
+void invocation_print_options(void);
 
 #endif

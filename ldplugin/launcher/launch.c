@@ -130,8 +130,10 @@ static int stand_in(const struct launch *launch, const char *program, enum linke
 	int status = W_EXITCODE(EXIT_FAILURE, 0);
 	struct linker_command command;
 	struct pgo_error err;
+	bool readable = linker_command_read(program, family, launch->words, &command, &err);
 
-	if (!linker_command_read(program, family, launch->words, &command, &err))
+	before_link_wait(&command.arguments);
+	if (!readable)
 		launch_fail(&err, status);
 	else if (!set_options(options, &command.own_options, &err))
 		status = launch_fail_usage(&err);

@@ -7,7 +7,7 @@
 #ifndef PGOMETA_LAUNCHER_LAUNCH_H
 #define PGOMETA_LAUNCHER_LAUNCH_H
 
-#include "launcher/words.h"
+#include "launcher/before_link.h"
 
 #define LAUNCHER_PROGRAM "pgometa-link"
 
@@ -17,6 +17,7 @@ struct launch {
 	/* pgometa-cc added the block map, and so answers for it in LTO and with gold. */
 	bool from_compiler_wrapper;
 	bool is_linker; /* the program is known to be a linker, whatever its name */
+	const struct before_link_hook *before_link; /* or NULL */
 };
 
 /* Prints its own errors. Returns a status as waitpid gives it, which is for child_finish. */

@@ -1,27 +1,10 @@
 """A reader written from docs/format.md alone agrees with pgodump."""
 import re
-import struct
 
+from support.chunks import chunks_of, rows_of
 from support.elf import MAP, section_bytes
 from support.linking import link_silently, words_in
 from support.tools import ROOT
-
-
-def chunks_of(section):
-    magic, _, version, at, size = struct.unpack_from("<8sQIIQ", section)
-    assert (magic, version, size) == (b"PGOMETA\0", 1, len(section))
-    while at < size:
-        tag, _, length = struct.unpack_from("<4sIQ", section, at)
-        yield tag.decode(), section[at + 16:at + 16 + length]
-        at += 16 + length
-
-
-def rows_of(table):
-    rows, record_size, columns = struct.unpack_from("<IHH", table)
-    widths = table[8:8 + columns]
-    starts = [8 + columns + sum(widths[:column]) for column in range(columns)]
-    return [[int.from_bytes(table[row * record_size + start:][:width], "little")
-             for start, width in zip(starts, widths)] for row in range(rows)]
 
 
 def test_the_example_in_the_specification():

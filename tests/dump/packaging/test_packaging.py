@@ -94,7 +94,8 @@ def test_example_of_the_library(prefix, tmp_path):
 
 
 @pytest.mark.parametrize("variable, path", [
-    ("plugin", "lib*/**/pgometa/pgometa-ld.so"), ("launcher", "bin/pgometa-link")])
+    ("plugin", "lib*/**/pgometa/pgometa-ld.so"), ("launcher", "bin/pgometa-link"),
+    ("compilers", "lib*/**/pgometa/bin")])
 def test_pkg_config_names_the_checkers(prefix, variable, path):
     named = run("pkg-config", f"--variable={variable}", "pgometa", env=environment(prefix)).stdout
     assert next(prefix.glob(path)).samefile(named.strip())
@@ -123,6 +124,7 @@ def test_every_option_is_in_its_man_page(prefix):
     for name in commands():
         gaps += missing(f"pgodump-{name}.1", options(PGODUMP, name) - common)
     gaps += missing("pgometa-link.1", options(LAUNCHER))
+    gaps += missing("pgometa-cc.1", options(prefix / "bin/pgometa-cc"))
     gaps += missing("pgometa-ld.7", {option[2:] for option in options(LAUNCHER) - common})
     assert gaps == [] and "--fail-on" in options(LAUNCHER)
 
@@ -142,7 +144,8 @@ def complete(prefix, line):
 
 def test_completion_knows_every_command_and_option(prefix):
     assert complete(prefix, "pgodump ") >= {*commands(), "share"}
-    for words in [["pgometa-link"], ["pgodump"], *(["pgodump", name] for name in commands())]:
+    for words in [["pgometa-cc"], ["pgometa-link"], ["pgodump"],
+                  *(["pgodump", name] for name in commands())]:
         offered = {word.rstrip("=") for word in complete(prefix, " ".join(words) + " --")}
         assert offered == options(prefix / "bin" / words[0], *words[1:])
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A compiler and the linker that it runs. */
-#ifndef PGOMETA_FLAGS_TOOLCHAIN_H
-#define PGOMETA_FLAGS_TOOLCHAIN_H
+#ifndef PGOMETA_TOOLCHAIN_TOOLCHAIN_H
+#define PGOMETA_TOOLCHAIN_TOOLCHAIN_H
 
 #include "base/util.h"
 
@@ -27,6 +27,12 @@ struct toolchain {
 	unsigned lld_version; /* major, if the linker is lld */
 	char *linker_path;    /* owned; known for clang alone */
 };
+
+/* Fills in the compiler from what it prints for "--version --verbose". False if it is no known one.
+ */
+bool toolchain_identify(struct toolchain *toolchain, const char *description);
+/* Finds a version such as "22.1.0" in that text, and returns its length. */
+size_t toolchain_clang_version(const char *description, const char **ret);
 
 /* As -fuse-ld spells it. */
 static inline const char *linker_name(enum linker_kind linker)

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "compile/clang_unit.h"
+
+#include <ctype.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/mapping.h"
+#include "base/paths.h"
+#include "base/scratch.h"
+#include "codec/bitcode.h"
+#include "compile/clang_outcomes.h"
+#include "compile/object_record.h"
+#include "elf/object.h"
+#include "launcher/child.h"
+
+struct builder {
+	const struct clang_run *run;
+	const struct driver_source *source;
+	const char *source_file; /* where we can read it; NULL if it can be read only once */
+	struct pgo_bytes image;
+
+	struct definitions definitions;
+	struct clang_evidence evidence;
+	struct pgo_unit unit;
+};
+
+/* The output is a file of its own, as clang names other files after it. */
+static bool write_ir(const struct builder *b, const char *path)
+{
+	const struct compiler *compiler = b->run->compiler;
+	const word_list *options = &b->run->command->options;
+	int messages = memfd_create("messages", MFD_CLOEXEC), status = 0;
+	word_list words = { 0 };
+	struct pgo_error err;
+	bool ran = messages >= 0 &&
+		   compiler_add_words(&words, compiler->words.items, compiler->words.count) &&
+		   compiler_add_words(&words, options->items, options->count) &&
+		   COMPILER_ADD(&words, "-w", "-Qunused-arguments", "-g0", "-S", "-emit-llvm",
+				"-Xclang", "-disable-llvm-passes", "-o", path, "-x",
+				b->source->language, "--", b->source->path, NULL) &&
+		   child_capture(words.items, messages, &status, &err);
+
+	if (messages >= 0)
+		close(messages);
+	pgo_vec_deinit(&words);
+	return ran && status == 0;
+}
+
+/* Runs clang's front end again, and replaces the definitions with those of the IR. */
+static bool read_ir(struct builder *b)
+{
+	struct definitions definitions = { 0 };
+	struct pgo_bytes text = { 0 };
+	struct pgo_error err;
+	char *directory = b->source_file ? pgo_scratch_create(COMPILER_WRAPPER, &err) : NULL;
+	const char *path =
+		directory ? pgo_arena_printf(&b->unit.arena, "%s/unit.ll", directory) : NULL;
+	bool ok = path && write_ir(b, path) && pgo_mapping_open(path, &text, &err) &&
+		  definitions_read_ir(&definitions, text, &err);
+
+	if (ok) {
+		definitions_deinit(&b->definitions);
+		b->definitions = definitions;
+	} else {
+		definitions_deinit(&definitions);
+	}
+	pgo_mapping_deinit(&text);
+	pgo_scratch_destroy(directory);
+	return ok;
+}
+
+/*
+ * Whether the source seems to exempt a function from profiling, directly or through a macro. Many
+ * sound builds have absent functions, and reading the IR of all those units would take too long.
+ */
+static bool mentions_exemption(const struct builder *b)
+{
+	static const char *const words[] = { "naked", "no_prof", "noprof", "no_instr", "noinstr" };
+	struct pgo_bytes text;
+	struct pgo_error err;
+	bool found = false;
+
+	if (!b->source_file || !pgo_mapping_open(b->source_file, &text, &err))
+		return false;
+	for (size_t at = 0; at < text.size && !found; at++)
+		for (size_t i = 0; tolower(text.data[at]) == 'n' && i < PGO_LENGTH(words); i++)
+			found |= text.size - at >= strlen(words[i]) &&
+				 strncasecmp((const char *)text.data + at, words[i],
+					     strlen(words[i])) == 0;
+	pgo_mapping_deinit(&text);
+	return found;
+}
+
+static bool list_for_ir_profile(struct builder *b, struct pgo_error *err)
+{
+	unsigned doubts;
+
+	if (!b->run->messages.reads_trace)
+		return true;
+	if (!clang_outcomes_of_ir_profile(&b->evidence, &b->unit, &doubts, err))
+		return false;
+	b->unit.flags |= PGO_UNIT_COMPLETE;
+
+	bool doubtful = (doubts & CLANG_DOUBT_LINKAGE) ||
+			((doubts & CLANG_DOUBT_ABSENT) && mentions_exemption(b));
+
+	if (!doubtful || !read_ir(b))
+		return true;
+	b->unit.functions.count = 0;
+	return clang_outcomes_of_ir_profile(&b->evidence, &b->unit, &doubts, err);
+}
+
+static bool list_for_front_end_profile(struct builder *b, struct pgo_error *err)
+{
+	const struct clang_run *run = b->run;
+	const bool *warned = run->messages.warned;
+	/* The warnings do not say which source they are about. */
+	bool settled = run->saw_warnings && !warned[CLANG_MISMATCHED] &&
+		       !(warned[CLANG_UNPROFILED] && run->command->sources.count > 1);
+
+	b->evidence.may_lack_functions =
+		!run->saw_warnings || warned[CLANG_MISSING] || warned[CLANG_UNPROFILED];
+	b->evidence.lacks_whole_unit = settled && warned[CLANG_UNPROFILED];
+	if (!settled && !read_ir(b))
+		return true;
+	if (settled && warned[CLANG_MISSING] && mentions_exemption(b))
+		read_ir(b);
+	b->unit.flags |= PGO_UNIT_COMPLETE;
+	return clang_outcomes_of_front_end_profile(&b->evidence, &b->unit, err);
+}
+
+/* The lines of one source stand together. Returns the name by which clang knew it. */
+static const char *select_lines(struct builder *b)
+{
+	const struct clang_messages *messages = &b->run->messages;
+	const char *name = b->source->path;
+	size_t first = 0, end;
+
+	if (b->run->command->sources.count == 1 && messages->functions.count)
+		name = messages->functions.items[0].source;
+	while (first < messages->functions.count &&
+	       strcmp(messages->functions.items[first].source, name) != 0)
+		first++;
+	for (end = first; end < messages->functions.count &&
+			  strcmp(messages->functions.items[end].source, name) == 0;)
+		end++;
+	b->evidence.functions = end > first ? &messages->functions.items[first] : NULL;
+	b->evidence.function_count = end - first;
+	return name;
+}
+
+static bool list_functions(struct builder *b, struct pgo_error *err)
+{
+	const struct clang_run *run = b->run;
+	struct pgo_unit_profile *profile = &b->unit.profile;
+
+	b->evidence = (struct clang_evidence){ &run->profile.data, &b->definitions,
+					       .uses_context = profile->kind == PGO_KIND_CS_IR };
+	b->evidence.static_prefix =
+		clang_profile_static_prefix(&run->profile, run->command, select_lines(b));
+	if (!definitions_read_object(&b->definitions, b->image, err))
+		return false;
+	if (profile->kind == PGO_KIND_FRONT_END ? list_for_front_end_profile(b, err)
+						: list_for_ir_profile(b, err))
+		return true;
+	if (err->fault == PGO_E_NOMEM)
+		return false;
+	b->unit.functions.count = 0;
+	b->unit.flags &= ~(unsigned)PGO_UNIT_COMPLETE;
+	profile->state = PGO_STATE_DAMAGED;
+	profile->problem = pgo_arena_strdup(&b->unit.arena, err->message);
+	return true;
+}
+
+static bool describe(struct builder *b, struct pgo_error *err)
+{
+	const struct clang_run *run = b->run;
+	const struct driver_command *command = run->command;
+	struct pgo_unit *unit = &b->unit;
+	const char *file = driver_command_path(command, &unit->arena, b->source->path);
+
+	unit->source = pgo_path_relative(&unit->arena, b->source->path);
+	if (!file || !unit->source || run->messages.failed)
+		return pgo_fail_nomem(err);
+	if (strcmp(b->source->path, "-") != 0 && pgo_is_regular_file(file))
+		b->source_file = file;
+	unit->compiler = PGO_COMPILER_CLANG;
+	unit->compiler_version = run->probe->version;
+	unit->optimisation = command->optimisation;
+	unit->flags = (command->instruments ? PGO_UNIT_INSTRUMENTED : 0) |
+		      (run->profile.data.coverage_only ? PGO_UNIT_COVERAGE_ONLY : 0) |
+		      (pgo_is_bitcode(b->image) ? PGO_UNIT_LTO : 0);
+	unit->map = run->map;
+	unit->profile = run->profile.description;
+	/* With a remapping file, clang finds functions under names that we would not try. */
+	if (command->instruments || !clang_profile_has_functions(&run->profile) ||
+	    driver_command_value(command, "-fprofile-remapping-file"))
+		return true;
+	return list_functions(b, err);
+}
+
+bool clang_unit_record(const struct clang_run *run, const struct driver_source *source,
+		       const char *object, struct pgo_error *err)
+{
+	struct builder b = { run, source };
+
+	if (!pgo_is_regular_file(object))
+		return true;
+	if (!pgo_mapping_open(object, &b.image, err))
+		return false;
+
+	bool ok = !(pgo_is_elf(b.image) || pgo_is_bitcode(b.image)) ||
+		  (describe(&b, err) && object_record_add(object, b.image, &b.unit, err));
+
+	pgo_unit_deinit(&b.unit);
+	definitions_deinit(&b.definitions);
+	pgo_mapping_deinit(&b.image);
+	return ok;
+}

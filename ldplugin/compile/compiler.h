@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The compiler that pgometa-cc stands in for, and the commands that run it. */
+#ifndef PGOMETA_COMPILE_COMPILER_H
+#define PGOMETA_COMPILE_COMPILER_H
+
+#include "launcher/words.h"
+
+#define COMPILER_WRAPPER "pgometa-cc"
+
+struct compiler {
+	word_list words;	      /* such as "ccache" and "clang" */
+	const char *const *arguments; /* the user's; they end with NULL */
+	bool nested;		      /* another pgometa-cc is in charge of this command */
+	struct pgo_arena arena;
+};
+
+/*
+ * `command` starts with the compiler, or with the link to us by which we were run. Also prepares
+ * the environment, so that the compiler does not come back to us. Release it after a failure too.
+ */
+bool compiler_init(struct compiler *compiler, const char *const *command, struct pgo_error *err);
+void compiler_deinit(struct compiler *compiler);
+
+/* The user's command with `flags` added, ending with NULL. False if memory ran out. */
+bool compiler_command(const struct compiler *compiler, const word_list *flags, word_list *ret);
+/* Changes when any program that might be run for the compiler does. */
+uint64_t compiler_fingerprint(const struct compiler *compiler);
+
+/* Appends `count` words. False if memory ran out. */
+bool compiler_add_words(word_list *list, const char *const *words, size_t count);
+#define COMPILER_ADD(list, ...)                                        \
+	compiler_add_words(list, (const char *const[]){ __VA_ARGS__ }, \
+			   PGO_LENGTH(((const char *const[]){ __VA_ARGS__ })))
+
+#endif

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "compile/job.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/mapping.h"
+#include "codec/bitcode.h"
+#include "elf/units.h"
+#include "launcher/child.h"
+
+/* `file` may be NULL. */
+static void print(const char *prefix, const char *file, const char *message)
+{
+	char buffer[PGO_OUT_MIN_BUFFER];
+	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
+
+	pgo_out_text(&out, prefix);
+	if (file) {
+		pgo_escape_text(&out, file);
+		pgo_out_text(&out, ": ");
+	}
+	pgo_escape_text(&out, message);
+	pgo_out_char(&out, '\n');
+	pgo_out_flush(&out);
+}
+
+int job_fail(const struct pgo_error *err, int status)
+{
+	print(COMPILER_WRAPPER ": ", NULL, err->message);
+	return status;
+}
+
+int job_fail_nomem(void)
+{
+	struct pgo_error err;
+
+	pgo_fail_nomem(&err);
+	return job_fail(&err, W_EXITCODE(EXIT_FAILURE, 0));
+}
+
+void job_warn(const char *file, const char *message)
+{
+	print(COMPILER_WRAPPER ": warning: ", file, message);
+}
+
+static void read_units(struct pgo_bytes image, struct pgo_units *ret)
+{
+	struct pgo_error err;
+
+	if (pgo_is_bitcode(image)) {
+		pgo_bitcode_units(image, ret, &err);
+	} else if (pgo_is_elf(image)) {
+		struct pgo_object *obj = pgo_object_create(image.data, image.size, &err);
+
+		if (obj)
+			pgo_object_units(obj, ret, &err);
+		pgo_object_destroy(obj);
+	}
+}
+
+static bool was_optimised_with_profile(const char *path)
+{
+	struct pgo_units units = { 0 };
+	struct pgo_bytes image;
+	struct pgo_error err;
+	bool found = false;
+
+	if (!pgo_is_regular_file(path) || !pgo_mapping_open(path, &image, &err))
+		return false;
+	read_units(image, &units);
+	for (size_t i = 0; i < units.count; i++)
+		found |= units.items[i].profile.kind != PGO_KIND_NONE &&
+			 !(units.items[i].flags & PGO_UNIT_INSTRUMENTED);
+	pgo_units_deinit(&units);
+	pgo_mapping_deinit(&image);
+	return found;
+}
+
+/*
+ * A program for training is meant to be instrumented, so it is not checked. An optimised one needs
+ * the same flag as soon as one instrumented object has strayed into it, and its other objects tell
+ * the two apart. Archives are not asked: a library that was built earlier may well be optimised.
+ */
+bool job_checks_link(const struct job *job)
+{
+	const struct driver_command *command = &job->command;
+
+	if (command->action != DRIVER_LINK || command->instruments_context)
+		return false;
+	if (!command->instruments || command->profile || command->sample_profile)
+		return true;
+	for (size_t i = 0; i < command->other_inputs.count; i++)
+		if (was_optimised_with_profile(command->other_inputs.items[i]))
+			return true;
+	return false;
+}
+
+static int run(const struct job *job, const word_list *flags, const struct before_link_hook *hook,
+	       bool must_return)
+{
+	word_list words = { 0 };
+	struct pgo_error err;
+	int status;
+
+	if (!compiler_command(&job->compiler, flags, &words)) {
+		status = job_fail_nomem();
+	} else if (job_checks_link(job)) {
+		status = launch_command(&(struct launch){ .words = words.items,
+							  .options = &job->link_options,
+							  .from_compiler_wrapper = true,
+							  .before_link = hook });
+	} else if (!must_return) {
+		status = child_become(words.items, &err);
+		job_fail(&err, status);
+	} else if (!child_run(words.items, STDERR_FILENO, &status, &err)) {
+		job_fail(&err, status);
+	}
+	pgo_vec_deinit(&words);
+	return status;
+}
+
+int job_hand_over(const struct job *job, const word_list *flags)
+{
+	return run(job, flags, NULL, false);
+}
+
+int job_run(const struct job *job, const word_list *flags, const struct before_link_hook *hook)
+{
+	return run(job, flags, hook, true);
+}

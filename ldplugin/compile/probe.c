@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "compile/probe.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+#include "base/installed.h"
+#include "base/scratch.h"
+#include "compile/probe_cache.h"
+#include "elf/object.h"
+#include "launcher/child.h"
+#include "toolchain/map_flags.h"
+#include "toolchain/toolchain.h"
+
+#define GCC_SPECS "gcc.specs"
+#define PROBE_SOURCE "int pgometa_probe(void);\nint pgometa_probe(void) { return 0; }\n"
+
+static bool add_gcc_flags(struct pgo_arena *arena, word_list *flags)
+{
+	char *specs = pgo_installed_library(GCC_SPECS);
+	const char *flag = specs ? pgo_arena_printf(arena, "-specs=%s", specs) : NULL;
+
+	free(specs);
+	return flag && pgo_vec_push(flags, flag);
+}
+
+bool probe_add_flags(enum pgo_compiler compiler, unsigned features, struct pgo_arena *arena,
+		     word_list *flags)
+{
+	if (compiler == PGO_COMPILER_GCC)
+		return !(features & PROBE_MAP) || add_gcc_flags(arena, flags);
+	/* The driver takes the map's flag only for some of the targets for which it works. */
+	if ((features & PROBE_MAP) &&
+	    !COMPILER_ADD(flags, "-Xclang", MAP_FLAGS_CLANG, "-mllvm", MAP_FLAGS_COUNTS))
+		return false;
+	if ((features & PROBE_FUNCTION_TRACE) &&
+	    !COMPILER_ADD(flags, "-mllvm", "-pgo-trace-func-hash="))
+		return false;
+	return !(features & PROBE_INLINER_LIST) ||
+	       COMPILER_ADD(flags, "-mllvm", "-inliner-function-import-stats=verbose");
+}
+
+struct prober {
+	const struct compiler *compiler;
+	const word_list *target_options;
+	const char *source, *object;
+	struct pgo_arena arena;
+
+	char answer[8192]; /* the start of what the last command printed */
+	int signal_status;
+	bool unreliable; /* something of ours failed, so the result must not be kept */
+};
+
+static bool run(struct prober *p, const word_list *arguments)
+{
+	int fd = memfd_create("answer", MFD_CLOEXEC), status = 0;
+	word_list words = { 0 };
+	struct pgo_error err;
+	bool ran = fd >= 0 && !p->signal_status &&
+		   compiler_add_words(&words, p->compiler->words.items, p->compiler->words.count) &&
+		   compiler_add_words(&words, arguments->items, arguments->count) &&
+		   pgo_vec_push(&words, NULL) && child_capture(words.items, fd, &status, &err);
+	ssize_t size = ran ? pread(fd, p->answer, sizeof(p->answer) - 1, 0) : 0;
+
+	p->answer[PGO_MAX(size, 0)] = '\0';
+	p->unreliable |= !ran;
+	if (ran && WIFSIGNALED(status))
+		p->signal_status = status;
+	if (fd >= 0)
+		close(fd);
+	pgo_vec_deinit(&words);
+	return ran && status == 0;
+}
+
+static bool has_map(const char *path)
+{
+	struct pgo_error err;
+	struct pgo_object *obj = pgo_object_open(path, &err);
+	bool found = obj && obj->maps.count;
+
+	pgo_object_destroy(obj);
+	return found;
+}
+
+/* GCC's flag adds a map only where there is a profile, so with GCC it need only be accepted. */
+static bool try_features(struct prober *p, enum pgo_compiler compiler, unsigned features)
+{
+	word_list words = { 0 };
+	bool built =
+		compiler_add_words(&words, p->target_options->items, p->target_options->count) &&
+		probe_add_flags(compiler, features, &p->arena, &words) &&
+		COMPILER_ADD(&words, "-v", "-c", p->source, "-o", p->object);
+	bool works = built && run(p, &words);
+
+	p->unreliable |= !built;
+	pgo_vec_deinit(&words);
+	return works &&
+	       (compiler == PGO_COMPILER_GCC || !(features & PROBE_MAP) || has_map(p->object));
+}
+
+/* From the compiler's full command, as -v shows it. */
+static bool shows_warnings(const char *answer)
+{
+	return strstr(answer, " -cc1 ") && !strstr(answer, " -w ") &&
+	       !strstr(answer, " -Wno-everything") && !strstr(answer, "profile-instr-");
+}
+
+static void probe_clang(struct prober *p, struct probe_result *ret)
+{
+	static const unsigned each[] = { PROBE_MAP, PROBE_FUNCTION_TRACE, PROBE_INLINER_LIST };
+	const unsigned all = PROBE_MAP | PROBE_FUNCTION_TRACE | PROBE_INLINER_LIST;
+	const char *version;
+	int length = (int)toolchain_clang_version(p->answer, &version);
+
+	snprintf(ret->version, sizeof(ret->version), "%.*s", length, version);
+	ret->compiler = PGO_COMPILER_CLANG;
+	if (try_features(p, ret->compiler, all))
+		ret->features = all;
+	for (size_t i = 0; ret->features != all && i < PGO_LENGTH(each); i++)
+		if (try_features(p, ret->compiler, each[i]))
+			ret->features |= each[i];
+	if (shows_warnings(p->answer))
+		ret->features |= PROBE_WARNINGS;
+}
+
+static void probe(struct prober *p, struct probe_result *ret)
+{
+	const char *question[] = { "--version", "--verbose" };
+	struct toolchain toolchain = { 0 };
+
+	if (!run(p, &(word_list){ question, PGO_LENGTH(question) })) {
+		p->unreliable = true;
+	} else if (!toolchain_identify(&toolchain, p->answer)) {
+		return;
+	} else if (toolchain.compiler == COMPILER_CLANG) {
+		probe_clang(p, ret);
+	} else if (toolchain.compiler == COMPILER_GCC) {
+		ret->compiler = PGO_COMPILER_GCC;
+		ret->features = try_features(p, ret->compiler, PROBE_MAP) ? PROBE_MAP : 0;
+	}
+	/* A compiler that takes nothing may only have met a full disk. */
+	if (ret->compiler && !(ret->features & ~(unsigned)PROBE_WARNINGS))
+		p->unreliable = true;
+}
+
+static bool prepare(struct prober *p, const char *directory)
+{
+	p->source = pgo_arena_printf(&p->arena, "%s/probe.c", directory);
+	p->object = pgo_arena_printf(&p->arena, "%s/probe.o", directory);
+
+	FILE *file = p->source && p->object ? fopen(p->source, "we") : NULL;
+
+	if (!file)
+		return false;
+	fputs(PROBE_SOURCE, file);
+	return fclose(file) == 0;
+}
+
+static uint64_t mix(uint64_t key, const char *text)
+{
+	return text ? pgo_hash(text, strlen(text), key) : key;
+}
+
+static uint64_t cache_key(const struct compiler *compiler, const word_list *target_options)
+{
+	char *specs = pgo_installed_library(GCC_SPECS);
+	uint64_t key = mix(mix(compiler_fingerprint(compiler), PGOMETA_VERSION), specs);
+
+	free(specs);
+	for (size_t i = 0; i < target_options->count; i++)
+		key = mix(key, target_options->items[i]);
+	return mix(key, getenv("CCC_OVERRIDE_OPTIONS"));
+}
+
+int probe_compiler(const struct compiler *compiler, const word_list *target_options,
+		   struct probe_result *ret)
+{
+	uint64_t key = cache_key(compiler, target_options);
+
+	if (probe_cache_get(key, ret, sizeof(*ret))) {
+		ret->version[sizeof(ret->version) - 1] = '\0';
+		return 0;
+	}
+	*ret = (struct probe_result){ 0 };
+	child_hold_signals();
+
+	struct prober p = { compiler, target_options };
+	struct pgo_error err;
+	char *directory = pgo_scratch_create(COMPILER_WRAPPER, &err);
+
+	if (directory && prepare(&p, directory)) {
+		probe(&p, ret);
+		if (!p.unreliable && !p.signal_status)
+			probe_cache_put(key, ret, sizeof(*ret));
+	}
+	pgo_scratch_destroy(directory);
+	pgo_arena_deinit(&p.arena);
+	return p.signal_status;
+}
