@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from support.edited import PROBE_CACHE, edited_in
 from support.installed import environment, install
 from support.launching import origins, stored
 from support.programs import WORDS_SOURCES, gtest_trained, train, words_profile
@@ -12,6 +13,17 @@ from support.tools import CLANG, CLANGXX, PROGRAMS, ROOT, pgodump, require, run
 MANUAL = (ROOT / "docs/build-systems.md").read_text()
 # A profile knows a static function by the path of its source, so the sources stay in place.
 SOURCES = [str(source) for source in WORDS_SOURCES]
+CHOOSE_LLVM = re.search("```sh\n(.*?)```", MANUAL, re.S)[1]
+MAKEFILE = """
+CFLAGS = -O2 $(PGO)
+LDFLAGS = $(PGO)
+app: main.o work.o
+\t$(CC) $(LDFLAGS) $^ -o $@
+clean:
+\trm -f app *.o
+pgo:
+\t$(MAKE) PGO=-fprofile-generate && ./app && $(MAKE) clean && $(MAKE) PGO=-fprofile-use
+"""
 
 
 def recipe(heading, language="sh"):
@@ -35,19 +47,102 @@ def assert_profiled(path, suffix):
     assert dict(origins(file))["main"].endswith(suffix) and file["call_graph"]
 
 
-def test_make(project, env):
+@pytest.fixture
+def edited(tmp_path):
+    shutil.copytree(PROGRAMS / "edited", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "Makefile").write_text(MAKEFILE)
+    return tmp_path
+
+
+def follow(heading, directory, env):
+    """A sound build passes even where a warning would fail it."""
+    env = {**env, **PROBE_CACHE, "PGOMETA_OPTIONS": "fail-on=warning",
+           "CCACHE_DIR": directory / "ccache"}
+    return run("sh", "-ec", CHOOSE_LLVM + recipe(heading), cwd=directory, env=env)
+
+
+def assert_whole_profile_applied(path):
+    summary = stored(path)["summary"]
+    assert (summary["link_verdict"], summary["matched_share"]) == ("pass", 1)
+
+
+def test_a_projects_own_target(edited, env):
+    assert not follow("A project that has its own PGO target", edited, env).stderr
+    assert_whole_profile_applied(edited / "app")
+
+
+def test_make_and_then_ccache(edited, env):
+    assert not follow("Make", edited, env).stderr
+    assert_whole_profile_applied(edited / "app")
+    built = (edited / "app").read_bytes()
+    for _ in ["cold", "warm"]:
+        run("make", "clean", cwd=edited)
+        follow("ccache", edited, env)
+        assert (edited / "app").read_bytes() == built
+    assert "direct_cache_hit\t2" in run("ccache", "-d", edited / "ccache", "--print-stats").stdout
+
+
+def test_autotools(edited, env):
+    (edited / "configure.ac").write_text("""
+        AC_INIT([app], [1])
+        AM_INIT_AUTOMAKE([foreign no-dependencies])
+        LT_INIT([disable-static])
+        AC_CONFIG_FILES([Makefile])
+        AC_OUTPUT""")
+    (edited / "Makefile.am").write_text(
+        "lib_LTLIBRARIES = libwork.la\nlibwork_la_SOURCES = work.c\n"
+        "bin_PROGRAMS = app\napp_SOURCES = main.c\napp_LDADD = libwork.la\n")
+    run("autoreconf", "-i", cwd=edited)
+    assert "pgometa-" not in follow("Autotools and libtool", edited, env).stderr
+    assert_whole_profile_applied(edited / ".libs/app")
+    assert_whole_profile_applied(edited / ".libs/libwork.so")
+
+
+def test_cmake(edited, env):
+    (edited / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(app C)\nadd_library(work work.c)\n"
+        "add_executable(app main.c)\ntarget_link_libraries(app work)\n")
+    assert not follow("CMake", edited, env).stderr
+    assert_whole_profile_applied(edited / "build/app")
+
+
+def test_meson(edited, env):
+    require("meson")
+    (edited / "meson.build").write_text(
+        "project('app', 'c')\nexecutable('app', 'main.c', 'work.c')\n")
+    follow("Meson", edited, env)
+    assert_whole_profile_applied(edited / "build/app")
+
+
+def test_the_tests_of_configure_scripts_pass_whatever_the_policy(tmp_path, env):
+    (edited_in(tmp_path) / "policy").write_text("require-profile *\nmin-matched-share 1\n")
+    (tmp_path / "configure.ac").write_text("""
+        AC_INIT([app], [1])
+        AC_CHECK_FUNC([puts], [], [AC_MSG_ERROR([no puts])])""")
+    (tmp_path / "CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.21)
+        project(app C)
+        include(CheckFunctionExists)
+        check_function_exists(puts HAVE_PUTS)
+        if(NOT HAVE_PUTS)
+          message(FATAL_ERROR "no puts")
+        endif()""")
+    (tmp_path / "meson.build").write_text(
+        "project('app', 'c')\nassert(meson.get_compiler('c').has_function('puts'))\n")
+    env = {**env, **PROBE_CACHE, "CC": f"pgometa-cc {CLANG}",
+           "CFLAGS": f"-O2 -fprofile-use={tmp_path}/app.profdata",
+           "PGOMETA_OPTIONS": f"fail-on=warning policy={tmp_path}/policy"}
+    assert "error" in run("sh", "-c", "$CC $CFLAGS -DEDIT_WORK main.c work.c", cwd=tmp_path, env=env,
+                          status=1).stderr
+    for command in ["autoconf && ./configure", "cmake -GNinja -Bcmake", "meson setup meson"]:
+        run("sh", "-c", command, cwd=tmp_path, env=env)
+
+
+def test_flags_alone(project, env):
     (project / "Makefile").write_text(
         f"VPATH = {PROGRAMS}/words\nmain: {' '.join(f'{s.stem}.o' for s in WORDS_SOURCES)}\n")
-    run("sh", "-ec", recipe("Make"), cwd=project, env=env)
+    follow("Without `pgometa-cc`", project, env)
     assert_profiled(project / "main", "main.o")
-
-
-def test_cmake(project, env):
-    (project / "CMakeLists.txt").write_text(
-        f"cmake_minimum_required(VERSION 3.21)\nproject(words C)\n"
-        f"add_executable(app {' '.join(SOURCES)})\n")
-    run("sh", "-ec", recipe("CMake"), cwd=project, env=env)
-    assert_profiled(project / "build/app", "main.c.o")
 
 
 def test_cmake_function(project, env):
@@ -58,7 +153,7 @@ def test_cmake_function(project, env):
         add_library(words STATIC {' '.join(name for name in SOURCES if '/main.c' not in name)})
         add_executable(app {PROGRAMS}/words/main.c)
         target_link_libraries(app words)
-        {recipe("CMake", "cmake")}
+        {recipe("Without `pgometa-cc`", "cmake")}
         pgometa_check(words)
 
         add_executable(thin {' '.join(SOURCES)})
@@ -75,13 +170,6 @@ def test_cmake_function(project, env):
     assert_profiled(project / "build/thin", "LTO(main.c)")
     assert (project / "build/thin.json").exists()
     assert (project / "build/plugin").read_text().endswith("/pgometa/pgometa-ld.so")
-
-
-def test_meson(project, env):
-    require("meson")
-    (project / "meson.build").write_text(f"project('words', 'c')\nexecutable('app', {SOURCES})\n")
-    run("sh", "-ec", recipe("Meson"), cwd=project, env=env)
-    assert_profiled(project / "build/app", "main.c.o")
 
 
 @pytest.mark.parametrize("lto", ["false", '"thin"', '"fat"'])
