@@ -306,7 +306,7 @@ enum pgo_unit_flag {
 	PGO_UNIT_INSTRUMENTED = 1 << 0,
 	PGO_UNIT_LTO = 1 << 1,	     /* the object holds IR, and the link generates the code */
 	PGO_UNIT_PARTITION = 1 << 2, /* LTO made the object during a link, from other units */
-	PGO_UNIT_COMPLETE = 1 << 3,  /* every function that the compiler considered is listed */
+	PGO_UNIT_COMPLETE = 1 << 3,  /* a function that is not listed lost no profile */
 	PGO_UNIT_PARTIAL_TRAINING = 1 << 4, /* what never ran is compiled as if it had no profile */
 	PGO_UNIT_COVERAGE_ONLY = 1 << 5,    /* the profile's counters say only whether code ran */
 	PGO_UNIT_NEARBY_FITS = 1 << 6	    /* the file near the missing one is of this code */

@@ -192,6 +192,8 @@ static bool describe(struct builder *b, struct pgo_error *err)
 		      (run->profile.data.coverage_only ? PGO_UNIT_COVERAGE_ONLY : 0) |
 		      (pgo_is_bitcode(b->image) ? PGO_UNIT_LTO : 0);
 	unit->map = run->map;
+	if (unit->map == PGO_UNIT_MAP_UNSUPPORTED)
+		unit->map_problem = "this clang cannot write one for this target and assembler";
 	unit->profile = run->profile.description;
 	/* With a remapping file, clang finds functions under names that we would not try. */
 	if (command->instruments || !clang_profile_has_functions(&run->profile) ||
