@@ -30,6 +30,7 @@ static double overlap_result(const struct overlap *overlap)
 
 enum {
 	BLOCKS,
+	REPAIRED,
 	BYTES,
 	EDGES,
 	ENTRIES,
@@ -46,6 +47,8 @@ static void step_through_block(const struct accuracy *accuracy, size_t index,
 	double actual = (double)flow->blocks[index].value;
 
 	step(&overlaps[BLOCKS], block->estimate, actual);
+	if (accuracy->cfg->functions.items[block->function].count_quality != PGO_QUALITY_SUSPECT)
+		step(&overlaps[REPAIRED], block->repaired, actual);
 	step(&overlaps[BYTES], block->estimate * block->size, actual * block->size);
 	for (uint32_t e = block->first_edge; e < block->first_edge + block->edge_count; e++)
 		if (flow->edges[e].known)
@@ -77,6 +80,7 @@ static void score_overlaps(struct accuracy *accuracy)
 	accuracy->estimate = overlaps[BLOCKS].total_x;
 	accuracy->actual = overlaps[BLOCKS].total_y;
 	accuracy->metrics[METRIC_BLOCK_OVERLAP] = overlap_result(&overlaps[BLOCKS]);
+	accuracy->metrics[METRIC_BLOCK_OVERLAP_REPAIRED] = overlap_result(&overlaps[REPAIRED]);
 	accuracy->metrics[METRIC_BLOCK_OVERLAP_BYTES] = overlap_result(&overlaps[BYTES]);
 	accuracy->metrics[METRIC_EDGE_OVERLAP] = overlap_result(&overlaps[EDGES]);
 	accuracy->metrics[METRIC_ENTRY_OVERLAP] = overlap_result(&overlaps[ENTRIES]);
@@ -133,7 +137,7 @@ static void score_placement(struct accuracy *accuracy)
 	accuracy->metrics[METRIC_RUN_IN_ZERO_ENTRY] = zero_entry / accuracy->actual;
 	accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS] = cold / accuracy->actual;
 	accuracy->metrics[METRIC_RUN_IN_HOT_SET] =
-		cfg->inventory.summary.hot_threshold.known ? hot / accuracy->actual : NAN;
+		cfg->believed.hot_threshold.known ? hot / accuracy->actual : NAN;
 	/* That no sample hit a block does not show that it never ran. */
 	accuracy->metrics[METRIC_ESTIMATE_NEVER_RAN] =
 		accuracy->observed->sampled ? NAN : never_ran / accuracy->estimate;

@@ -75,7 +75,7 @@ static void explain_coverage(struct accuracy *accuracy)
 {
 	double cold = accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS];
 
-	if (!accuracy->cfg->inventory.summary.total)
+	if (!accuracy->cfg->believed.total)
 		add(accuracy, "no-profile", PGO_NO_INDEX,
 		    "every entry count is 0, so the scores are those of the compiler's guesses; "
 		    "compile with -fprofile-use");

@@ -21,7 +21,7 @@ static const struct column csv_columns[] = {
 /* Where no function has a count, 0 stands for "no profile". */
 static struct cell cell_estimate(const struct cfg *cfg, double estimate)
 {
-	return cfg->inventory.summary.total ? cell_real(estimate) : cell_unknown();
+	return cfg->believed.total ? cell_real(estimate) : cell_unknown();
 }
 
 static void add_block(struct table *table, const struct accuracy *accuracy, uint32_t index)

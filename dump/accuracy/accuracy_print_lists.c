@@ -27,6 +27,7 @@ static const struct column function_columns[] = {
 	{ "loss" },
 	{ "branch_executions" },
 	{ "misplaced" },
+	{ "count_quality" },
 };
 
 static const struct column branch_columns[] = {
@@ -74,7 +75,8 @@ static void add_function(struct table *table, const struct accuracy *accuracy, u
 		  cell_text(scorecard_heat_name(&function)),
 		  cell_text(pgo_profile_name(function.profile)), cell_real(estimate),
 		  cell_real(function.loss), cell_rounded(function.branch_executions),
-		  cell_real(function.misplaced));
+		  cell_real(function.misplaced),
+		  cell_text(pgo_count_quality_name(function.count_quality)));
 	free(position);
 }
 

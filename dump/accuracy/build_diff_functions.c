@@ -140,10 +140,17 @@ static int by_name(const struct function_change *a, const struct function_change
 	return strcmp(changed_function(a)->name, changed_function(b)->name);
 }
 
+static uint64_t trusted_count(const struct card_function *function)
+{
+	if (!function)
+		return 0;
+	return function->count_quality == PGO_QUALITY_SUSPECT ? function->entry_count
+							      : function->max_count;
+}
+
 static uint64_t weight(const struct function_change *change)
 {
-	return PGO_MAX(change->old ? change->old->max_count : 0,
-		       change->new ? change->new->max_count : 0);
+	return PGO_MAX(trusted_count(change->old), trusted_count(change->new));
 }
 
 static int by_weight(const void *left, const void *right)

@@ -131,7 +131,22 @@ static const struct column profile_columns[] = {
 	{ "name", "FUNCTION", ALIGN_NAME },
 	{ NULL, "FILE", ALIGN_LEFT },
 	{ "file" },
+	{ "old_count_quality" },
+	{ "new_count_quality" },
 };
+
+static struct cell hottest_cell(const struct card_function *function)
+{
+	if (!function)
+		return cell_none();
+	return cell_doubted(scorecard_max_count(function),
+			    function->count_quality == PGO_QUALITY_SUSPECT);
+}
+
+static struct cell quality_cell(const struct card_function *function)
+{
+	return function ? cell_text(pgo_count_quality_name(function->count_quality)) : cell_none();
+}
 
 static void add_profile_change(struct table *table, const struct function_change *change)
 {
@@ -139,13 +154,12 @@ static void add_profile_change(struct table *table, const struct function_change
 	const char *file = changed_function(change)->file;
 
 	TABLE_ROW(table, old ? cell_number(old->entry_count) : cell_none(),
-		  new ? cell_number(new->entry_count) : cell_none(),
-		  old ? cell_count(scorecard_max_count(old)) : cell_none(),
-		  new ? cell_count(scorecard_max_count(new)) : cell_none(),
-		  old ? cell_text(scorecard_heat_name(old)) : cell_none(),
+		  new ? cell_number(new->entry_count) : cell_none(), hottest_cell(old),
+		  hottest_cell(new), old ? cell_text(scorecard_heat_name(old)) : cell_none(),
 		  new ? cell_text(scorecard_heat_name(new)) : cell_none(),
 		  cell_symbol(changed_function(change)->name),
-		  cell_text(file ? basename(file) : ""), cell_text(file));
+		  cell_text(file ? basename(file) : ""), cell_text(file), quality_cell(old),
+		  quality_cell(new));
 }
 
 static const struct column score_columns[] = {

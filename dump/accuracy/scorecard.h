@@ -28,6 +28,7 @@ struct card_function {
 	const char *file; /* or NULL */
 	uint64_t entry_count, max_count;
 	enum card_heat heat;
+	enum pgo_count_quality count_quality;
 	enum pgo_profile profile;
 	double actual, loss, local_overlap, branch_executions, misplaced; /* see function_score */
 };

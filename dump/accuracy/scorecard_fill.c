@@ -5,11 +5,16 @@
 
 #include "elf/symbols.h"
 
-static enum card_heat card_heat_of(const struct cfg *cfg, uint64_t max_count)
+/* Of suspect counts only the entry count stands, and the hottest block ran at least that often. */
+static enum card_heat card_heat_of(const struct cfg *cfg, const struct cfg_function *function)
 {
-	if (cfg_is_hot(cfg, (double)max_count))
+	const struct pgo_summary *summary = &cfg_best_inventory(cfg)->summary;
+	uint64_t count = function->count_quality == PGO_QUALITY_SUSPECT ? function->entry_count
+									: function->max_count;
+
+	if (summary->hot_threshold.known && count >= summary->hot_threshold.value)
 		return CARD_HOT;
-	return max_count > cfg->inventory.summary.cold_threshold.value ? CARD_WARM : CARD_COLD;
+	return count > summary->cold_threshold.value ? CARD_WARM : CARD_COLD;
 }
 
 /* Without debug information, the symbol table still has the file of a static function. */
@@ -37,7 +42,8 @@ struct card_function scorecard_describe_function(const struct cfg *cfg, uint32_t
 		.file = file_of(cfg, function->address, source),
 		.entry_count = function->entry_count,
 		.max_count = function->max_count,
-		.heat = card_heat_of(cfg, function->max_count),
+		.heat = card_heat_of(cfg, function),
+		.count_quality = function->count_quality,
 		.profile = function->profile,
 		.actual = scored ? score->actual : NAN,
 		.loss = scored ? score->loss : NAN,

@@ -47,6 +47,7 @@ static size_t length_of(json_object *array)
 static bool read_function(struct scorecard *card, json_object *row)
 {
 	const char *heat = text_of(row, "heat"), *profile = text_of(row, "profile");
+	const char *quality = text_of(row, "count_quality");
 	struct card_function function = {
 		.name = text_of(row, "name"),
 		.file = text_of(row, "file"),
@@ -65,6 +66,9 @@ static bool read_function(struct scorecard *card, json_object *row)
 	for (enum pgo_profile i = 0; profile && i < PGO_PROFILE_COUNT; i++)
 		if (strcmp(profile, pgo_profile_name(i)) == 0)
 			function.profile = i;
+	for (enum pgo_count_quality i = 0; quality && i <= PGO_QUALITY_SUSPECT; i++)
+		if (strcmp(quality, pgo_count_quality_name(i)) == 0)
+			function.count_quality = i;
 	if (function.name)
 		scorecard_add_function(card, function);
 	if (function.profile == PGO_PROFILE_NONE)

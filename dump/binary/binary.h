@@ -93,6 +93,9 @@ static inline const struct pgo_function *binary_function(const struct binary *bi
 
 /* Valid until the next call. NULL if it is damaged. */
 const struct pgo_record *binary_record(struct binary *binary, const struct pgo_function *function);
+/* The same, but with the frequencies that the compiler stored even where they need repair. */
+const struct pgo_record *binary_stored_record(struct binary *binary,
+					      const struct pgo_function *function);
 /* Whether the call's caller or callee is selected. */
 bool binary_selects_call(const struct binary *binary, const struct pgo_call *call);
 /* The name of the function's input, or NULL. */

@@ -42,7 +42,8 @@ static struct pgo_inventory *load_through_index(const struct binary *binary)
 	struct pgo_meta meta;
 
 	if (!selection_is_exact(binary->selection) ||
-	    pgo_stored_open(binary->obj, false, &meta, &err) != PGO_STORED_CURRENT)
+	    pgo_stored_open(binary->obj, false, &meta, &err) != PGO_STORED_CURRENT ||
+	    !pgo_meta_counts_are_settled(&meta))
 		return NULL;
 
 	struct pgo_inventory *inventory = memory_array(1, sizeof(*inventory));
@@ -144,6 +145,17 @@ bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_err
 }
 
 const struct pgo_record *binary_record(struct binary *binary, const struct pgo_function *function)
+{
+	struct pgo_error err;
+	const struct pgo_record *record = pgo_function_record(binary->reader, function, &err);
+
+	if (!record)
+		binary_fail(binary, &err);
+	return record;
+}
+
+const struct pgo_record *binary_stored_record(struct binary *binary,
+					      const struct pgo_function *function)
 {
 	struct pgo_error err;
 	const struct pgo_record *record =

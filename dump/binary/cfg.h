@@ -30,6 +30,7 @@ struct cfg_block {
 	uint32_t first_call, call_count; /* in call_ends */
 	double frequency;		 /* executions for each entry to the function */
 	double estimate;		 /* executions, by the profile */
+	double repaired;		 /* the same, after repair */
 	uint64_t post_link_count;
 };
 
@@ -37,7 +38,8 @@ struct cfg_function {
 	const char *name; /* or NULL */
 	uint64_t address;
 	uint64_t entry_count; /* with that of the functions folded into it */
-	uint64_t max_count;   /* its hottest block's estimate */
+	uint64_t max_count;   /* its hottest block's, after repair */
+	enum pgo_count_quality count_quality;
 	uint32_t first_block, block_count;
 	uint32_t start_block; /* the first with code */
 	bool lists_calls;     /* older maps do not say where the calls are */
@@ -50,6 +52,7 @@ struct cfg {
 	const struct binary *binary;
 	struct pgo_inventory inventory; /* the summary, and the findings that need no trace */
 	struct pgo_inventory *stored;	/* that of .pgometa, or NULL */
+	struct pgo_summary believed;	/* of the counts as the compiler stored them */
 	PGO_VEC(struct cfg_function) functions;
 	PGO_VEC(struct cfg_block) blocks;
 	PGO_VEC(struct cfg_edge) edges;
@@ -85,10 +88,16 @@ static inline uint32_t cfg_successor_id(const struct cfg *cfg, uint32_t index)
 	return cfg->blocks.items[edge->listed == PGO_NO_INDEX ? edge->target : edge->listed].id;
 }
 
-/* Whether the profile's summary calls that count hot. */
+/* The link may have known more than the map tells. */
+static inline const struct pgo_inventory *cfg_best_inventory(const struct cfg *cfg)
+{
+	return cfg->stored ? cfg->stored : &cfg->inventory;
+}
+
+/* Whether that estimate is hot among the counts that the compiler stored. */
 static inline bool cfg_is_hot(const struct cfg *cfg, double count)
 {
-	struct pgo_count threshold = cfg->inventory.summary.hot_threshold;
+	struct pgo_count threshold = cfg->believed.hot_threshold;
 
 	return threshold.known && count + 0.5 >= (double)threshold.value;
 }

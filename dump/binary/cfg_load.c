@@ -4,6 +4,7 @@
 #include "codec/record.h"
 #include "rules/findings.h"
 #include "rules/graph.h"
+#include "rules/repair.h"
 #include "rules/scan.h"
 #include "support/memory.h"
 
@@ -16,6 +17,7 @@ struct loader {
 	struct pgo_graph graph;
 	PGO_VEC(uint32_t) landings; /* for each block of the record, the first code from there on */
 	struct pgo_map functions;   /* (address, 0) -> index */
+	struct pgo_histogram believed;
 };
 
 static void find_landings(struct loader *loader, const struct pgo_record *record)
@@ -125,6 +127,31 @@ static void add_block(struct loader *loader, const struct pgo_record *record, ui
 	vec_push(&cfg->blocks, block);
 }
 
+static void add_repaired(struct cfg *cfg, struct cfg_function *function,
+			 const struct pgo_record *stored, const struct pgo_function *summary)
+{
+	struct pgo_record record = *stored;
+	struct pgo_block *blocks = NULL;
+
+	if (summary->count_quality == PGO_QUALITY_REPAIRED) {
+		blocks = memory_array(record.block_count, sizeof(*blocks));
+		record.blocks =
+			memcpy(blocks, stored->blocks, record.block_count * sizeof(*blocks));
+		must(pgo_repair_solve(stored, blocks));
+	}
+	for (uint32_t i = 0; i < record.block_count; i++) {
+		struct cfg_block *block = &cfg->blocks.items[function->first_block + i];
+
+		block->repaired +=
+			relative_frequency(&record, i) * (double)record.entry_count.value;
+		function->max_count =
+			PGO_MAX(function->max_count, block->repaired < (double)UINT64_MAX
+							     ? (uint64_t)(block->repaired + 0.5)
+							     : UINT64_MAX);
+	}
+	free(blocks);
+}
+
 static void add_function(struct loader *loader, const struct pgo_record *record,
 			 const struct pgo_function *summary)
 {
@@ -147,17 +174,18 @@ static void add_function(struct loader *loader, const struct pgo_record *record,
 			 .name = record->name,
 			 .address = summary->address,
 			 .entry_count = record->entry_count.value,
-			 .max_count = summary->max_count.value,
 			 .first_block = first_block,
 			 .block_count = record->block_count,
 			 .start_block = loader->landings.items[0],
 			 .lists_calls = record->version >= FIRST_VERSION_WITH_CALL_SITES,
 			 .has_post_link_counts = pgo_record_has(record, PGO_FEATURE_POST_LINK),
 		 });
+	add_repaired(cfg, &cfg->functions.items[cfg->functions.count - 1], record, summary);
 }
 
 /* Folded functions share their code, so what runs there is the sum of their counts. */
-static void add_folded(struct loader *loader, const struct pgo_record *record)
+static void add_folded(struct loader *loader, const struct pgo_record *record,
+		       const struct pgo_function *summary)
 {
 	struct cfg *cfg = loader->cfg;
 	const uint64_t *index = pgo_map_find(&loader->functions, record->ranges[0].address, 0);
@@ -172,11 +200,8 @@ static void add_folded(struct loader *loader, const struct pgo_record *record)
 		block->estimate +=
 			relative_frequency(record, i) * (double)record->entry_count.value;
 		block->frequency = block->estimate / (double)function->entry_count;
-		function->max_count =
-			PGO_MAX(function->max_count, block->estimate < (double)UINT64_MAX
-							     ? (uint64_t)(block->estimate + 0.5)
-							     : UINT64_MAX);
 	}
+	add_repaired(cfg, function, record, summary);
 }
 
 static bool visit(void *user, const struct pgo_record *record, bool *check)
@@ -187,12 +212,17 @@ static bool visit(void *user, const struct pgo_record *record, bool *check)
 		&inventory->functions.items[inventory->functions.count - 1];
 
 	(void)check;
+	for (uint32_t i = 0;
+	     pgo_function_is_live(function) && function->max_count.value && i < record->block_count;
+	     i++)
+		must(pgo_histogram_add(&loader->believed,
+				       pgo_block_count(record, &record->blocks[i]).value, 1));
 	if (!pgo_record_has_counts(record) || !pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
 		return true;
 	if (pgo_function_is_live(function))
 		add_function(loader, record, function);
 	else if (function->flags & PGO_FUNCTION_FOLDED)
-		add_folded(loader, record);
+		add_folded(loader, record, function);
 	return true;
 }
 
@@ -230,7 +260,7 @@ static void consult_link(struct loader *loader)
 	if (pgo_section_named(cfg->binary->obj, PGO_META_SECTION))
 		cfg->stored = pgo_inventory_load(cfg->binary->obj, 0, &ignored);
 
-	const struct pgo_inventory *best = cfg->stored ? cfg->stored : &cfg->inventory;
+	const struct pgo_inventory *best = cfg_best_inventory(cfg);
 
 	for (size_t i = 0; i < best->functions.count; i++) {
 		const struct pgo_function *known = &best->functions.items[i];
@@ -242,6 +272,7 @@ static void consult_link(struct loader *loader)
 		struct cfg_function *function = &cfg->functions.items[*index];
 
 		function->profile = function->entry_count ? PGO_PROFILE_RAN : known->profile;
+		function->count_quality = known->count_quality;
 		if (!function->name)
 			function->name = known->name;
 	}
@@ -282,6 +313,8 @@ bool cfg_load(struct binary *binary, struct cfg *ret, struct pgo_error *err)
 	pgo_facts_deinit(&scan.facts);
 	if (ok)
 		consult_link(&loader);
+	must(pgo_histogram_summarize(&loader.believed, &ret->believed));
+	pgo_histogram_deinit(&loader.believed);
 	pgo_graph_deinit(&loader.graph);
 	pgo_vec_deinit(&loader.landings);
 	pgo_map_deinit(&loader.functions);

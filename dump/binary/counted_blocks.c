@@ -16,7 +16,8 @@ void counted_blocks_visit(struct binary *binary, const struct source_map *map, b
 			visit(user, block,
 			      source_address(map, record->ranges[block->range].section,
 					     pgo_block_address(record, block)),
-			      pgo_function_block_count(function, record, block));
+			      pgo_function_block_count(function, record, block),
+			      function->count_quality);
 		}
 	}
 }

@@ -3,7 +3,7 @@
 #ifndef PGOMETA_BINARY_HEAT_H
 #define PGOMETA_BINARY_HEAT_H
 
-#include <pgometa/summary.h>
+#include "codec/inventory.h"
 
 enum heat {
 	HEAT_UNKNOWN,
@@ -16,5 +16,12 @@ enum heat {
 };
 
 enum heat heat_of(const struct pgo_summary *summary, struct pgo_count count);
+
+/* One of the function's counts, for colouring and ranking: unknown if it is suspect. */
+static inline struct pgo_count heat_trusted_count(const struct pgo_function *function,
+						  struct pgo_count count)
+{
+	return pgo_function_is_suspect(function) ? (struct pgo_count){ 0 } : count;
+}
 
 #endif

@@ -16,6 +16,7 @@
 
 /* What keeps the overview on one screen. */
 enum {
+	OVERVIEW_SUSPECTS = 3,
 	OVERVIEW_INPUTS = 5,
 	OVERVIEW_FINDINGS = 3
 };
@@ -91,6 +92,9 @@ static void print_overview(struct doc *doc, const struct dump_settings *settings
 	functions_print_hottest(
 		doc, binary,
 		PGO_MIN(rows_to_show(settings->top, DEFAULT_TOP), binary->selected.count));
+	if (doc->format != FORMAT_CSV)
+		functions_print_suspects(doc, binary,
+					 doc_is_for_people(doc) ? OVERVIEW_SUSPECTS : SIZE_MAX);
 }
 
 static void print_inventory(struct doc *doc, const struct dump_settings *settings,

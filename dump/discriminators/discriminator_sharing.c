@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "discriminators/discriminator_sharing.h"
 
+#include "binary/heat.h"
 #include "support/memory.h"
 
 /* A key in a block. */
@@ -94,7 +95,8 @@ static void list_key(struct function_audit *f, const struct source_row *row)
 
 	for (size_t i = 0; i < f->members.count; i++) {
 		const struct pgo_block *block = &f->record->blocks[f->members.items[i]];
-		struct pgo_count count = pgo_function_block_count(f->function, f->record, block);
+		struct pgo_count count = heat_trusted_count(
+			f->function, pgo_function_block_count(f->function, f->record, block));
 
 		vec_push(&audit->holders,
 			 (struct key_holder){ block->id, pgo_block_address(f->record, block),

@@ -58,6 +58,8 @@ const char *cell_display(struct cell cell, struct cell_buffer *buffer)
 		return display_share(cell.real, buffer);
 	case CELL_NUMBER:
 		put_grouped(text, cell.number);
+		if (cell.suspect)
+			memcpy(text + strlen(text), " (suspect)", sizeof(" (suspect)"));
 		break;
 	case CELL_ID:
 		*pgo_put_decimal(text, cell.number) = '\0';

@@ -23,6 +23,7 @@ enum cell_kind {
 
 struct cell {
 	enum cell_kind kind;
+	bool suspect; /* a number that text marks so */
 	union {
 		const char *text;
 		uint64_t number;
@@ -60,6 +61,15 @@ static inline struct cell cell_number(uint64_t number)
 static inline struct cell cell_count(struct pgo_count count)
 {
 	return count.known ? cell_number(count.value) : cell_unknown();
+}
+
+/* JSON and CSV have the plain number, so their row needs a "count_quality" too. */
+static inline struct cell cell_doubted(struct pgo_count count, bool suspect)
+{
+	struct cell cell = cell_count(count);
+
+	cell.suspect = suspect;
+	return cell;
 }
 
 static inline struct cell cell_id(uint64_t id)

@@ -190,10 +190,12 @@ static int call_before(const void *call, const void *address)
 }
 
 static void count_block(void *user, const struct pgo_block *block, uint64_t start,
-			struct pgo_count count)
+			struct pgo_count count, enum pgo_count_quality quality)
 {
 	struct search *s = user;
 
+	if (quality == PGO_QUALITY_SUSPECT)
+		return;
 	for (size_t i = pgo_vec_lower_bound(&s->calls, &start, call_before);
 	     count.known && i < s->calls.count && s->calls.items[i].address - start < block->size;
 	     i++) {

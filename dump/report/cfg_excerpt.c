@@ -231,7 +231,8 @@ static void add_block(struct excerpt_builder *s, uint32_t index)
 		.source = locate(s, block),
 	};
 
-	shown.heat = heat_of(&s->report->binary->inventory->summary, shown.count);
+	shown.heat = heat_of(&s->report->binary->inventory->summary,
+			     heat_trusted_count(s->ranked->function, shown.count));
 	judge(s, index, &shown);
 	add_edges(s, index, &shown);
 

@@ -85,8 +85,9 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 			 (is_object ? 0 : obj->sections[range->section].address);
 	struct pgo_count threshold = m->binary->inventory->summary.hot_threshold;
 
-	if (function->profile != PGO_PROFILE_RAN) {
-		paint(m, function, place, range->size, function->max_count);
+	if (function->profile != PGO_PROFILE_RAN || pgo_function_is_suspect(function)) {
+		paint(m, function, place, range->size,
+		      heat_trusted_count(function, function->max_count));
 		return;
 	}
 	for (uint32_t i = 0; i < range->block_count; i++) {

@@ -35,7 +35,7 @@ struct drawing {
 	const struct page *page;
 	struct cfg_excerpt excerpt;
 	struct excerpt_layout layout;
-	bool by_error;
+	bool by_error, suspect;
 	unsigned left; /* of the boxes */
 };
 
@@ -232,7 +232,8 @@ static void print_rows(const struct drawing *d)
 		const struct excerpt_block *block = &d->excerpt.blocks.items[i];
 
 		html(page, "<tr>");
-		html_bar_cell(page, cell_count(block->count), (double)block->count.value / most);
+		html_bar_cell(page, cell_doubted(block->count, d->suspect),
+			      (double)block->count.value / most);
 		if (scaled)
 			html_number_cell(page, cell_rounded(block->expected));
 		if (traced)
@@ -266,7 +267,8 @@ static void print_flow(const struct page *page, const struct ranked_function *ra
 		       bool open)
 {
 	struct drawing d = { page, cfg_excerpt_of_function(page->report, ranked, by_error),
-			     .by_error = by_error };
+			     .by_error = by_error,
+			     .suspect = pgo_function_is_suspect(ranked->function) };
 	uint32_t blocks = ranked->function->block_count;
 
 	d.layout = cfg_excerpt_lay_out(&d.excerpt);

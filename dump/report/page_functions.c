@@ -24,8 +24,10 @@ static void print_row(const struct page *page, const struct ranked_function *ran
 	html(page, "<tr>");
 	print_name(page, function);
 	html(page, "<td><i class=\"%s\"></i>%s</td>",
-	     html_heat_class(heat_of(&page->inventory->summary, function->max_count)),
-	     pgo_profile_name(function->profile));
+	     html_heat_class(heat_of(&page->inventory->summary,
+				     heat_trusted_count(function, function->max_count))),
+	     function->count_quality == PGO_QUALITY_REPAIRED ? "ran (repaired)"
+							     : pgo_profile_name(function->profile));
 	html_share_cell(page, ranked->share);
 	if (page->report->accuracy) {
 		html_share_cell(page, ranked->true_share);
@@ -34,7 +36,8 @@ static void print_row(const struct page *page, const struct ranked_function *ran
 	html_number_cell(page, function->profile == PGO_PROFILE_NONE
 				       ? cell_unknown()
 				       : cell_count(function->entry_count));
-	html_number_cell(page, cell_count(function->max_count));
+	html_number_cell(page,
+			 cell_doubted(function->max_count, pgo_function_is_suspect(function)));
 	html_number_cell(page, cell_number(function->size));
 	if (page->inventory->inputs.count) {
 		html(page, "<td class=\"name faint\">");

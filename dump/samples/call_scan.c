@@ -171,7 +171,7 @@ static int site_before(const void *site, const void *address)
 }
 
 static void count_block(void *user, const struct pgo_block *block, uint64_t start,
-			struct pgo_count count)
+			struct pgo_count count, enum pgo_count_quality quality)
 {
 	struct scanner *s = user;
 
@@ -182,6 +182,7 @@ static void count_block(void *user, const struct pgo_block *block, uint64_t star
 		if (count.known)
 			site->block_count =
 				pgo_known(pgo_add_sat(site->block_count.value, count.value));
+		site->block_quality = PGO_MAX(site->block_quality, quality);
 		site->basis = site->block_count.known ? BASIS_BLOCK : BASIS_NO_PROFILE;
 		if ((block->flags & PGO_BLOCK_TAIL_CALL) && site->end == start + block->size)
 			site->copies = 1;

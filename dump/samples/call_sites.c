@@ -30,6 +30,12 @@ static enum call_class class_of(const struct pgo_summary *summary, struct pgo_co
 	return count.value <= summary->cold_threshold.value ? CLASS_COLD : CLASS_WARM;
 }
 
+static struct pgo_count trusted_block_count(const struct call_site *site)
+{
+	return site->block_quality == PGO_QUALITY_SUSPECT ? (struct pgo_count){ 0 }
+							  : site->block_count;
+}
+
 static int by_entry(const void *left, const void *right)
 {
 	const struct call_site *a = left, *b = right;
@@ -55,7 +61,7 @@ static void compare_copies(struct call_site *copies, size_t count, const struct 
 
 	for (size_t i = 0; i < count; i++) {
 		sum.value = pgo_add_sat(sum.value, copies[i].block_count.value);
-		sum.known &= copies[i].block_count.known;
+		sum.known &= trusted_block_count(&copies[i]).known;
 	}
 	for (size_t i = 0; i < count; i++) {
 		copies[i].copies = (uint32_t)count;
@@ -105,11 +111,14 @@ void call_sites_classify(struct call_sites *sites, const struct pgo_summary *blo
 	for (size_t i = 0; i < sites->list.count; i++) {
 		struct call_site *site = &sites->list.items[i];
 
-		if (!samples)
+		site->block_class = class_of(blocks, trusted_block_count(site));
+		if (samples) {
+			site->class = is_unsampled(site->basis) ? CLASS_UNSAMPLED
+								: class_of(samples, site->count);
+		} else {
 			site->count = site->block_count;
-		site->block_class = class_of(blocks, site->block_count);
-		site->class = is_unsampled(site->basis) ? CLASS_UNSAMPLED
-							: class_of(summary, site->count);
+			site->class = site->block_class;
+		}
 	}
 	if (samples)
 		compare_with_blocks(sites, blocks);

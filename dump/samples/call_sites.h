@@ -53,6 +53,7 @@ struct call_site {
 	enum call_basis basis;
 
 	struct pgo_count block_count;
+	enum pgo_count_quality block_quality;
 	enum call_class block_class;
 
 	/* The rest needs a sample profile. */

@@ -34,6 +34,11 @@ static const struct {
 			      "no debug information gives its function's first line" },
 };
 
+static bool count_is_suspect(const struct call_sites *sites, const struct call_site *site)
+{
+	return !sites->sampled && site->block_quality == PGO_QUALITY_SUSPECT;
+}
+
 /* Why the call has its class, in words. To be freed. */
 static char *call_reason(const struct call_sites *sites, const struct call_site *site)
 {
@@ -42,6 +47,8 @@ static char *call_reason(const struct call_sites *sites, const struct call_site 
 	struct cell hot = cell_count(sites->hot_threshold),
 		    cold = cell_count(sites->cold_threshold);
 
+	if (count_is_suspect(sites, site))
+		return memory_printf("its function's counts are too large to be believed");
 	switch (site->class) {
 	case CLASS_HOT:
 		return memory_printf("at least %s by %s%s", SHOW_CELL(hot), basis, record);
@@ -89,17 +96,19 @@ static void print_site(struct printer *p, struct table *table, const struct call
 
 	table_open_row(
 		table,
-		CELLS(cell_count(site->count), cell_text(call_class_name(site->class)),
-		      cell_hex(site->address), cell_symbol(site->caller), cell_symbol(site->callee),
-		      callee_for_people(site), cell_text(call_kind_name(site->kind)),
-		      cell_bool(site->tail), cell_text(bases[site->basis].tag), cell_text(reason),
+		CELLS(cell_doubted(site->count, count_is_suspect(p->sites, site)),
+		      cell_text(call_class_name(site->class)), cell_hex(site->address),
+		      cell_symbol(site->caller), cell_symbol(site->callee), callee_for_people(site),
+		      cell_text(call_kind_name(site->kind)), cell_bool(site->tail),
+		      cell_text(bases[site->basis].tag), cell_text(reason),
 		      cell_text(position.file), cell_line(position.line), describe_source(p, site),
 		      site->located ? cell_id(site->location.offset) : cell_none(),
 		      site->located ? cell_id(site->location.discriminator) : cell_none(),
 		      cell_count(site->block_count), cell_text(call_class_name(site->block_class)),
 		      sampled ? cell_number(site->copies) : cell_none(),
 		      sampled ? cell_count(site->copies_block_count) : cell_none(),
-		      cell_bool(site->disagrees), cell_bool(call_is_hot_and_not_inlined(site))));
+		      cell_bool(site->disagrees), cell_bool(call_is_hot_and_not_inlined(site)),
+		      cell_text(pgo_count_quality_name(site->block_quality))));
 	if (p->doc->format == FORMAT_JSON)
 		inline_stack_print(p->doc, &p->stack);
 	doc_end_object(p->doc);
@@ -130,6 +139,7 @@ static void print_list(struct printer *p, size_t top)
 		{ "copies_block_count" },
 		{ "disagrees" },
 		{ "hot_not_inlined" },
+		{ "count_quality" },
 	};
 	struct table table;
 

@@ -6,12 +6,18 @@
 #include "support/memory.h"
 #include "views/functions.h"
 
+struct repaired_block {
+	struct pgo_count count;
+	double per_entry;
+};
+
 struct printer {
 	struct doc *doc;
 	struct binary *binary;
 	const struct pgo_function *function;
-	const struct pgo_record *record;
-	struct pgo_writer exits; /* the text of one block's last column */
+	const struct pgo_record *record;	 /* as it is stored */
+	PGO_VEC(struct repaired_block) repaired; /* empty unless the function is */
+	struct pgo_writer exits;		 /* the text of one block's last column */
 };
 
 static const struct {
@@ -39,6 +45,35 @@ static struct pgo_count post_link_count(const struct printer *p, const struct pg
 {
 	return if_present(p, PGO_FEATURE_POST_LINK | PGO_FEATURE_FREQUENCIES,
 			  block->post_link_count);
+}
+
+static double per_entry(const struct pgo_record *record, const struct pgo_block *block)
+{
+	uint64_t entry = record->blocks[0].frequency;
+
+	return entry ? (double)block->frequency / (double)entry : NAN;
+}
+
+static struct pgo_count repaired_count(const struct printer *p, const struct pgo_block *block)
+{
+	return p->repaired.count ? p->repaired.items[block - p->record->blocks].count
+				 : (struct pgo_count){ 0 };
+}
+
+static void read_record(struct printer *p)
+{
+	const struct pgo_record *repaired = p->function->count_quality == PGO_QUALITY_REPAIRED
+						    ? binary_record(p->binary, p->function)
+						    : NULL;
+
+	p->repaired.count = 0;
+	for (uint32_t i = 0; repaired && i < repaired->block_count; i++) {
+		const struct pgo_block *block = &repaired->blocks[i];
+
+		vec_push(&p->repaired, (struct repaired_block){ pgo_block_count(repaired, block),
+								per_entry(repaired, block) });
+	}
+	p->record = binary_stored_record(p->binary, p->function);
 }
 
 static bool is_shown(const struct printer *p, const struct pgo_block *block)
@@ -81,6 +116,8 @@ static void write_json_block(const struct printer *p, const struct pgo_block *bl
 	pgo_json_uint(json, "size", block->size);
 	pgo_json_count(json, "frequency", if_present(p, PGO_FEATURE_FREQUENCIES, block->frequency));
 	pgo_json_count(json, "count", pgo_function_block_count(p->function, p->record, block));
+	if (p->repaired.count)
+		pgo_json_count(json, "repaired_count", repaired_count(p, block));
 	if (post_link_count(p, block).known)
 		pgo_json_uint(json, "post_link_count", block->post_link_count);
 	if (pgo_record_has(p->record, PGO_FEATURE_BLOCK_HASH))
@@ -191,10 +228,13 @@ static const struct column block_columns[] = {
 	{ "address", "ADDRESS" },
 	{ "size", "BYTES" },
 	{ "frequency" },
-	{ "count", "COUNT" },
+	{ "count" },
+	{ NULL, "COUNT" },
 	{ NULL, "PER ENTRY" },
 	{ "post_link_count" },
 	{ "successors", "SUCCESSORS", ALIGN_LEFT },
+	{ "count_quality" },
+	{ "repaired_count" },
 };
 
 static void add_block_rows(struct printer *p, struct table *table)
@@ -203,19 +243,27 @@ static void add_block_rows(struct printer *p, struct table *table)
 
 	for (uint32_t i = 0; i < record->block_count; i++) {
 		const struct pgo_block *block = &record->blocks[i];
-		uint64_t entry = record->blocks[0].frequency;
 		char label[32] = "BB";
 
 		if (!is_shown(p, block))
 			continue;
+
+		struct pgo_count stored = pgo_function_block_count(p->function, record, block);
+		struct repaired_block shown = { stored, per_entry(record, block) };
+
+		if (p->repaired.count)
+			shown = p->repaired.items[i];
 		pgo_put_decimal(label + strlen(label), block->id);
-		TABLE_ROW(
-			table, cell_symbol(p->function->name), cell_id(block->id), cell_text(label),
-			cell_hex(pgo_block_address(record, block)), cell_number(block->size),
-			cell_count(if_present(p, PGO_FEATURE_FREQUENCIES, block->frequency)),
-			cell_count(pgo_function_block_count(p->function, record, block)),
-			cell_real(entry ? (double)block->frequency / (double)entry : NAN),
-			cell_count(post_link_count(p, block)), cell_text(describe_exits(p, block)));
+		TABLE_ROW(table, cell_symbol(p->function->name), cell_id(block->id),
+			  cell_text(label), cell_hex(pgo_block_address(record, block)),
+			  cell_number(block->size),
+			  cell_count(if_present(p, PGO_FEATURE_FREQUENCIES, block->frequency)),
+			  cell_count(stored),
+			  cell_doubted(shown.count, pgo_function_is_suspect(p->function)),
+			  cell_real(shown.per_entry), cell_count(post_link_count(p, block)),
+			  cell_text(describe_exits(p, block)),
+			  cell_text(pgo_count_quality_name(p->function->count_quality)),
+			  cell_count(repaired_count(p, block)));
 	}
 }
 
@@ -229,6 +277,9 @@ static void print_heading(const struct printer *p)
 							     : ", folded into another function";
 	else if (function->profile == PGO_PROFILE_NONE)
 		remark = ", no profile";
+	else if (function->count_quality != PGO_QUALITY_STORED)
+		remark = pgo_function_is_suspect(function) ? ", suspect counts"
+							   : ", repaired counts";
 	doc_heading(p->doc, "%s <%s>%s%s: entry count %s%s", SHOW_CELL(cell_hex(function->address)),
 		    SHOW_CELL(doc_resolve(p->doc, cell_symbol(function->name))),
 		    input ? " from " : "", input ? input : "",
@@ -250,7 +301,7 @@ void blocks_print(struct doc *doc, struct binary *binary)
 		TABLE_BEGIN(&all, doc, NULL, block_columns);
 	for (size_t i = 0; i < binary->selected.count; i++) {
 		p.function = binary_function(binary, i);
-		p.record = binary_record(binary, p.function);
+		read_record(&p);
 		if (doc->format == FORMAT_JSON) {
 			functions_table_open_row(&all, binary, p.function);
 			if (p.record)
@@ -269,4 +320,5 @@ void blocks_print(struct doc *doc, struct binary *binary)
 	}
 	table_end(&all);
 	pgo_writer_deinit(&p.exits);
+	pgo_vec_deinit(&p.repaired);
 }

@@ -130,7 +130,8 @@ void code_write_block_weight(struct pgo_out *out, const struct pgo_function *fun
 	if (!pgo_record_has(record, PGO_FEATURE_FREQUENCIES))
 		return;
 	pgo_out_text(out, "count ");
-	pgo_out_text(out, SHOW_CELL(cell_count(pgo_function_block_count(function, record, block))));
+	pgo_out_text(out, SHOW_CELL(cell_doubted(pgo_function_block_count(function, record, block),
+						 pgo_function_is_suspect(function))));
 	listing_observed_write_count(out, observed, block);
 	/* Where nothing ran, the frequencies are the compiler's guesses. */
 	pgo_out_text(out, function->profile == PGO_PROFILE_RAN ? ", " : ", an estimated ");
@@ -149,9 +150,13 @@ void code_write_function_weight(struct pgo_out *out, const struct pgo_inventory 
 		pgo_out_text(out, ", folded into another function");
 	} else if (function->profile == PGO_PROFILE_NONE) {
 		pgo_out_text(out, ", no profile");
+	} else if (pgo_function_is_suspect(function)) {
+		pgo_out_text(out, ", suspect counts");
 	} else if (function->total_count.value) {
 		pgo_out_text(out, ", ");
 		pgo_out_text(out, SHOW_SHARE(hottest_share(inventory, function)));
 		pgo_out_text(out, " of all block executions");
+		if (function->count_quality == PGO_QUALITY_REPAIRED)
+			pgo_out_text(out, ", repaired counts");
 	}
 }

@@ -20,11 +20,14 @@ static void print_node(const struct printer *p, size_t node, const char *name,
 
 	pgo_out_printf(out, "\tn%zu [label=\"", node);
 	dot_symbol(p->doc, name);
-	if (function && function->total_count.value)
+	if (pgo_function_is_suspect(function))
+		pgo_out_text(out, "\\nsuspect counts");
+	else if (function && function->total_count.value)
 		pgo_out_printf(out, "\\n%s of block executions",
 			       SHOW_SHARE(hottest_share(p->inventory, function)));
 	pgo_out_char(out, '"');
-	dot_node_style(out, function ? heat_of(&p->inventory->summary, function->max_count)
+	dot_node_style(out, function ? heat_of(&p->inventory->summary,
+					       heat_trusted_count(function, function->max_count))
 				     : HEAT_UNKNOWN);
 	pgo_out_text(out, "]\n");
 }
@@ -41,15 +44,23 @@ static size_t node_for(struct printer *p, const char *name, uint32_t function)
 	return (size_t)*node;
 }
 
+static struct pgo_count trusted_weight(const struct pgo_inventory *inventory,
+				       const struct pgo_call *call)
+{
+	return heat_trusted_count(pgo_inventory_function(inventory, call->caller_function),
+				  pgo_known(call->weight));
+}
+
 static void print_call(struct printer *p, const struct pgo_call *call, uint64_t heaviest)
 {
 	size_t caller = node_for(p, call->caller, call->caller_function);
 	size_t callee = node_for(p, call->callee, call->callee_function);
+	struct pgo_count weight = trusted_weight(p->inventory, call);
 
 	pgo_out_printf(p->doc->out, "\tn%zu -> n%zu [label=\" %s\"", caller, callee,
-		       SHOW_NUMBER(call->weight));
-	dot_edge_style(p->doc->out, heat_of(&p->inventory->summary, pgo_known(call->weight)),
-		       (double)call->weight / (double)heaviest);
+		       SHOW_CELL(cell_doubted(pgo_known(call->weight), !weight.known)));
+	dot_edge_style(p->doc->out, heat_of(&p->inventory->summary, weight),
+		       (double)weight.value / (double)PGO_MAX(heaviest, 1));
 	pgo_out_text(p->doc->out, "]\n");
 }
 
@@ -61,7 +72,11 @@ void dot_print_calls(struct doc *doc, const struct binary *binary, struct pgo_co
 
 	for (size_t i = 0; i < inventory->calls.count; i++)
 		if (binary_selects_call(binary, &inventory->calls.items[i]))
-			vec_push(&calls, (struct weighted){ inventory->calls.items[i].weight, i });
+			vec_push(
+				&calls,
+				(struct weighted){
+					trusted_weight(inventory, &inventory->calls.items[i]).value,
+					i });
 
 	size_t all = calls.count;
 	double share = hot_part_keep(&calls, top);

@@ -32,7 +32,7 @@ static enum heat heat_at(const struct printer *p, const struct pgo_block *block,
 	struct pgo_count count = pgo_function_block_count(p->function, p->record, block);
 
 	count.value = (uint64_t)fmin((double)count.value * share + 0.5, (double)INT64_MAX);
-	return heat_of(&p->binary->inventory->summary, count);
+	return heat_of(&p->binary->inventory->summary, heat_trusted_count(p->function, count));
 }
 
 static void print_node_name(const struct printer *p, uint32_t index)

@@ -8,6 +8,8 @@
 
 void functions_print(struct doc *doc, const struct binary *binary);
 void functions_print_hottest(struct doc *doc, const struct binary *binary, size_t limit);
+/* Those that the table of the hottest leaves out, as their counts are suspect. */
+void functions_print_suspects(struct doc *doc, const struct binary *binary, size_t limit);
 /* The calls to or from a selected function, heaviest first. */
 void functions_print_calls(struct doc *doc, const struct binary *binary);
 

@@ -31,7 +31,8 @@ static const char *color_of(const struct printer *p, struct pgo_count count)
 							 [HEAT_HOT] = "\033[31m",
 							 [HEAT_HOTTEST] = "\033[1;31m" };
 
-	return p->writer->doc->color ? colors[heat_of(&p->binary->inventory->summary, count)]
+	return p->writer->doc->color ? colors[heat_of(&p->binary->inventory->summary,
+						      heat_trusted_count(p->function, count))]
 				     : NULL;
 }
 

@@ -38,6 +38,7 @@ struct pgo_inventory {
 	PGO_VEC(const char *) inlined; /* functions that ran in training, and have no record here */
 	/* Some metadata could not be read. A finding says what and why. */
 	bool damaged;
+	bool counts_settled; /* see rules/counts.h; the first release stored counts unchecked */
 	struct pgo_arena arena;
 };
 
@@ -60,6 +61,19 @@ static inline bool pgo_status_shows_profile(enum pgo_status status)
 {
 	return status == PGO_STATUS_PROFILED || status == PGO_STATUS_COLD ||
 	       status == PGO_STATUS_STALE;
+}
+
+/* Accepts NULL. */
+static inline bool pgo_function_is_suspect(const struct pgo_function *function)
+{
+	return function && function->count_quality == PGO_QUALITY_SUSPECT;
+}
+
+/* A call's weight is the count of its blocks, as the compiler saw them before code generation. */
+static inline bool pgo_call_is_suspect(const struct pgo_inventory *inventory,
+				       const struct pgo_call *call)
+{
+	return pgo_function_is_suspect(pgo_inventory_function(inventory, call->caller_function));
 }
 
 static inline bool pgo_status_is_lacking(enum pgo_status status)

@@ -40,6 +40,7 @@ bool pgo_meta_extent(const struct pgo_meta *meta, uint32_t number, struct pgo_ex
 		     struct pgo_error *err);
 void pgo_meta_totals(const struct pgo_meta *meta, struct pgo_totals *ret);
 void pgo_meta_summary(const struct pgo_meta *meta, struct pgo_summary *ret);
+bool pgo_meta_counts_are_settled(const struct pgo_meta *meta);
 /* Sets *ret to the row of the function that holds `address`, or to PGO_NO_INDEX. */
 bool pgo_meta_find_address(const struct pgo_meta *meta, uint64_t address, uint32_t *ret,
 			   struct pgo_error *err);

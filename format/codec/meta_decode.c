@@ -101,6 +101,14 @@ void pgo_meta_summary(const struct pgo_meta *meta, struct pgo_summary *ret)
 	}
 }
 
+bool pgo_meta_counts_are_settled(const struct pgo_meta *meta)
+{
+	uint64_t values[PGO_MAX_COLUMNS];
+
+	pgo_table_row(&meta->tables[PGO_TABLE_SUMMARY], 0, values);
+	return values[PGO_SUMM_SETTLED] != 0;
+}
+
 bool pgo_meta_input(const struct pgo_meta *meta, uint32_t number, struct pgo_input *ret,
 		    struct pgo_error *err)
 {
@@ -148,6 +156,8 @@ bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_
 		.map = (uint32_t)values[PGO_FUNC_MAP],
 		.offset = values[PGO_FUNC_OFFSET],
 		.outcome = pgo_known_value(values[PGO_FUNC_OUTCOME], PGO_OUTCOME_EXEMPT),
+		.count_quality =
+			pgo_known_value(values[PGO_FUNC_COUNT_QUALITY], PGO_QUALITY_SUSPECT),
 	};
 	if (!ret->outcome)
 		ret->outcome = implied_outcomes[ret->profile];
@@ -263,6 +273,7 @@ bool pgo_meta_decode(const struct pgo_meta *meta, struct pgo_inventory *inventor
 	inventory->source = PGO_SOURCE_STORED;
 	pgo_meta_totals(meta, &inventory->totals);
 	pgo_meta_summary(meta, &inventory->summary);
+	inventory->counts_settled = pgo_meta_counts_are_settled(meta);
 	DECODE_TABLE(&inventory->inputs, PGO_TABLE_INPUTS, pgo_meta_input);
 	DECODE_TABLE(&inventory->functions, PGO_TABLE_FUNCTIONS, pgo_meta_function);
 	DECODE_TABLE(&inventory->extents, PGO_TABLE_ADDRESSES, pgo_meta_extent);

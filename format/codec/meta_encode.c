@@ -111,6 +111,7 @@ static size_t fill_functions(struct encoder *e, uint64_t *row)
 		row[PGO_FUNC_MAP] = function->map;
 		row[PGO_FUNC_OFFSET] = function->offset;
 		row[PGO_FUNC_OUTCOME] = function->outcome;
+		row[PGO_FUNC_COUNT_QUALITY] = function->count_quality;
 	}
 	return e->inventory->functions.count;
 }
@@ -171,6 +172,7 @@ static size_t fill_summary(struct encoder *e, uint64_t *row)
 	row[PGO_SUMM_COUNTS] = summary->counts;
 	row[PGO_SUMM_HOT_THRESHOLD] = summary->hot_threshold.value;
 	row[PGO_SUMM_COLD_THRESHOLD] = summary->cold_threshold.value;
+	row[PGO_SUMM_SETTLED] = e->inventory->counts_settled;
 	return 1;
 }
 

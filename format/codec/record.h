@@ -41,6 +41,17 @@ static inline bool pgo_record_has_counts(const struct pgo_record *record)
 	return record->entry_count.known && record->block_count && record->blocks[0].frequency;
 }
 
+/* The index of the first block with the highest frequency. */
+static inline uint32_t pgo_record_hottest_block(const struct pgo_record *record)
+{
+	uint32_t hottest = 0;
+
+	for (uint32_t i = 1; i < record->block_count; i++)
+		if (record->blocks[i].frequency > record->blocks[hottest].frequency)
+			hottest = i;
+	return hottest;
+}
+
 /* The value of pgo_block_count, for a record that has counts. */
 static inline uint64_t pgo_frequency_to_count(const struct pgo_record *record, uint64_t frequency)
 {

@@ -43,6 +43,13 @@ const char *pgo_outcome_name(enum pgo_outcome outcome)
 	return WORD(words, outcome);
 }
 
+const char *pgo_count_quality_name(enum pgo_count_quality quality)
+{
+	static const char *const words[] = { "stored", "repaired", "suspect" };
+
+	return WORD(words, quality);
+}
+
 const char *pgo_attribution_name(enum pgo_attribution attribution)
 {
 	static const char *const words[] = { "unknown", "inferred", "exact" };

@@ -294,3 +294,13 @@ const char *pgo_reader_damaged_function(const struct pgo_reader *reader)
 {
 	return reader->culprit;
 }
+
+const struct pgo_object *pgo_reader_object(const struct pgo_reader *reader)
+{
+	return reader->obj;
+}
+
+struct pgo_block *pgo_reader_blocks(struct pgo_reader *reader)
+{
+	return reader->buffer.blocks.items;
+}

@@ -68,3 +68,11 @@ void pgo_graph_deinit(struct pgo_graph *graph)
 	pgo_vec_deinit(&graph->dense);
 	pgo_map_deinit(&graph->sparse);
 }
+
+bool pgo_graph_is_closed(const struct pgo_graph *graph)
+{
+	for (size_t i = 0; i < graph->targets.count; i++)
+		if (graph->targets.items[i] == PGO_NO_INDEX)
+			return false;
+	return true;
+}

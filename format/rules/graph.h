@@ -24,10 +24,7 @@ struct pgo_graph {
 bool pgo_graph_build(struct pgo_graph *graph, const struct pgo_record *record);
 void pgo_graph_deinit(struct pgo_graph *graph);
 
-/*
- * Sets *ret if some loop has more than one way in. Every edge must have a target. False if memory
- * ran out.
- */
-bool pgo_graph_is_irreducible(const struct pgo_graph *graph, bool *ret);
+/* Whether every edge has a target. */
+bool pgo_graph_is_closed(const struct pgo_graph *graph);
 
 #endif

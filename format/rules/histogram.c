@@ -20,6 +20,14 @@ bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t
 	return seen;
 }
 
+void pgo_histogram_remove(struct pgo_histogram *histogram, uint64_t count)
+{
+	uint64_t *seen = count ? pgo_map_find(&histogram->groups, count, 0) : &histogram->zeros;
+
+	if (seen && *seen)
+		--*seen;
+}
+
 static int largest_first(const void *left, const void *right)
 {
 	const struct group *a = left, *b = right;
@@ -65,7 +73,7 @@ bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_s
 		return false;
 	*ret = (struct pgo_summary){ .counts = histogram->zeros };
 	for (size_t i = 0; i < map->capacity; i++) {
-		if (!map->slots[i].used)
+		if (!map->slots[i].used || !map->slots[i].value)
 			continue;
 		groups[count] = (struct group){ map->slots[i].a, map->slots[i].value };
 		ret->total = add_group(ret->total, &groups[count]);

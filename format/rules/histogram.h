@@ -15,6 +15,8 @@ struct pgo_histogram {
 /* Records `count`, `times` times over. Both functions return false if memory ran out. */
 bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t times);
 bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_summary *ret);
+/* Takes back one occurrence of `count`. */
+void pgo_histogram_remove(struct pgo_histogram *histogram, uint64_t count);
 void pgo_histogram_deinit(struct pgo_histogram *histogram);
 
 #endif

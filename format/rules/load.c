@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "elf/bolt.h"
 #include "elf/stored.h"
+#include "rules/counts.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 #include "rules/scan.h"
@@ -98,6 +99,15 @@ static bool load_note(const struct pgo_object *obj, struct pgo_inventory *invent
 	return pgo_finding_add_damage(inventory, NULL, err);
 }
 
+static bool settle_old_counts(struct pgo_object *obj, struct pgo_inventory *inventory,
+			      struct pgo_error *err)
+{
+	if (inventory->counts_settled ||
+	    pgo_counts_redo(obj, inventory, &(struct pgo_count_limits){ 0 }))
+		return true;
+	return pgo_fail_nomem(err);
+}
+
 static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 			struct pgo_error *err)
 {
@@ -112,7 +122,7 @@ static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 		       pgo_fail_nomem(err);
 	case PGO_STORED_CURRENT:
 		if (pgo_meta_decode(&meta, inventory, err))
-			return true;
+			return settle_old_counts(obj, inventory, err);
 		pgo_inventory_deinit(inventory);
 		pgo_error_prefix(err, PGO_META_SECTION);
 		break;

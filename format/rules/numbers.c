@@ -4,43 +4,27 @@
 
 #include "codec/record.h"
 #include "rules/checker.h"
+#include "rules/loop_nest.h"
+#include "rules/repair.h"
 
 enum {
-	/* Version 2 (clang 19) does not mark calls. */
-	FIRST_VERSION_WITH_CALL_SITES = 3,
-	/* The cases of a switch that share a successor were each rounded before they were summed.
-	 */
-	SLACK_OF_MERGED_EDGES = 1 << 10,
 	/* LLVM scales an endless loop by 4096, which leaves its header off by 1/4096. */
 	RELATIVE_SLACK = 256,
 	/* An edge of probability 0 still passes about 2^-31 of the flow. */
 	SLACK_OF_HOTTEST = 1 << 20
 };
 
-/* A conditional return or tail call is no successor, and the others are not scaled up for it. */
-static bool may_fall_short(const struct pgo_checker *checker, const struct pgo_block *block)
-{
-	const struct pgo_record *record = checker->graph.record;
-	uint16_t machine = checker->obj->target.machine;
-
-	if (block->flags & PGO_BLOCK_RETURN)
-		return true;
-	/* When a jump follows such a call, as in a split function, the block has no return flag. */
-	return (machine == EM_X86_64 || machine == EM_386) &&
-	       (block->call_count ||
-		(record->version < FIRST_VERSION_WITH_CALL_SITES && record->range_count > 1));
-}
-
 static bool is_sound_sum(const struct pgo_checker *checker, const struct pgo_block *block,
 			 uint64_t sum)
 {
-	uint64_t slack = (uint64_t)block->edge_count + SLACK_OF_MERGED_EDGES;
+	uint16_t machine = checker->obj->target.machine;
 
 	/* Each probability is rounded on its own. 32-bit ARM's if-conversion keeps no sum. */
-	if (sum > PGO_PROBABILITY_ONE + slack)
-		return checker->obj->target.machine == EM_ARM;
-	return sum + slack >= PGO_PROBABILITY_ONE || checker->obj->target.machine == EM_ARM ||
-	       may_fall_short(checker, block);
+	if (machine == EM_ARM)
+		return true;
+	if (pgo_repair_falls_short(block, sum))
+		return pgo_repair_may_leave(checker->graph.record, block, machine);
+	return sum <= PGO_PROBABILITY_ONE + pgo_repair_rounding(block);
 }
 
 /* Checks the sums, and shares each block's frequency out among its successors. */
@@ -143,14 +127,14 @@ static void check_balance(struct pgo_checker *checker)
 {
 	const struct pgo_record *record = checker->graph.record;
 	uint32_t index = find_imbalance(checker);
-	bool irreducible;
+	struct pgo_loop_nest nest;
 
 	if (!index)
 		return;
 	/* LLVM only approximates the frequencies of a loop that has several ways in. */
-	if (!pgo_graph_is_irreducible(&checker->graph, &irreducible)) {
+	if (!pgo_loop_nest_init(&nest, &checker->graph)) {
 		checker->failed = true;
-	} else if (!irreducible) {
+	} else if (!nest.irreducible) {
 		double entry = (double)record->blocks[0].frequency;
 
 		pgo_checker_raise(checker, PGO_TAG_FLOW_IMBALANCE,
@@ -160,6 +144,7 @@ static void check_balance(struct pgo_checker *checker)
 				  (double)record->blocks[index].frequency / entry,
 				  checker->flows.items[index].inflow / entry);
 	}
+	pgo_loop_nest_deinit(&nest);
 }
 
 void pgo_checker_check_numbers(struct pgo_checker *checker)

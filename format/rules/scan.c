@@ -6,16 +6,14 @@
 #include "elf/reader.h"
 #include "elf/symbols.h"
 #include "rules/checker.h"
-#include "rules/histogram.h"
+#include "rules/counts.h"
 #include "rules/instrumentation.h"
-#include "rules/loops.h"
 
 struct scanner {
 	struct pgo_object *obj;
 	struct pgo_scan *scan;
 	struct pgo_inventory *inventory;
 	struct pgo_checker checker;
-	struct pgo_loop_suspects suspects;
 	struct pgo_histogram histogram;
 	/* (address, section) -> the live function that starts there; empty while `ascending`. */
 	struct pgo_map entries;
@@ -27,22 +25,11 @@ struct scanner {
 static bool count_blocks(struct scanner *s, const struct pgo_record *record,
 			 struct pgo_function *function)
 {
+	struct pgo_histogram *histogram = s->scan->histogram ? s->scan->histogram : &s->histogram;
 	bool summarize = pgo_function_is_live(function) && !s->scan->skip_summary;
-	uint64_t max = 0, total = 0;
 
-	if (!pgo_record_has_counts(record))
-		return true;
-	for (uint32_t i = 0; record->entry_count.value && i < record->block_count; i++) {
-		uint64_t count = pgo_frequency_to_count(record, record->blocks[i].frequency);
-
-		max = PGO_MAX(max, count);
-		total = pgo_add_sat(total, count);
-		if (summarize && !pgo_histogram_add(&s->histogram, count, 1))
-			return false;
-	}
-	function->max_count = pgo_known(max);
-	function->total_count = pgo_known(total);
-	return true;
+	return pgo_counts_measure(record, s->obj->target.machine, function,
+				  summarize ? histogram : NULL);
 }
 
 static bool index_entries(struct scanner *s)
@@ -126,9 +113,6 @@ static bool add_function(struct scanner *s, const struct pgo_record *record)
 		pgo_facts_observe(&scan->facts, s->obj, record, &function);
 	if (pgo_function_is_live(&function) && !pgo_object_is_relocatable(s->obj) &&
 	    !add_extents(s, record))
-		return false;
-	if (check && !scan->skip_summary && pgo_function_is_live(&function) &&
-	    !pgo_loops_observe(&s->suspects, &s->checker, record, function.max_count.value))
 		return false;
 	return pgo_vec_push(&s->inventory->functions, function) &&
 	       (!scan->visit || scan->visit(scan->user, record, &check)) &&
@@ -226,6 +210,24 @@ static bool read_symbols(struct scanner *s, struct pgo_error *err)
 	       pgo_finding_add_damage(s->inventory, NULL, err);
 }
 
+static bool finish(struct scanner *s)
+{
+	struct pgo_count_limits limits = { 0 };
+
+	pgo_vec_sort(&s->inventory->extents, by_address);
+	if (!pgo_facts_finish(&s->scan->facts, s->obj, s->inventory))
+		return false;
+	for (size_t i = 0; i < s->scan->facts.units.count; i++)
+		pgo_count_limits_add(&limits, &s->scan->facts.units.items[i]);
+	if (!s->scan->facts.recorded)
+		limits.unbounded = true;
+	if (!s->scan->skip_summary && !s->scan->histogram &&
+	    !pgo_counts_settle(s->obj, s->inventory, &s->histogram, &limits, s->scan->check))
+		return false;
+	pgo_inventory_tally(s->inventory);
+	return true;
+}
+
 bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inventory *inventory,
 		  struct pgo_error *err)
 {
@@ -237,19 +239,11 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 	    !pgo_finding_add_damage(inventory, NULL, err))
 		return false;
 
-	bool ok =
-		read_symbols(&s, err) && read_functions(&s, err) && read_calls(&s, err) &&
-		(pgo_histogram_summarize(&s.histogram, &inventory->summary) || pgo_fail_nomem(err));
+	bool ok = read_symbols(&s, err) && read_functions(&s, err) && read_calls(&s, err);
 
-	pgo_loops_judge(&s.suspects, &s.checker);
-	ok = (pgo_checker_finish(&s.checker) || pgo_fail_nomem(err)) && ok;
+	if (!pgo_checker_finish(&s.checker) || (ok && !finish(&s)))
+		ok = pgo_fail_nomem(err);
 	pgo_histogram_deinit(&s.histogram);
 	pgo_map_deinit(&s.entries);
-	if (!ok)
-		return false;
-	pgo_vec_sort(&inventory->extents, by_address);
-	if (!pgo_facts_finish(&scan->facts, obj, inventory))
-		return pgo_fail_nomem(err);
-	pgo_inventory_tally(inventory);
-	return true;
+	return ok;
 }

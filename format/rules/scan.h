@@ -4,11 +4,14 @@
 #define PGOMETA_RULES_SCAN_H
 
 #include "producers/facts.h"
+#include "rules/histogram.h"
 
 struct pgo_scan {
 	bool check;	   /* apply the rules for records */
 	bool skip_summary; /* an input's is of no use to a link */
 	bool skip_names;
+	/* If not NULL, it receives the counts, and pgo_counts_settle is left to the caller. */
+	struct pgo_histogram *histogram;
 	/*
 	 * If not NULL, sees each record once its function is the last in the inventory. It may
 	 * change *check for that record. False means that memory ran out.

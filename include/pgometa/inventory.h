@@ -67,7 +67,8 @@ struct pgo_function {
 	uint32_t input; /* or PGO_NO_INDEX */
 	uint32_t map;	/* with `offset`, the record's place for pgo_reader_at */
 	uint64_t offset;
-	enum pgo_outcome outcome; /* `profile` in more detail */
+	enum pgo_outcome outcome;	      /* `profile` in more detail */
+	enum pgo_count_quality count_quality; /* of `max_count` and `total_count` */
 };
 
 struct pgo_call {
@@ -113,7 +114,7 @@ PGO_API void pgo_inventory_destroy(struct pgo_inventory *inventory);
 
 PGO_API enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory);
 PGO_API const struct pgo_totals *pgo_inventory_totals(const struct pgo_inventory *inventory);
-/* Over the blocks of the live functions that ran. */
+/* Over the blocks of the live functions that ran, those with suspect counts apart. */
 PGO_API const struct pgo_summary *pgo_inventory_summary(const struct pgo_inventory *inventory);
 
 /* Each gives NULL past the end. Functions are in the map's order. */
@@ -135,6 +136,10 @@ PGO_API uint64_t pgo_inventory_profile_id(const struct pgo_inventory *inventory,
 /* The accepted weight over the accepted and the discarded; NaN if that is not known. */
 PGO_API double pgo_matched_share(const struct pgo_totals *totals);
 
+/* As pgo_reader_at for the function's record, but with the frequencies repaired if they need it. */
+PGO_API const struct pgo_record *pgo_function_record(struct pgo_reader *reader,
+						     const struct pgo_function *function,
+						     struct pgo_error *err);
 /* As pgo_block_count, but unknown in a function that is known to have no profile. */
 PGO_API struct pgo_count pgo_function_block_count(const struct pgo_function *function,
 						  const struct pgo_record *record,
@@ -144,6 +149,7 @@ PGO_API const char *pgo_status_name(enum pgo_status status);
 PGO_API const char *pgo_profile_name(enum pgo_profile profile);
 PGO_API const char *pgo_profile_kind_name(enum pgo_profile_kind kind);
 PGO_API const char *pgo_outcome_name(enum pgo_outcome outcome);
+PGO_API const char *pgo_count_quality_name(enum pgo_count_quality quality);
 PGO_API const char *pgo_attribution_name(enum pgo_attribution attribution);
 
 #endif

@@ -120,6 +120,7 @@ enum pgo_function_column {
 	PGO_FUNC_MAP,
 	PGO_FUNC_OFFSET,
 	PGO_FUNC_OUTCOME,
+	PGO_FUNC_COUNT_QUALITY,
 	PGO_FUNC_COLUMNS
 };
 
@@ -150,6 +151,7 @@ enum pgo_summary_column {
 	PGO_SUMM_COUNTS,
 	PGO_SUMM_HOT_THRESHOLD,
 	PGO_SUMM_COLD_THRESHOLD,
+	PGO_SUMM_SETTLED, /* 1 if counts were repaired, and the suspect ones left out */
 	PGO_SUMM_COLUMNS
 };
 
@@ -236,6 +238,13 @@ enum pgo_attribution {
 	PGO_ATTRIBUTION_UNKNOWN,
 	PGO_ATTRIBUTION_INFERRED, /* the only input that fits the output's records and symbols */
 	PGO_ATTRIBUTION_EXACT	  /* from the linker's map */
+};
+
+/* Of a function's block counts. */
+enum pgo_count_quality {
+	PGO_QUALITY_STORED,   /* as the compiler stored them */
+	PGO_QUALITY_REPAIRED, /* solved again from the map's probabilities */
+	PGO_QUALITY_SUSPECT   /* too large to be believed, and in no total */
 };
 
 enum pgo_function_flag {

@@ -5,6 +5,7 @@
  */
 #include "merge/check_inferred.h"
 #include "merge/check_visibility.h"
+#include "rules/counts.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 
@@ -126,6 +127,17 @@ static bool check_losses(const struct judgement *j, struct pgo_inventory *invent
 	return ok;
 }
 
+/* The records bound the counts only if all the code that ran has one. */
+static bool settle_counts(const struct judgement *j, struct pgo_inventory *inventory)
+{
+	struct pgo_count_limits limits = { .unbounded = j->inference.all.ran != 0 };
+
+	for (size_t i = 0; i < j->units.list.count; i++)
+		pgo_count_limits_add(&limits, j->units.list.items[i].unit);
+	return pgo_counts_settle(j->link->output->obj, inventory, j->link->histogram, &limits,
+				 true);
+}
+
 /* The counts of code without a record stand in for its weight, which nothing verifies. */
 static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventory *inventory)
 {
@@ -134,7 +146,7 @@ static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventor
 	for (size_t i = 0; totals->weighed && i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
 
-		if (pgo_function_is_live(function) &&
+		if (pgo_function_is_live(function) && !pgo_function_is_suspect(function) &&
 		    function->input < j->link->selection->objects.count &&
 		    !j->units.covered[function->input])
 			totals->unverified_weight =
@@ -187,7 +199,7 @@ bool merge_check_profiles(const struct merge_link *link, struct pgo_inventory *i
 
 	if (ok) {
 		scan_inputs(&j);
-		ok = check(&j, inventory);
+		ok = settle_counts(&j, inventory) && check(&j, inventory);
 	}
 	merge_inference_deinit(&j.inference);
 	merge_units_deinit(&j.units);

@@ -7,6 +7,7 @@ struct merge {
 	struct merge_input_set inputs;
 	const char *lto_flags, *hidden_cure;
 	struct pgo_inventory inventory;
+	struct pgo_histogram histogram;
 };
 
 struct merge *merge_create(bool threaded)
@@ -24,6 +25,7 @@ void merge_destroy(struct merge *merge)
 		return;
 	merge_input_set_deinit(&merge->inputs);
 	pgo_inventory_deinit(&merge->inventory);
+	pgo_histogram_deinit(&merge->histogram);
 	free(merge);
 }
 
@@ -79,6 +81,7 @@ static bool match_and_check(struct merge *merge, const struct merge_output *outp
 		.selection = &selection,
 		.resolution = &resolution,
 		.attribution = &attribution,
+		.histogram = &merge->histogram,
 		.has_linker_map = merge->inputs.placements.count != 0,
 		.lto_flags = merge->lto_flags,
 		.hidden_cure = merge->hidden_cure,
@@ -104,7 +107,7 @@ struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 	}
 
 	struct merge_output output;
-	bool ok = merge_output_read(obj, &merge->inventory, &output, err);
+	bool ok = merge_output_read(obj, &merge->inventory, &merge->histogram, &output, err);
 
 	if (ok && !match_and_check(merge, &output))
 		ok = pgo_fail_nomem(err);

@@ -46,9 +46,12 @@ static bool index_symbols(struct merge_output *output)
 }
 
 bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
-		       struct merge_output *ret, struct pgo_error *err)
+		       struct pgo_histogram *histogram, struct merge_output *ret,
+		       struct pgo_error *err)
 {
-	struct pgo_scan scan = { .check = true, .visit = add_function, .user = ret };
+	struct pgo_scan scan = {
+		.check = true, .histogram = histogram, .visit = add_function, .user = ret
+	};
 
 	*ret = (struct merge_output){ obj, inventory };
 	if (!pgo_symbols_index(obj, err))

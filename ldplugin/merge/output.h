@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "elf/symbols.h"
 #include "producers/facts.h"
+#include "rules/histogram.h"
 
 /* What is known of a record of the output, beyond the inventory. */
 struct merge_record {
@@ -24,11 +25,12 @@ struct merge_output {
 };
 
 /*
- * Fills `inventory` from the file's own block map. Needs no input, so those can be read meanwhile.
- * Deinitialise the result after a failure too.
+ * Fills `inventory` and `histogram` from the file's own block map. Needs no input, so those can be
+ * read meanwhile. Deinitialise the result after a failure too.
  */
 bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
-		       struct merge_output *ret, struct pgo_error *err);
+		       struct pgo_histogram *histogram, struct merge_output *ret,
+		       struct pgo_error *err);
 void merge_output_deinit(struct merge_output *output);
 
 /* Whether it is a program, and not a shared library. */

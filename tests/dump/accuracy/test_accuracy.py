@@ -53,6 +53,7 @@ def test_metrics_of_one_branch(untrained):
     actual = {1200: 1200 * size[1200], 300: 600 * size[300], 900: 600 * size[900]}
     assert report["metrics"] == pytest.approx({
         "block_overlap": 0.875, "edge_overlap": 0.75, "block_overlap_local": 0.875,
+        "block_overlap_repaired": 0.875,
         "block_overlap_bytes": sum(min(estimate[block] / sum(estimate.values()),
                                        actual[block] / sum(actual.values())) for block in size),
         "entry_overlap": 1, "probability_error": 0.25, "probability_error_unweighted": 0.25,

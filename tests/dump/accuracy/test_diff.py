@@ -139,6 +139,7 @@ def test_a_report_from_the_first_release(builds, tmp_path):
     (tmp_path / "stored").write_text(STORED)
     document = pgodump_json("diff", tmp_path / "stored", builds[0])
     old = {metric["metric"]: metric["old"] for metric in document["metrics"]}
+    assert old.pop("block_overlap_repaired") is None
     assert old == json.loads(STORED)["metrics"] and old["block_overlap"] == 0.625258161913
     assert document["old"]["true_count"] == 7205 and document["old"]["version"] == "0.1.0"
     assert "toss" in names(document, "moved_functions")

@@ -2,6 +2,7 @@
 #include "producers/rust.h"
 #include "rules/checker.h"
 #include "rules/histogram.h"
+#include "rules/loop_nest.h"
 #include "unit.h"
 
 #define ONE PGO_PROBABILITY_ONE
@@ -175,7 +176,7 @@ TEST(irreducibility_agrees_with_its_definition)
 					     .edges = edges,
 					     .block_count = NODES };
 		unsigned successors[NODES] = { 0 };
-		bool irreducible;
+		struct pgo_loop_nest nest;
 
 		for (uint32_t from = 0; from < NODES; from++) {
 			blocks[from] = (struct pgo_block){ from, .first_edge = record.edge_count };
@@ -188,9 +189,10 @@ TEST(irreducibility_agrees_with_its_definition)
 			}
 		}
 		assert_true(pgo_graph_build(&graph, &record));
-		assert_true(pgo_graph_is_irreducible(&graph, &irreducible));
-		assert_int_equal(irreducible, !reduces_to_a_point(successors));
-		irreducible_count += irreducible;
+		assert_true(pgo_loop_nest_init(&nest, &graph));
+		assert_int_equal(nest.irreducible, !reduces_to_a_point(successors));
+		irreducible_count += nest.irreducible;
+		pgo_loop_nest_deinit(&nest);
 	}
 	assert_in_range(irreducible_count, 500, 4500);
 	pgo_graph_deinit(&graph);

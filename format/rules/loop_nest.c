@@ -4,7 +4,7 @@
  * that a block outside the header's search tree leads into has a second way in. Each block is
  * collapsed once, so the time is nearly linear however deep the loops are.
  */
-#include "rules/graph.h"
+#include "rules/loop_nest.h"
 
 struct node {
 	uint32_t number;      /* in preorder, from 1; 0 if unreachable */
@@ -20,10 +20,11 @@ struct inlet {
 
 struct forest {
 	const struct pgo_graph *graph;
+	struct pgo_loop_nest *nest;
 	struct node *nodes;
 	struct inlet *inlets; /* by edge */
 	uint32_t *preorder, *stack;
-	uint32_t reached, depth;
+	uint32_t reached, finished, depth;
 };
 
 static void discover(struct forest *f, uint32_t block)
@@ -44,6 +45,7 @@ static void search(struct forest *f)
 
 		if (node->next_edge == block->edge_count) {
 			node->last = f->reached;
+			f->nest->order[f->finished++] = from;
 			f->depth--;
 			continue;
 		}
@@ -67,8 +69,7 @@ static uint32_t outermost_header(struct forest *f, uint32_t block)
 	return block;
 }
 
-/* False if the loop has a way in that avoids the header. */
-static bool collapse_loop(struct forest *f, uint32_t header)
+static void collapse_loop(struct forest *f, uint32_t header)
 {
 	const struct node *top = &f->nodes[header];
 
@@ -79,40 +80,69 @@ static bool collapse_loop(struct forest *f, uint32_t header)
 		for (uint32_t i = f->nodes[block].first_inlet; i; i = f->inlets[i - 1].next) {
 			uint32_t from = outermost_header(f, f->inlets[i - 1].from);
 			uint32_t number = f->nodes[from].number;
-			bool below = number >= top->number && number <= top->last;
 
-			if (!below && block != header)
-				return false;
-			if (below && from != header) {
-				f->nodes[from].header = header;
+			if (number < top->number || number > top->last) {
+				f->nest->irreducible |= block != header;
+				continue;
+			}
+			f->nest->blocks[header].is_header = true;
+			if (from != header) {
+				f->nodes[from].header = f->nest->blocks[from].parent = header;
 				f->stack[f->depth++] = from;
 			}
 		}
 	}
-	return true;
 }
 
-bool pgo_graph_is_irreducible(const struct pgo_graph *graph, bool *ret)
+static void find_loops(struct forest *f)
+{
+	struct pgo_loop_nest *nest = f->nest;
+
+	for (uint32_t i = 0; i < f->graph->record->block_count; i++)
+		nest->blocks[i] = (struct pgo_loop_block){ PGO_NO_INDEX, PGO_NO_INDEX };
+	search(f);
+	nest->reached = f->reached;
+	for (uint32_t i = 0; i < f->reached; i++)
+		nest->blocks[nest->order[i]].rank = f->reached - 1 - i;
+	for (uint32_t i = f->reached; i-- > 0;) {
+		uint32_t block = f->preorder[i];
+
+		nest->order[nest->blocks[block].rank] = block;
+		collapse_loop(f, block);
+	}
+}
+
+bool pgo_loop_nest_init(struct pgo_loop_nest *nest, const struct pgo_graph *graph)
 {
 	size_t blocks = graph->record->block_count;
 	struct forest f = {
 		.graph = graph,
+		.nest = nest,
 		.nodes = calloc(blocks + 1, sizeof(*f.nodes)),
 		.inlets = calloc((size_t)graph->record->edge_count + 1, sizeof(*f.inlets)),
 		.preorder = calloc(blocks + 1, sizeof(*f.preorder)),
 		.stack = calloc(blocks + 1, sizeof(*f.stack)),
 	};
-	bool ok = f.nodes && f.inlets && f.preorder && f.stack;
 
-	*ret = false;
-	if (ok && blocks) {
-		search(&f);
-		for (uint32_t i = f.reached; i-- > 0 && !*ret;)
-			*ret = !collapse_loop(&f, f.preorder[i]);
-	}
+	*nest = (struct pgo_loop_nest){ .blocks = calloc(blocks + 1, sizeof(*nest->blocks)),
+					.order = calloc(blocks + 1, sizeof(*nest->order)) };
+
+	bool ok = f.nodes && f.inlets && f.preorder && f.stack && nest->blocks && nest->order;
+
+	if (!ok)
+		pgo_loop_nest_deinit(nest);
+	else if (blocks)
+		find_loops(&f);
 	free(f.nodes);
 	free(f.inlets);
 	free(f.preorder);
 	free(f.stack);
 	return ok;
+}
+
+void pgo_loop_nest_deinit(struct pgo_loop_nest *nest)
+{
+	free(nest->blocks);
+	free(nest->order);
+	*nest = (struct pgo_loop_nest){ 0 };
 }

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * How far a function's block counts can be believed. Each record is measured on its own, and is
+ * repaired where the map gives the true flow. Then the whole file shows which counts are suspect.
+ * The functions here return false only if memory ran out.
+ */
+#ifndef PGOMETA_RULES_COUNTS_H
+#define PGOMETA_RULES_COUNTS_H
+
+#include "codec/inventory.h"
+#include "codec/unit.h"
+#include "elf/object.h"
+#include "rules/histogram.h"
+
+/* What is known of the profile. Zeroed, nothing is. */
+struct pgo_count_limits {
+	enum pgo_profile_kind kind;
+	uint64_t max_count, total; /* the largest counter, and the sum of all */
+	bool unbounded;		   /* some of the file's counts come from elsewhere */
+};
+
+/* Widens the limits to cover a unit's profile. */
+void pgo_count_limits_add(struct pgo_count_limits *limits, const struct pgo_unit *unit);
+
+static inline bool pgo_count_limits_hold(const struct pgo_count_limits *limits)
+{
+	return limits->max_count && !limits->unbounded;
+}
+
+/* Sets the function's block counts and quality, and adds them to `histogram` unless it is NULL. */
+bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,
+			struct pgo_function *function, struct pgo_histogram *histogram);
+
+/*
+ * Marks the suspect functions and sets the summary, given the histogram of the live functions. The
+ * inventory needs its calls, extents and profiles. With `report`, it gains the notes on counts.
+ */
+bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,
+		       struct pgo_histogram *histogram, const struct pgo_count_limits *limits,
+		       bool report);
+
+/* Does both again for a finished inventory, and replaces its notes. Needs the block map. */
+bool pgo_counts_redo(struct pgo_object *obj, struct pgo_inventory *inventory,
+		     const struct pgo_count_limits *limits);
+
+#endif
