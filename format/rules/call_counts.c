@@ -134,15 +134,15 @@ struct pgo_caller pgo_call_counts_of(const struct pgo_call_counts *counts, uint3
 {
 	const struct pgo_call *calls = counts->inventory->calls.items;
 	const uint64_t *head = pgo_map_find(&counts->heads, function, 0);
+	bool readable = pgo_direct_calls_are_readable(counts->obj);
 	struct pgo_caller caller = { 0 };
 
-	if (head) {
-		for (uint32_t i = (uint32_t)*head; i != PGO_NO_INDEX; i = counts->next[i])
-			weigh(counts, calls[i].callee_function, calls[i].weight, &caller);
-	} else if (pgo_direct_calls_are_readable(counts->obj)) {
-		for (uint32_t i = 0; i < record->block_count; i++)
-			if (record->blocks[i].call_count)
-				weigh_block(counts, record, &record->blocks[i], &caller);
-	}
+	for (uint32_t i = head ? (uint32_t)*head : PGO_NO_INDEX; i != PGO_NO_INDEX;
+	     i = counts->next[i])
+		weigh(counts, calls[i].callee_function, calls[i].weight, &caller);
+	/* The call graph was made before code generation, which can lose a branch's weights. */
+	for (uint32_t i = 0; readable && i < record->block_count; i++)
+		if (record->blocks[i].call_count)
+			weigh_block(counts, record, &record->blocks[i], &caller);
 	return caller;
 }

@@ -37,7 +37,7 @@ struct pgo_call_counts {
 bool pgo_call_counts_init(struct pgo_call_counts *counts);
 void pgo_call_counts_deinit(struct pgo_call_counts *counts);
 
-/* From the call graph, or else from the code that the function's record describes. */
+/* From the call graph, and from the code that the function's record describes. */
 struct pgo_caller pgo_call_counts_of(const struct pgo_call_counts *counts, uint32_t function,
 				     const struct pgo_record *record);
 

@@ -152,6 +152,9 @@ static bool find_signs(const struct pgo_graph *graph, uint32_t hottest, struct s
 		for (uint32_t header = innermost_loop(&nest, hottest); header != PGO_NO_INDEX;
 		     header = nest.blocks[header].parent)
 			add_signs(ret, &loops[header], count_of(graph->record, header));
+		/* A computed goto ties all into one nest, where each header is taken for a loop. */
+		if (nest.irreducible)
+			ret->guessed_loops = 0;
 	}
 	free(loops);
 	pgo_loop_nest_deinit(&nest);

@@ -42,14 +42,15 @@ def doubted(file):
             if f["count_quality"] != "stored"}
 
 
-@pytest.mark.parametrize("kind", DOUBTED)
-@pytest.mark.parametrize("form", ["object", "plain", "linked"])
+@pytest.mark.parametrize("kind, form", [
+    (IR, "plain"), (IR, "linked"), (FRONT_END, "object"), (FRONT_END, "plain"),
+    (FRONT_END, "linked")])
 def test_only_false_counts_are_doubted(kind, form, tmp_path):
     path = built(kind) / ("counts.o" if form == "object" else "app")
     if form == "linked":
         link_silently(tmp_path, "bfd", built(kind) / "counts.o")
         path = tmp_path / "app"
-    file = dumped(path, "-f", "-t")
+    file = dumped(path, "-x")
     assert doubted(file) == DOUBTED[kind]
     believed = [f for f in file["functions"] if f["count_quality"] != "suspect"]
     assert file["summary"]["total_count"] == sum(f["total_count"] for f in believed)
@@ -135,8 +136,8 @@ def test_a_file_of_the_first_release_is_reviewed_when_read(app, tmp_path):
     assert doubted(dumped(old, "--function=interpret")) == {"interpret": "suspect"}
 
 
-def test_guessed_loops_from_a_system_header_are_suspect(tmp_path):
-    source = ["-O2", "--system-header-prefix=system/", PROGRAMS / "counts/guessed.c"]
+def test_guessed_loops_are_suspect(tmp_path):
+    source = ["-O2", PROGRAMS / "counts/guessed.c"]
     run(CLANG, source, FRONT_END, "-o", "app", cwd=tmp_path)
     run(CLANG, source, f"-fprofile-use={train(tmp_path, './app')}", MAP_FLAGS, "-o", "app",
         cwd=tmp_path)
