@@ -13,8 +13,10 @@ enum {
 	RARE_BRANCH_COUNT = 16,
 	/* How far a block must outrun the profile's largest counter, or every entry count. */
 	FAR_ABOVE = 16,
-	/* LLVM's guesses: to leave a loop, and that two values differ. */
+	/* LLVM's guesses: to leave a loop, to leave one over pointers, and that two values differ.
+	 */
 	GUESSED_EXIT = PGO_PROBABILITY_ONE / 32,
+	GUESSED_POINTER_EXIT = PGO_PROBABILITY_ONE / 21,
 	GUESSED_INEQUALITY = PGO_PROBABILITY_ONE / 8 * 5,
 	/* LLVM scales a loop whose exits have probability 0 by 2^31, and an endless one by 4096. */
 	CLOSED_LOOP = 1 << 29
@@ -60,7 +62,7 @@ static void observe_exit(struct loop *loop, const struct pgo_block *target, uint
 	/* LLVM gives the least probability above 0 to the way to a block that cannot return. */
 	bool dead_end = !target->edge_count && !(target->flags & PGO_BLOCK_RETURN);
 
-	if (numerator == GUESSED_EXIT)
+	if (numerator == GUESSED_EXIT || numerator == GUESSED_POINTER_EXIT)
 		loop->guessed_exit_count += count;
 	if (numerator <= dead_end) {
 		loop->has_zero_exit = true;
