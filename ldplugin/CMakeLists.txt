@@ -24,7 +24,8 @@ set_target_properties(pgometa-ld PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
 install(TARGETS pgometa-ld LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(launcher USES pgo_merge pgo_preload_headers EXCLUDE launcher/main.c)
+pgometa_layer(launcher USES pgo_merge pgo_preload_headers pgo_toolchain
+  EXCLUDE launcher/main.c)
 add_executable(pgometa-link launcher/main.c)
 target_link_libraries(pgometa-link PRIVATE pgo_launcher)
 add_dependencies(pgometa-link pgometa-driver pgometa-linker)
@@ -37,8 +38,7 @@ file(CREATE_LINK ../../bin/pgometa-link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgomet
 file(CREATE_LINK ${lib_to_bin}/pgometa-link ${CMAKE_CURRENT_BINARY_DIR}/ld.lld SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ld.lld DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(compile USES pgo_launcher pgo_profile pgo_toolchain
-  EXCLUDE compile/main.c compile/gcc_main.c)
+pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/main.c compile/gcc_main.c)
 add_executable(pgometa-cc compile/main.c)
 target_link_libraries(pgometa-cc PRIVATE pgo_compile)
 add_dependencies(pgometa-cc pgometa-link pgometa-as)

@@ -324,7 +324,7 @@ static bool compare_name(const struct pgo_meta *meta, uint32_t place, const char
 bool pgo_meta_find_name(const struct pgo_meta *meta, const char *name, uint32_t skip, uint32_t *ret,
 			struct pgo_error *err)
 {
-	uint32_t rows = meta->tables[PGO_TABLE_NAMES].rows, low = 0, function;
+	uint32_t rows = meta->tables[PGO_TABLE_NAMES].rows, low = 0, function = 0;
 	int order;
 
 	for (uint32_t high = rows; low < high;) {

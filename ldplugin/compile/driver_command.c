@@ -32,7 +32,8 @@ LIST(side_options, "-c", "--compile", "-v", "-H", "-M*", "-Wp,-M*", "-Wl,*", "-l
      "--write-dependencies", "--write-user-dependencies");
 LIST(target_options, "-target", "--target=*", "-m16", "-m32", "-m64", "-mx32", "--config*",
      "--no-default-config", "-integrated-as", "-no-integrated-as", "-fintegrated-as",
-     "-fno-integrated-as", "-fbasic-block-sections=[an]*");
+     "-fno-integrated-as", "-fbasic-block-sections=[an]*", "-fbasic-block-sections=labels",
+     "-fopenmp", "-fopenmp-targets=*", "--offload-arch=*", "-fsycl");
 LIST(linker_inputs, "-l*", "-Wl,*", "-Xlinker");
 
 LIST(languages, "c", "c++", "objective-c", "objective-c++", "c++-module", "*cpp-output");

@@ -67,6 +67,7 @@ static void drain(struct relay *relay)
 			pass_on_unfiltered(relay);
 
 		char *text = relay->pending.items;
+		/* NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): O_NONBLOCK is set */
 		ssize_t size = read(relay->input, text + relay->pending.count, READ_SIZE);
 
 		if (size <= 0)

@@ -11,11 +11,12 @@
 #include "launcher/map_inputs.h"
 #include "launcher/preloading.h"
 #include "preload/protocol.h"
+#include "toolchain/map_flags.h"
 
 #define LLVM_PLUGIN "LLVMgold"
 
 /* The shorter "all" is unknown to LLVM 19. */
-#define COUNTS_OPTION "-plugin-opt=-pgo-analysis-map=func-entry-count,bb-freq,br-prob"
+#define COUNTS_OPTION "-plugin-opt=" MAP_FLAGS_COUNTS
 
 struct chooser {
 	const struct attempt_request *request;
@@ -145,9 +146,8 @@ static void keep_lld_objects(struct chooser *c)
 static void add_lto_map_flags(struct chooser *c)
 {
 	if (!linker_command_mentions(c->command, "basic-block-address-map"))
-		add_last(c, c->command->family == FAMILY_LLD
-				    ? "--lto-basic-block-address-map"
-				    : "-plugin-opt=-basic-block-address-map");
+		add_last(c, c->command->family == FAMILY_LLD ? MAP_FLAGS_LLD
+							     : "-plugin-opt=" MAP_FLAGS_BACKEND);
 	if (!linker_command_mentions(c->command, "-pgo-analysis-map="))
 		add_last(c, COUNTS_OPTION);
 	c->additions->changes_lto |= c->additions->changes.last.count != 0;

@@ -130,15 +130,16 @@ static int stand_in(const struct launch *launch, const char *program, enum linke
 	int status = W_EXITCODE(EXIT_FAILURE, 0);
 	struct linker_command command;
 	struct pgo_error err;
-	bool readable = linker_command_read(program, family, launch->words, &command, &err);
 
-	before_link_wait(&command.arguments);
-	if (!readable)
+	if (!linker_command_read(program, family, launch->words, &command, &err)) {
 		launch_fail(&err, status);
-	else if (!set_options(options, &command.own_options, &err))
+	} else if (!set_options(options, &command.own_options, &err)) {
 		status = launch_fail_usage(&err);
-	else if (!linker_run_checked(&command, options, from_compiler_wrapper, &status, &err))
-		launch_fail(&err, status);
+	} else {
+		before_link_wait(&command.arguments);
+		if (!linker_run_checked(&command, options, from_compiler_wrapper, &status, &err))
+			launch_fail(&err, status);
+	}
 	linker_command_deinit(&command);
 	return status;
 }

@@ -28,7 +28,7 @@ def padded(directory, profile):
 
 def compare(label, directory, command, runs):
     run(WRAPPER, command, cwd=directory)
-    plain, ours = measure_in_turn({label: command, f"{label}, through pgometa-cc": [WRAPPER, command]},
+    plain, ours = measure_in_turn({label: command, "through pgometa-cc": [WRAPPER, command]},
                                   runs=runs, cwd=directory)
     target("milliseconds added", 1000 * (ours.seconds - plain.seconds),
            at_most=round(max(10, 30 * plain.seconds)))

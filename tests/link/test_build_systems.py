@@ -132,8 +132,8 @@ def test_the_tests_of_configure_scripts_pass_whatever_the_policy(tmp_path, env):
     env = {**env, **PROBE_CACHE, "CC": f"pgometa-cc {CLANG}",
            "CFLAGS": f"-O2 -fprofile-use={tmp_path}/app.profdata",
            "PGOMETA_OPTIONS": f"fail-on=warning policy={tmp_path}/policy"}
-    assert "error" in run("sh", "-c", "$CC $CFLAGS -DEDIT_WORK main.c work.c", cwd=tmp_path, env=env,
-                          status=1).stderr
+    assert "error" in run("sh", "-c", "$CC $CFLAGS -DEDIT_WORK main.c work.c", cwd=tmp_path,
+                          env=env, status=1).stderr
     for command in ["autoconf && ./configure", "cmake -GNinja -Bcmake", "meson setup meson"]:
         run("sh", "-c", command, cwd=tmp_path, env=env)
 

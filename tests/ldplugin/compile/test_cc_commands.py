@@ -130,7 +130,8 @@ def test_the_map_is_asked_for_where_it_works(tmp_path, flags, expected):
 
 
 def test_an_old_clang_is_given_no_flag_that_it_lacks(tmp_path):
-    assert not wrapped(edited_in(tmp_path, "ir", "clang-14"), "clang-14", USE, "-c", "work.c").stderr
+    edited_in(tmp_path, "ir", "clang-14")
+    assert not wrapped(tmp_path, "clang-14", USE, "-c", "work.c").stderr
     unit = unit_of(tmp_path / "work.o")
     assert (unit.map, unit.kind, unit.flags) == ("unsupported", "ir", 0)
 

@@ -47,7 +47,7 @@ def test_no_record_reaches_a_file_that_others_link(tmp_path, linker, lto):
     run("llvm-ar-22", "rcs", "libwork.a", "work.o", cwd=tmp_path)
     assert unit_of(tmp_path / "libwork.a").source == "work.c"
     for kind in [[], ["-shared"]]:
-        run(CLANG, lto, kind, f"-fuse-ld={linker}", "main.o", "libwork.a", "-o", "app", cwd=tmp_path)
+        run(CLANG, lto, kind, f"-fuse-ld={linker}", "main.o", "libwork.a", "-oapp", cwd=tmp_path)
         assert not units_of(tmp_path / "app")
 
 

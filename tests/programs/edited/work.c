@@ -6,10 +6,10 @@ volatile int sink;
 	if (n & (1 << (bit))) \
 	sink = sink * 3 + (bit)
 #define MIX_2(bit) \
-	MIX(bit); \
+	MIX(bit);  \
 	MIX((bit) + 1)
-#define MIX_6(bit) \
-	MIX_2(bit); \
+#define MIX_6(bit)        \
+	MIX_2(bit);       \
 	MIX_2((bit) + 2); \
 	MIX_2((bit) + 4)
 
