@@ -144,6 +144,7 @@ static file_groups group_files(const struct build_evidence *evidence,
 	file_groups groups = { 0 };
 	struct pgo_map numbers = { 0 };
 
+	vec_reserve(&groups, 1);
 	for (size_t i = 0; i < evidence->files.count; i++) {
 		const struct compiled_file *file = &evidence->files.items[i];
 		const char *key = key_of(file, kind);

@@ -13,7 +13,7 @@ struct collector {
 	struct check_inputs *inputs;
 	struct pgo_policy *policy; /* for what it excludes */
 	string_list debug_directories;
-	uint64_t max_member_size;
+	struct pgo_count max_member_size;
 	void (*progress)(const char *shown, size_t files_so_far); /* or NULL */
 
 	struct walker walker;

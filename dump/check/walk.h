@@ -5,6 +5,7 @@
 
 #include <pgometa/error.h>
 
+/* For a member that is held in memory: code, a zip file or an RPM package. */
 #define DEFAULT_MAX_MEMBER_SIZE ((uint64_t)2 << 30)
 /* A file may unpack to this many times its size, or to the limit for a member if that is more. */
 #define MAX_EXPANSION 1000
@@ -33,7 +34,7 @@ struct walker {
 	/* The walk then goes on with the next file on disk. */
 	void (*trouble)(void *user, const char *shown, const struct pgo_error *err);
 	void *user;
-	uint64_t max_member_size;
+	struct pgo_count max_member_size; /* if the user gave one */
 
 	uint32_t packages; /* how many have been numbered */
 };

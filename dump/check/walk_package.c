@@ -4,168 +4,52 @@
  * read to its end, because a reader of tar or cpio alone would stop short of damage in the tail.
  */
 #include <fnmatch.h>
-#include <inttypes.h>
 
-#include "base/fail.h"
-#include "check/walk.h"
+#include "check/walk_stream.h"
 #include "elf/archive.h"
 #include "elf/object.h"
-#include "io/identify.h"
-#include "io/unpack.h"
+#include "io/process.h"
+#include "io/process_filter.h"
 #include "support/memory.h"
 
-enum {
-	HEAD_SIZE = 512, /* a tar header */
-	/* A header can claim any size, so past this the memory comes only with the data. */
-	MAX_RESERVED = 128 << 20
-};
-
-/* The walk of one file on disk. */
-struct job {
-	struct walker *walker;
-	uint64_t unpacked, max_unpacked;
-	unsigned layers;
-	char *culprit; /* the innermost name that the error is about */
-	struct pgo_error err;
-};
-
-/* A file's contents, of which the start has been looked at. */
-struct stream {
-	struct job *job;
-	struct unpack *rest; /* NULL if there is no more than `next` */
-	bool expands;	     /* `rest` decompresses */
-	struct pgo_count size;
-	struct pgo_bytes head, next; /* not yet passed on */
-	uint8_t head_bytes[HEAD_SIZE];
-};
-
-static bool check_room(const struct job *job, uint64_t size, struct pgo_error *err)
-{
-	if (size > job->max_unpacked - job->unpacked)
-		return pgo_fail(err, PGO_E_LIMIT,
-				"unpacks to more than its limit of %" PRIu64
-				" bytes; see --max-member-size",
-				job->max_unpacked);
-	return true;
-}
-
-static bool charge(struct job *job, uint64_t size, struct pgo_error *err)
-{
-	if (!check_room(job, size, err))
-		return false;
-	job->unpacked += size;
-	return true;
-}
-
-static bool check_member_size(struct job *job, uint64_t size)
-{
-	if (size > job->walker->max_member_size)
-		return pgo_fail(&job->err, PGO_E_LIMIT,
-				"is larger than the limit of %" PRIu64
-				" bytes for a member; see --max-member-size",
-				job->walker->max_member_size);
-	return true;
-}
-
-static enum pgo_step read_stream(void *user, struct pgo_bytes *ret, struct pgo_error *err)
-{
-	struct stream *stream = user;
-	struct pgo_bytes *held = stream->head.size ? &stream->head : &stream->next;
-
-	if (held->size) {
-		*ret = *held;
-		held->size = 0;
-		return PGO_STEP_ITEM;
-	}
-
-	enum pgo_step step = stream->rest ? unpack_read(stream->rest, ret, err) : PGO_STEP_END;
-
-	if (step == PGO_STEP_ITEM && stream->expands && !charge(stream->job, ret->size, err))
-		return PGO_STEP_ERROR;
-	return step;
-}
-
-static bool read_head(struct stream *stream)
-{
-	enum pgo_step step = PGO_STEP_ITEM;
-	struct pgo_bytes piece;
-	size_t size = 0;
-
-	while (size < HEAD_SIZE &&
-	       (step = read_stream(stream, &piece, &stream->job->err)) == PGO_STEP_ITEM) {
-		size_t part = PGO_MIN(piece.size, HEAD_SIZE - size);
-
-		memcpy(stream->head_bytes + size, piece.data, part);
-		size += part;
-		stream->next = (struct pgo_bytes){ piece.data + part, piece.size - part };
-	}
-	stream->head = (struct pgo_bytes){ stream->head_bytes, size };
-	return step != PGO_STEP_ERROR;
-}
-
-static bool drain(struct stream *stream)
-{
-	struct pgo_bytes piece;
-	enum pgo_step step;
-
-	while ((step = read_stream(stream, &piece, &stream->job->err)) == PGO_STEP_ITEM)
-		continue;
-	return step == PGO_STEP_END;
-}
-
-static bool visit_code(struct stream *stream, const struct walk_place *place)
-{
-	struct job *job = stream->job;
-	PGO_VEC(uint8_t) contents = { 0 };
-	struct pgo_bytes piece;
-	enum pgo_step step;
-
-	vec_reserve(&contents, stream->size.known ? PGO_MIN(stream->size.value, MAX_RESERVED) : 0);
-	memory_advise_huge_pages(contents.items, contents.capacity);
-	while ((step = read_stream(stream, &piece, &job->err)) == PGO_STEP_ITEM &&
-	       check_member_size(job, contents.count + piece.size)) {
-		vec_reserve(&contents, piece.size);
-		memcpy(contents.items + contents.count, piece.data, piece.size);
-		contents.count += piece.size;
-	}
-	if (step == PGO_STEP_END)
-		job->walker->visit(job->walker->user, place,
-				   (struct pgo_bytes){ contents.items, contents.count });
-	pgo_vec_deinit(&contents);
-	return step == PGO_STEP_END;
-}
-
-/* So that such a file does not pass for being too damaged to recognise. */
-static bool is_named_as_package(const struct walk_place *place, struct pgo_bytes head)
-{
-	static const char *const endings[] = { ".deb",	  ".ddeb",    ".udeb",	  ".rpm",
-					       ".tar",	  ".tgz",     ".txz",	  ".tar.gz",
-					       ".tar.xz", ".tar.bz2", ".tar.zst", ".tar.lz4" };
-
-	/* Text such as README.rpm and Dockerfile.deb is about packages. */
-	static const char notes[] =
-		"@(*file|readme*|install*|build*|change*|howto*|news|notes|todo).@(deb|rpm)";
-	const char *name = basename(place->path);
-	bool is_text = head.size && !pgo_archive_has_magic(head) &&
-		       !memchr(head.data, '\0', PGO_MIN(head.size, HEAD_SIZE));
-
-	if (pgo_is_elf(head) || (is_text && fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0))
-		return false;
-	for (size_t i = 0; i < PGO_LENGTH(endings); i++)
-		if (pgo_ends_with(name, endings[i]))
-			return true;
-	return false;
-}
+#define TAR_BLOCK 512
 
 /* What is expected of a stream, by its name or by what holds it. */
 enum expectation {
 	EXPECT_NOTHING,
 	EXPECT_PACKAGE,
-	EXPECT_PAYLOAD /* of an rpm package */
+	EXPECT_ZIP
 };
 
-static bool walk_stream(struct stream *stream, const struct walk_place *place,
-			enum expectation expected, bool *known);
+/* So that such a file does not pass for being too damaged to recognise. */
+static enum expectation expectation_by_name(const struct walk_place *place, struct pgo_bytes head)
+{
+	static const char *const packages[] = { ".deb",	    ".ddeb",	".udeb",    ".rpm",
+						".7z",	    ".tar",	".tgz",	    ".txz",
+						".tzst",    ".tbz2",	".tar.gz",  ".tar.xz",
+						".tar.bz2", ".tar.zst", ".tar.lz4", ".tar.lz" };
+	static const char *const zips[] = { ".zip", ".whl", ".conda", ".egg",  ".pyz",
+					    ".jar", ".aar", ".apk",   ".jmod", ".nupkg" };
+	/* Text such as README.rpm and Dockerfile.deb is about packages. */
+	static const char notes[] =
+		"@(*file|readme*|install*|build*|change*|howto*|news|notes|todo).@(deb|rpm|conda)";
+	const char *name = basename(place->path);
+	bool is_text = head.size && !pgo_archive_has_magic(head) &&
+		       !memchr(head.data, '\0', PGO_MIN(head.size, TAR_BLOCK));
+
+	if (pgo_is_elf(head) || (is_text && fnmatch(notes, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0))
+		return EXPECT_NOTHING;
+	for (size_t i = 0; i < PGO_LENGTH(packages); i++)
+		if (pgo_ends_with(name, packages[i]))
+			return EXPECT_PACKAGE;
+	for (size_t i = 0; i < PGO_LENGTH(zips); i++)
+		if (pgo_ends_with(name, zips[i]))
+			return EXPECT_ZIP;
+	return EXPECT_NOTHING;
+}
+
+static bool walk_contents(struct walk_stream *stream, const struct walk_place *place,
+			  enum expectation expected, bool *known);
 
 static struct walk_place place_member(const struct walk_place *package, const char *name)
 {
@@ -184,15 +68,6 @@ static struct walk_place place_member(const struct walk_place *package, const ch
 				    package->disk_path, package->package };
 }
 
-/* Sparse holes are the only bytes that do not come through a decompressor or from the disk. */
-static bool check_entry(struct job *job, const struct unpack_entry *entry, bool compressed)
-{
-	uint64_t size = entry->size.value;
-
-	return check_member_size(job, size) && (!compressed || check_room(job, size, &job->err)) &&
-	       (!entry->is_sparse || charge(job, size, &job->err));
-}
-
 static bool is_code(struct pgo_bytes head)
 {
 	return pgo_is_elf(head) || (pgo_archive_has_magic(head) && !identify_debian_package(head));
@@ -202,11 +77,11 @@ static bool is_code(struct pgo_bytes head)
  * Of a file's names, only one has the contents. If that one is passed over, the others cannot be
  * checked, which matters only for code.
  */
-static bool pass_over(struct stream *stream, const struct walk_place *first, bool is_first)
+static bool pass_over(struct walk_stream *stream, const struct walk_place *first, bool is_first)
 {
 	struct walker *walker = stream->job->walker;
 
-	if (!read_head(stream))
+	if (!walk_stream_peek(stream))
 		return false;
 	if (!is_code(stream->head))
 		return true;
@@ -216,143 +91,283 @@ static bool pass_over(struct stream *stream, const struct walk_place *first, boo
 	return true;
 }
 
-static bool walk_member(const struct stream *outer, struct unpack *unpack,
-			const struct unpack_entry *entry, const struct walk_place *package)
+/* An archive that is being read. */
+struct archive_walk {
+	struct walk_job *job;
+	struct unpack *unpack;
+	enum unpack_format format;
+	bool compressed; /* as a whole, or member by member */
+	struct walk_place place;
+};
+
+/* Holes, and what an archive decompresses by itself, come through no layer that counts them. */
+static bool admit_member(const struct archive_walk *archive, const struct unpack_entry *entry)
 {
-	struct job *job = outer->job;
-	struct walker *walker = job->walker;
-	struct walk_place place = place_member(package, entry->name);
-	struct stream stream = { job, unpack, .size = entry->size };
-	struct walk_place first = entry->same_as ? place_member(package, entry->same_as) : place;
-	bool accepted = walker->accepts(walker->user, &place), ok = true, known;
+	bool uncounted =
+		entry->is_sparse || archive->format == UNPACK_ZIP || archive->format == UNPACK_7Z;
+
+	return walk_job_admit(archive->job, entry->size.value, archive->compressed) &&
+	       (!uncounted || walk_job_charge(archive->job, entry->size.value));
+}
+
+static bool read_member(const struct archive_walk *archive, const struct unpack_entry *entry,
+			const struct walk_place *place, const struct walk_place *first)
+{
+	struct walker *walker = archive->job->walker;
+	struct walk_stream stream = { archive->job, .source = unpack_as_source(archive->unpack),
+				      .size = entry->size };
+	bool accepted = walker->accepts(walker->user, place), known;
 
 	if (accepted && entry->same_as)
-		walker->hard_link(walker->user, &place, &first);
-	if (entry->is_file && entry->size.value)
-		ok = accepted ? check_entry(job, entry, outer->expands) && read_head(&stream) &&
-					walk_stream(&stream, &place, EXPECT_NOTHING, &known)
-			      : pass_over(&stream, &first, !entry->same_as);
+		walker->hard_link(walker->user, place, first);
+	if (!entry->is_file || !entry->size.value)
+		return true;
+	/* A zip file has no hard links, and skips a member for free. A 7z file decompresses it. */
+	if (!accepted && archive->format == UNPACK_ZIP)
+		return true;
+	if (!accepted && archive->format == UNPACK_7Z)
+		return walk_job_charge(archive->job, entry->size.value);
+	if (!accepted)
+		return pass_over(&stream, first, !entry->same_as);
+	return admit_member(archive, entry) && walk_stream_peek(&stream) &&
+	       walk_contents(&stream, place, EXPECT_NOTHING, &known) && walk_stream_drain(&stream);
+}
+
+static bool walk_member(const struct archive_walk *archive, const struct unpack_entry *entry)
+{
+	struct walk_place place = place_member(&archive->place, entry->name);
+	struct walk_place first =
+		entry->same_as ? place_member(&archive->place, entry->same_as) : place;
+	bool ok = read_member(archive, entry, &place, &first);
+
 	if (entry->same_as)
 		free((char *)first.shown);
-	if (!ok && !job->culprit)
-		job->culprit = memory_printf("%s", place.shown);
+	if (!ok && !archive->job->culprit)
+		archive->job->culprit = memory_printf("%s", place.shown);
 	free((char *)place.shown);
 	return ok;
 }
 
-static bool walk_members(struct stream *stream, struct unpack *unpack,
-			 const struct walk_place *place)
+static bool walk_members(struct archive_walk *archive)
 {
-	struct walk_place package = *place;
 	struct unpack_entry entry;
 	enum pgo_step step;
 
-	package.package = ++stream->job->walker->packages;
-	while ((step = unpack_next(unpack, &entry, &stream->job->err)) == PGO_STEP_ITEM)
-		if (!walk_member(stream, unpack, &entry, &package))
+	archive->place.package = ++archive->job->walker->packages;
+	while ((step = unpack_next(archive->unpack, &entry, &archive->job->err)) == PGO_STEP_ITEM)
+		if (!walk_member(archive, &entry))
 			return false;
 	return step == PGO_STEP_END;
 }
 
-static bool walk_debian(struct job *job, struct unpack *unpack, const struct walk_place *place)
+static bool walk_debian(const struct archive_walk *archive)
 {
+	struct walk_job *job = archive->job;
 	struct unpack_entry entry;
 	enum pgo_step step;
 	bool has_data = false, known;
 
-	while ((step = unpack_next(unpack, &entry, &job->err)) == PGO_STEP_ITEM) {
-		struct stream stream = { job, unpack };
-
+	while ((step = unpack_next(archive->unpack, &entry, &job->err)) == PGO_STEP_ITEM) {
 		if (!pgo_starts_with(entry.name, "data.tar"))
 			continue;
+
+		struct walk_stream stream = { job, .source = unpack_as_source(archive->unpack) };
+
 		has_data = true;
-		if (!read_head(&stream) || !walk_stream(&stream, place, EXPECT_PACKAGE, &known))
+		if (!walk_stream_peek(&stream) ||
+		    !walk_contents(&stream, &archive->place, EXPECT_PACKAGE, &known))
 			return false;
 	}
-	if (step != PGO_STEP_END)
-		return false;
-	if (!has_data)
+	if (step == PGO_STEP_END && !has_data)
 		return pgo_fail(&job->err, PGO_E_TRUNCATED,
 				"truncated: the package has no data.tar");
-	return true;
+	return step == PGO_STEP_END;
 }
 
-static struct unpack *open_layer(struct stream *stream, enum unpack_format format)
+static bool check_depth(struct walk_job *job)
 {
-	struct job *job = stream->job;
-
 	if (job->layers < MAX_LAYERS)
-		return unpack_open_entries((struct unpack_source){ read_stream, stream }, format,
-					   &job->err);
-	pgo_error_set(&job->err, PGO_E_LIMIT,
-		      "is nested past the limit of %d layers of archives and compression",
-		      MAX_LAYERS);
-	return NULL;
+		return true;
+	return pgo_fail(&job->err, PGO_E_LIMIT,
+			"is nested past the limit of %d layers of archives and compression",
+			MAX_LAYERS);
 }
 
-static bool walk_archive(struct stream *stream, const struct walk_place *place,
+/* Takes over archive->unpack, which may be NULL after a failure to open it. */
+static bool walk_layer(struct archive_walk *archive)
+{
+	if (!archive->unpack)
+		return false;
+	archive->job->layers++;
+
+	bool ok = archive->format == UNPACK_AR ? walk_debian(archive) : walk_members(archive);
+
+	archive->job->layers--;
+	unpack_destroy(archive->unpack);
+	return ok;
+}
+
+static bool walk_archive(struct walk_stream *stream, const struct walk_place *place,
 			 enum unpack_format format)
 {
-	struct job *job = stream->job;
-	struct unpack *unpack = open_layer(stream, format);
+	struct archive_walk archive = { stream->job, NULL, format, stream->expands, *place };
 
-	job->layers++;
-
-	bool ok = unpack && (format == UNPACK_AR ? walk_debian(job, unpack, place)
-						 : walk_members(stream, unpack, place));
-
-	job->layers--;
-	unpack_destroy(unpack);
-	return ok && drain(stream);
+	if (!check_depth(stream->job))
+		return false;
+	archive.unpack = unpack_open_entries(walk_stream_source(stream), format, &stream->job->err);
+	return walk_layer(&archive) && walk_stream_drain(stream);
 }
 
-static bool walk_compressed(struct stream *stream, const struct walk_place *place,
+/* Its directory is at its end, and decides what it holds. */
+static bool walk_seekable(struct walk_job *job, struct pgo_bytes contents,
+			  const struct walk_place *place, enum unpack_format format)
+{
+	struct archive_walk archive = { job, NULL, format, true, *place };
+
+	if (!check_depth(job))
+		return false;
+	archive.unpack = unpack_open_seekable(contents, format, &job->err);
+	if (!archive.unpack)
+		return pgo_fail_within(&job->err, "truncated, or not a %s file",
+				       format == UNPACK_ZIP ? "zip" : "7z");
+	return walk_layer(&archive);
+}
+
+/* Sets *ret, which is to be destroyed after a failure too, and starts `inner` on its data. */
+static bool decompress(struct walk_stream *stream, struct unpack **ret, struct walk_stream *inner)
+{
+	struct walk_job *job = stream->job;
+	struct unpack_entry entry;
+
+	*ret = NULL;
+	if (!check_depth(job))
+		return false;
+	*ret = unpack_open_entries(walk_stream_source(stream), UNPACK_COMPRESSED, &job->err);
+	*inner = (struct walk_stream){ job, .source = unpack_as_source(*ret), .expands = true };
+	if (*ret && unpack_next(*ret, &entry, &job->err) == PGO_STEP_ITEM &&
+	    walk_stream_peek(inner))
+		return true;
+	if (job->err.fault != PGO_E_LIMIT)
+		pgo_error_prefix(&job->err, "truncated or damaged");
+	return false;
+}
+
+static bool walk_compressed(struct walk_stream *stream, const struct walk_place *place,
 			    enum expectation expected, bool *known)
 {
-	struct job *job = stream->job;
-	struct stream inner = { job, open_layer(stream, UNPACK_COMPRESSED), .expands = true };
-	struct unpack_entry entry;
-	bool ok = inner.rest && unpack_next(inner.rest, &entry, &job->err) == PGO_STEP_ITEM &&
-		  read_head(&inner);
+	struct walk_job *job = stream->job;
+	struct walk_stream inner;
+	struct unpack *unpack;
+	bool ok = decompress(stream, &unpack, &inner);
 
 	job->layers++;
 	if (ok) {
-		ok = walk_stream(&inner, place, expected, known);
-	} else if (job->err.fault != PGO_E_LIMIT) {
+		ok = walk_contents(&inner, place, expected, known);
+	} else if (job->err.fault != PGO_E_LIMIT && !stream->broken) {
 		/* An empty or damaged manual page is not our concern. */
 		*known = false;
 		ok = !expected && place->package;
-		pgo_error_prefix(&job->err, "truncated or damaged");
 	}
 	job->layers--;
-	unpack_destroy(inner.rest);
+	unpack_destroy(unpack);
+	return ok;
+}
+
+static enum pgo_step read_filter(void *user, struct pgo_bytes *ret, struct pgo_error *err)
+{
+	return process_filter_read(user, ret, err);
+}
+
+/* The payload of rpm 6, and of any package with a file over 4 GiB, has its names in the header. */
+static bool walk_rpm_as_tar(struct walk_job *job, struct pgo_bytes package,
+			    const struct walk_place *place)
+{
+	static const char *const command[] = { "rpm2archive", "--nocompression", "-", NULL };
+	char *program = process_find(command[0]);
+
+	if (!program)
+		return pgo_fail(&job->err, PGO_E_VERSION,
+				"its payload can be read only through rpm2archive; install the "
+				"package rpm, version 4.17 or later");
+	free(program);
+
+	struct process_filter *filter = process_filter_create(command, package, &job->err);
+	struct walk_stream tar = { job, .source = { read_filter, filter }, .expands = true };
+	bool ok = filter && walk_stream_peek(&tar) && walk_archive(&tar, place, UNPACK_TAR);
+
+	process_filter_destroy(filter);
+	return ok;
+}
+
+static bool walk_rpm(struct walk_job *job, struct pgo_bytes package, const struct walk_place *place)
+{
+	struct walk_stream outer = { job, package }, payload;
+	struct unpack *unpack = NULL;
+	bool ok = walk_stream_peek(&outer) && decompress(&outer, &unpack, &payload);
+
+	job->layers++;
+	if (ok && identify_container(payload.head) == CONTAINER_CPIO)
+		ok = walk_archive(&payload, place, UNPACK_CPIO);
+	else if (ok)
+		ok = walk_rpm_as_tar(job, package, place);
+	job->layers--;
+	unpack_destroy(unpack);
+	return ok;
+}
+
+/* Code, and the packages that cannot be read in one pass, are held in memory. */
+static bool walk_whole(struct walk_stream *stream, const struct walk_place *place,
+		       enum container container)
+{
+	struct walk_job *job = stream->job;
+	walk_buffer buffer = { 0 };
+	struct pgo_bytes contents;
+	bool ok = walk_stream_load(stream, &buffer, &contents);
+
+	if (ok && container == CONTAINER_RPM)
+		ok = walk_rpm(job, contents, place);
+	else if (ok && container != CONTAINER_NONE)
+		ok = walk_seekable(job, contents, place,
+				   container == CONTAINER_ZIP ? UNPACK_ZIP : UNPACK_7Z);
+	else if (ok)
+		job->walker->visit(job->walker->user, place, contents);
+	pgo_vec_deinit(&buffer);
 	return ok;
 }
 
 /* Sets *known to whether the stream is of a kind that can hold code. */
-static bool walk_stream(struct stream *stream, const struct walk_place *place,
-			enum expectation expected, bool *known)
+static bool walk_contents(struct walk_stream *stream, const struct walk_place *place,
+			  enum expectation expected, bool *known)
 {
 	enum container container = identify_container(stream->head);
 
-	if (!expected && is_named_as_package(place, stream->head))
-		expected = EXPECT_PACKAGE;
+	if (!expected)
+		expected = expectation_by_name(place, stream->head);
 	*known = true;
-	if (container == CONTAINER_RPM)
-		return walk_compressed(stream, place, EXPECT_PAYLOAD, known);
-	if (container == CONTAINER_COMPRESSED)
+	switch (container) {
+	case CONTAINER_COMPRESSED:
 		return walk_compressed(stream, place, expected, known);
-	if (container == CONTAINER_DEBIAN)
+	case CONTAINER_DEBIAN:
 		return walk_archive(stream, place, UNPACK_AR);
-	if (container == CONTAINER_CPIO || expected == EXPECT_PAYLOAD)
+	case CONTAINER_TAR:
+		return walk_archive(stream, place, UNPACK_TAR);
+	case CONTAINER_CPIO:
 		return walk_archive(stream, place, UNPACK_CPIO);
-	if (!expected && is_code(stream->head))
-		return visit_code(stream, place);
-	*known = container == CONTAINER_TAR || expected;
-	if (!*known)
-		return true;
-	/* An empty tar file, or one from before POSIX, has no magic number. */
-	if (container != CONTAINER_TAR && stream->head.size < HEAD_SIZE)
+	case CONTAINER_RPM:
+	case CONTAINER_ZIP:
+	case CONTAINER_7Z:
+		return walk_whole(stream, place, container);
+	case CONTAINER_NONE:
+		break;
+	}
+	if (!expected) {
+		*known = is_code(stream->head);
+		return !*known || walk_whole(stream, place, CONTAINER_NONE);
+	}
+	/* A zip file may begin with a script that runs it, and an empty tar file is all zeros. */
+	if (expected == EXPECT_ZIP)
+		return walk_whole(stream, place, CONTAINER_ZIP);
+	if (stream->head.size < TAR_BLOCK)
 		return pgo_fail(&stream->job->err, PGO_E_TRUNCATED,
 				"truncated, or not the package that its name says");
 	return walk_archive(stream, place, UNPACK_TAR);
@@ -360,15 +375,11 @@ static bool walk_stream(struct stream *stream, const struct walk_place *place,
 
 bool walk_file(struct walker *walker, const struct walk_place *place, struct pgo_bytes contents)
 {
-	struct job job = { walker,
-			   .max_unpacked = PGO_MAX(walker->max_member_size,
-						   (uint64_t)contents.size * MAX_EXPANSION) };
-	struct stream stream = { &job, .next = contents };
+	struct walk_job job = walk_job_for(walker, contents.size);
+	struct walk_stream stream = { &job, contents };
 	bool known = true;
 
-	if (is_code(contents) && !is_named_as_package(place, contents)) {
-		walker->visit(walker->user, place, contents);
-	} else if (!read_head(&stream) || !walk_stream(&stream, place, EXPECT_NOTHING, &known)) {
+	if (!walk_stream_peek(&stream) || !walk_contents(&stream, place, EXPECT_NOTHING, &known)) {
 		walker->trouble(walker->user, job.culprit ? job.culprit : place->shown, &job.err);
 		known = true;
 	}

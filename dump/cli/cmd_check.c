@@ -44,7 +44,7 @@ static const struct cli_option options[] = {
 	  "look for separate debug files in the package FILE" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ "max-member-size", 0, OPTION_NUMBER, AT(max_member_size), "BYTES",
-	  "refuse a package with a larger member (default: 2 GiB)" },
+	  "refuse a package with a larger member (default: 2 GiB of code)" },
 	{ "verbose", 'v', OPTION_FLAG, AT(verbose), NULL,
 	  "also show notes, build evidence and the verdict of a pass" },
 	{ "quiet", 'q', OPTION_FLAG, AT(quiet), NULL, "show only warnings and errors" },
@@ -134,11 +134,7 @@ static void collect(const struct cli *cli, const struct settings *settings,
 		    struct pgo_policy *policy, struct check_inputs *inputs)
 {
 	struct collector collector = {
-		inputs,
-		policy,
-		settings->debug_directories,
-		settings->max_member_size.known ? settings->max_member_size.value
-						: DEFAULT_MAX_MEMBER_SIZE,
+		inputs,	       policy, settings->debug_directories, settings->max_member_size,
 		show_progress,
 	};
 

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "io/identify.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <ctype.h>
 #include <elf.h>
 
 #include "base/bytes.h"
 #include "base/fail.h"
+#include "support/memory.h"
 
 struct file_type {
 	size_t offset;
@@ -15,6 +18,7 @@ struct file_type {
 	const char *advice; /* or NULL */
 	enum file_kind kind;
 	enum container container;
+	int (*enable)(struct archive *); /* for a container, which has no magic number here */
 };
 
 #define AT(offset, magic, ...) { offset, magic, sizeof(magic) - 1, __VA_ARGS__ }
@@ -30,14 +34,31 @@ struct file_type {
 	"decompress it, or use 'pgodump check' if it is a tar file", FILE_OTHER, \
 		CONTAINER_COMPRESSED
 
+#define BY_LIBARCHIVE(what, ...) { 0, NULL, 0, __VA_ARGS__, archive_read_support_##what }
+
+/* The first that libarchive recognises counts, so those with the weakest signs come last. */
+static const struct file_type containers[] = {
+	BY_LIBARCHIVE(format_ar, "a Debian package", PACKAGE, CONTAINER_DEBIAN),
+	BY_LIBARCHIVE(format_tar, "a tar file", PACKAGE, CONTAINER_TAR),
+	BY_LIBARCHIVE(format_cpio, "a cpio archive", PACKAGE, CONTAINER_CPIO),
+	BY_LIBARCHIVE(format_zip_streamable, "a zip file", PACKAGE, CONTAINER_ZIP),
+	BY_LIBARCHIVE(format_7zip, "a 7z file", PACKAGE, CONTAINER_7Z),
+	BY_LIBARCHIVE(filter_rpm, "an RPM package", PACKAGE, CONTAINER_RPM),
+	BY_LIBARCHIVE(filter_gzip, "compressed with gzip", COMPRESSED),
+	BY_LIBARCHIVE(filter_xz, "compressed with xz", COMPRESSED),
+	BY_LIBARCHIVE(filter_zstd, "compressed with zstd", COMPRESSED),
+	BY_LIBARCHIVE(filter_bzip2, "compressed with bzip2", COMPRESSED),
+	BY_LIBARCHIVE(filter_lz4, "compressed with lz4", COMPRESSED),
+	BY_LIBARCHIVE(filter_lzip, "compressed with lzip", COMPRESSED),
+	BY_LIBARCHIVE(filter_compress, "compressed with compress", COMPRESSED),
+	BY_LIBARCHIVE(filter_lzma, "compressed with lzma", COMPRESSED),
+};
+
 /* The first that fits counts. */
 static const struct file_type types[] = {
 	AT(0, ELFMAG, "an ELF file", NULL, FILE_ELF),
-	AT(0, "!<arch>\ndebian-binary", "a Debian package", PACKAGE, CONTAINER_DEBIAN),
 	AT(0, "!<arch>\n", "an archive", "name its members, or the linked program"),
 	AT(0, "!<thin>\n", "an archive", "name its members, or the linked program"),
-	AT(0, "\xed\xab\xee\xdb", "an RPM package", PACKAGE, CONTAINER_RPM),
-	AT(257, "ustar", "a tar file", PACKAGE, CONTAINER_TAR),
 	AT(0, "BC\xc0\xde", "LLVM bitcode", NOT_LINKED),
 	AT(0, "\xde\xc0\x17\x0b", "LLVM bitcode", NOT_LINKED),
 	AT(0, "; ModuleID", "LLVM IR", NOT_LINKED),
@@ -61,13 +82,6 @@ static const struct file_type types[] = {
 	AT(0, "PERFILE2", "perf's binary data",
 	   "make a trace with 'perf script -F pid,ip,brstack --show-mmap-events "
 	   "--show-task-events', or a sample profile with llvm-profgen"),
-	AT(0, "\x1f\x8b", "compressed with gzip", COMPRESSED),
-	AT(0, "\3757zXZ", "compressed with xz", COMPRESSED),
-	AT(0, "\x28\xb5\x2f\xfd", "compressed with zstd", COMPRESSED),
-	AT(0, "BZh", "compressed with bzip2", COMPRESSED),
-	AT(0, "\x04\x22\x4d\x18", "compressed with lz4", COMPRESSED),
-	AT(0, "\x5d\0\0", "compressed with lzma", COMPRESSED),
-	AT(0, "PK\3\4", "a zip file", "unpack it first"),
 	AT(1, "\xfa\xed\xfe", "a Mach-O file"),
 	AT(0, "\xca\xfe\xba\xbe", "a universal Mach-O file or a Java class"),
 	AT(0, "MZ", "a Windows program"),
@@ -76,7 +90,6 @@ static const struct file_type types[] = {
 	AT(0, "#!", "a script", "name the program that it runs"),
 };
 
-static const struct file_type cpio = AT(0, "07070", "a cpio archive", PACKAGE, CONTAINER_CPIO);
 static const struct file_type plain_text = { .name = "a text file" };
 
 static const char *const kind_names[] = {
@@ -100,28 +113,73 @@ static bool has_magic(struct pgo_bytes file, const struct file_type *type)
 }
 
 /* Its magic numbers also read as dates, so the rest of the header must be digits too. */
-static bool is_cpio(struct pgo_bytes file)
+static bool has_cpio_digits(struct pgo_bytes head)
 {
 	size_t digits = 0;
 
-	while (digits < PGO_MIN(file.size, SHORTEST_CPIO_HEADER) && isxdigit(file.data[digits]))
+	while (digits < PGO_MIN(head.size, SHORTEST_CPIO_HEADER) && isxdigit(head.data[digits]))
 		digits++;
-	return digits == SHORTEST_CPIO_HEADER && has_magic(file, &cpio);
+	return digits == SHORTEST_CPIO_HEADER;
+}
+
+static bool begins_with_member(struct archive *archive, const char *name)
+{
+	struct archive_entry *entry;
+
+	return archive_read_next_header(archive, &entry) == ARCHIVE_OK &&
+	       strcmp(archive_entry_pathname(entry), name) == 0;
+}
+
+static bool libarchive_recognises(struct pgo_bytes head, const struct file_type *type)
+{
+	bool is_filter =
+		type->container == CONTAINER_COMPRESSED || type->container == CONTAINER_RPM;
+	struct archive *archive = must_have(archive_read_new());
+
+	type->enable(archive);
+	if (is_filter)
+		archive_read_support_format_raw(archive);
+
+	bool fits = archive_read_open_memory(archive, head.data, head.size) == ARCHIVE_OK;
+
+	/* Raw data opens unless a filter has taken it, and run out of input. */
+	if (is_filter)
+		fits = !fits || archive_filter_count(archive) > 1;
+	else if (type->container == CONTAINER_DEBIAN)
+		fits = fits && begins_with_member(archive, "debian-binary");
+	else if (type->container == CONTAINER_CPIO)
+		fits = fits && has_cpio_digits(head);
+	else if (type->container == CONTAINER_TAR)
+		fits = fits && head.data[0]; /* any block of zeros would do for an empty one */
+	archive_read_free(archive);
+	return fits;
+}
+
+static const struct file_type *find_container(struct pgo_bytes file)
+{
+	struct pgo_bytes head = { file.data, PGO_MIN(file.size, IDENTIFY_BYTES) };
+
+	if (!head.size || pgo_bytes_start_with(head, ELFMAG))
+		return NULL;
+	for (size_t i = 0; i < PGO_LENGTH(containers); i++)
+		if (libarchive_recognises(head, &containers[i]))
+			return &containers[i];
+	return NULL;
 }
 
 const struct file_type *identify_file(struct pgo_bytes file)
 {
-	if (is_cpio(file))
-		return &cpio;
-	for (size_t i = 0; i < PGO_LENGTH(types); i++)
+	const struct file_type *container = find_container(file);
+
+	for (size_t i = 0; !container && i < PGO_LENGTH(types); i++)
 		if (has_magic(file, &types[i]))
 			return &types[i];
-	return NULL;
+	return container;
 }
 
 enum container identify_container(struct pgo_bytes file)
 {
-	const struct file_type *type = identify_file(file);
+	const struct file_type *type = find_container(file);
 
 	return type ? type->container : CONTAINER_NONE;
 }

@@ -22,11 +22,13 @@ enum container {
 	CONTAINER_RPM,
 	CONTAINER_TAR,
 	CONTAINER_CPIO,
+	CONTAINER_ZIP,
+	CONTAINER_7Z,
 	CONTAINER_COMPRESSED
 };
 
 /* So much of a file's start is enough. */
-#define IDENTIFY_BYTES 512
+#define IDENTIFY_BYTES 4096
 
 #define MAGIC_BITSTREAM_REMARKS "RMRK"
 

@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,6 +25,7 @@ struct unpack {
 	struct unpack_source source;
 	struct pgo_error source_error; /* its fault is set once the source has failed */
 	enum unpack_format format;
+	locale_t names_locale; /* or 0 */
 	/* libarchive holds a cpio member's name or link whole, however long it claims to be. */
 	bool in_header, in_entry;
 	uint64_t header_bytes;
@@ -134,12 +136,16 @@ static struct archive *new_entry_reader(enum unpack_format format)
 		[UNPACK_AR] = archive_read_support_format_ar,
 		[UNPACK_TAR] = archive_read_support_format_tar,
 		[UNPACK_CPIO] = archive_read_support_format_cpio,
+		[UNPACK_ZIP] = archive_read_support_format_zip_seekable,
+		[UNPACK_7Z] = archive_read_support_format_7zip,
 	};
 	struct archive *archive =
 		format == UNPACK_COMPRESSED ? new_reader() : must_have(archive_read_new());
 
 	if (format == UNPACK_COMPRESSED) {
 		archive_read_support_filter_lzma(archive);
+		archive_read_support_filter_lzip(archive);
+		archive_read_support_filter_compress(archive);
 		archive_read_support_filter_rpm(archive);
 	}
 	enable[format](archive);
@@ -164,6 +170,24 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 	return NULL;
 }
 
+struct unpack *unpack_open_seekable(struct pgo_bytes data, enum unpack_format format,
+				    struct pgo_error *err)
+{
+	struct unpack *unpack = memory_array(1, sizeof(*unpack));
+
+	/* libarchive drops a name that it knows to be Unicode and the locale cannot show. */
+	*unpack =
+		(struct unpack){ .archive = new_entry_reader(format),
+				 .fd = -1,
+				 .format = format,
+				 .names_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) };
+	if (archive_read_open_memory(unpack->archive, data.data, data.size) == ARCHIVE_OK)
+		return unpack;
+	fail_archive(unpack, err);
+	unpack_destroy(unpack);
+	return NULL;
+}
+
 /* libarchive accepts a tar file that stops between two entries, without the closing blocks. */
 static bool is_complete(struct unpack *unpack, struct pgo_error *err)
 {
@@ -182,8 +206,10 @@ static int read_header(struct unpack *unpack, struct archive_entry **ret)
 	unpack->in_header = true;
 	unpack->header_bytes = 0;
 
+	locale_t usual = uselocale(unpack->names_locale);
 	int result = archive_read_next_header(unpack->archive, ret);
 
+	uselocale(usual);
 	unpack->in_header = false;
 	unpack->in_entry = true;
 	return result;
@@ -197,7 +223,8 @@ enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struc
 	if (result == ARCHIVE_EOF)
 		return is_complete(unpack, err) ? PGO_STEP_END : PGO_STEP_ERROR;
 	/* A name that the locale cannot show draws a warning, and is kept as it is stored. */
-	if ((result != ARCHIVE_OK && (result != ARCHIVE_WARN || unpack->format != UNPACK_TAR)) ||
+	if ((result != ARCHIVE_OK && (result != ARCHIVE_WARN || (unpack->format != UNPACK_TAR &&
+								 unpack->format != UNPACK_ZIP))) ||
 	    !archive_entry_pathname(entry)) {
 		fail_archive(unpack, err);
 		return PGO_STEP_ERROR;
@@ -254,6 +281,16 @@ enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct p
 	return PGO_STEP_END;
 }
 
+static enum pgo_step read_as_source(void *user, struct pgo_bytes *ret, struct pgo_error *err)
+{
+	return unpack_read(user, ret, err);
+}
+
+struct unpack_source unpack_as_source(struct unpack *unpack)
+{
+	return (struct unpack_source){ read_as_source, unpack };
+}
+
 void unpack_destroy(struct unpack *unpack)
 {
 	if (!unpack)
@@ -261,6 +298,8 @@ void unpack_destroy(struct unpack *unpack)
 	archive_read_free(unpack->archive);
 	if (unpack->fd >= 0)
 		close(unpack->fd);
+	if (unpack->names_locale)
+		freelocale(unpack->names_locale);
 	free(unpack->filled);
 	free(unpack);
 }

@@ -18,7 +18,10 @@ enum unpack_format {
 	UNPACK_COMPRESSED, /* one nameless entry: the data, less any compression and rpm header */
 	UNPACK_AR,
 	UNPACK_TAR,
-	UNPACK_CPIO
+	UNPACK_CPIO,
+	/* These two are for unpack_open_seekable. */
+	UNPACK_ZIP,
+	UNPACK_7Z
 };
 
 /* Gives the next piece of some data, as unpack_read does. */
@@ -26,6 +29,9 @@ struct unpack_source {
 	enum pgo_step (*read)(void *user, struct pgo_bytes *ret, struct pgo_error *err);
 	void *user;
 };
+
+/* What unpack_read gives, as a source. */
+struct unpack_source unpack_as_source(struct unpack *unpack);
 
 /* Its strings last until the next entry. */
 struct unpack_entry {
@@ -38,6 +44,9 @@ struct unpack_entry {
 /* Opens data of a known format as a series of entries. */
 struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_format format,
 				   struct pgo_error *err);
+/* The same for data that is in memory as a whole, and outlives the result. */
+struct unpack *unpack_open_seekable(struct pgo_bytes data, enum unpack_format format,
+				    struct pgo_error *err);
 /* Steps to the next entry, whose contents unpack_read then gives. */
 enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struct pgo_error *err);
 

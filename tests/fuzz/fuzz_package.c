@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct doc doc = { discarded_output(), formats[size % PGO_LENGTH(formats)] };
 	struct check_inputs inputs = { 0 };
 	struct pgo_policy policy = { 0 };
-	struct collector collector = { &inputs, &policy, .max_member_size = 1 << 20 };
+	struct collector collector = { &inputs, &policy, .max_member_size = pgo_known(1 << 20) };
 	struct pgo_error err;
 
 	pgo_policy_set(&policy, "min-profiled-share", "50% usr/*", &err);
