@@ -10,6 +10,7 @@
 #include "binary/disassembler.h"
 #include "binary/dwarf_sections.h"
 #include "io/identify.h"
+#include "support/memory.h"
 
 bool binary_open_image(struct binary *ret, const char *path, const char *member,
 		       struct pgo_bytes image, string_list debug_directories, struct pgo_error *err)
@@ -45,6 +46,10 @@ bool binary_open(struct binary *ret, const char *path, string_list debug_directo
 
 void binary_deinit(struct binary *binary)
 {
+	if (binary->evidence)
+		build_evidence_deinit(binary->evidence);
+	free(binary->evidence);
+	pgo_names_deinit(&binary->evidence_strings);
 	disassembler_destroy(binary->decoder);
 	debug_info_destroy(binary->debug_info);
 	pgo_reader_destroy(binary->reader);
@@ -73,6 +78,28 @@ static struct pgo_object *debug_file_of(struct binary *binary)
 		binary_fail(binary, &err);
 	}
 	return binary->debug_file;
+}
+
+const struct build_evidence *binary_evidence(struct binary *binary)
+{
+	if (binary->evidence)
+		return binary->evidence;
+
+	struct build_record record = { 0 }, debug = { 0 };
+	struct pgo_names *strings = &binary->evidence_strings;
+
+	build_record_add(&record, binary->file, strings);
+	build_record_find_supplement(&record, binary->path, binary->debug_directories, strings);
+	if (!record.has_dwarf && debug_file_of(binary)) {
+		build_record_add(&debug, binary->debug_file, strings);
+		build_record_find_supplement(&debug, binary->debug_path, binary->debug_directories,
+					     strings);
+	}
+	binary->evidence = memory_array(1, sizeof(*binary->evidence));
+	build_evidence_init(binary->evidence, &record, &debug, strings);
+	build_record_deinit(&record);
+	build_record_deinit(&debug);
+	return binary->evidence;
 }
 
 static bool has_section(const struct pgo_object *obj, const char *name)

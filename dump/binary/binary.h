@@ -9,6 +9,7 @@
 #ifndef PGOMETA_BINARY_BINARY_H
 #define PGOMETA_BINARY_BINARY_H
 
+#include "binary/build_evidence.h"
 #include "binary/instruction.h"
 #include "binary/selection.h"
 #include "binary/source_map.h"
@@ -38,6 +39,8 @@ struct binary {
 
 	struct debug_info *debug_info;
 	struct decoder *decoder;
+	struct build_evidence *evidence;
+	struct pgo_names evidence_strings;
 
 	struct pgo_error failure; /* the first thing that was asked for in vain, or PGO_OK */
 };
@@ -79,6 +82,8 @@ bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_err
 struct source_map *binary_source(struct binary *binary, struct pgo_error *err);
 /* `options` is objdump's -M, or NULL. The fault is PGO_E_FORMAT if the machine is unknown. */
 struct decoder *binary_decoder(struct binary *binary, const char *options, struct pgo_error *err);
+/* What the file and its debug file record of their build. */
+const struct build_evidence *binary_evidence(struct binary *binary);
 
 /* Damage shows only as the parts are read, so ask after their last use. NULL if there was none. */
 const struct pgo_error *binary_damage(const struct binary *binary);

@@ -5,6 +5,7 @@
 #include "elf/bolt.h"
 #include "elf/go_build_info.h"
 #include "output/cell.h"
+#include "rules/findings.h"
 #include "support/intern.h"
 
 #define PRODUCER "DW_AT_producer"
@@ -408,7 +409,8 @@ const char *build_evidence_advice(const struct build_evidence *evidence)
 				     "compile it with -fprofile-use, through pgometa-cc" },
 		[FAMILY_GCC] = { "build it with CC=\"pgometa-cc gcc\" to get a verdict",
 				 "compile it with -fprofile-use and CC=\"pgometa-cc gcc\"" },
-		[FAMILY_CLANG] = { "build it with CC=\"pgometa-cc clang\" to get a verdict",
+		[FAMILY_CLANG] = { "to get a verdict, build it with CC=\"pgometa-cc clang\", or "
+				   "with " PGO_MAP_FLAGS,
 				   "compile it with -fprofile-use and CC=\"pgometa-cc clang\"" },
 		[FAMILY_RUSTC] = { "build it with the flags from \"pgodump flags "
 				   "--compiler=rustc\" "

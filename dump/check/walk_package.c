@@ -299,8 +299,18 @@ static bool walk_rpm_as_tar(struct walk_job *job, struct pgo_bytes package,
 	return ok;
 }
 
+/* rpm2archive stops at the last file, short of the checksum that would show damage. */
+static bool verify_payload(struct walk_stream *payload, uint64_t unpacked_before)
+{
+	if (!walk_stream_drain(payload))
+		return false;
+	payload->job->unpacked = unpacked_before;
+	return true;
+}
+
 static bool walk_rpm(struct walk_job *job, struct pgo_bytes package, const struct walk_place *place)
 {
+	uint64_t unpacked_before = job->unpacked;
 	struct walk_stream outer = { job, package }, payload;
 	struct unpack *unpack = NULL;
 	bool ok = walk_stream_peek(&outer) && decompress(&outer, &unpack, &payload);
@@ -309,7 +319,8 @@ static bool walk_rpm(struct walk_job *job, struct pgo_bytes package, const struc
 	if (ok && identify_container(payload.head) == CONTAINER_CPIO)
 		ok = walk_archive(&payload, place, UNPACK_CPIO);
 	else if (ok)
-		ok = walk_rpm_as_tar(job, package, place);
+		ok = verify_payload(&payload, unpacked_before) &&
+		     walk_rpm_as_tar(job, package, place);
 	job->layers--;
 	unpack_destroy(unpack);
 	return ok;

@@ -80,7 +80,7 @@ static bool load(const struct dump_settings *settings, struct binary *binary)
 }
 
 static void print_overview(struct doc *doc, const struct dump_settings *settings,
-			   const struct binary *binary)
+			   struct binary *binary)
 {
 	/* CSV is for one table, and JSON has no screen to fit. */
 	if (doc->format != FORMAT_CSV) {
@@ -95,6 +95,9 @@ static void print_overview(struct doc *doc, const struct dump_settings *settings
 	if (doc->format != FORMAT_CSV)
 		functions_print_suspects(doc, binary,
 					 doc_is_for_people(doc) ? OVERVIEW_SUSPECTS : SIZE_MAX);
+	overview_print_evidence(doc, binary, false);
+	if (doc->format == FORMAT_JSON)
+		overview_print_source_files(doc, binary);
 }
 
 static void print_inventory(struct doc *doc, const struct dump_settings *settings,
@@ -109,8 +112,14 @@ static void print_inventory(struct doc *doc, const struct dump_settings *setting
 		overview_print_summary(doc, binary, settings->all);
 	if (settings->summary || doc->format == FORMAT_JSON)
 		overview_print_findings(doc, binary, settings->all ? SIZE_MAX : OVERVIEW_FINDINGS);
+	if (settings->all)
+		overview_print_evidence(doc, binary, true);
 	if (settings->inputs)
 		inputs_print(doc, binary);
+	/* The link's own list of inputs says more, and CSV is for one table. */
+	if (settings->inputs && doc->format != FORMAT_CSV &&
+	    (settings->all || !binary->inventory->inputs.count))
+		overview_print_source_files(doc, binary);
 	/* In JSON, the blocks are part of the table of functions. */
 	if (settings->functions && !(settings->blocks && doc->format == FORMAT_JSON))
 		functions_print(doc, binary);

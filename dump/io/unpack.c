@@ -25,6 +25,7 @@ struct unpack {
 	struct unpack_source source;
 	struct pgo_error source_error; /* its fault is set once the source has failed */
 	enum unpack_format format;
+	bool is_empty;	       /* it is known to have no entries */
 	locale_t names_locale; /* or 0 */
 	/* libarchive holds a cpio member's name or link whole, however long it claims to be. */
 	bool in_header, in_entry;
@@ -170,6 +171,20 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 	return NULL;
 }
 
+/* Only libarchive's other reader of zip files recognises one that has no members. */
+static bool reopen_as_empty_zip(struct unpack *unpack, struct pgo_bytes data)
+{
+	struct archive_entry *entry;
+
+	archive_read_free(unpack->archive);
+	unpack->archive = must_have(archive_read_new());
+	archive_read_support_format_zip_streamable(unpack->archive);
+	unpack->is_empty =
+		archive_read_open_memory(unpack->archive, data.data, data.size) == ARCHIVE_OK &&
+		archive_read_next_header(unpack->archive, &entry) == ARCHIVE_EOF;
+	return unpack->is_empty;
+}
+
 struct unpack *unpack_open_seekable(struct pgo_bytes data, enum unpack_format format,
 				    struct pgo_error *err)
 {
@@ -184,6 +199,8 @@ struct unpack *unpack_open_seekable(struct pgo_bytes data, enum unpack_format fo
 	if (archive_read_open_memory(unpack->archive, data.data, data.size) == ARCHIVE_OK)
 		return unpack;
 	fail_archive(unpack, err);
+	if (format == UNPACK_ZIP && reopen_as_empty_zip(unpack, data))
+		return unpack;
 	unpack_destroy(unpack);
 	return NULL;
 }
@@ -201,6 +218,8 @@ static bool is_complete(struct unpack *unpack, struct pgo_error *err)
 
 static int read_header(struct unpack *unpack, struct archive_entry **ret)
 {
+	if (unpack->is_empty)
+		return ARCHIVE_EOF;
 	if (unpack->in_entry && archive_read_data_skip(unpack->archive) == ARCHIVE_FATAL)
 		return ARCHIVE_FATAL;
 	unpack->in_header = true;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "views/overview.h"
 
+#include "binary/build_evidence_print.h"
+#include "elf/bolt.h"
 #include "output/cutoffs.h"
 #include "output/findings.h"
 #include "output/table.h"
@@ -16,27 +18,38 @@ static const char *map_problem(const struct pgo_inventory *inventory)
 	return NULL;
 }
 
-void overview_print_missing(struct doc *doc, const struct binary *binary)
+static void print_lack_of_counts(struct doc *doc, struct binary *binary, const char *lack)
+{
+	const struct build_evidence *evidence = binary_evidence(binary);
+	const char *advice = build_evidence_advice(evidence);
+
+	if (evidence->intent == INTENT_ABSENT)
+		doc_line(doc, "%s, and no PGO: %s; %s.", lack, build_evidence_problem(evidence),
+			 advice);
+	else if (evidence->intent == INTENT_UNKNOWN && pgo_object_is_stripped(binary->obj) &&
+		 !binary->debug_file)
+		doc_line(doc, "%s: if it was stripped, dump the debug file; otherwise %s.", lack,
+			 advice);
+	else
+		doc_line(doc, "%s: %s.", lack, advice);
+}
+
+void overview_print_missing(struct doc *doc, struct binary *binary)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
 	bool mapped = pgo_coverage_sum(inventory->totals.coverage.functions);
 	const char *problem = map_problem(inventory);
 
-	if (inventory->damaged)
+	if (inventory->damaged || !doc_is_for_people(doc))
 		return;
 	if (!mapped && problem)
 		doc_line(doc, "No block map: %s", problem);
 	else if (!mapped && pgo_section_named(binary->obj, ".gnu.lto_.opts"))
 		doc_line(doc, "No block map: link-time optimisation will generate the code.");
-	else if (!mapped && inventory->source == PGO_SOURCE_MAP &&
-		 pgo_object_is_stripped(binary->obj))
-		doc_line(doc, "No block map: if it was stripped, dump the debug file; "
-			      "else " PGO_MAP_ADVICE);
 	else if (!mapped)
-		doc_line(doc, "No block map: " PGO_MAP_ADVICE);
+		print_lack_of_counts(doc, binary, "No block map");
 	else if (inventory->totals.status == PGO_STATUS_NO_METADATA)
-		doc_line(doc, "No counts in the block map: compile with a recent clang "
-			      "and " PGO_MAP_FLAGS);
+		print_lack_of_counts(doc, binary, "No counts in the block map");
 	else if (!binary->obj->maps.count)
 		doc_line(doc, "The block map was stripped: for %s, dump the debug file.",
 			 inventory->source == PGO_SOURCE_NOTE ? "functions and inputs" : "blocks");
@@ -215,7 +228,7 @@ static void print_data(struct doc *doc, const struct binary *binary)
 		doc_field(doc, summary_columns[i].key, NULL, cells[i]);
 }
 
-void overview_print_summary(struct doc *doc, const struct binary *binary, bool detailed)
+void overview_print_summary(struct doc *doc, struct binary *binary, bool detailed)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
@@ -225,10 +238,35 @@ void overview_print_summary(struct doc *doc, const struct binary *binary, bool d
 		print_prose(doc, binary);
 	doc_begin_object(doc, "summary");
 	print_data(doc, binary);
+	if (doc->format == FORMAT_JSON)
+		build_evidence_print_facts(doc, binary_evidence(binary));
 	if (doc->format == FORMAT_JSON || (detailed && doc_is_for_people(doc)))
 		cutoffs_print(doc, &inventory->summary,
 			      inventory->summary.total ? PGO_CUTOFF_COUNT : 0, CUTOFFS_OF_BLOCKS);
 	doc_end_object(doc);
+}
+
+void overview_print_evidence(struct doc *doc, struct binary *binary, bool always)
+{
+	bool counts_say_more = binary->inventory->totals.status != PGO_STATUS_NO_METADATA &&
+			       !pgo_bolt_section(binary->file);
+
+	if (!doc_is_for_people(doc) || (counts_say_more && !always))
+		return;
+
+	const struct build_evidence *evidence = binary_evidence(binary);
+
+	doc_heading(doc, "Build evidence:");
+	build_evidence_print_facts(doc, evidence);
+	if (!evidence->facts.count)
+		doc_line(doc, "  none: the file names no compiler and records no options");
+}
+
+void overview_print_source_files(struct doc *doc, struct binary *binary)
+{
+	if (binary_evidence(binary)->files.count)
+		doc_heading(doc, "Source files, and the options that they record:");
+	build_evidence_print_files(doc, binary->evidence);
 }
 
 /* Damage goes to standard error instead, and an input's status is in the table of inputs. */

@@ -11,10 +11,16 @@
 #include "output/doc.h"
 
 /* Whether the profile was applied, and to how much. `detailed` adds the cutoffs. */
-void overview_print_summary(struct doc *doc, const struct binary *binary, bool detailed);
+void overview_print_summary(struct doc *doc, struct binary *binary, bool detailed);
 /* One line on what a file lacks and how to get it; nothing if it has blocks and counts. */
-void overview_print_missing(struct doc *doc, const struct binary *binary);
+void overview_print_missing(struct doc *doc, struct binary *binary);
 /* For people, at most `limit` warnings and errors; in JSON, every finding. */
 void overview_print_findings(struct doc *doc, const struct binary *binary, size_t limit);
+/*
+ * What the file records of its build, for people; JSON has it in the summary. Unless `always`, it
+ * is left out where the counts give a verdict on the code as it is.
+ */
+void overview_print_evidence(struct doc *doc, struct binary *binary, bool always);
+void overview_print_source_files(struct doc *doc, struct binary *binary);
 
 #endif

@@ -1,5 +1,7 @@
 """pgodump check beside llvm-readobj, and beside decompressing a package."""
+import re
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -58,8 +60,59 @@ def package(contents, compression):
     target(f"{compression} package, times as long", ours.seconds / peer.seconds, at_most=1.5)
 
 
+UNIT = """#include <regex>
+bool matches(const char *text) { return std::regex_search(text, std::regex("a+b")); }
+int main(int, char **argv) { return matches(argv[0]); }
+"""
+
+
+@cached()
+def large_debug_files(directory):
+    """Holds "none", which has over 100 MB of DWARF in 400 units, and its "zlib" form."""
+    run("g++", "-O2", "-g", "-xc++", "-c", "-", "-o", "unit.o", input=UNIT, cwd=directory)
+    run("g++", "-fuse-ld=lld", "-Wl,--allow-multiple-definition", ["unit.o"] * 400, "-o", "app",
+        cwd=directory)
+    for method in ["none", "zlib"]:
+        run("objcopy", "--only-keep-debug", f"--compress-debug-sections={method}", "app", method,
+            cwd=directory)
+    (directory / "app").unlink()
+
+
+INFLATE = """import sys, zlib
+with open(sys.argv[1], "rb") as file:
+    for offset, size in zip(sys.argv[2::2], sys.argv[3::2]):
+        file.seek(int(offset, 16))
+        data = memoryview(file.read(int(size, 16)))
+        zlib.decompress(data[24:], bufsize=int.from_bytes(data[8:16], "little"))
+"""
+
+
+def section_extent(path, name):
+    headers = run("readelf", "-SW", path).stdout
+    return re.search(rf"{re.escape(name)} +\w+ +\w+ (\w+) (\w+)", headers).groups()
+
+
+def producer_strings(method):
+    debug = large_debug_files() / method
+    assert debug.stat().st_size >= 100e6
+    assert len(check(debug)["files"][0]["source_files"]) == 400
+    peer, ours = measure_in_turn({
+        f"readelf --dwarf-depth=1, {method}": ["readelf", "--debug-dump=info", "--dwarf-depth=1",
+                                               debug],
+        "check, reading the producers": [PGODUMP, "check", "--verbose", debug]})
+    if method == "none":
+        target("producers, share of readelf's time", ours.seconds / peer.seconds, at_most=0.1)
+        return
+    needed = [".debug_info", ".debug_abbrev", ".debug_str", ".debug_line_str", ".debug_rnglists"]
+    floor = measure("decompressing the sections", sys.executable, "-c", INFLATE, debug,
+                    [section_extent(debug, name) for name in needed])
+    target("producers, times as long as decompressing", ours.seconds / floor.seconds, at_most=1)
+
+
 def main():
     every_rule()
+    producer_strings("none")
+    producer_strings("zlib")
     for contents in CONTENTS:
         for compression in DECOMPRESSORS:
             package(contents, compression)

@@ -16,5 +16,7 @@ def seeds(directory):
     split = make_tree(directory / "split", {})
     split_debug(words / "app", split / "app", split / "app.debug")
     run("tar", "--sparse", "-cf", "split.tar", "split", cwd=directory)
+    run("cmake", "-E", "tar", "cf", "small.zip", "--format=zip", "small", cwd=directory)
+    run("cmake", "-E", "tar", "cf", "small.7z", "--format=7zip", "small", cwd=directory)
     return [*directory.glob("*.*"), words / "libwords.a",
             tar_bytes({"usr/libwords.a": words / "libwords.a", "a.tgz": tar_bytes({}, "gz")})]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support.cache import cached
 from support.linking import plugin
 from support.programs import WORDS_INPUTS, words_objects, words_optimized, words_trained
 from support.tools import CLANG, MAP_FLAGS, pgodump_json, run
@@ -48,6 +49,18 @@ def apps_fixture(tmp_path_factory):
     shutil.copy(words_trained("-fprofile-generate") / "app", directory / "instrumented")
     shutil.copy(words_objects() / "app", directory / "mapless")
     return directory
+
+
+@cached()
+def go_program(directory):
+    """Holds plain, pgo and cover. Debian 12's Go is older than -pgo and -cover, so their settings
+    are written over one that it has, of the same length."""
+    make_tree(directory, {"go.mod": b"module app\n", "main.go": b"package main\nfunc main() {}\n"})
+    run("go", "build", "-buildvcs=false", "-tags=spare", "-ldflags=-s", "-o", "plain",
+        cwd=directory, env={"GOCACHE": directory / "cache", "GOPATH": directory / "path"})
+    plain = (directory / "plain").read_bytes()
+    make_tree(directory, {"pgo": plain.replace(b"-tags=spare", b"-pgo=a.prof"),
+                          "cover": plain.replace(b"-tags=spare", b"-cover=true")})
 
 
 def split_debug(program, stripped, debug, *options):

@@ -102,7 +102,8 @@ def test_sound_files_are_silent(apps):
     assert (result.stdout, result.stderr) == ("", "")
     (file,) = check(apps / "sound")["files"]
     assert {fact["source"] for fact in file.pop("build_evidence")} == {".comment"}
-    assert file == {"source_files": [], "path": str(apps / "sound"), "verdict": "pass", "status": "profiled",
+    assert file.pop("source_files") == []
+    assert file == {"path": str(apps / "sound"), "verdict": "pass", "status": "profiled",
                     "link_verdict": "pass", "profiled_share": 1, "profiled_share_max": 1,
                     "debug_file": None}
     assert check(apps / "mapless")["files"][0]["profiled_share"] is None
