@@ -24,19 +24,32 @@ set_target_properties(pgometa-ld PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
 install(TARGETS pgometa-ld LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(launcher USES pgo_merge pgo_preload_headers pgo_toolchain
-  EXCLUDE launcher/main.c)
+pgometa_layer(launcher USES pgo_merge pgo_toolchain pgo_preload_headers EXCLUDE launcher/main.c)
 add_executable(pgometa-link launcher/main.c)
 target_link_libraries(pgometa-link PRIVATE pgo_launcher)
 add_dependencies(pgometa-link pgometa-driver pgometa-linker)
 install(TARGETS pgometa-link EXPORT pgometa)
 
-# clang passes other options to a linker that is called ld.lld.
-file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR}/pgometa ${CMAKE_INSTALL_FULL_BINDIR})
-file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
-file(CREATE_LINK ../../bin/pgometa-link ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/ld.lld SYMBOLIC)
-file(CREATE_LINK ${lib_to_bin}/pgometa-link ${CMAKE_CURRENT_BINARY_DIR}/ld.lld SYMBOLIC)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ld.lld DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
+# Makes a symbolic link to a program under LIBDIR/pgometa, in the build tree and when installed.
+function(pgometa_program_link program name)
+  cmake_path(GET name PARENT_PATH folder)
+  set(built ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/${folder})
+  set(staged ${CMAKE_CURRENT_BINARY_DIR}/links)
+  file(MAKE_DIRECTORY ${built} ${staged}/${folder})
+  file(RELATIVE_PATH target ${built} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${program})
+  file(CREATE_LINK ${target} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/${name} SYMBOLIC)
+  file(RELATIVE_PATH target ${CMAKE_INSTALL_FULL_LIBDIR}/pgometa/${folder}
+    ${CMAKE_INSTALL_FULL_BINDIR}/${program})
+  file(CREATE_LINK ${target} ${staged}/${name} SYMBOLIC)
+  install(FILES ${staged}/${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa/${folder})
+endfunction()
+
+# For the flags that make a compiler link through pgometa-link. clang gives other options to a
+# linker that is called ld.lld.
+pgometa_program_link(pgometa-link ld.lld)
+pgometa_program_link(pgometa-link launcher.specs.d/pgometa-link)
+configure_file(launcher/launcher.specs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa COPYONLY)
+install(FILES launcher/launcher.specs DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
 pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/main.c compile/gcc_main.c)
 add_executable(pgometa-cc compile/main.c)
@@ -44,13 +57,8 @@ target_link_libraries(pgometa-cc PRIVATE pgo_compile)
 add_dependencies(pgometa-cc pgometa-link pgometa-as)
 install(TARGETS pgometa-cc EXPORT pgometa)
 
-set(links ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa/bin)
-file(MAKE_DIRECTORY ${links} ${CMAKE_CURRENT_BINARY_DIR}/bin)
 foreach(name cc c++ gcc g++ clang clang++)
-  file(CREATE_LINK ../../../bin/pgometa-cc ${links}/${name} SYMBOLIC)
-  file(CREATE_LINK ../${lib_to_bin}/pgometa-cc ${CMAKE_CURRENT_BINARY_DIR}/bin/${name} SYMBOLIC)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/bin/${name}
-    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa/bin)
+  pgometa_program_link(pgometa-cc bin/${name})
 endforeach()
 
 # GCC finds pgometa-as by the name of the specs file.

@@ -14,7 +14,8 @@ The plugin reads the block map and the call graph of each object that ld.bfd or
 gold links. It reports damaged metadata, left-over instrumentation, and objects
 whose profile is missing or stale, on standard error. It then appends the
 sections *.pgometa* and *.note.pgometa*, which *pgodump*(1) reads. It changes
-nothing that is loaded at run time, and a sound link prints nothing.
+nothing that is loaded at run time. A sound link prints nothing. If there is no
+profile to judge, the link succeeds silently and its verdict is *unknown*.
 
 lld and mold never load it: use *pgometa-link*(1) with them.
 *pkg-config --variable=plugin pgometa* prints its path, and *pgodump-flags*(1)

@@ -12,19 +12,19 @@ pgometa-link - run a link, check its profile, and add .pgometa to the output
 
 # DESCRIPTION
 
-*pgometa-link* does what *pgometa-ld*(7) does, on ld.bfd, gold, lld and mold. It
-runs _LINK-COMMAND_, which is a compiler driver or a linker, with a temporary
-linker map, and takes from that the inputs and the code that each one gave.
+*pgometa-link* does what *pgometa-ld*(7) does, on ld.bfd, gold, lld and mold.
+_LINK-COMMAND_ is a compiler driver, a linker, or any program that starts one.
 Findings go to standard error. If they fail the link, the output is removed.
 
-The command's output, status and signals pass through. Response files are read,
-and *-Map*, *-M* and *--cref* give what they would have given. Objects that
-LLVM's link-time optimisation generates are kept until they have been read.
+A driver runs unchanged, with a library in *LD_PRELOAD* that starts
+*pgometa-link* in place of its linker. The linker is given a passive plugin or
+*--trace*, so that it shows its inputs. If such an addition makes the link fail,
+the linker runs again without it.
 
-A command that does not link is run untouched. Programs are told apart by name,
-past wrappers such as *ccache* and *env*. One with an unknown name counts as a
-link if it has *-o* and an object or source file. An output that only a linker
-script names is not checked, and draws a warning.
+The command's output, status and signals pass through, and the linked file
+differs from a plain link's only by two sections that are not loaded. A command
+that does not link runs as it would alone. If only a linker script names the
+output, it is not checked, and there is a warning.
 
 If the first argument is not a command, the arguments are given to
 *$PGOMETA_LINKER*. That suits tools that take only a linker's name, such as
@@ -60,11 +60,12 @@ Where a compiler runs *pgometa-link* as its linker, as with the flags from
 	The program to run when no command is given. The default is *cc*.
 
 *PGOMETA_OPTIONS*
-	Options, with or without their dashes, parted by spaces and quoted as in a
+	Options, with or without their dashes, separated by spaces and quoted as in a
 	response file. The command line overrides them.
 
 *TMPDIR*
-	Where the map and the kept objects lie during the link.
+	Where the objects that link-time optimisation generates are kept until they
+	have been read.
 
 # EXIT STATUS
 

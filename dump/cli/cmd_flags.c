@@ -134,6 +134,7 @@ static int run(struct cli *cli, const void *data)
 	char *plugin = pgo_installed_library("pgometa-ld.so");
 	char *launcher = pgo_installed_program("pgometa-link");
 	char *launcher_as_lld = pgo_installed_library("ld.lld");
+	char *launcher_specs = pgo_installed_library("launcher.specs");
 	char *gcc_specs = pgo_installed_library("gcc.specs");
 	bool links = settings->link || !settings->compile;
 	struct flags_request request = {
@@ -148,8 +149,9 @@ static int run(struct cli *cli, const void *data)
 		.link_options = settings->link_options.items,
 		.link_option_count = settings->link_options.count,
 		.plugin = plugin ? plugin : "",
-		.launcher = launcher && launcher_as_lld ? launcher : "",
+		.launcher = launcher && launcher_as_lld && launcher_specs ? launcher : "",
 		.launcher_as_lld = launcher_as_lld ? launcher_as_lld : "",
+		.launcher_specs = launcher_specs ? launcher_specs : "",
 		.gcc_specs = gcc_specs ? gcc_specs : "",
 	};
 	int status = query(settings, &request) ? answer(cli, settings, &request) : EXIT_TROUBLE;
@@ -158,6 +160,7 @@ static int run(struct cli *cli, const void *data)
 	free(launcher_as_lld);
 	free(launcher);
 	free(gcc_specs);
+	free(launcher_specs);
 	free(plugin);
 	return status;
 }

@@ -50,6 +50,22 @@ static void add_linker_flag(struct chooser *c, const char *prefix, const char *v
 	}
 }
 
+/* libtool cuts a linker's option at its commas, so each item of a list gets its own option. */
+static void add_lto_option(struct chooser *c, const char *option)
+{
+	int name = (int)strcspn(option, "=");
+
+	name += option[name] == '=';
+	for (const char *item = option + name;; item++) {
+		int length = (int)strcspn(item, ",");
+
+		add_link(c, "-Wl,-plugin-opt=%.*s%.*s", name, option, length, item);
+		item += length;
+		if (!*item)
+			return;
+	}
+}
+
 /* With clang's LTO, code is generated in the linker, which no -mllvm reaches. */
 static void add_backend_option(struct chooser *c, const char *option)
 {
@@ -60,7 +76,7 @@ static void add_backend_option(struct chooser *c, const char *option)
 	add_compile(c, "-mllvm");
 	add_compile(c, "%s", option);
 	if (c->request->lto)
-		add_linker_flag(c, "-plugin-opt=", option);
+		add_lto_option(c, option);
 }
 
 static void choose_lto(struct chooser *c)
@@ -222,8 +238,7 @@ static void choose_launcher(struct chooser *c)
 		add_linker_flag(c, "--pgometa-linker=", c->toolchain->linker_path);
 		break;
 	case COMPILER_GCC:
-		add_link(c, "-wrapper");
-		add_link(c, "%s", launcher);
+		add_link(c, "-specs=%s", c->request->launcher_specs);
 		break;
 	case COMPILER_RUSTC:
 		add_link(c, "-Clinker=%s", launcher);

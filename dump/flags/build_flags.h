@@ -35,6 +35,7 @@ struct flags_request {
 	size_t link_option_count;
 	const char *plugin, *launcher; /* paths */
 	const char *launcher_as_lld;   /* the same, under the name ld.lld */
+	const char *launcher_specs;    /* make GCC link through it */
 	const char *gcc_specs;
 };
 

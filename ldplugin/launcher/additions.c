@@ -15,9 +15,6 @@
 
 #define LLVM_PLUGIN "LLVMgold"
 
-/* The shorter "all" is unknown to LLVM 19. */
-#define COUNTS_OPTION "-plugin-opt=" MAP_FLAGS_COUNTS
-
 struct chooser {
 	const struct attempt_request *request;
 	const struct linker_command *command;
@@ -149,7 +146,7 @@ static void add_lto_map_flags(struct chooser *c)
 		add_last(c, c->command->family == FAMILY_LLD ? MAP_FLAGS_LLD
 							     : "-plugin-opt=" MAP_FLAGS_BACKEND);
 	if (!linker_command_mentions(c->command, "-pgo-analysis-map="))
-		add_last(c, COUNTS_OPTION);
+		add_last(c, "-plugin-opt=" MAP_FLAGS_COUNTS);
 	c->additions->changes_lto |= c->additions->changes.last.count != 0;
 }
 

@@ -75,10 +75,10 @@ static bool read_options(const struct launch *launch, struct pgo_arena *arena,
 	       set_options(ret, launch->options, err);
 }
 
-/* As execvp would. False if it would find nothing. */
+/* As execvp would, but GCC keeps collect2 among its own programs. False if there is none. */
 static bool find_program(const char *name, char ret[PATH_MAX])
 {
-	const char *list = getenv("PATH");
+	const char *list = getenv(strcmp(name, "collect2") == 0 ? "COMPILER_PATH" : "PATH");
 
 	if (strchr(name, '/'))
 		return snprintf(ret, PATH_MAX, "%s", name) < PATH_MAX;
@@ -92,6 +92,15 @@ static bool find_program(const char *name, char ret[PATH_MAX])
 		if (!*at)
 			return false;
 	}
+}
+
+/* Under the name of a linker, our library would take us for one. */
+static void resolve_own_name(char path[PATH_MAX])
+{
+	char target[PATH_MAX];
+
+	if (realpath(path, target) && strcmp(basename(target), LAUNCHER_PROGRAM) == 0)
+		memcpy(path, target, PATH_MAX);
 }
 
 static bool is_script(const char *path)
@@ -184,6 +193,7 @@ static int run(const struct launch *launch, struct pgo_arena *arena, struct merg
 		status = child_become(words, &err);
 		return launch_fail(&err, status);
 	}
+	resolve_own_name(program);
 
 	enum linker_family family = identify_linker(program, launch->is_linker);
 

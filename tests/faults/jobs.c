@@ -98,10 +98,22 @@ static uint64_t link_files(char **arguments)
 	return ok ? hash_file(output) : 0;
 }
 
-/* The command's last word is its output. */
+static bool has_passed(const char *report)
+{
+	struct pgo_error err;
+	struct pgo_bytes text = { 0 };
+	bool passed = pgo_mapping_open(report, &text, &err) &&
+		      memmem(text.data, text.size, "\"pass\"", strlen("\"pass\""));
+
+	pgo_mapping_deinit(&text);
+	return passed;
+}
+
+/* The command's last word is its output. A link that goes on without a verdict has failed too. */
 static uint64_t launch(char **arguments)
 {
-	const struct launch request = { (const char *const *)arguments + 1, &(word_list){ 0 },
+	const struct launch request = { (const char *const *)arguments + 1,
+					&(word_list){ (const char *[]){ "report=report" }, 1 },
 					.from_compiler_wrapper = true };
 	const char *output = *arguments;
 
@@ -109,7 +121,7 @@ static uint64_t launch(char **arguments)
 		output = *arguments;
 	unlink(output);
 	if (launch_command(&request) == 0)
-		return hash_file(output);
+		return has_passed("report") ? hash_file(output) : 0;
 	if (access(output, F_OK) == 0)
 		abort();
 	return 0;

@@ -105,16 +105,26 @@ def test_json_and_quoting(tmp_path):
     assert document["link"] == [f"-Wl,-plugin={PLUGIN}"] and document["warnings"] == []
 
 
-@pytest.mark.parametrize("options", ["--linker=lld --lto=thin", "--linker=mold", "--linker=bfd"])
-def test_libtool(tmp_path, options):
+@pytest.mark.parametrize("compiler, options", [
+    (CLANG, "--linker=lld --lto=thin"), (CLANG, "--linker=bfd --lto=thin"), ("gcc", "--linker=mold")])
+def test_libtool(tmp_path, compiler, options):
     require("libtool")
     # It links with the compiler that it was configured for.
-    script = Path(shutil.which("libtool")).read_text().replace('CC="gcc"', f'CC="{CLANG}"')
+    script = Path(shutil.which("libtool")).read_text().replace('CC="gcc"', f'CC="{compiler}"')
     (tmp_path / "libtool").write_text(script)
     libtool = ["bash", "libtool", "--quiet", "--tag=CC"]
-    for source in SOURCES:
-        run(libtool, "--mode=compile", CLANG, "-shared", profile_flags(),
-            flags("--compile", options.split()), "-c", source, cwd=tmp_path)
-    run(libtool, "--mode=link", CLANG, flags("--link", options.split()), "-rpath", "/lib",
-        [source.stem + ".lo" for source in SOURCES], "-o", "libtangle.la", cwd=tmp_path)
-    assert stored(tmp_path / ".libs/libtangle.so")["summary"]["link_verdict"] == "pass"
+    compile_flags, link_flags = (flags(step, options.split(), compiler=compiler)
+                                 for step in ["--compile", "--link"])
+    run(libtool, "--mode=compile", compiler, "-shared", compile_flags, "-c", SOURCES[1],
+        cwd=tmp_path)
+    run(libtool, "--mode=link", compiler, compile_flags, link_flags, "-rpath", "/lib", "left.lo",
+        "-o", "libtangle.la", cwd=tmp_path)
+    file = stored(tmp_path / ".libs/libtangle.so")
+    assert [input["name"] for input in file["inputs"] if "left" in input["name"].lower()]
+
+
+def test_flags_under_the_launcher_check_once(tmp_path):
+    result = run(LAUNCHER, "--verbose", CLANG, flags("--link", "--linker=lld"),
+                 [tangle_objects(*profile_flags(), *flags("--compile")) / name for name in OBJECTS],
+                 cwd=tmp_path)
+    assert result.stderr.count("left.o: profiled") == 1

@@ -176,8 +176,8 @@ def test_report_that_cannot_be_written_fails_the_link(linker, tmp_path):
 def test_failed_link_is_left_alone(linker, tmp_path):
     inputs = with_unprofiled_source(tmp_path)[:-1]
     plain = run(CLANG, f"-fuse-ld={linker}", inputs, "-o", "app", cwd=tmp_path, status=1)
-    assert link(tmp_path, linker, inputs, status=1).stderr == plain.stderr
-    assert not (tmp_path / "report.json").exists()
+    result = link(tmp_path, linker, inputs, status=1)
+    assert (result.stderr, result.verdict, result.findings) == (plain.stderr, "unknown", [])
 
 
 def test_partial_link_and_null_output_are_left_alone(linker, tmp_path):

@@ -85,12 +85,11 @@ def test_instrumented_bitcode_fails_the_link(linker, mode, tmp_path):
 def test_training_links_are_silent(linker, mode, tmp_path):
     copy_objects(bitcode(mode, "-fprofile-generate"), tmp_path)
     for flags in [[], LTO_MAP_FLAGS]:
-        link_silently(tmp_path, linker, OBJECTS, mode, "-fprofile-generate", flags,
-                      verdict="unknown")
+        link_silently(tmp_path, linker, OBJECTS, mode, "-fprofile-generate", flags)
     second_round = [f"-fprofile-use={words_profile()}", "-fcs-profile-generate"]
     arguments = optimized_in(tmp_path, mode, second_round[1])
     for flags in [[], LTO_MAP_FLAGS, [LTO_MAP_FLAGS, "-s"]]:
-        file = link_silently(tmp_path, linker, arguments, second_round, flags, verdict="unknown")
+        file = link_silently(tmp_path, linker, arguments, second_round, flags)
         assert file["summary"]["status"] == "instrumented"
 
 
