@@ -76,14 +76,12 @@ static bool scan_file(struct scanner *s, const char *path)
 	return true;
 }
 
-/* The value of a one-letter option at that word, joined or not; or NULL. */
-static const char *short_option(const word_list *words, size_t at, char letter)
+/* The value of the one-letter option at that word, joined to it or not. */
+static const char *value_at(const word_list *words, size_t at)
 {
-	const char *word = words->items[at];
+	const char *joined = words->items[at] + strlen("-l");
 
-	if (word[0] != '-' || word[1] != letter)
-		return NULL;
-	return word[2] || at + 1 == words->count ? word + 2 : words->items[at + 1];
+	return *joined || at + 1 == words->count ? joined : words->items[at + 1];
 }
 
 static void scan_library(struct scanner *s, const word_list *words, const char *name)
@@ -91,10 +89,11 @@ static void scan_library(struct scanner *s, const word_list *words, const char *
 	char path[PATH_MAX];
 
 	for (size_t i = 0; i < words->count; i++) {
-		const char *directory = short_option(words, i, 'L');
-
-		if (!directory)
+		if (!pgo_starts_with(words->items[i], "-L"))
 			continue;
+
+		const char *directory = value_at(words, i);
+
 		if (*name == ':')
 			snprintf(path, sizeof(path), "%s/%s", directory, name + 1);
 		else
@@ -118,10 +117,8 @@ struct bitcode_scan bitcode_scan(const struct linker_command *command, bool want
 	};
 
 	for (size_t i = 0; i < words->count && !is_done(&s); i++) {
-		const char *library = short_option(words, i, 'l');
-
-		if (library)
-			scan_library(&s, words, library);
+		if (pgo_starts_with(words->items[i], "-l"))
+			scan_library(&s, words, value_at(words, i));
 		else if (*words->items[i] != '-')
 			scan_file(&s, words->items[i]);
 	}

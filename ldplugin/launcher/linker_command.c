@@ -67,7 +67,7 @@ static bool sort_words(struct linker_command *command, const word_list *words)
 	for (size_t i = 0; ok && i < words->count; i++) {
 		size_t first = i;
 		const char *plugin = take_value(words, &i, "plugin");
-		const char *option = plugin ? NULL : take_value(words, &i, "plugin-opt");
+		const char *option = i == first ? take_value(words, &i, "plugin-opt") : NULL;
 		const char *own = NULL;
 
 		if (plugin)

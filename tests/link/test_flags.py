@@ -106,7 +106,8 @@ def test_json_and_quoting(tmp_path):
 
 
 @pytest.mark.parametrize("compiler, options", [
-    (CLANG, "--linker=lld --lto=thin"), (CLANG, "--linker=bfd --lto=thin"), ("gcc", "--linker=mold")])
+    (CLANG, "--linker=lld --lto=thin"), (CLANG, "--linker=bfd --lto=thin"),
+    ("gcc", "--linker=mold")])
 def test_libtool(tmp_path, compiler, options):
     require("libtool")
     # It links with the compiler that it was configured for.

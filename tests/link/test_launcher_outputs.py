@@ -104,8 +104,8 @@ def test_report_that_cannot_be_written_fails_the_link(work):
 def test_lenient_link_survives_a_limit_on_file_size(work):
     run(LINK, "-o", "plain", cwd=work)
     size = (work / "plain").stat().st_size
-    result = launch(work, "--fail-on=never", LINK, "-o", "app", preexec_fn=lambda: resource.setrlimit(
-        resource.RLIMIT_FSIZE, (size + 8, size + 8)))
+    result = launch(work, "--fail-on=never", LINK, "-o", "app",
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size + 8,) * 2))
     assert "File too large" in result.stderr
     assert (work / "app").read_bytes() == (work / "plain").read_bytes()
 
