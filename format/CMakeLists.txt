@@ -16,6 +16,7 @@ pgometa_layer(rules USES pgo_producers)
 
 # The tools link the layers statically; the shared library is for other programs.
 add_library(pgometa SHARED $<TARGET_OBJECTS:pgo_base> $<TARGET_OBJECTS:pgo_codec>
+  $<TARGET_OBJECTS:pgo_profile>
   $<TARGET_OBJECTS:pgo_elf> $<TARGET_OBJECTS:pgo_producers> $<TARGET_OBJECTS:pgo_rules>)
 target_include_directories(pgometa INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(pgometa PRIVATE pgo_rules)

@@ -76,6 +76,10 @@ the evidence, gives the verdict *unknown*.
 *--debug-package*=_FILE_
 	Look for the debug files of stripped files in this package. May be repeated.
 
+*--profile*=_FILE_
+	Weigh the code that has no unit records against this _.profdata_ file, and say
+	whether it can be the profile that was used.
+
 *--debug-dir*=_DIR_
 	Look for them in _DIR_, before /usr/lib/debug. May be repeated.
 

@@ -11,7 +11,8 @@ pgodump-diff - compare the profiles of two binaries, or two stored accuracy repo
 # DESCRIPTION
 
 _OLD_ and _NEW_ are each a binary, or a JSON report that *pgodump-accuracy*(1)
-wrote. Lists the functions that lost or gained a profile, turned
+wrote. It first compares the share of the profile's weight that was applied.
+It then lists the functions that lost or gained a profile, turned
 hot or colder, came or went. If both builds are scored, it also shows how each
 metric changed, and the functions and source lines that changed it.
 
@@ -41,8 +42,9 @@ The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 on a pass, 1 if a hot function lost its profile or a gate failed, and 2 if a
-file could not be used.
+0 on a pass, and 2 if a file could not be used. It is 1 if a hot function lost
+its profile, if 1% more of the profile's weight was discarded, if the new
+training ran far less than the old, or if a gate failed.
 
 # SEE ALSO
 

@@ -40,6 +40,10 @@ of the estimates against the truth, and the control flow of the worst functions.
 	Keep the text of source lines out of the page. File names and line numbers
 	stay.
 
+*--profile*=_FILE_
+	Weigh the code that has no unit records against this _.profdata_ file, and say
+	whether it can be the profile that was used.
+
 *--debug-dir*=_DIR_
 	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
 	repeated.

@@ -17,8 +17,8 @@ optimisation, and what *pgometa-ld*(7) or *pgometa-link*(1) added to it. A
 _FILE_ is an object, an archive, an executable, a shared library or a debug
 file; the default is _a.out_. Write _./check_ for a file named like a command.
 
-With no view, it shows whether a profile was applied, to how much of the code,
-which inputs lack it, and the hottest functions.
+With no view, it shows how much of the profile's weight was applied, which
+functions and inputs lack the profile, and the hottest functions.
 
 A _FILE_ may also be an indexed LLVM profile (_.profdata_) or a GCC profile
 (_.gcda_). *pgodump* then shows its kind, its identity, its summary and its
@@ -52,7 +52,7 @@ the metadata. An unknown count is shown as *?*, never as 0.
 	functions' descriptors.
 
 *-x*, *--all-headers*
-	All of the above, and every warning and error that the rules find.
+	All of the above, and every finding, with the notes.
 
 *-s*, *--full-contents*
 	The bytes of the PGO sections.
@@ -85,6 +85,10 @@ the metadata. An unknown count is shown as *?*, never as 0.
 
 *-M*, *--disassembler-options*=_OPTIONS_
 	As in *objdump*(1), such as *intel*. May be repeated.
+
+*--profile*=_FILE_
+	Weigh the code that has no unit records against this _.profdata_ file, and say
+	whether it can be the profile that was used.
 
 *--debug-dir*=_DIR_
 	Look for a stripped file's debug file in _DIR_ before _/usr/lib/debug_. It

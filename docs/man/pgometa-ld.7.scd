@@ -35,6 +35,10 @@ is an error, so put those for the LTO plugin first.
 *policy*=_FILE_
 	Apply a policy file; see *pgodump-check*(1).
 
+*profile*=_FILE_
+	Weigh the code that has no unit records against this _.profdata_ file, and say
+	whether it can be the profile that was used.
+
 *report*=_FILE_
 	Write the verdict and all findings there as JSON.
 

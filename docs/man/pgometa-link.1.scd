@@ -41,6 +41,10 @@ Cargo.
 *--policy*=_FILE_
 	Apply a policy, as *pgodump-check*(1) does.
 
+*--profile*=_FILE_
+	Weigh the code that has no unit records against this _.profdata_ file, and say
+	whether it can be the profile that was used.
+
 *--report*=_FILE_
 	Write the verdict and the findings there as JSON.
 

@@ -44,7 +44,17 @@ struct build_diff {
 	/* How alike the two runs are, from 0 to 1, judged by where they branched; else NaN. */
 	double workload_overlap;
 	size_t hot_functions_lost; /* among CHANGE_LOST_PROFILE */
+	/* The share of the weight that only the new build lost, inlined functions included. */
+	double weight_lost;
+	bool is_staler; /* that is enough for a warning */
+	/* The new training ran so much less that the profile cannot be as good. */
+	bool training_collapsed;
 };
+
+static inline bool build_diff_passed(const struct build_diff *diff)
+{
+	return !diff->hot_functions_lost && !diff->is_staler && !diff->training_collapsed;
+}
 
 static inline void build_diff_deinit(struct build_diff *diff)
 {

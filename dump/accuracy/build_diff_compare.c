@@ -11,6 +11,7 @@ struct build_diff build_diff_compare(const struct scorecard *old, const struct s
 				   .workload_overlap = NAN };
 
 	build_diff_functions(&diff);
+	build_diff_training(&diff);
 	if (old->scored && new->scored)
 		build_diff_branches(&diff);
 	return diff;

@@ -47,12 +47,30 @@ static void print_side(struct doc *doc, const char *key, const struct scorecard 
 	doc_field(doc, "functions", NULL, cell_number(card->functions.count));
 	doc_field(doc, "true_count", NULL, cell_rounded(card->actual));
 	doc_field(doc, "unmatched_share", NULL, cell_share(unmatched));
+	doc_field(doc, "executions", NULL, cell_count(card->totals.executions));
+	weights_print_json(doc, &card->totals, &card->weights);
 	doc_end_object(doc);
+}
+
+static void print_training(struct doc *doc, const struct build_diff *diff)
+{
+	const struct pgo_totals *old = &diff->old->totals, *new = &diff->new->totals;
+	double old_share = pgo_matched_share(old), new_share = pgo_matched_share(new);
+
+	if (!isnan(old_share) || !isnan(new_share))
+		doc_line(doc,
+			 "The share of the profile's weight that was applied went from %s to %s.",
+			 SHOW_SHARE(old_share), SHOW_SHARE(new_share));
+	if (diff->training_collapsed)
+		doc_line(doc, "Training ran far less: %s blocks, down from %s.",
+			 SHOW_NUMBER(new->executions.value), SHOW_NUMBER(old->executions.value));
+	doc_field(doc, "training_collapsed", NULL, cell_bool(diff->training_collapsed));
 }
 
 static void print_headline(struct doc *doc, const struct build_diff *diff)
 {
 	doc_heading(doc, "From %s to %s", diff->old->path, diff->new->path);
+	print_training(doc, diff);
 	if (both_scored(diff))
 		doc_line(doc, "Block overlap went from %s to %s.",
 			 SHOW_CELL(cell_real(diff->old->metrics[METRIC_BLOCK_OVERLAP])),
@@ -236,6 +254,8 @@ void build_diff_print(struct doc *doc, const struct build_diff *diff, size_t top
 			isnan(diff->workload_overlap) ? "; build with -g" : "");
 	doc_field(doc, "workload_overlap", NULL, cell_real(diff->workload_overlap));
 	print_warnings(doc, diff);
+	if (doc_is_for_people(doc))
+		weights_print_lost(doc, &diff->new->totals, &diff->new->weights, top);
 	print_metrics(doc, diff);
 	for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
 		print_functions(doc, diff, kind, top);

@@ -30,6 +30,7 @@ void scorecard_init(struct scorecard *card, const char *path)
 
 void scorecard_deinit(struct scorecard *card)
 {
+	weights_deinit(&card->weights);
 	pgo_vec_deinit(&card->functions);
 	pgo_vec_deinit(&card->branches);
 	pgo_arena_deinit(&card->arena);

@@ -11,6 +11,7 @@
 #include "accuracy/metrics.h"
 #include "base/arena.h"
 #include "binary/source_map.h"
+#include "output/weights.h"
 
 /* A function's, by its hottest block and LLVM's two thresholds. */
 enum card_heat {
@@ -58,6 +59,9 @@ struct scorecard {
 	double metrics[METRIC_COUNT];
 	double noise_floor; /* of block overlap */
 	double actual, branch_executions;
+	/* Of a binary; a stored report leaves them empty. */
+	struct pgo_totals totals;
+	struct weights weights;
 	PGO_VEC(struct card_function) functions;
 	PGO_VEC(struct card_branch) branches;
 	struct pgo_arena arena;

@@ -75,6 +75,10 @@ static void add_scores(struct scorecard *card, const struct accuracy *accuracy)
 void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct accuracy *accuracy,
 		    struct source_map *source)
 {
+	const struct pgo_inventory *inventory = cfg->stored ? cfg->stored : &cfg->inventory;
+
+	card->totals = inventory->totals;
+	weights_add(&card->weights, inventory);
 	card->version = PGOMETA_VERSION;
 	card->build_id = *cfg->binary->file->build_id
 				 ? scorecard_text(card, cfg->binary->file->build_id)

@@ -15,6 +15,7 @@
 #include "binary/source_map.h"
 #include "codec/inventory.h"
 #include "elf/object.h"
+#include "profile/profile_index.h"
 #include "support/text.h"
 
 /* Messages do not name the file. */
@@ -23,6 +24,8 @@ struct binary {
 	const char *member;		   /* of an archive, or NULL */
 	const struct selection *selection; /* everything; narrow it before loading the inventory */
 	string_list debug_directories;
+	/* To weigh the inventory against when it is loaded, or NULL. */
+	const struct pgo_profile_index *profile;
 
 	struct pgo_object *file;  /* the one that the user named, which has the code */
 	struct pgo_object *obj;	  /* where symbols and metadata are read: `file` or `debug_file` */

@@ -4,6 +4,7 @@
 #include "elf/reader.h"
 #include "elf/stored.h"
 #include "elf/symbols.h"
+#include "rules/profile_fit.h"
 #include "support/memory.h"
 
 static bool add_stored_function(struct pgo_inventory *inventory, const struct pgo_meta *meta,
@@ -113,9 +114,12 @@ static void prefer_exact_symbol(struct binary *binary, const char *symbol)
 bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_error *err)
 {
 	const struct selection *selection = binary->selection;
+	struct pgo_error failure;
 
 	if (binary->inventory)
 		return true;
+	if (binary->profile)
+		flags &= ~(unsigned)(BINARY_SELECTION_ONLY | BINARY_NO_NAMES);
 	if (!(flags & BINARY_NO_DEBUG_FILE))
 		binary_use_debug_file(binary);
 
@@ -130,6 +134,9 @@ bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_err
 			err);
 	if (!binary->inventory)
 		return false;
+	if (binary->profile &&
+	    !pgo_profile_fit_check(binary->profile, binary->obj, binary->inventory, &failure))
+		binary_fail(binary, &failure);
 	binary->reader = must_have(pgo_reader_create_unindexed(binary->obj, err));
 	for (uint32_t i = 0; i < binary->inventory->functions.count; i++) {
 		const struct pgo_function *function = &binary->inventory->functions.items[i];

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "check/debug_pairs.h"
+#include "rules/lost_functions.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -53,7 +54,8 @@ static struct check_case open_case(struct check_inputs *inputs, const struct che
 				   const struct checked_file *debug)
 {
 	struct check_case item = { file->name.shown, file, .disk_path = file->disk_path,
-				   .totals = file->totals };
+				   .totals = file->totals, .weights = file->weights };
+	static const struct weights no_weights;
 
 	build_evidence_init(&item.evidence, file->record, debug ? debug->record : NULL,
 			    &inputs->recorded_strings);
@@ -63,11 +65,18 @@ static struct check_case open_case(struct check_inputs *inputs, const struct che
 	    (tells_more(debug, file) || !is_intact(inputs, debug))) {
 		item.debug = debug;
 		/* Otherwise the file's own totals are as good, and may have the link's verdict. */
-		if (debug->metadata == METADATA_STORED || file->metadata == METADATA_NONE)
+		if (debug->metadata == METADATA_STORED || file->metadata == METADATA_NONE ||
+		    (debug->totals.weighed && !file->totals.weighed)) {
 			item.totals = debug->totals;
+			item.weights = debug->weights;
+		}
 	}
-	if (was_rewritten(&item))
+	if (was_rewritten(&item)) {
 		item.totals = (struct pgo_totals){ 0 };
+		item.weights = &no_weights;
+	}
+	if (file->is_archive)
+		pgo_vec_sort(&file->weights->lost, pgo_lost_function_compare);
 	if (file->instrumentation)
 		item.totals.status = PGO_STATUS_INSTRUMENTED;
 	return item;

@@ -26,6 +26,7 @@ struct check_case {
 	const char *disk_path;		  /* of the file, its package or the policy; or NULL */
 	unsigned line;			  /* in the policy, or 0 */
 	struct pgo_totals totals;
+	const struct weights *weights; /* NULL for the policy */
 	struct build_evidence evidence;
 	enum pgo_verdict verdict;
 	size_t first_finding, finding_count;

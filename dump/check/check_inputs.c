@@ -5,6 +5,7 @@
 #include "elf/stored.h"
 #include "rules/findings.h"
 #include "rules/instrumentation.h"
+#include "rules/profile_fit.h"
 #include "support/intern.h"
 #include "support/memory.h"
 
@@ -81,6 +82,14 @@ static struct build_record *new_record(struct check_inputs *inputs)
 	return record;
 }
 
+static struct weights *new_weights(struct check_inputs *inputs)
+{
+	struct weights *weights = must_have(pgo_arena_alloc(&inputs->arena, 1, sizeof(*weights)));
+
+	vec_push(&inputs->weights, weights);
+	return weights;
+}
+
 /* Files arrive in any order, and one inside a package is gone once it has been examined. */
 static void keep_if_supplement(struct check_inputs *inputs, struct pgo_object *obj)
 {
@@ -117,6 +126,11 @@ void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 	struct pgo_error err;
 	struct pgo_inventory *inventory = must_have(pgo_inventory_load(obj, PGO_LOAD_CHECK, &err));
 
+	if (inputs->profile && !pgo_profile_fit_check(inputs->profile, obj, inventory, &err))
+		must(pgo_finding_add_damage(inventory, NULL, &err));
+	if (!file->weights)
+		file->weights = new_weights(inputs);
+	weights_add(file->weights, inventory);
 	if (!file->record)
 		file->record = new_record(inputs);
 	build_record_add(file->record, obj, &inputs->recorded_strings);
@@ -161,6 +175,7 @@ static void begin_member(struct check_inputs *inputs, struct checked_file *archi
 	if (!archive->is_archive) {
 		archive->first_finding = inputs->findings.count;
 		archive->record = new_record(inputs);
+		archive->weights = new_weights(inputs);
 	}
 	archive->is_archive = true;
 	archive->build_id = "";
@@ -196,10 +211,20 @@ void check_inputs_examine_member(struct check_inputs *inputs, struct pgo_object 
 
 	begin_member(inputs, archive);
 	file.record = archive->record;
+	file.weights = archive->weights;
 	file.ran = archive->ran;
+
+	size_t lost = archive->weights->lost.count;
+
 	check_inputs_examine(inputs, obj, &file);
 	archive->ran = file.ran;
 	add_weights(&archive->totals, &file.totals);
+	/* To each member, the others' part of the given profile is unverified. */
+	if (inputs->profile && !archive->weights->profile_ids.count)
+		archive->totals.unverified_weight =
+			pgo_unverified_weight(inputs->profile, &archive->totals);
+	for (size_t i = lost; i < archive->weights->lost.count; i++)
+		archive->weights->lost.items[i].input = check_inputs_keep(inputs, member);
 	archive->has_code |= file.has_code;
 	archive->finding_count += file.finding_count;
 	archive->metadata = PGO_MAX(archive->metadata, file.metadata);
@@ -299,6 +324,9 @@ void check_inputs_deinit(struct check_inputs *inputs)
 	for (size_t i = 0; i < inputs->records.count; i++)
 		build_record_deinit(inputs->records.items[i]);
 	pgo_vec_deinit(&inputs->records);
+	for (size_t i = 0; i < inputs->weights.count; i++)
+		weights_deinit(inputs->weights.items[i]);
+	pgo_vec_deinit(&inputs->weights);
 	pgo_vec_deinit(&inputs->supplements);
 	pgo_names_deinit(&inputs->recorded_strings);
 	pgo_vec_deinit(&inputs->files);

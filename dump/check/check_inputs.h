@@ -7,6 +7,8 @@
 #include "binary/build_record.h"
 #include "codec/inventory.h"
 #include "elf/object.h"
+#include "output/weights.h"
+#include "profile/profile_index.h"
 #include "rules/policy.h"
 
 /* How much a file tells, from least to most. */
@@ -35,6 +37,7 @@ struct checked_file {
 
 	enum metadata_level metadata;
 	struct pgo_totals totals;
+	struct weights *weights;
 	const char *instrumentation; /* see pgo_instrumentation_find */
 	enum pgo_ran *ran;	     /* see pgo_policy_find_functions */
 	size_t first_finding, finding_count;
@@ -65,13 +68,15 @@ struct supplement {
 
 /* Zeroed, it is empty. */
 struct check_inputs {
-	const struct pgo_policy *policy; /* borrowed, or NULL */
+	const struct pgo_policy *policy;	 /* borrowed, or NULL */
+	const struct pgo_profile_index *profile; /* to weigh each file against, or NULL */
 	PGO_VEC(struct checked_file) files;
 	PGO_VEC(struct pgo_finding) findings;
 	PGO_VEC(struct hard_link) hard_links;
 	struct pgo_names skipped; /* the first shown name of each excluded member that is code */
 	PGO_VEC(struct unreadable) unreadable;
 	PGO_VEC(struct build_record *) records;
+	PGO_VEC(struct weights *) weights;
 	PGO_VEC(struct supplement) supplements;
 	struct pgo_names recorded_strings;
 	struct pgo_arena arena;

@@ -8,18 +8,42 @@
 #include "support/memory.h"
 #include "support/text.h"
 
+static bool is_shown(const struct placed_finding *placed, enum check_notes notes)
+{
+	bool is_notable =
+		placed->is_notable || pgo_finding_is(&placed->finding, PGO_TAG_GIVEN_PROFILE);
+
+	return placed->finding.severity != PGO_SEVERITY_NOTE ||
+	       notes >= (is_notable ? NOTES_NOTABLE : NOTES_ALL);
+}
+
+/* The share leads whatever else is said of the file. */
+static void print_share(struct doc *doc, const struct check_report *report,
+			const struct check_case *item, enum check_notes notes)
+{
+	char *share = weights_describe_share(&item->totals);
+	bool wanted = notes == NOTES_ALL;
+
+	for (size_t i = 0; i < item->finding_count; i++)
+		wanted |= is_shown(&report->findings.items[item->first_finding + i], notes);
+	if (share && wanted)
+		doc_line(doc, "%s: %s", item->path, share);
+	free(share);
+}
+
 /* The build's evidence is shown where a verdict rests on it. */
 static void print_case(struct doc *doc, const struct check_report *report,
 		       const struct check_case *item, enum check_notes notes)
 {
 	bool shows_evidence = notes == NOTES_ALL;
 
+	print_share(doc, report, item, notes);
 	for (size_t i = 0; i < item->finding_count; i++) {
 		const struct placed_finding *placed =
 			&report->findings.items[item->first_finding + i];
 		bool is_note = placed->finding.severity == PGO_SEVERITY_NOTE;
 
-		if (!is_note || notes >= (placed->is_notable ? NOTES_NOTABLE : NOTES_ALL))
+		if (is_shown(placed, notes))
 			finding_print(doc, placed->path, &placed->finding);
 		shows_evidence |= !is_note && pgo_finding_is(&placed->finding, PGO_TAG_NO_METADATA);
 	}
@@ -62,6 +86,7 @@ static void print_file(struct doc *doc, const struct check_case *item)
 	pgo_json_real(json, "profiled_share", share.least);
 	pgo_json_real(json, "profiled_share_max", share.most);
 	pgo_json_string(json, "debug_file", item->debug ? item->debug->name.shown : NULL);
+	weights_print_json(doc, totals, item->weights);
 	build_evidence_print_facts(doc, &item->evidence);
 	build_evidence_print_files(doc, &item->evidence);
 	pgo_json_end_object(json);

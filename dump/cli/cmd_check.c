@@ -11,6 +11,7 @@ struct settings {
 	string_list policies, profiles, link_checks, shares, severities, overrides, exclusions;
 	string_list matched_shares, functions, executions;
 	string_list fail_on, debug_packages, debug_directories, explanations;
+	const char *profile;
 	struct pgo_count max_member_size;
 	bool verbose, quiet, list_tags;
 };
@@ -40,6 +41,7 @@ static const struct cli_option options[] = {
 	{ "fail-on", 0, OPTION_LIST, AT(fail_on), "error|warning|never",
 	  "the findings that give exit status 1 (default: error)" },
 	{ "policy", 0, OPTION_LIST, AT(policies), "FILE", "read the settings above from FILE" },
+	PROFILE_OPTION(AT(profile)),
 	{ "debug-package", 0, OPTION_LIST, AT(debug_packages), "FILE",
 	  "look for separate debug files in the package FILE" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
@@ -168,8 +170,15 @@ static enum check_notes notes_to_show(const struct settings *settings)
 
 static int check(struct cli *cli, const struct settings *settings, struct pgo_policy *policy)
 {
-	struct check_inputs inputs = { .policy = policy };
+	struct pgo_profile_index profile = { 0 };
+	struct check_inputs inputs = { .policy = policy,
+				       .profile = settings->profile ? &profile : NULL };
+	struct pgo_error err;
 
+	if (settings->profile && !pgo_profile_index_open(&profile, settings->profile, &err)) {
+		console_file_error(settings->profile, &err);
+		return EXIT_TROUBLE;
+	}
 	collect(cli, settings, policy, &inputs);
 
 	struct check_report report = check_apply_policy(&inputs, policy);
@@ -180,6 +189,7 @@ static int check(struct cli *cli, const struct settings *settings, struct pgo_po
 	doc_end(&cli->doc);
 	check_report_deinit(&report);
 	check_inputs_deinit(&inputs);
+	pgo_profile_index_deinit(&profile);
 	return status;
 }
 

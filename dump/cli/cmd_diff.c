@@ -85,7 +85,7 @@ static int compare(struct doc *doc, const struct scorecard *old, const struct sc
 {
 	struct build_diff diff = build_diff_compare(old, new);
 	gate_list gates = gates_apply(requests, new->metrics, old->metrics);
-	bool passed = gates_passed(&gates) && !diff.hot_functions_lost;
+	bool passed = gates_passed(&gates) && build_diff_passed(&diff);
 
 	doc_begin(doc);
 	doc_field(doc, "verdict", NULL, cell_text(passed ? "pass" : "fail"));
@@ -96,6 +96,11 @@ static int compare(struct doc *doc, const struct scorecard *old, const struct sc
 	if (diff.hot_functions_lost)
 		console_error("%zu hot function%s profile", diff.hot_functions_lost,
 			      diff.hot_functions_lost == 1 ? " lost its" : "s lost their");
+	if (diff.is_staler)
+		console_error("%s more of the profile's weight was discarded",
+			      SHOW_SHARE(diff.weight_lost));
+	if (diff.training_collapsed)
+		console_error("the new build was trained far less than the old one");
 	pgo_vec_deinit(&gates);
 	build_diff_deinit(&diff);
 	return passed ? EXIT_PASS : EXIT_FINDINGS;

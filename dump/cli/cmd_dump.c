@@ -40,6 +40,7 @@ static const struct cli_option options[] = {
 	  "leave the instructions' bytes out" },
 	{ "disassembler-options", 'M', OPTION_LIST, SETTING(disassembler_options), "OPTIONS",
 	  "as in objdump, such as intel" },
+	PROFILE_OPTION(SETTING(profile)),
 	DEBUG_DIR_OPTION(SETTING(debug_directories)),
 	{ "full-contents", 's', OPTION_FLAG, SETTING(contents), NULL,
 	  "show the bytes of the PGO sections" },
@@ -56,6 +57,7 @@ struct dump {
 	struct doc *doc;
 	struct dump_settings settings;
 	string_list patterns; /* of --function and --disassemble */
+	struct pgo_profile_index profile;
 	bool failed;
 
 	/* What any file had of the things that the user named. */
@@ -92,6 +94,7 @@ static void dump_image(struct dump *dump, const char *path, const char *member,
 		return;
 	}
 	binary.selection = &dump->settings.selection;
+	binary.profile = dump->settings.profile ? &dump->profile : NULL;
 
 	char *label = member ? memory_printf("%s(%s)", path, member) : NULL;
 
@@ -251,9 +254,16 @@ static bool settle(const struct cli *cli, struct dump *dump)
 static int run(struct cli *cli, const void *settings)
 {
 	struct dump dump = { &cli->doc, *(const struct dump_settings *)settings };
+	struct pgo_error err;
 
 	if (!settle(cli, &dump))
 		return EXIT_FAILURE;
+	if (dump.settings.profile &&
+	    !pgo_profile_index_open(&dump.profile, dump.settings.profile, &err)) {
+		console_file_error(dump.settings.profile, &err);
+		pgo_vec_deinit(&dump.patterns);
+		return EXIT_FAILURE;
+	}
 	dump.sections_seen = memory_array(dump.settings.section_names.count, sizeof(bool));
 	doc_begin(dump.doc);
 	doc_begin_array(dump.doc, "files");
@@ -265,6 +275,7 @@ static int run(struct cli *cli, const void *settings)
 	doc_end(dump.doc);
 	if (dump.any_opened)
 		report_unmatched(&dump);
+	pgo_profile_index_deinit(&dump.profile);
 	free(dump.sections_seen);
 	pgo_vec_deinit(&dump.patterns);
 	return dump.failed ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -17,7 +17,7 @@ enum {
 };
 
 struct settings {
-	const char *output;
+	const char *output, *profile;
 	string_list samples, remarks, debug_directories;
 	struct pgo_count top;
 	bool no_source;
@@ -36,6 +36,7 @@ static const struct cli_option options[] = {
 	  "show the N hottest functions, or all for 0 (default: 2000)" },
 	{ "no-source", 0, OPTION_FLAG, AT(no_source), NULL,
 	  "keep the text of source lines out of the page" },
+	PROFILE_OPTION(AT(profile)),
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
@@ -43,6 +44,7 @@ static const struct cli_option options[] = {
 static bool is_an_input(const struct report_request *request, const char *path)
 {
 	return command_is_same_file(path, request->binary) ||
+	       (request->profile && command_is_same_file(path, request->profile)) ||
 	       command_is_among_files(path, request->traces, request->trace_count) ||
 	       command_is_among_files(path, request->samples.items, request->samples.count) ||
 	       command_is_among_files(path, request->remarks.items, request->remarks.count);
@@ -112,6 +114,7 @@ static int run(struct cli *cli, const void *data)
 		.binary = cli->operands[0],
 		.traces = (const char *const *)cli->operands + 1,
 		.trace_count = cli->operand_count - 1,
+		.profile = settings->profile,
 		.samples = settings->samples,
 		.remarks = settings->remarks,
 		.debug_directories = settings->debug_directories,

@@ -52,6 +52,10 @@ struct cli_option {
 		offset,	     "DIR", "look for separate debug files in DIR" \
 	}
 
+#define PROFILE_OPTION(offset)            \
+	{ "profile", 0,	     OPTION_TEXT, \
+	  offset,    "FILE", "weigh code without unit records against this .profdata file" }
+
 #define DEFAULT_TOP 10
 
 /*

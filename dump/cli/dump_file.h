@@ -14,7 +14,7 @@ struct dump_settings {
 	string_list symbols; /* one for each -d: its argument, or "" */
 	string_list disassembler_options, debug_directories, traces;
 	string_list section_names, patterns;
-	const char *address;
+	const char *address, *profile;
 	struct pgo_count top;
 
 	/* Worked out from the above. */

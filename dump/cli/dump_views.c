@@ -17,6 +17,7 @@
 /* What keeps the overview on one screen. */
 enum {
 	OVERVIEW_SUSPECTS = 3,
+	OVERVIEW_LOST_FUNCTIONS = 5,
 	OVERVIEW_INPUTS = 5,
 	OVERVIEW_FINDINGS = 3
 };
@@ -45,7 +46,7 @@ static bool needs_debug_file(const struct doc *doc, const struct dump_settings *
 	if (doc->format == FORMAT_LLVM)
 		return false;
 	if (s->overview || s->functions || s->blocks || s->inputs || s->call_graph || s->probes ||
-	    s->code)
+	    s->code || s->profile)
 		return true;
 	return s->summary && !file->maps.count && !pgo_section_named(file, PGO_NOTE_SECTION);
 }
@@ -85,6 +86,7 @@ static void print_overview(struct doc *doc, const struct dump_settings *settings
 	/* CSV is for one table, and JSON has no screen to fit. */
 	if (doc->format != FORMAT_CSV) {
 		overview_print_summary(doc, binary, false);
+		overview_print_lost(doc, binary, OVERVIEW_LOST_FUNCTIONS);
 		inputs_print_lacking(doc, binary,
 				     doc_is_for_people(doc) ? OVERVIEW_INPUTS : SIZE_MAX);
 		overview_print_findings(doc, binary, OVERVIEW_FINDINGS);
@@ -110,6 +112,9 @@ static void print_inventory(struct doc *doc, const struct dump_settings *setting
 	}
 	if (settings->summary)
 		overview_print_summary(doc, binary, settings->all);
+	if (settings->summary && doc->format != FORMAT_CSV)
+		overview_print_lost(doc, binary,
+				    settings->all ? SIZE_MAX : OVERVIEW_LOST_FUNCTIONS);
 	if (settings->summary || doc->format == FORMAT_JSON)
 		overview_print_findings(doc, binary, settings->all ? SIZE_MAX : OVERVIEW_FINDINGS);
 	if (settings->all)

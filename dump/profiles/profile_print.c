@@ -64,7 +64,7 @@ void profile_print_summary(struct doc *doc, const struct profile_contents *profi
 		{ "counters" },	      { "total_count" }, { "max_count" }, { "cs_functions" },
 		{ "cs_total_count" },
 	};
-	char id[sizeof("0123456789abcdef")];
+	char id[PGO_PROFILE_ID_SIZE];
 	bool has_cs = profile->kind == PGO_KIND_CS_IR;
 	struct table table;
 

@@ -5,6 +5,7 @@
 #include "codec/record.h"
 #include "remarks/remark_file.h"
 #include "remarks/remark_origin.h"
+#include "rules/profile_fit.h"
 #include "samples/sample_file.h"
 #include "samples/sample_names.h"
 
@@ -82,6 +83,9 @@ bool report_inputs_load(const struct report_request *request, struct report_inpu
 	if (!binary_open(binary, request->binary, request->debug_directories, err) ||
 	    !binary_load_inventory(binary, BINARY_CHECK, err))
 		return pgo_fail_within(err, "%s", request->binary);
+	if (request->profile &&
+	    !pgo_profile_fit_check_path(request->profile, binary->obj, binary->inventory, err))
+		return false;
 	ret->report.source = binary_source(binary, NULL);
 	ret->report.map = code_map_make(binary);
 	return load_accuracy(request, ret, err) && load_samples(&request->samples, ret, err) &&

@@ -9,6 +9,7 @@
 
 struct report_request {
 	const char *binary;
+	const char *profile; /* a .profdata file, or NULL */
 	const char *const *traces;
 	size_t trace_count;
 	string_list samples, remarks;

@@ -6,7 +6,9 @@
 #include "output/cutoffs.h"
 #include "output/findings.h"
 #include "output/table.h"
+#include "output/weights.h"
 #include "rules/findings.h"
+#include "rules/profile_fit.h"
 #include "support/memory.h"
 #include "support/text.h"
 
@@ -59,26 +61,48 @@ void overview_print_missing(struct doc *doc, struct binary *binary)
 	doc->started = false;
 }
 
-static char *describe_profile(const struct pgo_totals *totals)
+/* Without weights, the size of the code is the only measure. */
+static char *describe_extent(const struct pgo_totals *totals)
 {
 	struct pgo_share share = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
+	const char *stale = totals->status == PGO_STATUS_STALE ? "STALE: " : "";
+	char *weighed = weights_describe_share(totals);
+	text_buffer text = { 0 };
 
+	if (weighed)
+		text_append(&text, "%s%s", stale, weighed);
+	else if (isnan(share.least))
+		text_append(&text, "%sapplied", stale);
+	else
+		text_append(&text, "%sapplied to %s%s of the code", stale,
+			    share.most > share.least ? "at least " : "", SHOW_SHARE(share.least));
+	/* An input that was not given the profile has no weights to lose. */
+	if (weighed && !*stale && totals->lacking_inputs)
+		text_append(&text, ", but %s input%s it", SHOW_NUMBER(totals->lacking_inputs),
+			    totals->lacking_inputs == 1 ? " lacks" : "s lack");
+	free(weighed);
+	return text.items;
+}
+
+static char *describe_profile(const struct pgo_totals *totals)
+{
 	switch (totals->status) {
 	case PGO_STATUS_NO_METADATA:
-		return memory_printf("unknown: the file has no counts");
+		return memory_printf(totals->profile_kind == PGO_KIND_NONE
+					     ? "none was given to the compiler"
+					     : "unknown: the file has no counts");
 	case PGO_STATUS_UNPROFILED:
-		return memory_printf("NOT applied: every entry count is 0");
+		return memory_printf("NOT applied: %s", totals->profile_kind == PGO_KIND_UNKNOWN
+								? "every entry count is 0"
+								: "no function has counts from it");
+	case PGO_STATUS_UNTRAINED:
+		return memory_printf("given, but it has no record of this code");
 	case PGO_STATUS_INSTRUMENTED:
 		return memory_printf("INSTRUMENTED: this build writes a profile or coverage data");
 	case PGO_STATUS_COLD:
 		return memory_printf("applied, but none of this code ran in training");
 	default:
-		if (isnan(share.least))
-			return memory_printf("applied");
-		return memory_printf(
-			"%s to %s%s of the code",
-			totals->status == PGO_STATUS_STALE ? "STALE: applied" : "applied",
-			share.most > share.least ? "at least " : "", SHOW_SHARE(share.least));
+		return describe_extent(totals);
 	}
 }
 
@@ -124,15 +148,17 @@ static char *describe_parts(const uint64_t parts[PGO_PROFILE_COUNT], bool counte
 	return text.items;
 }
 
-/* Takes over `text`. */
+/* Takes over `text`. NULL prints nothing. */
 static void print_statement(struct doc *doc, const char *label, char *text)
 {
-	doc_field(doc, NULL, label, cell_text(text));
+	if (text)
+		doc_field(doc, NULL, label, cell_text(text));
 	free(text);
 }
 
-static void print_prose(struct doc *doc, const struct binary *binary)
+static void print_prose(struct doc *doc, const struct binary *binary, const struct weights *weights)
 {
+	const struct pgo_finding *fit = pgo_profile_fit_finding(binary->inventory);
 	const struct pgo_totals *totals = &binary->inventory->totals;
 	const struct pgo_summary *summary = &binary->inventory->summary;
 	bool counted = totals->status != PGO_STATUS_NO_METADATA;
@@ -142,8 +168,14 @@ static void print_prose(struct doc *doc, const struct binary *binary)
 	bytes[PGO_PROFILE_NONE] = pgo_add_sat(bytes[PGO_PROFILE_NONE], totals->unmapped_bytes);
 	doc_heading(doc, "Summary:");
 	print_statement(doc, "Profile", describe_profile(totals));
+	print_statement(doc, "Kind of profile", weights_describe_profiles(totals, weights));
+	if (fit)
+		doc_field(doc, NULL, "Given profile", cell_text(fit->problem));
 	if (!pgo_object_is_relocatable(binary->obj))
 		print_statement(doc, "Link-time check", describe_link(binary));
+	if (!pgo_coverage_sum(totals->coverage.functions) &&
+	    totals->profile_kind != PGO_KIND_UNKNOWN)
+		return;
 	print_statement(doc, "Functions",
 			describe_parts(totals->coverage.functions, counted, false));
 	print_statement(doc, "Code", describe_parts(bytes, counted, true));
@@ -178,6 +210,9 @@ static const struct column summary_columns[] = {
 	{ "max_count" },
 	{ "hot_threshold" },
 	{ "cold_threshold" },
+	{ "profile_kind" },
+	{ "matched_share" },
+	{ "unverified_share" },
 };
 
 /* A row in CSV, and the members of the open object in JSON. */
@@ -216,6 +251,9 @@ static void print_data(struct doc *doc, const struct binary *binary)
 		cell_count((struct pgo_count){ summary->max_count, counted }),
 		cell_count(summary->hot_threshold),
 		cell_count(summary->cold_threshold),
+		weights_kind(totals),
+		cell_share(pgo_matched_share(totals)),
+		cell_share(weights_unverified_share(totals)),
 	};
 	struct table table;
 
@@ -232,14 +270,19 @@ void overview_print_summary(struct doc *doc, struct binary *binary, bool detaile
 {
 	const struct pgo_inventory *inventory = binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
+	struct weights weights = { 0 };
 
-	if (pgo_coverage_sum(totals->coverage.functions) || inventory->source != PGO_SOURCE_MAP ||
-	    totals->status == PGO_STATUS_INSTRUMENTED)
-		print_prose(doc, binary);
+	weights_add(&weights, inventory);
+	if (pgo_coverage_sum(totals->coverage.functions) ||
+	    totals->profile_kind != PGO_KIND_UNKNOWN || pgo_profile_fit_finding(inventory) ||
+	    inventory->source != PGO_SOURCE_MAP || totals->status == PGO_STATUS_INSTRUMENTED)
+		print_prose(doc, binary, &weights);
 	doc_begin_object(doc, "summary");
 	print_data(doc, binary);
 	if (doc->format == FORMAT_JSON)
 		build_evidence_print_facts(doc, binary_evidence(binary));
+	weights_print_profiles(doc, &weights);
+	weights_deinit(&weights);
 	if (doc->format == FORMAT_JSON || (detailed && doc_is_for_people(doc)))
 		cutoffs_print(doc, &inventory->summary,
 			      inventory->summary.total ? PGO_CUTOFF_COUNT : 0, CUTOFFS_OF_BLOCKS);
@@ -269,11 +312,31 @@ void overview_print_source_files(struct doc *doc, struct binary *binary)
 	build_evidence_print_files(doc, binary->evidence);
 }
 
-/* Damage goes to standard error instead, and an input's status is in the table of inputs. */
-static bool is_worth_a_line(const struct pgo_finding *finding)
+void overview_print_lost(struct doc *doc, const struct binary *binary, size_t limit)
 {
-	return finding->severity != PGO_SEVERITY_NOTE && !pgo_finding_is_damage(finding) &&
-	       !pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA) &&
+	struct weights weights = { 0 };
+
+	weights_add(&weights, binary->inventory);
+	weights_print_lost(doc, &binary->inventory->totals, &weights, limit);
+	weights_deinit(&weights);
+}
+
+/* Damage goes to standard error, and the summary has the given profile's finding. */
+static bool is_shown_elsewhere(const struct pgo_finding *finding)
+{
+	return pgo_finding_is_damage(finding) ||
+	       pgo_finding_is(finding, PGO_TAG_OUTDATED_METADATA) ||
+	       pgo_finding_is(finding, PGO_TAG_GIVEN_PROFILE) ||
+	       pgo_finding_is(finding, PGO_TAG_WRONG_PROFILE);
+}
+
+/* The tables of lacking inputs and lost functions stand for the findings on them. */
+static bool is_worth_a_line(const struct pgo_inventory *inventory,
+			    const struct pgo_finding *finding)
+{
+	if (pgo_finding_is(finding, PGO_TAG_UNTRAINED))
+		return inventory->totals.status == PGO_STATUS_UNTRAINED;
+	return finding->severity != PGO_SEVERITY_NOTE &&
 	       !pgo_finding_is(finding, PGO_TAG_UNPROFILED_INPUT) &&
 	       !(finding->input && pgo_finding_is(finding, PGO_TAG_STALE_PROFILE));
 }
@@ -289,7 +352,8 @@ void overview_print_findings(struct doc *doc, const struct binary *binary, size_
 
 		if (doc->format == FORMAT_JSON) {
 			finding_print(doc, binary->path, finding);
-		} else if (doc->format == FORMAT_TEXT && is_worth_a_line(finding) &&
+		} else if (doc->format == FORMAT_TEXT && !is_shown_elsewhere(finding) &&
+			   (limit == SIZE_MAX || is_worth_a_line(inventory, finding)) &&
 			   seen++ < limit) {
 			if (seen == 1)
 				doc_heading(doc, "Findings:");

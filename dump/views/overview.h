@@ -14,7 +14,9 @@
 void overview_print_summary(struct doc *doc, struct binary *binary, bool detailed);
 /* One line on what a file lacks and how to get it; nothing if it has blocks and counts. */
 void overview_print_missing(struct doc *doc, struct binary *binary);
-/* For people, at most `limit` warnings and errors; in JSON, every finding. */
+/* The functions that lost their profile: for people, at most `limit`. */
+void overview_print_lost(struct doc *doc, const struct binary *binary, size_t limit);
+/* For people, at most `limit` warnings and errors; for SIZE_MAX and in JSON, every finding. */
 void overview_print_findings(struct doc *doc, const struct binary *binary, size_t limit);
 /*
  * What the file records of its build, for people; JSON has it in the summary. Unless `always`, it

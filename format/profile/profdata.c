@@ -327,6 +327,7 @@ static bool read_counters(struct pgo_cursor *c, struct pgo_profdata_record *reco
 {
 	if (!read_count(c, "counter count", WORD, &record->counters))
 		return false;
+	record->counts = c->data + c->at;
 	for (uint64_t i = 0, count; i < record->counters; i++) {
 		if (!pgo_read_uint(c, "counter", WORD, &count))
 			return false;
@@ -378,6 +379,16 @@ enum pgo_step pgo_profdata_next_record(const struct pgo_profdata *profile,
 		profile->kind != PGO_KIND_FRONT_END && ret->hash & HASH_CONTEXT_SENSITIVE;
 	entry->at = c.at;
 	return PGO_STEP_ITEM;
+}
+
+bool pgo_profdata_has_count(const struct pgo_profdata_record *record, uint64_t count)
+{
+	uint64_t stored = htole64(count);
+
+	for (size_t i = 0; i < record->counters; i++)
+		if (memcmp(record->counts + i * WORD, &stored, WORD) == 0)
+			return true;
+	return false;
 }
 
 bool pgo_profdata_heaviest(const struct pgo_profdata *profile, struct pgo_profdata_entry entry,

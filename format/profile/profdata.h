@@ -16,6 +16,7 @@
 
 /* How an identity is shown. */
 #define PGO_PROFILE_ID_FORMAT "%016" PRIx64
+#define PGO_PROFILE_ID_SIZE 17
 
 /*
  * As stored. In a front-end profile from before LLVM 22 these are lower bounds: llvm-profdata left
@@ -55,6 +56,7 @@ struct pgo_profdata_record {
 	uint64_t weight; /* the sum of the counters */
 	uint64_t max_count;
 	uint64_t first_count; /* in a front-end profile, the function's entry count */
+	const uint8_t *counts;
 };
 
 /* A position among the entries. A zeroed one is at the start. */
@@ -91,6 +93,9 @@ enum pgo_step pgo_profdata_next_entry(const struct pgo_profdata *profile,
 enum pgo_step pgo_profdata_next_record(const struct pgo_profdata *profile,
 				       struct pgo_profdata_entry *entry,
 				       struct pgo_profdata_record *ret, struct pgo_error *err);
+
+/* Whether any counter of the record has that value. */
+bool pgo_profdata_has_count(const struct pgo_profdata_record *record, uint64_t count);
 
 /* An entry's heaviest record that is not context-sensitive; zeroed if there is none. */
 bool pgo_profdata_heaviest(const struct pgo_profdata *profile, struct pgo_profdata_entry entry,

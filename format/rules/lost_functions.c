@@ -71,7 +71,7 @@ static const char *input_of(const struct pgo_lost_function *lost)
 	return lost->input ? lost->input : "";
 }
 
-static int by_weight(const void *left, const void *right)
+int pgo_lost_function_compare(const void *left, const void *right)
 {
 	const struct pgo_lost_function *a = left, *b = right;
 
@@ -203,7 +203,7 @@ bool pgo_check_lost_functions(struct pgo_inventory *inventory, bool moved)
 {
 	struct losses losses = { 0 };
 
-	pgo_vec_sort(&inventory->lost, by_weight);
+	pgo_vec_sort(&inventory->lost, pgo_lost_function_compare);
 
 	bool ok = group_by_input(inventory, &losses);
 

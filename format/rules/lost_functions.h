@@ -19,6 +19,9 @@
 bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool *inputs,
 				     bool sparse);
 
+/* For sorting: the heaviest first, and those of unknown weight last. */
+int pgo_lost_function_compare(const void *left, const void *right);
+
 /*
  * Sorts the inventory's lost functions, and raises a finding for each input that has any. Those
  * that draw a warning get the status "stale", and so does the file if it was profiled. `moved` says

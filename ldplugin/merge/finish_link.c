@@ -12,6 +12,7 @@
 #include "merge/append.h"
 #include "merge/diagnostics.h"
 #include "merge/link_policy.h"
+#include "rules/profile_fit.h"
 
 /* While it is judged, the output has this after its name. */
 #define ASIDE_SUFFIX ".pgometa-tmp"
@@ -72,6 +73,7 @@ static bool judge(struct finished_link *link, struct pgo_inventory *inventory, c
 
 static bool check(struct finished_link *link, const char *path)
 {
+	const char *profile = link->link_policy.options->profile;
 	struct pgo_inventory *inventory = NULL;
 	struct pgo_error err;
 
@@ -79,6 +81,9 @@ static bool check(struct finished_link *link, const char *path)
 		inventory = merge_check(link->merge, link->obj, &err);
 	else
 		pgo_fail_nomem(&err);
+	if (inventory && profile &&
+	    !pgo_profile_fit_check_path(profile, link->obj, inventory, &err))
+		return give_up(link, &err);
 	return inventory ? judge(link, inventory, path) : give_up(link, &err);
 }
 

@@ -31,6 +31,13 @@ static bool set_policy(struct merge_options *options, const char *value, struct 
 	return true;
 }
 
+static bool set_profile(struct merge_options *options, const char *value, struct pgo_error *err)
+{
+	(void)err;
+	options->profile = value;
+	return true;
+}
+
 static bool set_report(struct merge_options *options, const char *value, struct pgo_error *err)
 {
 	(void)err;
@@ -50,6 +57,8 @@ static const struct merge_option table[] = {
 	  "the least severity that fails the link (default: error)", set_fail_on },
 	{ "ignore", "TAG", "drop the findings with that tag", set_ignore },
 	{ "policy", "FILE", "apply a policy file, as \"pgodump check\" does", set_policy },
+	{ "profile", "FILE", "weigh code without unit records against this .profdata file",
+	  set_profile },
 	{ "report", "FILE", "write the verdict and the findings there as JSON", set_report },
 	{ "verbose", NULL, "print the notes, each input's status and the totals", set_verbose },
 };

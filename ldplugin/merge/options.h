@@ -9,7 +9,7 @@
 struct merge_options {
 	enum pgo_fail_on fail_on;
 	bool ignored[PGO_TAG_COUNT];
-	const char *policy, *report; /* or NULL */
+	const char *policy, *profile, *report; /* or NULL */
 	bool verbose;
 };
 

@@ -105,7 +105,9 @@ def test_sound_files_are_silent(apps):
     assert file.pop("source_files") == []
     assert file == {"path": str(apps / "sound"), "verdict": "pass", "status": "profiled",
                     "link_verdict": "pass", "profiled_share": 1, "profiled_share_max": 1,
-                    "debug_file": None}
+                    "debug_file": None, "profile_kind": None, "profile_ids": [],
+                    "matched_share": None, "unverified_share": None, "given_profile_fits": None,
+                    "lost_functions": []}
     assert check(apps / "mapless")["files"][0]["profiled_share"] is None
 
 

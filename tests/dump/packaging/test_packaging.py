@@ -72,7 +72,8 @@ def test_library_exports_its_headers_and_no_more(prefix):
                 for name in re.findall(r"^PGO_API [^(]*?(\w+)\(", header.read_text(), re.M)}
     library = library_directory(prefix) / "libpgometa.so.0"
     exported = run("nm", "-D", "--defined-only", "--format=just-symbols", library).stdout.split()
-    assert set(exported) == {"PGOMETA_0", *(f"{name}@@PGOMETA_0" for name in declared)}
+    versioned = [name.split("@@PGOMETA_") for name in exported if not name.startswith("PGOMETA_")]
+    assert {name for name, _ in versioned} == declared
     assert "soname: [libpgometa.so.0]" in run("readelf", "-d", library).stdout
 
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "weighed.h"
 
-/* Too large to be inlined before it is counted, and inlined afterwards as it has one caller. */
+/* Too large to be inlined before it is counted, and inlined afterwards as its calls are hot. */
 static unsigned scramble(unsigned value)
 {
 #ifdef EDIT_SCRAMBLE
@@ -23,6 +23,6 @@ static unsigned scramble(unsigned value)
 unsigned heavy(unsigned seed)
 {
 	for (unsigned i = 0; i < 10; i++)
-		seed = scramble(seed + i);
+		seed = scramble(seed + i) + scramble(seed);
 	return seed;
 }
