@@ -3,6 +3,7 @@
  * With a front-end profile, clang only counts the functions that did not fit. If there are none,
  * every function that the profile has was accepted. If there are some, the unit's IR shows which.
  */
+#include "compile/clang_moved.h"
 #include "compile/clang_outcomes.h"
 
 struct matcher {
@@ -105,6 +106,8 @@ static bool add_function(struct matcher *m, const char *name, size_t length)
 		/* It has neither code nor weight, so there is nothing to say of it. */
 		if (!definition && function.outcome != PGO_OUTCOME_ABSENT)
 			return true;
+		if (!definition)
+			function.flags = PGO_UNIT_FUNCTION_LOCAL;
 	} else if (m->evidence->lacks_whole_unit) {
 		/* clang has not said whether the functions from its headers fitted. */
 		function.outcome = PGO_OUTCOME_UNKNOWN;
@@ -142,7 +145,7 @@ bool clang_outcomes_of_front_end_profile(const struct clang_evidence *evidence,
 					 struct pgo_unit *unit, struct pgo_error *err)
 {
 	struct matcher m = { evidence, unit, .err = err };
-	bool ok = match_all(&m);
+	bool ok = match_all(&m) && clang_moved_find(evidence, NULL, unit, err);
 
 	pgo_names_deinit(&m.listed);
 	return ok;

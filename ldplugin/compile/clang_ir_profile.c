@@ -118,7 +118,7 @@ static bool match_all(struct matcher *m)
 			return false;
 		}
 	}
-	return clang_moved_find(m->evidence, &m->names, m->hashes.items, m->unit, m->err);
+	return clang_moved_find(m->evidence, m->hashes.items, m->unit, m->err);
 }
 
 bool clang_outcomes_of_ir_profile(const struct clang_evidence *evidence, struct pgo_unit *unit,

@@ -111,6 +111,16 @@ static bool list_for_ir_profile(struct builder *b, struct pgo_error *err)
 	return clang_outcomes_of_ir_profile(&b->evidence, &b->unit, &doubts, err);
 }
 
+/* Without the IR we do not hear of always_inline functions, which then seem to be gone. */
+static bool seems_to_have_lost_statics(const struct pgo_unit *unit)
+{
+	for (size_t i = 0; i < unit->functions.count; i++)
+		if (unit->functions.items[i].flags &
+		    (PGO_UNIT_FUNCTION_MOVED | PGO_UNIT_FUNCTION_REMOVED))
+			return true;
+	return false;
+}
+
 static bool list_for_front_end_profile(struct builder *b, struct pgo_error *err)
 {
 	const struct clang_run *run = b->run;
@@ -124,9 +134,16 @@ static bool list_for_front_end_profile(struct builder *b, struct pgo_error *err)
 	b->evidence.lacks_whole_unit = settled && warned[CLANG_UNPROFILED];
 	if (!settled && !read_ir(b))
 		return true;
-	if (settled && warned[CLANG_MISSING] && mentions_exemption(b))
-		read_ir(b);
 	b->unit.flags |= PGO_UNIT_COMPLETE;
+	if (!clang_outcomes_of_front_end_profile(&b->evidence, &b->unit, err))
+		return false;
+
+	bool doubtful = settled && warned[CLANG_MISSING] &&
+			(seems_to_have_lost_statics(&b->unit) || mentions_exemption(b));
+
+	if (!doubtful || !read_ir(b))
+		return true;
+	b->unit.functions.count = 0;
 	return clang_outcomes_of_front_end_profile(&b->evidence, &b->unit, err);
 }
 

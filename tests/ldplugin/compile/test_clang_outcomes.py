@@ -73,9 +73,10 @@ def test_each_of_several_sources_gets_its_own_record(tmp_path, kind):
         {"main": "ran"}, {**FRESH, "work": "discarded"}, {"plugin": "absent", "step": "absent"}]
 
 
-@pytest.mark.parametrize("name", ["moved/work.c", "renamed.c"])
-def test_static_functions_under_another_path_are_discarded(tmp_path, name):
-    (edited_in(tmp_path) / "moved").mkdir()
+@pytest.mark.parametrize("kind, name", [
+    ("ir", "moved/work.c"), ("ir", "renamed.c"), ("front-end", "renamed.c")])
+def test_static_functions_under_another_path_are_discarded(tmp_path, kind, name):
+    (edited_in(tmp_path, kind) / "moved").mkdir()
     (tmp_path / "work.c").rename(tmp_path / name)
     unit, messages = compiled(tmp_path, "-I.", source=name)
     assert (unit.outcomes, messages) == ({**FRESH, "inlined": "discarded", "step": "discarded"}, "")
@@ -90,10 +91,22 @@ def test_llvms_option_that_shortens_those_paths(tmp_path):
                     source="moved/work.c")[0].outcomes == FRESH
 
 
-def test_a_renamed_static_function_leaves_its_weight_behind(tmp_path):
-    unit, _ = compiled(edited_in(tmp_path), "-DEDIT_RENAME")
+@pytest.mark.parametrize("kind", GENERATE)
+def test_a_renamed_static_function_leaves_its_weight_behind(tmp_path, kind):
+    unit, _ = compiled(edited_in(tmp_path, kind), "-DEDIT_RENAME")
     assert unit.outcomes["renamed_step"] == "absent" and "renamed_step" not in unit.weights
     assert unit.function_flags["step"] == STATIC | REMOVED and unit.weights["step"] > 0
+
+
+@pytest.mark.parametrize("kind", GENERATE)
+def test_a_sparse_profile_is_not_taken_for_a_stale_one(tmp_path, kind):
+    shared = "static __attribute__((noinline)) int shared(int n) { return n - 1; }"
+    (tmp_path / "a.c").write_text(
+        shared + "int b(int); int main(int n, char **v) { return b(n) + shared(n); }")
+    (tmp_path / "b.c").write_text(shared + "int b(int n) { return n > 5 ? shared(n) : 0; }")
+    train_in(tmp_path, CLANG, GENERATE[kind], "a.c", "b.c", merge=["--sparse"])
+    (tmp_path / "a.c").unlink()
+    assert compiled(tmp_path, source="b.c")[0].outcomes == {"b": "ran", "shared": "absent"}
 
 
 def test_a_static_function_is_not_taken_for_its_global_namesake(tmp_path):
