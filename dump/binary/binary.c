@@ -2,6 +2,8 @@
 #include "binary/binary.h"
 
 #include <pgometa/layout.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/fail.h"
 #include "base/mapping.h"
@@ -41,6 +43,7 @@ bool binary_open(struct binary *ret, const char *path, string_list debug_directo
 	bool ok = binary_open_image(ret, path, NULL, mapping, debug_directories, err);
 
 	ret->mapping = mapping;
+	ret->is_mapped = true;
 	return ok;
 }
 
@@ -176,6 +179,16 @@ struct decoder *binary_decoder(struct binary *binary, const char *options, struc
 	if (!binary->decoder)
 		binary->decoder = disassembler_open(binary->file, options, err);
 	return binary->decoder;
+}
+
+void binary_release(const struct binary *binary, struct pgo_bytes bytes)
+{
+	struct pgo_bytes image = binary->file->image;
+	uintptr_t offset = (uintptr_t)bytes.data - (uintptr_t)image.data;
+	size_t into_page = (uintptr_t)bytes.data % (size_t)getpagesize();
+
+	if (binary->is_mapped && offset < image.size && bytes.size <= image.size - offset)
+		madvise((void *)(bytes.data - into_page), into_page + bytes.size, MADV_DONTNEED);
 }
 
 void binary_fail(struct binary *binary, const struct pgo_error *err)

@@ -29,6 +29,7 @@ struct binary {
 
 	struct pgo_object *file;  /* the one that the user named, which has the code */
 	struct pgo_object *obj;	  /* where symbols and metadata are read: `file` or `debug_file` */
+	bool is_mapped;		  /* `file` lies in a file that is mapped, and not on the heap */
 	struct pgo_bytes mapping; /* of `file`, unless the caller holds its image */
 
 	bool debug_file_sought;
@@ -87,6 +88,10 @@ struct source_map *binary_source(struct binary *binary, struct pgo_error *err);
 struct decoder *binary_decoder(struct binary *binary, const char *options, struct pgo_error *err);
 /* What the file and its debug file record of their build. */
 const struct build_evidence *binary_evidence(struct binary *binary);
+
+/* Lets the system drop these bytes from memory, if they are part of the file. They stay readable.
+ */
+void binary_release(const struct binary *binary, struct pgo_bytes bytes);
 
 /* Damage shows only as the parts are read, so ask after their last use. NULL if there was none. */
 const struct pgo_error *binary_damage(const struct binary *binary);

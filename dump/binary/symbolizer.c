@@ -5,9 +5,9 @@
 #include "elf/symbols.h"
 #include "support/memory.h"
 
-/* About the cost of sorting, in linear searches. */
+/* About the cost of loading and sorting all symbols, in searches that do neither. */
 enum {
-	MAX_UNSORTED_SEARCHES = 64
+	MAX_SEARCHES_IN_PLACE = 48
 };
 
 bool symbolizer_accepts(const struct pgo_symbol *symbol)
@@ -25,25 +25,15 @@ static uint32_t rank_of(const struct pgo_symbol *symbol)
 	       (symbol->binding == STB_WEAK);
 }
 
-bool symbolizer_init(struct symbolizer *symbolizer, struct pgo_object *obj, struct pgo_error *err)
+void symbolizer_init(struct symbolizer *symbolizer, struct binary *binary)
 {
-	*symbolizer = (struct symbolizer){ obj };
-	symbolizer->stripped = pgo_object_is_stripped(obj);
-	symbolizer->has_meta =
-		symbolizer->stripped &&
-		pgo_stored_open(obj, false, &symbolizer->meta, err) == PGO_STORED_CURRENT;
-	if (!pgo_symbols_load(obj, err))
-		return false;
-	vec_reserve(&symbolizer->list, obj->symbols.count);
-	for (size_t i = 1; i < obj->symbols.count; i++) {
-		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+	struct pgo_error unused;
 
-		if (symbolizer_accepts(symbol))
-			vec_push(&symbolizer->list,
-				 (struct code_symbol){ symbol->section, rank_of(symbol),
-						       symbol->value, symbol->size, symbol->name });
-	}
-	return true;
+	*symbolizer = (struct symbolizer){ binary, binary->obj,
+					   .stripped = pgo_object_is_stripped(binary->obj) };
+	symbolizer->has_meta = symbolizer->stripped &&
+			       pgo_stored_open(binary->obj, false, &symbolizer->meta, &unused) ==
+				       PGO_STORED_CURRENT;
 }
 
 void symbolizer_deinit(struct symbolizer *symbolizer)
@@ -70,41 +60,55 @@ static int by_address_and_rank(const void *left, const void *right)
 	return a->rank != b->rank ? PGO_COMPARE(b->rank, a->rank) : strcmp(b->name, a->name);
 }
 
-/* The last place before `key`, and the first from there on. Either can be NULL. */
+/* The last symbol before `key`, and the first from there on. Either can be NULL. */
 struct neighbours {
 	const struct code_symbol *before, *after;
 };
 
-static struct neighbours search_unsorted(const struct symbolizer *symbolizer,
-					 const struct code_symbol *key)
+static void set_list(struct symbolizer *symbolizer, const struct pgo_symbol *symbols, size_t count)
 {
-	struct neighbours found = { 0 };
+	symbolizer->list.count = 0;
+	vec_reserve(&symbolizer->list, count);
+	for (size_t i = 0; i < count; i++) {
+		const struct pgo_symbol *symbol = &symbols[i];
 
-	for (size_t i = 0; i < symbolizer->list.count; i++) {
-		const struct code_symbol *entry = &symbolizer->list.items[i];
-
-		if (entry->section != key->section)
-			continue;
-		if (entry->address >= key->address) {
-			if (!found.after || entry->address < found.after->address)
-				found.after = entry;
-		} else if (!found.before || by_address_and_rank(entry, found.before) > 0) {
-			found.before = entry;
-		}
+		if (symbolizer_accepts(symbol))
+			vec_push(&symbolizer->list,
+				 (struct code_symbol){ symbol->section, rank_of(symbol),
+						       symbol->value, symbol->size, symbol->name });
 	}
-	return found;
+	pgo_vec_sort(&symbolizer->list, by_address_and_rank);
+}
+
+/* PowerPC64's symbols may name descriptors, and move to their code only once they are loaded. */
+static void list_symbols(struct symbolizer *symbolizer, uint32_t section, uint64_t address)
+{
+	struct pgo_object *obj = symbolizer->obj;
+	pgo_symbol_list near = { 0 };
+	struct pgo_error err;
+	bool ok;
+
+	symbolizer->has_all =
+		++symbolizer->searches > MAX_SEARCHES_IN_PLACE || obj->target.machine == EM_PPC64;
+	if (symbolizer->has_all) {
+		ok = pgo_symbols_load(obj, &err);
+		set_list(symbolizer, obj->symbols.items, obj->symbols.count);
+	} else {
+		ok = pgo_symbols_read_near(obj, section, address, &near, &err);
+		set_list(symbolizer, near.items, near.count);
+	}
+	if (!ok)
+		binary_fail(symbolizer->binary, &err);
+	pgo_vec_deinit(&near);
 }
 
 static struct neighbours search(struct symbolizer *symbolizer, uint32_t section, uint64_t address)
 {
+	if (!symbolizer->has_all)
+		list_symbols(symbolizer, section, address);
+
 	const struct code_symbol key = { .section = section, .address = address + 1 };
 	const struct code_symbol *all = symbolizer->list.items;
-
-	if (symbolizer->searches++ < MAX_UNSORTED_SEARCHES)
-		return search_unsorted(symbolizer, &key);
-	if (symbolizer->searches == MAX_UNSORTED_SEARCHES + 1)
-		pgo_vec_sort(&symbolizer->list, by_address_and_rank);
-
 	size_t next = pgo_vec_lower_bound(&symbolizer->list, &key, by_address);
 
 	return (struct neighbours){

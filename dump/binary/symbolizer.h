@@ -3,6 +3,7 @@
 #ifndef PGOMETA_BINARY_SYMBOLIZER_H
 #define PGOMETA_BINARY_SYMBOLIZER_H
 
+#include "binary/binary.h"
 #include "codec/meta.h"
 #include "elf/symbols.h"
 
@@ -14,10 +15,14 @@ struct code_symbol {
 };
 
 struct symbolizer {
-	const struct pgo_object *obj;
+	struct binary *binary; /* learns of damaged symbols */
+	struct pgo_object *obj;
+	/* For its first searches, which are all that one function needs, only the symbols nearby.
+	 */
 	PGO_VEC(struct code_symbol) list;
-	/* Sorting costs more than the few searches of one small function, so it waits. */
 	size_t searches;
+	bool has_all;
+
 	bool stripped;
 	bool has_meta; /* and is stripped, so that .pgometa knows more names than the symbols */
 	struct pgo_meta meta;
@@ -26,8 +31,7 @@ struct symbolizer {
 /* Not so a section's symbol, an assembler's label, or a mark of ARM's code and data. */
 bool symbolizer_accepts(const struct pgo_symbol *symbol);
 
-/* Free the places even after a failure. */
-bool symbolizer_init(struct symbolizer *symbolizer, struct pgo_object *obj, struct pgo_error *err);
+void symbolizer_init(struct symbolizer *symbolizer, struct binary *binary);
 void symbolizer_deinit(struct symbolizer *symbolizer);
 
 /*

@@ -93,6 +93,7 @@ static void dump_image(struct dump *dump, const char *path, const char *member,
 		binary_deinit(&binary);
 		return;
 	}
+	binary.is_mapped = true;
 	binary.selection = &dump->settings.selection;
 	binary.profile = dump->settings.profile ? &dump->profile : NULL;
 

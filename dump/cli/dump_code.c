@@ -78,11 +78,12 @@ static char *join_options(const string_list *options)
 void dump_code(struct doc *doc, const struct dump_settings *settings, struct binary *binary)
 {
 	char *options = join_options(&settings->disassembler_options);
-	struct symbolizer symbolizer = { 0 };
+	struct symbolizer symbolizer;
 	struct pgo_error err;
 	struct code_writer writer = { doc, binary_decoder(binary, options, &err), &symbolizer };
 
-	if (!writer.decoder || !symbolizer_init(&symbolizer, binary->obj, &err))
+	symbolizer_init(&symbolizer, binary);
+	if (!writer.decoder)
 		binary_fail(binary, &err);
 	else if (doc->format == FORMAT_DOT)
 		dot_print_flow(doc, binary, settings->top, &writer);

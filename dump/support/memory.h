@@ -53,4 +53,11 @@ void *memory_grow_vec(void *items, size_t *capacity, size_t count, size_t extra,
 #define vec_push(v, ...) \
 	(vec_reserve(v, 1), (v)->items[(v)->count] = (__VA_ARGS__), (void)++(v)->count)
 
+/* `from` may be NULL if `number` is 0. */
+#define vec_append(v, from, number)                                                             \
+	(vec_reserve(v, number),                                                                \
+	 (number) ? (void)memcpy((v)->items + (v)->count, from, (number) * sizeof(*(v)->items)) \
+		  : (void)0,                                                                    \
+	 (void)((v)->count += (number)))
+
 #endif

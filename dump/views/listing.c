@@ -20,7 +20,7 @@ struct printer {
 	uint32_t section;
 	unsigned width;
 	const struct pgo_function *function; /* whose record the writer has entered */
-	double code_total_frequency;
+	double total_frequency;
 };
 
 static const char *color_of(const struct printer *p, struct pgo_count count)
@@ -98,7 +98,7 @@ static void print_block_heading(struct printer *p, const struct pgo_block *block
 	pgo_out_text(p->out, block->flags & PGO_BLOCK_EH_PAD ? "> (landing pad):" : ">:");
 	if (record->features & PGO_FEATURE_FREQUENCIES)
 		pgo_out_char(p->out, ' ');
-	code_write_block_weight(p->out, p->function, record, block, p->code_total_frequency,
+	code_write_block_weight(p->out, p->function, record, block, p->total_frequency,
 				p->options->observed);
 	print_exits(p, block);
 	pgo_out_text(p->out, color ? COLOR_RESET "\n" : "\n");
@@ -138,7 +138,7 @@ static void print_mapped(struct printer *p, const struct listing_range *span)
 	if (p->function != span->function) {
 		p->function = span->function;
 		code_writer_enter(p->writer, binary_record(p->binary, p->function));
-		p->code_total_frequency =
+		p->total_frequency =
 			p->writer->record ? code_total_frequency(p->writer->record) : 0;
 		listing_observed_enter(p->options->observed, p->writer->record);
 	}

@@ -37,12 +37,14 @@ static uint64_t end_of(struct symbolizer *symbolizer, const struct pgo_symbol *s
 		       section->address + section->size);
 }
 
-static void add_symbols(const struct binary *binary, struct symbolizer *symbolizer,
-			listing_ranges *list)
+static void add_symbols(struct binary *binary, struct symbolizer *symbolizer, listing_ranges *list)
 {
 	const struct pgo_object *obj = binary->obj;
 	struct pgo_count address = binary->selection->address;
+	struct pgo_error err;
 
+	if (!pgo_symbols_load(binary->obj, &err))
+		binary_fail(binary, &err);
 	for (size_t i = 1; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 

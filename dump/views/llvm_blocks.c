@@ -1,206 +1,39 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A large program gives gigabytes of this text, so each block is written straight to the buffer. */
-#include <endian.h>
-#include <stdio.h>
-
-#include "base/escape.h"
-#include "codec/record.h"
+/* The whole block map. Records can only be decoded in turn, but they are formatted side by side. */
+#include "base/fail.h"
 #include "elf/reader.h"
 #include "elf/stored.h"
+#include "output/batches.h"
+#include "support/memory.h"
 #include "views/llvm.h"
+#include "views/llvm_record.h"
 
 enum {
-	ITEM_ROOM = 512, /* more than the text of any block or edge, short of its lists */
-	PREPARED_IDS = 4096,
-	FLAG_COUNT = 5 /* the decoder refuses any other bit */
+	/* Of the map. Its text is some 25 times as long, and should fit a processor's cache. */
+	BATCH_BYTES = 24 << 10,
+	RELEASE_BYTES = 4 << 20
 };
 
-#define PUT(to, literal) ((char *)mempcpy(to, literal, sizeof(literal) - 1))
+struct map_walk {
+	const struct doc *doc;
+	struct binary *binary;
+	struct pgo_reader *reader;
+	const struct pgo_meta *meta; /* or NULL */
+	uint32_t row;
+	size_t lists;		 /* that have been opened */
+	const uint8_t *released; /* the map before this is no longer in memory */
+};
 
-/* Text that most blocks repeat, formatted once and then copied whole, with its slack. */
-static struct {
-	struct {
-		char text[7];
-		uint8_t length;
-	} ids[PREPARED_IDS];
-	struct {
-		char text[175];
-		uint8_t length;
-	} endings[1 << FLAG_COUNT];
-} prepared;
-
-#define PUT_PREPARED(to, item) ((char *)memcpy(to, &(item), sizeof(item)) + (item).length)
-
-static void prepare(void)
-{
-	static const char *const labels[FLAG_COUNT] = { "HasReturn", "HasTailCall", "IsEHPad",
-							"CanFallThrough", "HasIndirectBranch" };
-
-	if (prepared.ids[0].length)
-		return;
-	for (size_t id = 0; id < PREPARED_IDS; id++)
-		prepared.ids[id].length = (uint8_t)sprintf(prepared.ids[id].text, "%zu", id);
-	for (size_t flags = 0; flags < PGO_LENGTH(prepared.endings); flags++) {
-		char *text = prepared.endings[flags].text, *to = text;
-
-		for (size_t i = 0; i < FLAG_COUNT; i++) {
-			to = stpcpy(PUT(to, "\n            "), labels[i]);
-			to = stpcpy(to, flags >> i & 1 ? ": Yes" : ": No");
-		}
-		prepared.endings[flags].length = (uint8_t)(PUT(to, "\n          }\n") - text);
-	}
-}
-
-PGO_INLINE char *put_id(char *to, uint32_t id)
-{
-	return id < PREPARED_IDS ? PUT_PREPARED(to, prepared.ids[id]) : pgo_put_decimal(to, id);
-}
-
-/* Stores a whole word, of which the last `count` digits of `value` come first. */
-PGO_INLINE char *put_hex_digits(char *to, uint32_t value, unsigned count)
-{
-	uint64_t word = (uint32_t)(value << (32 - 4 * count));
-
-	word = (word | word << 16) & 0x0000ffff0000ffff;
-	word = (word | word << 8) & 0x00ff00ff00ff00ff;
-	word = (word | word << 4) & 0x0f0f0f0f0f0f0f0f;
-
-	uint64_t letters = (word + 0x0606060606060606) >> 4 & 0x0101010101010101;
-
-	word = htobe64(word + 0x3030303030303030 + letters * ('A' - '9' - 1));
-	memcpy(to, &word, sizeof(word));
-	return to + count;
-}
-
-PGO_INLINE char *put_hex(char *to, uint64_t value)
-{
-	unsigned count = (unsigned)(67 - __builtin_clzll(value | 1)) / 4;
-
-	if (value > UINT32_MAX)
-		return put_hex_digits(put_hex_digits(to, (uint32_t)(value >> 32), count - 8),
-				      (uint32_t)value, 8);
-	return put_hex_digits(to, (uint32_t)value, count);
-}
-
-static void print_hex_line(struct pgo_out *out, const char *label, uint64_t value)
-{
-	pgo_out_text(out, label);
-	out->at = PUT(put_hex(PUT(pgo_out_room(out, ITEM_ROOM), "0x"), value), "\n");
-}
-
-static void print_call_ends(struct pgo_out *out, const uint32_t *ends, uint32_t count)
-{
-	pgo_out_text(out, "\n            Callsite End Offsets: [");
-	for (uint32_t i = 0; i < count; i++) {
-		if (i)
-			pgo_out_text(out, ", ");
-		pgo_out_decimal(out, ends[i]);
-	}
-	pgo_out_char(out, ']');
-}
-
-static void print_block(struct pgo_out *out, const struct pgo_record *record,
-			const struct pgo_block *block)
-{
-	char *to = pgo_out_room(out, ITEM_ROOM);
-
-	to = put_id(PUT(to, "          {\n            ID: "), block->id);
-	to = put_hex(PUT(to, "\n            Offset: 0x"), block->offset);
-	if (block->call_count) {
-		out->at = to;
-		print_call_ends(out, record->call_ends + block->first_call, block->call_count);
-		to = pgo_out_room(out, ITEM_ROOM);
-	}
-	if (pgo_record_has(record, PGO_FEATURE_BLOCK_HASH))
-		to = put_hex(PUT(to, "\n            Hash: 0x"), block->hash);
-	to = put_hex(PUT(to, "\n            Size: 0x"), block->size);
-	out->at = PUT_PREPARED(to, prepared.endings[block->flags]);
-}
-
-static void print_ranges(struct pgo_out *out, const struct pgo_record *record)
-{
-	pgo_out_text(out, "    BB Ranges [\n");
-	for (uint32_t i = 0; i < record->range_count; i++) {
-		const struct pgo_range *range = &record->ranges[i];
-
-		print_hex_line(out, "      {\n        Base Address: ", range->address);
-		pgo_out_text(out, "        BB Entries [\n");
-		for (uint32_t j = 0; j < range->block_count; j++)
-			print_block(out, record, &record->blocks[range->first_block + j]);
-		pgo_out_text(out, "        ]\n      }\n");
-	}
-	pgo_out_text(out, "    ]\n");
-}
-
-static void print_edge(struct pgo_out *out, const struct pgo_edge *edge, bool post_link)
-{
-	char *to = pgo_out_room(out, ITEM_ROOM);
-
-	to = put_id(PUT(to, "\n            {\n              ID: "), edge->id);
-	to = put_hex(PUT(to, "\n              Probability: 0x"), edge->probability);
-	if (post_link)
-		to = pgo_put_decimal(PUT(to, "\n              PostLink Probability: "),
-				     edge->post_link_count);
-	out->at = PUT(to, "\n            }");
-}
-
-static void print_block_profile(struct pgo_out *out, const struct pgo_record *record,
-				const struct pgo_block *block)
-{
-	bool post_link = pgo_record_has(record, PGO_FEATURE_POST_LINK);
-	char *to = PUT(pgo_out_room(out, ITEM_ROOM), "        {");
-
-	if (pgo_record_has(record, PGO_FEATURE_FREQUENCIES)) {
-		to = pgo_put_decimal(PUT(to, "\n          Frequency: "), block->frequency);
-		if (post_link)
-			to = pgo_put_decimal(PUT(to, "\n          PostLink Frequency: "),
-					     block->post_link_count);
-	}
-	out->at = to;
-	if (pgo_record_has(record, PGO_FEATURE_PROBABILITIES)) {
-		pgo_out_text(out, "\n          Successors [");
-		for (uint32_t i = 0; i < block->edge_count; i++)
-			print_edge(out, &record->edges[block->first_edge + i], post_link);
-		pgo_out_text(out, "\n          ]");
-	}
-	pgo_out_text(out, "\n        }\n");
-}
-
-static void print_profile(struct pgo_out *out, const struct pgo_record *record)
-{
-	bool per_block = record->features & (PGO_FEATURE_FREQUENCIES | PGO_FEATURE_PROBABILITIES);
-
-	if (!per_block && !record->entry_count.known)
-		return;
-	pgo_out_text(out, "    PGO analyses {\n");
-	if (record->entry_count.known) {
-		pgo_out_text(out, "      FuncEntryCount: ");
-		pgo_out_decimal(out, record->entry_count.value);
-		pgo_out_char(out, '\n');
-	}
-	if (per_block) {
-		pgo_out_text(out, "      PGO BB entries [\n");
-		for (uint32_t i = 0; i < record->block_count; i++)
-			print_block_profile(out, record, &record->blocks[i]);
-		pgo_out_text(out, "      ]\n");
-	}
-	pgo_out_text(out, "    }\n");
-}
-
-static void print_function(struct doc *doc, const struct pgo_record *record, const char *name)
-{
-	struct pgo_out *out = doc->out;
-
-	print_hex_line(out, "  Function {\n    At: ", record->ranges[0].address);
-	pgo_out_text(out, "    Name: ");
-	pgo_escape_text(out, name ? doc_symbol(doc, name) : "<?>");
-	pgo_out_char(out, '\n');
-	if (pgo_record_has(record, PGO_FEATURE_GUID))
-		print_hex_line(out, "    GUID: ", record->guid);
-	print_ranges(out, record);
-	print_profile(out, record);
-	pgo_out_text(out, "  }\n");
-}
+/* Copies of consecutive records, whose arrays lie end to end. */
+struct batch {
+	struct doc doc;
+	size_t lists; /* that were opened before it */
+	PGO_VEC(struct pgo_record) records;
+	PGO_VEC(struct pgo_range) ranges;
+	PGO_VEC(struct pgo_block) blocks;
+	PGO_VEC(struct pgo_edge) edges;
+	PGO_VEC(uint32_t) call_ends;
+};
 
 /* .pgometa lists the functions in the map's order. */
 static const char *stored_name(const struct pgo_meta *meta, uint32_t row,
@@ -222,49 +55,125 @@ static void open_lists(struct pgo_out *out, size_t *opened, size_t count)
 		pgo_out_text(out, *opened ? "]\nBBAddrMap [\n" : "BBAddrMap [\n");
 }
 
-static void print_records(struct doc *doc, struct binary *binary, struct pgo_reader *reader)
+static void add_record(struct batch *batch, const struct pgo_record *record, const char *name)
 {
-	const struct pgo_record *record;
-	struct pgo_error err;
-	struct pgo_meta meta;
-	bool stored = pgo_stored_open(binary->obj, false, &meta, &err) == PGO_STORED_CURRENT;
-	size_t lists = 0;
-	enum pgo_step step;
+	vec_push(&batch->records, *record);
+	batch->records.items[batch->records.count - 1].name = name;
+	vec_append(&batch->ranges, record->ranges, record->range_count);
+	vec_append(&batch->blocks, record->blocks, record->block_count);
+	vec_append(&batch->edges, record->edges, record->edge_count);
+	vec_append(&batch->call_ends, record->call_ends, record->call_count);
+}
 
-	for (uint32_t row = 0; (step = pgo_reader_next(reader, &record, &err)) != PGO_STEP_END;
-	     row++) {
+static void release_before(struct map_walk *walk, const uint8_t *position)
+{
+	uintptr_t distance = (uintptr_t)position - (uintptr_t)walk->released;
+
+	if (distance < RELEASE_BYTES)
+		return;
+	binary_release(walk->binary, (struct pgo_bytes){ walk->released, distance });
+	walk->released = position;
+}
+
+static void note_damage(struct map_walk *walk, struct pgo_error *err)
+{
+	const char *function = pgo_reader_damaged_function(walk->reader);
+
+	if (function)
+		pgo_error_prefix(err, "%s", function);
+	binary_fail(walk->binary, err);
+}
+
+static bool fill_batch(void *user, void *data)
+{
+	struct map_walk *walk = user;
+	struct batch *batch = data;
+	const struct selection *selection = walk->binary->selection;
+
+	batch->doc.demangle = walk->doc->demangle;
+	batch->lists = walk->lists;
+	batch->records.count = batch->ranges.count = batch->blocks.count = 0;
+	batch->edges.count = batch->call_ends.count = 0;
+	for (size_t bytes = 0; bytes < BATCH_BYTES; walk->row++) {
+		const struct pgo_record *record;
+		struct pgo_error err;
+		enum pgo_step step = pgo_reader_next(walk->reader, &record, &err);
+
+		if (step == PGO_STEP_END)
+			return false;
 		if (step == PGO_STEP_ERROR) {
-			if (pgo_reader_damaged_function(reader))
-				pgo_error_prefix(&err, "%s", pgo_reader_damaged_function(reader));
-			binary_fail(binary, &err);
+			note_damage(walk, &err);
 			continue;
 		}
+		release_before(walk, record->bytes.data);
 
-		const char *name = record->name ? record->name
-						: stored_name(stored ? &meta : NULL, row, record);
+		const char *name =
+			record->name ? record->name : stored_name(walk->meta, walk->row, record);
 
-		if (selection_fits_name(binary->selection, name) &&
-		    selection_fits_record(binary->selection, record)) {
-			open_lists(doc->out, &lists, record->map + 1);
-			print_function(doc, record, name);
-			binary->matched = true;
+		if (selection_fits_name(selection, name) &&
+		    selection_fits_record(selection, record)) {
+			add_record(batch, record, name);
+			bytes += record->bytes.size;
+			walk->lists = record->map + 1;
+			walk->binary->matched = true;
 		}
 	}
-	if (selection_is_all(binary->selection))
-		open_lists(doc->out, &lists, binary->obj->maps.count);
-	if (lists)
-		pgo_out_text(doc->out, "]\n");
+	return true;
+}
+
+static void print_batch(void *data, struct pgo_out *out)
+{
+	struct batch *batch = data;
+	size_t range = 0, block = 0, edge = 0, call = 0;
+
+	batch->doc.out = out;
+	for (size_t i = 0; i < batch->records.count; i++) {
+		struct pgo_record *record = &batch->records.items[i];
+
+		record->ranges = batch->ranges.items + range;
+		record->blocks = batch->blocks.items + block;
+		record->edges = batch->edges.items + edge;
+		record->call_ends = batch->call_ends.items + call;
+		open_lists(out, &batch->lists, record->map + 1);
+		llvm_record_print(&batch->doc, record, record->name);
+		range += record->range_count;
+		block += record->block_count;
+		edge += record->edge_count;
+		call += record->call_count;
+	}
+}
+
+static void deinit_batch(void *data)
+{
+	struct batch *batch = data;
+
+	free(batch->doc.demangled);
+	pgo_vec_deinit(&batch->records);
+	pgo_vec_deinit(&batch->ranges);
+	pgo_vec_deinit(&batch->blocks);
+	pgo_vec_deinit(&batch->edges);
+	pgo_vec_deinit(&batch->call_ends);
 }
 
 void llvm_print_blocks(struct doc *doc, struct binary *binary)
 {
 	struct pgo_error err;
-	struct pgo_reader *reader = pgo_reader_create(binary->obj, &err);
+	struct map_walk walk = { doc, binary, pgo_reader_create(binary->obj, &err) };
+	struct batch_printer printer = { sizeof(struct batch), fill_batch, print_batch,
+					 deinit_batch, &walk };
+	struct pgo_meta meta;
 
-	prepare();
-	if (reader)
-		print_records(doc, binary, reader);
-	else
+	if (!walk.reader) {
 		binary_fail(binary, &err);
-	pgo_reader_destroy(reader);
+		return;
+	}
+	if (pgo_stored_open(binary->obj, false, &meta, &err) == PGO_STORED_CURRENT)
+		walk.meta = &meta;
+	llvm_record_prepare();
+	batches_print(&printer, doc->out);
+	if (selection_is_all(binary->selection))
+		open_lists(doc->out, &walk.lists, binary->obj->maps.count);
+	if (walk.lists)
+		pgo_out_text(doc->out, "]\n");
+	pgo_reader_destroy(walk.reader);
 }

@@ -15,8 +15,8 @@ static uint32_t extended_indexes(const struct pgo_object *obj)
 	return 0;
 }
 
-static struct pgo_symbol convert(const struct pgo_object *obj, const GElf_Sym *raw,
-				 uint32_t extended)
+PGO_INLINE struct pgo_symbol convert(const struct pgo_object *obj, const GElf_Sym *raw,
+				     uint32_t extended)
 {
 	struct pgo_symbol symbol = {
 		.value = raw->st_value,
@@ -35,39 +35,64 @@ static struct pgo_symbol convert(const struct pgo_object *obj, const GElf_Sym *r
 	return symbol;
 }
 
+struct table {
+	Elf_Data *data, *extended;
+	size_t count;
+};
+
+static bool open_table(const struct pgo_object *obj, struct table *ret, struct pgo_error *err)
+{
+	uint32_t indexes = extended_indexes(obj);
+
+	*ret = (struct table){ pgo_section_converted(obj, obj->symbol_table, err) };
+	if (!ret->data)
+		return false;
+	if (ret->data->d_type != ELF_T_SYM)
+		return pgo_fail(err, PGO_E_MALFORMED, "%s: it is compressed",
+				obj->sections[obj->symbol_table].name);
+	ret->count = ret->data->d_size / gelf_fsize(obj->elf, ELF_T_SYM, 1, EV_CURRENT);
+	if (indexes)
+		ret->extended = pgo_section_converted(obj, indexes, err);
+	return !indexes || ret->extended;
+}
+
+static bool read_symbol(const struct pgo_object *obj, const struct table *table, size_t index,
+			struct pgo_symbol *ret, struct pgo_error *err)
+{
+	const struct pgo_section *header = &obj->sections[obj->symbol_table];
+	Elf32_Word section = 0;
+	GElf_Sym raw;
+
+	if (!gelf_getsymshndx(table->data, table->extended, (int)index, &raw, &section))
+		return pgo_fail_libelf(err, header->name);
+	*ret = convert(obj, &raw, section);
+	ret->name = elf_strptr(obj->elf, header->link, raw.st_name);
+	if (!ret->name) {
+		pgo_error_set_libelf(err, "name");
+		return pgo_fail_within(err, "%s: symbol %zu", header->name, index);
+	}
+	return true;
+}
+
 static bool read_symbols(struct pgo_object *obj, struct pgo_error *err)
 {
-	const struct pgo_section *table = &obj->sections[obj->symbol_table];
-	uint32_t indexes = extended_indexes(obj);
-	Elf_Data *data = pgo_section_converted(obj, obj->symbol_table, err);
-	Elf_Data *extended = data && indexes ? pgo_section_converted(obj, indexes, err) : NULL;
-
-	if (!data || (indexes && !extended))
-		return false;
-
-	size_t count = data->d_size / gelf_fsize(obj->elf, ELF_T_SYM, 1, EV_CURRENT);
+	struct table table;
 	uint32_t file = 0;
 
-	if (!pgo_vec_reserve(&obj->symbols, count))
+	if (!open_table(obj, &table, err))
+		return false;
+	if (!pgo_vec_reserve(&obj->symbols, table.count))
 		return pgo_fail_nomem(err);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < table.count; i++) {
 		struct pgo_symbol *symbol = &obj->symbols.items[i];
-		Elf32_Word section = 0;
-		GElf_Sym raw;
 
-		if (!gelf_getsymshndx(data, extended, (int)i, &raw, &section))
-			return pgo_fail_libelf(err, table->name);
-		*symbol = convert(obj, &raw, section);
-		symbol->name = elf_strptr(obj->elf, table->link, raw.st_name);
-		if (!symbol->name) {
-			pgo_error_set_libelf(err, "name");
-			return pgo_fail_within(err, "%s: symbol %zu", table->name, i);
-		}
+		if (!read_symbol(obj, &table, i, symbol, err))
+			return false;
 		if (symbol->type == STT_FILE)
 			file = (uint32_t)i;
 		symbol->file = symbol->binding == STB_LOCAL ? file : 0;
 	}
-	obj->symbols.count = count;
+	obj->symbols.count = table.count;
 	return true;
 }
 
@@ -76,4 +101,56 @@ bool pgo_symbols_load(struct pgo_object *obj, struct pgo_error *err)
 	if (!obj->symbols_loaded)
 		obj->symbols_loaded = !obj->symbol_table || read_symbols(obj, err);
 	return obj->symbols_loaded;
+}
+
+/* gelf_getsym costs more than all that is done with most entries. */
+PGO_INLINE struct pgo_symbol peek_symbol(const struct pgo_object *obj, const struct table *table,
+					 size_t index)
+{
+	const char *entries = table->data->d_buf; /* in an archive, perhaps not aligned */
+	Elf32_Sym narrow;
+	GElf_Sym raw;
+
+	if (obj->target.address_size == sizeof(Elf64_Addr)) {
+		memcpy(&raw, entries + index * sizeof(raw), sizeof(raw));
+	} else {
+		memcpy(&narrow, entries + index * sizeof(narrow), sizeof(narrow));
+		raw = (GElf_Sym){ .st_info = narrow.st_info,
+				  .st_shndx = narrow.st_shndx,
+				  .st_value = narrow.st_value };
+	}
+	return convert(obj, &raw, 0);
+}
+
+bool pgo_symbols_read_near(const struct pgo_object *obj, uint32_t section, uint64_t address,
+			   pgo_symbol_list *ret, struct pgo_error *err)
+{
+	uint64_t low = 0, high = UINT64_MAX;
+	struct table table = { 0 };
+
+	ret->count = 0;
+	if (obj->symbol_table && !open_table(obj, &table, err))
+		return false;
+	for (size_t i = 1; i < table.count; i++) {
+		struct pgo_symbol symbol = peek_symbol(obj, &table, i);
+
+		if (symbol.section != section ||
+		    (symbol.type != STT_FUNC && symbol.type != STT_OBJECT))
+			continue;
+		if (symbol.value <= address)
+			low = PGO_MAX(low, symbol.value);
+		else
+			high = PGO_MIN(high, symbol.value);
+	}
+	for (size_t i = 1; i < table.count; i++) {
+		struct pgo_symbol symbol;
+
+		if (peek_symbol(obj, &table, i).value - low > high - low)
+			continue;
+		if (!read_symbol(obj, &table, i, &symbol, err))
+			return false;
+		if (symbol.section == section && !pgo_vec_push(ret, symbol))
+			return pgo_fail_nomem(err);
+	}
+	return true;
 }

@@ -18,6 +18,15 @@ struct pgo_symbol {
 
 /* Fills obj->symbols, by ELF index. Later calls cost nothing. */
 bool pgo_symbols_load(struct pgo_object *obj, struct pgo_error *err);
+typedef PGO_VEC(struct pgo_symbol) pgo_symbol_list;
+
+/*
+ * Without loading the table, fills *ret with the section's symbols from the last function or
+ * variable at or before `address` to the first after it. They have no `file` and no aliases.
+ */
+bool pgo_symbols_read_near(const struct pgo_object *obj, uint32_t section, uint64_t address,
+			   pgo_symbol_list *ret, struct pgo_error *err);
+
 /* Loads the symbols and prepares pgo_symbol_at. Later calls cost nothing. */
 bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err);
 

@@ -23,8 +23,8 @@ def whole_map(app):
     measure("no option", PGODUMP, app)
     measure("--blocks", PGODUMP, "--blocks", app)
     measure("--blocks --format=json", PGODUMP, "--blocks", "--format=json", app)
-    target("--format=llvm, times as fast", peer.seconds / blocks.seconds, at_least=15)
-    target("--format=llvm, share of the memory", blocks.megabytes / peer.megabytes, at_most=0.2)
+    target("--format=llvm, times as fast", peer.seconds / blocks.seconds, at_least=28)
+    target("--format=llvm, share of the memory", blocks.megabytes / peer.megabytes, at_most=0.125)
     target("-f, times as fast", peer.seconds / summary.seconds, at_least=30)
 
 
@@ -40,11 +40,13 @@ def one_function():
         run(CLANG, plugin(), large_inputs(), "-o", app)
         command = [f"--disassemble={SMALL_FUNCTION}", app]
         assert "<BB0>" in run(PGODUMP, command).stdout
-        peer = measure("llvm-objdump-22 --disassemble-symbols", "llvm-objdump-22",
-                       f"--disassemble-symbols={SMALL_FUNCTION}", "--symbolize-operands", app)
-        ours = measure("--disassemble=SYMBOL", PGODUMP, command)
+        peer, ours = measure_in_turn({
+            "llvm-objdump-22 --disassemble-symbols": [
+                "llvm-objdump-22", f"--disassemble-symbols={SMALL_FUNCTION}",
+                "--symbolize-operands", app],
+            "--disassemble=SYMBOL": [PGODUMP, command]}, runs=7)
         measure("-f, from .pgometa", PGODUMP, "-f", app)
-    target("--disassemble=SYMBOL, times as fast", peer.seconds / ours.seconds, at_least=30)
+    target("--disassemble=SYMBOL, times as fast", peer.seconds / ours.seconds, at_least=100)
 
 
 @cached()

@@ -6,11 +6,12 @@
 static void list(struct binary *binary)
 {
 	struct doc doc = { .out = discarded_output(), .format = FORMAT_TEXT };
-	struct symbolizer symbolizer = { 0 };
+	struct symbolizer symbolizer;
 	struct pgo_error err;
 	struct code_writer writer = { &doc, binary_decoder(binary, NULL, &err), &symbolizer };
 
-	if (writer.decoder && symbolizer_init(&symbolizer, binary->obj, &err))
+	symbolizer_init(&symbolizer, binary);
+	if (writer.decoder)
 		listing_print(&writer, binary, &(struct listing_options){ 0 });
 	code_writer_deinit(&writer);
 	symbolizer_deinit(&symbolizer);
