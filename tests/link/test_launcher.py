@@ -27,6 +27,7 @@ def assert_checked(path, main="main.o"):
 
 
 @pytest.mark.parametrize("linker", LINKERS)
+@pytest.mark.threaded
 def test_bare_linker(work, linker):
     assert launch(work, BARE[linker], "-shared", OBJECTS, "--output=lib.so").stderr == ""
     assert_checked(work / "lib.so")
@@ -196,6 +197,7 @@ def test_as_the_linker(work):
 
 
 @pytest.mark.parametrize("linker", LINKERS)
+@pytest.mark.threaded
 def test_findings_fail_the_link(work, linker):
     run(CLANG, "-fprofile-generate", "-xc", "-", "-c", "-o", "spy.o", cwd=work,
         input="int spy(void) { return 1; }")

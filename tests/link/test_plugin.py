@@ -18,6 +18,7 @@ WORDS_STATUSES = {"main.o": "profiled", "source.o": "profiled", "print.o": "cold
 
 
 @pytest.mark.parametrize("driver", [CLANG, "gcc"])
+@pytest.mark.threaded
 def test_sound_link_is_silent_and_stores_everything(linker, driver, tmp_path):
     file = link_silently(tmp_path, linker, words_in(tmp_path), driver=driver)
     assert statuses(file) == WORDS_STATUSES
@@ -87,6 +88,7 @@ def test_rewritten_file_falls_back_to_its_map(linker, section, changed, tmp_path
 
 @pytest.mark.parametrize("offset, data, tag", [
     (0, b"\x63", "unsupported-version"), (11, b"\xff" * 12, "malformed-metadata")])
+@pytest.mark.threaded
 def test_damage_fails_the_link(linker, offset, data, tag, tmp_path):
     words_in(tmp_path)
     patched_copy(tmp_path / "table.o", tmp_path / "table.o", MAP, offset, data)

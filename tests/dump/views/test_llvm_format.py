@@ -1,4 +1,5 @@
 """--format=llvm is llvm-readobj-22's text, byte for byte."""
+import os
 import re
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from support.elf import MAP, patched_copy
 from support.programs import GTEST_OBJECTS, gtest_optimized, words_objects, words_optimized
 from support.targets import FLOW, OBJECTS_ONLY, TARGETS, cross_built, flow_flags
-from support.tools import CLANG, MAP_FLAGS, pgodump, run
+from support.tools import CLANG, MAP_FLAGS, PGODUMP, pgodump, run
 
 BLOCKS = ("--blocks", "--bb-addr-map")
 CALLS = ("--call-graph", "--cg-profile")
@@ -26,6 +27,14 @@ def test_real_program():
     paths = [gtest_optimized() / name for name in [*GTEST_OBJECTS, "app"]]
     assert "Probability" in assert_equal([BLOCKS], paths)
     assert "Weight" in assert_equal([CALLS], paths)
+
+
+@pytest.mark.threaded
+def test_threads_change_no_byte():
+    command = [PGODUMP, "--format=llvm", "-C", gtest_optimized() / "app"]
+    text = run(command).stdout
+    assert len(text) > 4 << 20 and "Name: testing::" in text
+    assert text == run("taskset", "-c", min(os.sched_getaffinity(0)), command).stdout
 
 
 @pytest.mark.parametrize("triple", TARGETS)

@@ -106,6 +106,7 @@ def run_on_terminal(*command, env, **options):
 
 
 @pytest.mark.parametrize("kind", GENERATE)
+@pytest.mark.threaded
 def test_a_terminal_shows_the_same_colours(tmp_path, kind):
     compare(tmp_path, kind, USE, "-Wall", "-DEDIT_WORK", "-c", "noisy.c", runner=run_on_terminal)
 

@@ -21,6 +21,7 @@ def is_checked(path):
 @pytest.mark.parametrize("kind, flags", [
     ("ir", []), ("ir", ["-flto=thin", "-fuse-ld=lld"]), ("ir", ["-save-temps"]),
     ("ir", ["-flto", "-fuse-ld=bfd"]), ("front-end", [])])
+@pytest.mark.threaded
 def test_compiling_and_linking_at_once(tmp_path, kind, flags):
     command = [CLANG, USE, flags, SOURCES, "-o", "app"]
     assert not wrapped(edited_in(tmp_path, kind), command).stderr
