@@ -37,8 +37,12 @@ static bool capture(const char *const *arguments, struct answer *ret, struct pgo
 
 	const char *cause = first_error(ret);
 
-	return ran && (status == 0 || pgo_fail(err, PGO_E_SYSTEM, "%s failed: %.*s", arguments[0],
-					       (int)strcspn(cause, "\n"), cause));
+	if (!ran)
+		return false;
+	if (status != 0)
+		return pgo_fail(err, PGO_E_SYSTEM, "%s failed: %.*s", arguments[0],
+				(int)strcspn(cause, "\n"), cause);
+	return true;
 }
 
 /* `second` may be NULL. */

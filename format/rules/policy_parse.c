@@ -250,7 +250,9 @@ bool pgo_policy_set(struct pgo_policy *policy, const char *name, const char *val
 {
 	struct parser p = { policy, pgo_arena_strdup(&policy->arena, value), .err = err };
 
-	return (p.at || pgo_fail_nomem(err)) && parse_setting(&p, name);
+	if (!p.at)
+		return pgo_fail_nomem(err);
+	return parse_setting(&p, name);
 }
 
 static bool check_text(struct pgo_bytes text, struct pgo_error *err)
@@ -266,8 +268,10 @@ static bool check_text(struct pgo_bytes text, struct pgo_error *err)
 	for (size_t i = 0; i < PGO_LENGTH(compressed); i++)
 		if (pgo_bytes_start_with(text, compressed[i]))
 			return pgo_fail(err, PGO_E_FORMAT, "is compressed; a policy is plain text");
-	return !memchr(text.data, '\0', text.size) ||
-	       pgo_fail(err, PGO_E_FORMAT, "holds a NUL byte; a policy is plain text in UTF-8");
+	if (memchr(text.data, '\0', text.size))
+		return pgo_fail(err, PGO_E_FORMAT,
+				"holds a NUL byte; a policy is plain text in UTF-8");
+	return true;
 }
 
 bool pgo_policy_parse(struct pgo_policy *policy, const char *path, struct pgo_bytes text,
@@ -308,10 +312,14 @@ bool pgo_policy_read(struct pgo_policy *policy, const char *path, struct pgo_err
 
 	uint8_t *data = malloc(PGO_MAX_POLICY_BYTES + 1);
 	size_t size = data ? fread(data, 1, PGO_MAX_POLICY_BYTES + 1, stream) : 0;
-	bool ok = (data || pgo_fail_nomem(err)) &&
-		  (!ferror(stream) || pgo_fail_errno(err, "cannot read")) &&
-		  pgo_policy_parse(policy, path, (struct pgo_bytes){ data, size }, err);
+	bool ok = false;
 
+	if (!data)
+		pgo_fail_nomem(err);
+	else if (ferror(stream))
+		pgo_error_set_errno(err, "cannot read");
+	else
+		ok = pgo_policy_parse(policy, path, (struct pgo_bytes){ data, size }, err);
 	free(data);
 	fclose(stream);
 	return ok;
