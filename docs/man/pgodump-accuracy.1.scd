@@ -10,15 +10,18 @@ pgodump-accuracy - compare the profile in a binary with what really ran
 
 # DESCRIPTION
 
-Scores the counts and probabilities in the block map of _BINARY_, a program or
-shared library, against the sum of the traces. It lists the worst functions and
-branches, and explains the loss.
+Compares the counts and probabilities in the block map of _BINARY_, which is a
+program or a shared library, with the sum of the traces. It lists the functions
+and branches that differ most, and explains why they differ.
 
 A _TRACE_ is the output of *pgodump-record*(1) or callgrind, the branch stacks
 that *perf-script*(1) prints, a BOLT _.fdata_ file, or text that begins with
-*\# pgometa-trace 1*. It may be compressed. Without one, the post-link counts in
-the block map serve. A trace that is truncated or of another build is refused.
-What it does not cover is unknown, and takes no part in the scores.
+*\# pgometa-trace 1*. It may be compressed. If no trace is given, the post-link
+counts in the block map are used.
+
+A trace is refused if it is truncated or was recorded from another build. Exact
+and sampled traces cannot be mixed. Code that no trace covers is left out of the
+scores.
 
 # OPTIONS
 
@@ -37,15 +40,16 @@ What it does not cover is unknown, and takes no part in the scores.
 	*pgodump-diff*(1) do not need them.
 
 *--min*=_METRIC_=_X_, *--max*=_METRIC_=_X_
-	Fail if _METRIC_ is below, or above, _X_, or is undefined. _X_ is such as
-	0.05 or 5%. May be repeated.
+	Fail if _METRIC_ is below, or above, _X_, or is undefined. Write _X_ as a
+	fraction or a percentage, such as 0.05 or 5%. May be repeated.
 
 *--baseline*=_REPORT_
-	What an earlier run wrote with *--format=json*, for *--max-drop*.
+	Compare with _REPORT_, which an earlier run wrote with *--format=json*. This
+	is needed for *--max-drop*.
 
 *--max-drop*=[_METRIC_=]_X_
-	Fail if that metric, or any, is worse than the baseline's by more than _X_.
-	May be repeated.
+	Fail if _METRIC_, or any metric if none is named, is worse than in the
+	baseline by more than _X_. May be repeated.
 
 *--debug-dir*=_DIR_
 	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
@@ -55,7 +59,7 @@ The common options of *pgodump*(1) apply too.
 
 # METRICS
 
-Each is from 0 to 1.
+Each metric is a number from 0 to 1.
 
 *block_overlap*, *edge_overlap*, *entry_overlap*
 	The share of the estimate that is on the right blocks, edges or function
@@ -65,10 +69,12 @@ Each is from 0 to 1.
 	Block overlap weighted by size, and taken within each function.
 
 *probability_error*, *probability_error_unweighted*
-	How far the branch probabilities are off: weighted by executions, and not.
+	The mean error of the branch probabilities, with and without weighting by
+	executions.
 
 *direction_agreement*
-	The share of executions of branches whose likeliest way is the most taken.
+	The share of executions of branches whose likeliest successor was also the
+	most taken.
 
 *hit_rate*, *hit_rate_limit*
 	The share of branch executions that went the likeliest way, and the best

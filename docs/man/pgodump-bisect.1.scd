@@ -2,7 +2,7 @@ pgodump-bisect(1)
 
 # NAME
 
-pgodump-bisect - name the compiler pass that made a profile less true
+pgodump-bisect - name the compiler pass that made a profile less accurate
 
 # SYNOPSIS
 
@@ -10,10 +10,11 @@ pgodump-bisect - name the compiler pass that made a profile less true
 
 # DESCRIPTION
 
-Builds _BINARY_ again and again with a limit on clang's passes, traces a run of
-each build as *pgodump-record*(1) does, and scores it as *pgodump-accuracy*(1)
-does, until one pass is left between a better and a worse score. Progress goes
-to standard error. A last build, without a limit, restores _BINARY_.
+Builds _BINARY_ repeatedly, each time with a limit on the number of passes that
+clang runs. It traces a run of each build as *pgodump-record*(1) does, and
+scores it as *pgodump-accuracy*(1) does. The search ends when a single pass
+separates a better score from a worse one. Progress is written to standard
+error. A last build, without a limit, restores _BINARY_.
 
 If the score falls in several steps, the search follows the larger fall, and
 says how to find the others.
@@ -21,12 +22,12 @@ says how to find the others.
 # OPTIONS
 
 *--build*=_COMMAND_
-	A shell command that compiles afresh, with the profile and the block map,
-	and lets clang's messages through. Each *{}* in it is replaced by flags for
-	clang, which should go to one compilation only.
+	Build with this shell command. It must compile again each time, with the
+	profile and the block map, and must not hide clang's messages. Each *{}* in
+	it is replaced by flags for clang, which should go to one compilation only.
 
 *--run*=_COMMAND_
-	A shell command that runs _BINARY_ on its workload.
+	Run _BINARY_ on its workload with this shell command.
 
 *--function*=_GLOB_
 	Score only the functions that match. May be repeated.
@@ -35,7 +36,7 @@ says how to find the others.
 	Score by _METRIC_ instead of *block_overlap*.
 
 *--min-drop*=_X_
-	Blame no pass if the score is worse by less than _X_; the default is 0.01.
+	Ignore a fall in the score that is smaller than _X_. The default is 0.01.
 
 *--first*=_N_
 	Start after pass _N_, instead of the one that reads the profile.
@@ -51,7 +52,7 @@ The common options of *pgodump*(1) apply too.
 # ENVIRONMENT
 
 *PGOMETA_BISECT_FLAGS*
-	Set for the build command, to the flags that replace *{}*.
+	pgodump sets this for the build command. It holds the flags that replace *{}*.
 
 # EXIT STATUS
 

@@ -10,17 +10,20 @@ pgodump-callsites - list every call with its count, and why it is hot or cold
 
 # DESCRIPTION
 
-Lists the calls of a program or shared library, hottest first, with caller,
-callee, source line, inline stack, count, class and the reason for the class.
-Then lists the hot calls that were not inlined.
+Lists the calls in a program or shared library, hottest first. For each it gives
+the caller, the callee, the source line, the inline stack, the count, the class
+and the reason for that class. It then lists the hot calls that were not
+inlined.
 
-With a sample profile, a call's count comes from its own entry there. The
-report adds the calls on which the block map disagrees, and how much of the
-profile still matches the binary. Without one, the count is its block's.
+With a sample profile, a call's count comes from its own entry in the profile.
+The output then also lists the calls on which the block map disagrees, and says
+how much of the profile still matches the binary. Without a sample profile, a
+call takes the count of its block.
 
-The classes are *hot*, *warm* and *cold*; *unsampled*, which the compiler treats
-as cold; and *unknown*, which has no count. The compiler infers its weights
-from the samples, so a class is an estimate of its view.
+The classes are *hot*, *warm*, *cold*, *unsampled* and *unknown*. The compiler
+treats an unsampled call as cold, and an unknown call has no count. The compiler
+adjusts the samples before it uses them, so a class is an estimate of how the
+compiler sees the call.
 
 # OPTIONS
 
@@ -29,7 +32,7 @@ from the samples, so a class is an estimate of its view.
 	information. If repeated, the profiles add up.
 
 *--sample-accurate*
-	A function without samples never ran, as with clang's
+	Assume that a function without samples never ran, as clang does with
 	*-fprofile-sample-accurate*.
 
 *--function*=_GLOB_
@@ -60,7 +63,7 @@ The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 on success, however stale the profile. 2 if a file cannot be read or lacks
+0 on success, even if the profile is stale. 2 if a file cannot be read or lacks
 what is needed, or if no call matches *--function*.
 
 # SEE ALSO

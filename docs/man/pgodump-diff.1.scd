@@ -11,13 +11,14 @@ pgodump-diff - compare the profiles of two binaries, or two stored accuracy repo
 # DESCRIPTION
 
 _OLD_ and _NEW_ are each a binary, or a JSON report that *pgodump-accuracy*(1)
-wrote. It first compares the share of the profile's weight that was applied.
-It then lists the functions that lost or gained a profile, turned
-hot or colder, came or went. If both builds are scored, it also shows how each
-metric changed, and the functions and source lines that changed it.
+wrote. The command first compares the share of the profile's weight that was
+applied. It then lists the functions that lost or gained a profile, that became
+hot or colder, and that were added or removed. If both builds were scored
+against a trace, it also shows how each metric changed, and which functions and
+source lines changed it.
 
 Functions are matched by name and source file, and branches by inline stack or
-source position; never by address or block ID.
+source position. Addresses and block IDs are not used.
 
 # OPTIONS
 
@@ -25,8 +26,8 @@ source position; never by address or block ID.
 	Score that binary against _TRACE_. May be repeated.
 
 *--max-drop*=[_METRIC_=]_X_
-	Fail if that metric, or any, became worse by more than _X_ or is undefined.
-	May be repeated.
+	Fail if _METRIC_, or any metric if none is named, became worse by more than
+	_X_ or is undefined. May be repeated.
 
 *--top*=_N_
 	Show _N_ rows of each list, or all for 0. The default is 10, and in JSON all.

@@ -12,23 +12,24 @@ pgodump-discriminators - find the blocks that a sample profile cannot tell apart
 
 Decodes the DWARF discriminators of objects and linked files, and shows for
 each pass how much of its bit field is used. If the file has a basic-block
-address map, also shows how many keys (function, inline stack, line and
-discriminator) several blocks share after each pass, and lists the worst.
+address map, it also shows how many keys are shared by several blocks after each
+pass, and lists the worst of them. A key consists of a function, an inline
+stack, a line and a discriminator.
 
 # OPTIONS
 
 *--encoding*=plain|fs|probe
-	Decode the values in this way, whatever the file suggests.
+	Use this encoding instead of detecting it from the file.
 
 *--fs-pass*=base|pass1|pass2|pass3|last
 	List the keys that are shared after this flow-sensitive pass. The default
 	is the last.
 
 *--top*=_N_
-	Show _N_ keys, or all for 0. The default is 10, and in CSV all.
+	Show _N_ keys, or all for 0. The default is 10, except that CSV shows all.
 
 *--keys*
-	Show the list of keys alone. Without it, CSV holds the passes alone.
+	Show only the list of keys. Without this option, CSV holds only the passes.
 
 *--debug-dir*=_DIR_
 	Look for separate debug files in _DIR_, before _/usr/lib/debug_. May be
@@ -42,7 +43,8 @@ a key.
 
 # EXIT STATUS
 
-0 if every file was read, else 2. The other files are still reported.
+0 if every file was read, and otherwise 2. A file that cannot be read does not
+stop the others from being reported.
 
 # SEE ALSO
 

@@ -12,12 +12,14 @@ pgodump-record - run a command under callgrind and write a trace of it
 
 Runs _COMMAND_, with its threads and child processes, under *valgrind*(1), and
 writes their exact counts to one file for *pgodump-accuracy*(1). The command
-runs some 50 times slower than usual.
+runs about 50 times slower than usual.
 
-Valgrind 3.19 can abort on clang's DWARF 5. If _COMMAND_ is such a program, a
-temporary copy without debug sections runs instead, from the same directory if
-that is writable. It sees the copy's name as its own. For a library, or a program that _COMMAND_ starts, build with
-*-gdwarf-4*, or run a copy made by *objcopy --strip-debug*.
+Valgrind 3.19 can abort on the DWARF 5 that clang writes. If _COMMAND_ is such a
+program, a temporary copy without debug sections runs in its place. The copy is
+put in the same directory if that is writable, and the program sees the copy's
+name as its own. This is not possible for a library, or for a program that
+_COMMAND_ starts. Build those with *-gdwarf-4*, or run a copy made by
+*objcopy --strip-debug*.
 
 # OPTIONS
 
@@ -33,7 +35,7 @@ The common options of *pgodump*(1) apply too.
 # ENVIRONMENT
 
 *TMPDIR*
-	Where the parts of the trace are kept until they are merged.
+	The directory in which the parts of the trace are kept until they are merged.
 
 # EXIT STATUS
 

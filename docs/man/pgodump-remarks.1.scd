@@ -11,7 +11,7 @@ pgodump-remarks - show inlining by phase and inliner, from optimisation records
 # DESCRIPTION
 
 Reads the YAML records that *-fsave-optimization-record* writes. A _PATH_ is a
-record, or a directory to search for them. By default, shows the inlined and
+record, or a directory to search for them. By default, it shows the inlined and
 missed calls of each phase and inliner, and the call sites that no phase
 inlined, hottest first. A phase or inliner that the compiler did not name is
 inferred where possible, and then marked with "~".
@@ -19,7 +19,7 @@ inferred where possible, and then marked with "~".
 # OPTIONS
 
 *--totals*
-	Show the decisions by phase and inliner. The default in CSV.
+	Show the decisions by phase and inliner. This is the default in CSV.
 
 *--misses*
 	Show the call sites that no phase inlined.
@@ -36,26 +36,26 @@ inferred where possible, and then marked with "~".
 	repeated.
 
 *--system-headers*
-	Keep the calls made in system headers, those to functions that they only
-	declare, and those to the C++ runtime.
+	Also list the calls to the C++ runtime and to functions that system headers
+	only declare, and the calls inside system headers that are not hot.
 
 *--top*=_N_
 	Show _N_ misses, or all for 0. The default is 10 in text, and otherwise all.
 
 *--phase*=main|prelink|postlink|unknown
-	Only the remarks of that phase.
+	Keep only the remarks of that phase.
 
 *--inliner*=_NAME_
-	Only the remarks of that inliner: sample-profile, early, always, cgscc,
+	Keep only the remarks of that inliner: sample-profile, early, always, cgscc,
 	module, ml, unknown, or another that the totals show.
 
 *--function*=_GLOB_
-	Only calls from or to a function whose symbol or demangled name matches.
-	May be repeated.
+	Keep only the calls from or to a function whose symbol or demangled name
+	matches. May be repeated.
 
 *--file*=_GLOB_
-	Only calls in a source file whose path, or a tail of it, matches. May be
-	repeated.
+	Keep only the calls in a source file whose path, or a trailing part of it,
+	matches. May be repeated.
 
 *--format*=_FORMAT_
 	*text*, *json* or *csv*.
@@ -64,7 +64,7 @@ The common options of *pgodump*(1) apply too. *--wide* shows whole paths.
 
 # EXIT STATUS
 
-0, or 2 if an input could not be read or there was no record.
+0 on success, or 2 if an input could not be read or there was no record.
 
 # SEE ALSO
 

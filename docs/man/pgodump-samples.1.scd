@@ -29,30 +29,31 @@ adds them up, applies the operations, and shows the result.
 	stacks their samples go to the nearest caller that is shown.
 
 *--min-share*=_X_
-	Likewise leave out contexts whose inclusive count is a smaller share of all
-	samples, such as 0.01 or 1%.
+	Leave out contexts whose inclusive count is less than this share of all
+	samples. Write _X_ as a fraction or a percentage, such as 0.01 or 1%.
 
 *--summary*
 	Show the cutoffs and the hot and cold thresholds. If the file stores a
-	summary that its records do not give, show both; CSV has the stored one.
+	summary that differs from its records, show both. CSV has the stored one.
 
 *--symbol-list*
 	List the functions of the profiled binary, if the profile names them.
 
 # OPERATIONS
 
-They apply in this order.
+The operations are applied in this order.
 
 *--fs-pass*=base|pass1|pass2|pass3|last
-	Mask flow-sensitive discriminators to what that pass sees, and add up the
-	counts that then coincide.
+	Clear the bits of flow-sensitive discriminators that later passes set, and
+	add up the counts whose keys become equal.
 
 *--promote*=_CONTEXT_
 	Move a context such as 'main:3 @ f', and all below it, to the root, as if
 	that call were not inlined. May be repeated.
 
 *--merge-cold*
-	Cut each cold context to its last frames, and merge those that coincide.
+	Shorten each cold context to its last frames, and merge those that become
+	equal.
 
 *--trim-cold*
 	Delete the cold contexts.
@@ -64,7 +65,7 @@ They apply in this order.
 
 *--cold-count*=_N_
 	A context is cold if its total is below _N_. The default is the cold
-	threshold that the records give.
+	threshold that is computed from the records.
 
 *--cold-frames*=_N_
 	The number of frames that *--merge-cold* keeps. The default is 1.
