@@ -20,7 +20,7 @@ pgometa_layer(check USES pgo_binary)
 pgometa_layer(profiles USES pgo_binary pgo_profile)
 pgometa_layer(flags USES pgo_io pgo_toolchain)
 pgometa_layer(views USES pgo_trace)
-pgometa_layer(report USES pgo_accuracy pgo_samples pgo_remarks)
+pgometa_layer(report USES pgo_accuracy pgo_samples pgo_remarks PRIVATE PkgConfig::COMPRESSION)
 
 pgometa_layer(cli USES pgo_check pgo_discriminators pgo_flags pgo_profiles pgo_report pgo_views
   PRIVATE ${LIBIBERTY} EXCLUDE cli/main.c)

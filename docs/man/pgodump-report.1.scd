@@ -10,19 +10,22 @@ pgodump-report - write one HTML page that shows whether PGO worked
 
 # DESCRIPTION
 
-Writes a page that needs no other file and no network, and prints the answer at
-its top: the verdict, how much of the code has a profile, and up to three things
-to fix. The page also has the inputs, the findings, a map of the hot code, a
-table of functions and the control flow of the hottest.
+Writes a page that needs no other file and no network. The top of the page gives
+the verdict, the share of the profile's weight that was applied, the functions
+that lost their profile, and up to three things to fix. The command prints the
+same answer. The page also has the inputs, the findings, a map of the hot code,
+a searchable table of functions, and the control flow of the hottest functions.
 
-A _TRACE_ is any that *pgodump-accuracy*(1) reads. It adds the accuracy, plots
-of the estimates against the truth, and the control flow of the worst functions.
+A _TRACE_ is any trace that *pgodump-accuracy*(1) reads. It adds the accuracy
+metrics, plots of the profile against the trace, and the control flow of the
+worst functions.
 
 # OPTIONS
 
 *-o*, *--output*=_FILE_
-	Write the page to _FILE_, or for *-* to standard output in place of the
-	answer. The default is _pgodump.html_; with *--format=json*, no page.
+	Write the page to _FILE_, or to standard output if _FILE_ is *-*; the answer
+	is then not printed. The default is _pgodump.html_, except that
+	*--format=json* writes no page unless this option is given.
 
 *--samples*=_PROFILE_
 	Add a flame graph of this sample profile, and the hot calls that were not
@@ -30,11 +33,12 @@ of the estimates against the truth, and the control flow of the worst functions.
 
 *--remarks*=_PATH_
 	Add inlining by phase and inliner, from an optimisation record or a
-	directory of them. May be repeated.
+	directory of records. Records of other programs are left out. May be
+	repeated.
 
 *--top*=_N_
-	Show the _N_ hottest functions in the table, or all for 0. The default is
-	2000.
+	Keep only the _N_ hottest functions in the table, or all for 0. The default
+	is all.
 
 *--no-source*
 	Keep the text of source lines out of the page. File names and line numbers
@@ -51,12 +55,12 @@ of the estimates against the truth, and the control flow of the worst functions.
 *--format*=_FORMAT_
 	*text* or *json*, for the printed answer.
 
-The common options of *pgodump*(1) apply too. The page always demangles names,
-and with *--wide* cuts none short.
+The common options of *pgodump*(1) apply too. The page always demangles names.
+With *--wide* it does not shorten them.
 
 # EXIT STATUS
 
-0 whatever the verdict, or 2 if an input could not be read or the page could not
+0 whatever the verdict is, or 2 if an input could not be read or the page could not
 be written. To fail a build, use *pgodump-check*(1) or *pgodump-accuracy*(1).
 
 # SEE ALSO

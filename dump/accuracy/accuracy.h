@@ -55,26 +55,16 @@ struct branch_score {
 
 #define MAX_CULPRITS 3
 
-/* A few functions without which at least half of the loss is gone. */
+/* The first few of the worst functions, if at least half of the loss goes with them. */
 struct concentration {
 	size_t count; /* 0 if there are none such */
 	uint32_t functions[MAX_CULPRITS];
 	double overlap_without;
 };
 
-enum explanation_kind {
-	EXPLAINS_OTHER,
-	EXPLAINS_COLD_CODE,
-	EXPLAINS_FUNCTION, /* its scale or its shape */
-	EXPLAINS_LEAK,
-	EXPLAINS_AVERAGE
-};
-
 struct explanation {
-	enum explanation_kind kind;
 	uint32_t function; /* in the cfg, or PGO_NO_INDEX */
 	struct pgo_finding finding;
-	const char *problem, *advice; /* the two parts of its message; `advice` may be NULL */
 };
 
 struct accuracy {

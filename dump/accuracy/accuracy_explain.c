@@ -18,27 +18,16 @@ static const double notable_share = 0.01;
 #define SAY(accuracy, ...) must_have(pgo_arena_printf(&(accuracy)->arena, __VA_ARGS__))
 
 /* `advice` may be NULL. */
-static void explain(struct accuracy *accuracy, enum explanation_kind kind, const char *tag,
-		    uint32_t function, const char *problem, const char *advice)
+static void explain(struct accuracy *accuracy, enum pgo_tag tag, uint32_t function,
+		    const char *problem, const char *advice)
 {
-	struct pgo_finding finding = {
-		tag,
-		PGO_SEVERITY_NOTE,
-		.function = function == PGO_NO_INDEX
-				    ? NULL
-				    : accuracy->cfg->functions.items[function].name,
-		.message = advice ? SAY(accuracy, "%s; %s", problem, advice) : problem,
-		.problem = problem,
-		.advice = advice
-	};
+	struct pgo_finding finding = pgo_finding_of(tag, problem);
 
-	vec_push(&accuracy->explanations,
-		 (struct explanation){ kind, function, finding, problem, advice });
-}
-
-static void add(struct accuracy *accuracy, const char *tag, uint32_t function, const char *message)
-{
-	explain(accuracy, EXPLAINS_OTHER, tag, function, message, NULL);
+	if (function != PGO_NO_INDEX)
+		finding.function = accuracy->cfg->functions.items[function].name;
+	if (advice)
+		must(pgo_finding_set_advice(&finding, &accuracy->arena, advice));
+	vec_push(&accuracy->explanations, (struct explanation){ function, finding });
 }
 
 static const char *name_of(struct accuracy *accuracy, uint32_t index)
@@ -55,20 +44,23 @@ static void explain_traces(struct accuracy *accuracy)
 
 		if (!source->contradicted || source->sampled)
 			continue;
-		add(accuracy, "trace-misfit", PGO_NO_INDEX,
-		    SAY(accuracy,
-			"%" PRIu64 " of the %" PRIu64
-			" jumps and counts in %s do not fit the block "
-			"map: too few to refuse it, but see that it is of this very build",
-			source->contradicted, source->checked, source->path));
+		explain(accuracy, PGO_TAG_TRACE_MISFIT, PGO_NO_INDEX,
+			SAY(accuracy,
+			    "%" PRIu64 " of the %" PRIu64
+			    " jumps and counts in %s do not fit the block "
+			    "map, which is too few to refuse the trace",
+			    source->contradicted, source->checked, source->path),
+			"check that it was recorded from this very build");
 	}
 	if (accuracy->scored_functions < accuracy->selected_functions)
-		add(accuracy, "partial-trace", PGO_NO_INDEX,
-		    SAY(accuracy,
-			"the trace says nothing of %zu of the %zu functions, so the scores leave "
-			"them out",
-			accuracy->selected_functions - accuracy->scored_functions,
-			accuracy->selected_functions));
+		explain(accuracy, PGO_TAG_PARTIAL_TRACE, PGO_NO_INDEX,
+			SAY(accuracy,
+			    "the trace says nothing about %zu of the %zu functions, so the scores "
+			    "leave "
+			    "them out",
+			    accuracy->selected_functions - accuracy->scored_functions,
+			    accuracy->selected_functions),
+			NULL);
 }
 
 static void explain_coverage(struct accuracy *accuracy)
@@ -76,11 +68,11 @@ static void explain_coverage(struct accuracy *accuracy)
 	double cold = accuracy->metrics[METRIC_RUN_IN_COLD_BLOCKS];
 
 	if (!accuracy->cfg->believed.total)
-		add(accuracy, "no-profile", PGO_NO_INDEX,
-		    "every entry count is 0, so the scores are those of the compiler's guesses; "
-		    "compile with -fprofile-use");
+		explain(accuracy, PGO_TAG_NO_PROFILE, PGO_NO_INDEX,
+			"every entry count is 0, so the scores measure the compiler's guesses",
+			"build with a profile");
 	else if (cold >= NOTABLE_LOSS)
-		explain(accuracy, EXPLAINS_COLD_CODE, "cold-code-ran", PGO_NO_INDEX,
+		explain(accuracy, PGO_TAG_COLD_CODE_RAN, PGO_NO_INDEX,
 			SAY(accuracy,
 			    "%.1f%% of the run was in blocks that the profile says never run",
 			    100 * cold),
@@ -99,11 +91,12 @@ static void explain_concentration(struct accuracy *accuracy)
 	for (size_t i = 1; i < found->count; i++)
 		names = SAY(accuracy, "%s%s%s", names, i + 1 < found->count ? ", " : " and ",
 			    name_of(accuracy, found->functions[i]));
-	add(accuracy, "concentrated-loss", found->functions[0],
-	    SAY(accuracy,
-		"%s cause%s most of the loss: without %s, block overlap is %.3f, not %.3f", names,
-		found->count == 1 ? "s" : "", found->count == 1 ? "it" : "them",
-		found->overlap_without, 1 - accuracy->loss));
+	explain(accuracy, PGO_TAG_CONCENTRATED_LOSS, found->functions[0],
+		SAY(accuracy,
+		    "%s cause%s most of the loss: without %s, block overlap is %.3f, not %.3f",
+		    names, found->count == 1 ? "s" : "", found->count == 1 ? "it" : "them",
+		    found->overlap_without, 1 - accuracy->loss),
+		NULL);
 }
 
 static void explain_function(struct accuracy *accuracy, uint32_t index)
@@ -112,7 +105,7 @@ static void explain_function(struct accuracy *accuracy, uint32_t index)
 	bool shape = score->cause == CAUSE_SHAPE || score->cause == CAUSE_SCALE_AND_SHAPE;
 
 	if (score->cause == CAUSE_SCALE || score->cause == CAUSE_SCALE_AND_SHAPE)
-		explain(accuracy, EXPLAINS_FUNCTION, "wrong-scale", index,
+		explain(accuracy, PGO_TAG_WRONG_SCALE, index,
 			SAY(accuracy,
 			    "%s: its counts are %.*f times too %s for the rest of the program%s",
 			    name_of(accuracy, index), fabs(log10(score->scale)) < 2,
@@ -121,7 +114,7 @@ static void explain_function(struct accuracy *accuracy, uint32_t index)
 			    shape ? "" : ", though right in relation to each other"),
 			NULL);
 	if (shape)
-		explain(accuracy, EXPLAINS_FUNCTION, "wrong-shape", index,
+		explain(accuracy, PGO_TAG_WRONG_SHAPE, index,
 			SAY(accuracy,
 			    "%s: %.1f%% of its counts are on the wrong blocks, whatever their "
 			    "scale",
@@ -187,9 +180,7 @@ static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_findi
 		stands = (stands || accuracy->functions[index].scored) &&
 			 !(leak && really_leaks(accuracy, &cfg->functions.items[index]));
 	if (stands)
-		vec_push(&accuracy->explanations,
-			 (struct explanation){ leak ? EXPLAINS_LEAK : EXPLAINS_OTHER, index,
-					       *finding, finding->message });
+		vec_push(&accuracy->explanations, (struct explanation){ index, *finding });
 }
 
 static void adopt_shared_findings(struct accuracy *accuracy)
@@ -217,16 +208,18 @@ static void explain_averages(struct accuracy *accuracy)
 		const struct inlined_average *worst = averages.items;
 		const struct source_position *position = &worst->worst->source->position;
 
-		explain(accuracy, EXPLAINS_AVERAGE, "inlined-average",
+		explain(accuracy, PGO_TAG_INLINED_AVERAGE,
 			accuracy->cfg->blocks.items[worst->worst->block].function,
 			SAY(accuracy,
 			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
-			    "say %.1f%%, and went that way from %.1f%% to %.1f%% of the time. Such "
+			    "predict %.1f%%, but went that way from %.1f%% to %.1f%% of the time. "
+			    "Such "
 			    "copies cause %.1f%% of the probability error",
 			    worst->copies, basename(position->file), position->line,
 			    100 * worst->predicted, 100 * worst->least, 100 * worst->most,
 			    100 * misplaced / accuracy->misplaced),
-			"context-sensitive PGO (-fcs-profile-generate) counts each on its own");
+			"use context-sensitive PGO (-fcs-profile-generate), which counts each copy "
+			"separately");
 	}
 	pgo_vec_deinit(&averages);
 }

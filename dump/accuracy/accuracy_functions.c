@@ -89,37 +89,29 @@ static double share_loss(const struct accuracy *accuracy, const struct concentra
 	return estimate > 0 && actual > 0 ? sum : NAN;
 }
 
-static uint32_t largest(const double *values, size_t count)
-{
-	uint32_t best = 0;
-
-	for (uint32_t i = 0; i < count; i++)
-		/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it loses track of count */
-		if (values[i] > values[best] || isnan(values[best]))
-			best = i;
-	return best;
-}
-
 /*
  * One function of the wrong scale shifts everybody's share, so its own loss understates the harm.
  * What counts is how much of the loss goes away with it.
  */
-static void find_concentration(struct accuracy *accuracy, double *losses)
+static void find_concentration(struct accuracy *accuracy)
 {
+	double *losses = memory_array(accuracy->cfg->functions.count, sizeof(*losses));
 	struct concentration found = { 0 };
 
 	while (accuracy->loss >= NOTABLE_LOSS && found.count < MAX_CULPRITS &&
 	       2 * (found.count + 1) < accuracy->worst_functions.count) {
-		found.functions[found.count++] = largest(losses, accuracy->cfg->functions.count);
+		found.functions[found.count] = accuracy->worst_functions.items[found.count];
+		found.count++;
 
 		double rest = share_loss(accuracy, &found, losses);
 
 		if (rest <= accuracy->loss / 2) {
 			found.overlap_without = 1 - rest;
 			accuracy->concentration = found;
-			return;
+			break;
 		}
 	}
+	free(losses);
 }
 
 static int by_loss(const void *left, const void *right, void *user)
@@ -156,7 +148,7 @@ void accuracy_rank_functions(struct accuracy *accuracy)
 	qsort_r(accuracy->worst_functions.items, accuracy->worst_functions.count, sizeof(uint32_t),
 		by_loss, accuracy->functions);
 	if (has_profile)
-		find_concentration(accuracy, losses);
+		find_concentration(accuracy);
 	accuracy->usual_ratio = usual;
 	free(losses);
 }

@@ -5,6 +5,7 @@
 #include "output/findings.h"
 #include "output/table.h"
 #include "rules/findings.h"
+#include "support/memory.h"
 
 static void print_traces(struct doc *doc, const struct observed_counts *observed)
 {
@@ -138,9 +139,13 @@ static void print_summary(struct doc *doc, const struct accuracy *accuracy, cons
 	print_metric_table(doc, accuracy);
 	if (accuracy->explanations.count)
 		doc_heading(doc, "Why:");
-	for (size_t i = 0; i < accuracy->explanations.count; i++)
-		doc_line(doc, "  %s: %s", accuracy->explanations.items[i].finding.tag,
-			 accuracy->explanations.items[i].finding.message);
+	for (size_t i = 0; i < accuracy->explanations.count; i++) {
+		const struct pgo_finding *finding = &accuracy->explanations.items[i].finding;
+		char *message = doc_message(doc, finding->message);
+
+		doc_line(doc, "  %s: %s", finding->tag, message);
+		free(message);
+	}
 }
 
 void accuracy_print(struct doc *doc, const struct accuracy *accuracy,

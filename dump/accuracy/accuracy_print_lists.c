@@ -98,7 +98,7 @@ static char *describe_frame(struct doc *doc, const char *lead, const struct sour
 {
 	char *position = short_position(doc, frame->position.file, frame->position.line);
 	char *text = memory_printf("%s%s in %s", lead, position,
-				   frame->function ? doc_symbol(doc, frame->function) : "?");
+				   frame->function ? doc_name(doc, frame->function) : "?");
 
 	free(position);
 	return text;

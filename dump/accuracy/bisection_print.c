@@ -15,7 +15,7 @@ static void print_culprits(struct doc *doc, const struct bisection *bisection)
 		const struct pass_run *run = &bisection->culprits.items[i];
 
 		doc_line(doc, "%s on %s (pass %u) took %s from %.3f to %.3f.", run->pass,
-			 doc_symbol(doc, run->subject), run->number,
+			 doc_name(doc, run->subject), run->number,
 			 metric_infos[bisection->metric].name, bisection->before.score,
 			 bisection->after.score);
 		if (doc->format == FORMAT_JSON)
@@ -39,10 +39,10 @@ void bisection_print(struct doc *doc, const struct bisection *bisection)
 		 found ? "In all," : "No pass is to blame:", metric, bisection->start.score,
 		 bisection->start.limit, bisection->end.score, bisection->end.limit);
 	if (found && bisection_loses(bisection, bisection->start, bisection->before))
-		doc_line(doc, "Earlier passes lose some too; find them with --last=%u.",
+		doc_line(doc, "Earlier passes also lower the score; find them with --last=%u.",
 			 bisection->before.limit);
 	if (found && bisection_loses(bisection, bisection->after, bisection->end))
-		doc_line(doc, "Later passes lose some too; find them with --first=%u.",
+		doc_line(doc, "Later passes also lower the score; find them with --first=%u.",
 			 bisection->after.limit);
 	TABLE_BEGIN(&table, doc, "builds", columns);
 	for (size_t i = 0; doc->format == FORMAT_JSON && i < bisection->points.count; i++)

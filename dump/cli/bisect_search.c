@@ -49,9 +49,10 @@ static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count 
 	if (!try_point(s, &bisection->end, &s->after_log))
 		return false;
 	if (s->after_log.compilations > 1)
-		console_warning("%zu compilations took the limit, and each numbers its own passes; "
-				"for a sure answer, give it to one file only",
-				s->after_log.compilations);
+		console_warning(
+			"%zu compilations received the limit, and each numbers its own passes; "
+			"for a reliable answer, give it to one file only",
+			s->after_log.compilations);
 	bisection->start.limit = PGO_MIN(first.known ? first.value : s->after_log.profile_read,
 					 bisection->end.limit);
 	bisection->before = bisection->start;

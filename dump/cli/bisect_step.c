@@ -94,9 +94,8 @@ bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 	free(flags);
 	step->built |= step->log.compilations != 0;
 	if (ok && !step->log.compilations)
-		console_error(
-			"the build did not list its passes: it must compile afresh each time, "
-			"and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
+		console_error("the build did not list its passes: it must compile again each time, "
+			      "and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
 	return ok && step->log.compilations;
 }
 

@@ -24,9 +24,9 @@ static const struct cli_option options[] = {
 	{ "min", 0, OPTION_LIST, AT(minimums), "METRIC=X", "fail if METRIC is below X" },
 	{ "max", 0, OPTION_LIST, AT(maximums), "METRIC=X", "fail if METRIC is above X" },
 	{ "baseline", 0, OPTION_TEXT, AT(baseline), "REPORT",
-	  "a stored JSON report, for --max-drop" },
+	  "compare with this stored JSON report, for --max-drop" },
 	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
-	  "X or METRIC=X: fail if a metric is worse than the baseline's by more" },
+	  "fail if a metric fell by more than LIMIT, which is X or METRIC=X" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };

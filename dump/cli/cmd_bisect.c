@@ -19,7 +19,7 @@ struct settings {
 
 static const struct cli_option options[] = {
 	{ "build", 0, OPTION_TEXT, AT(build), "COMMAND",
-	  "build BINARY afresh, with {} or $" BISECT_FLAGS_VARIABLE " among clang's flags" },
+	  "rebuild BINARY, with {} or $" BISECT_FLAGS_VARIABLE " among clang's flags" },
 	{ "run", 0, OPTION_TEXT, AT(run), "COMMAND", "run BINARY on its workload" },
 	{ "function", 0, OPTION_LIST, AT(functions), "GLOB", "score only these functions" },
 	{ "metric", 0, OPTION_TEXT, AT(metric), "METRIC",
@@ -96,7 +96,7 @@ static int run(struct cli *cli, const void *data)
 const struct command bisect_command = {
 	.name = "bisect",
 	.operands = "--build=COMMAND --run=COMMAND BINARY",
-	.purpose = "name the compiler pass that made a profile less true",
+	.purpose = "name the compiler pass that made a profile less accurate",
 	.min_operands = 1,
 	.max_operands = 1,
 	.formats = FORMAT_BIT(FORMAT_TEXT) | FORMAT_BIT(FORMAT_JSON),

@@ -23,7 +23,7 @@ static const struct cli_option options[] = {
 	{ "new-trace", 0, OPTION_LIST, AT(new_traces), "TRACE",
 	  "score the binary NEW against TRACE" },
 	{ "max-drop", 0, OPTION_LIST, AT(drops), "LIMIT",
-	  "X or METRIC=X: fail if a metric became worse by more" },
+	  "fail if a metric fell by more than LIMIT, which is X or METRIC=X" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N rows of each list, or all for 0 (default: 10; in JSON, all)" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),

@@ -16,12 +16,12 @@ struct settings {
 /* The choices are in the order of their enums. */
 static const struct cli_option options[] = {
 	{ "encoding", 0, OPTION_CHOICE, AT(encoding), ENCODING_CHOICES,
-	  "decode in this way, whatever the file suggests" },
+	  "use this encoding instead of detecting it" },
 	{ "fs-pass", 0, OPTION_CHOICE, AT(pass), "base|pass1|pass2|pass3|last",
 	  "list the keys that are shared after this pass (default: last)" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N keys, or all for 0 (default: 10; in CSV, all)" },
-	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show the list of keys alone" },
+	{ "keys", 0, OPTION_FLAG, AT(keys), NULL, "show only the list of keys" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 }
 };
@@ -81,9 +81,9 @@ static bool audit_file(struct doc *doc, const struct settings *settings, const c
 				"seem to share keys",
 				path);
 	if (ok && settings->pass > (int)passes_of(keys.encoding))
-		console_warning(
-			"%s: its discriminators are not flow-sensitive, so the keys are the base's",
-			path);
+		console_warning("%s: its discriminators are not flow-sensitive, so only their base "
+				"field is used",
+				path);
 	if (!ok) {
 		console_file_error(path, &err);
 	} else if (alone) {

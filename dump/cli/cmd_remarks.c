@@ -27,17 +27,18 @@ static const struct cli_option options[] = {
 	  "keep only the misses that are still calls in BINARY, and show their counts" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ "system-headers", 0, OPTION_FLAG, AT(system_headers), NULL,
-	  "keep the misses in and into system headers" },
+	  "also show the missed calls in and into system headers" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
 	  "show N misses, or all for 0 (default: 10; in JSON and CSV, all)" },
 	/* In the order of enum phase. */
 	{ "phase", 0, OPTION_CHOICE, AT(phase), "prelink|unknown|main|postlink",
-	  "only this phase" },
+	  "show only this phase" },
 	{ "inliner", 0, OPTION_TEXT, AT(filter.inliner), "NAME",
-	  "only this inliner, such as cgscc" },
+	  "show only this inliner, such as cgscc" },
 	{ "function", 0, OPTION_LIST, AT(filter.functions), "GLOB",
-	  "only calls from or to these functions" },
-	{ "file", 0, OPTION_LIST, AT(filter.files), "GLOB", "only calls in these source files" },
+	  "show only calls from or to these functions" },
+	{ "file", 0, OPTION_LIST, AT(filter.files), "GLOB",
+	  "show only calls in these source files" },
 	{ 0 }
 };
 

@@ -12,10 +12,6 @@
 
 #define DEFAULT_PAGE "pgodump.html"
 
-enum {
-	DEFAULT_FUNCTIONS = 2000
-};
-
 struct settings {
 	const char *output, *profile;
 	string_list samples, remarks, debug_directories;
@@ -27,13 +23,13 @@ struct settings {
 
 static const struct cli_option options[] = {
 	{ "output", 'o', OPTION_TEXT, AT(output), "FILE",
-	  "write the page to FILE, or - (default: " DEFAULT_PAGE "; none with JSON)" },
+	  "write the page to FILE, or to standard output for - (default: " DEFAULT_PAGE ")" },
 	{ "samples", 0, OPTION_LIST, AT(samples), "PROFILE",
 	  "show this sample profile, and the hot calls that were not inlined" },
 	{ "remarks", 0, OPTION_LIST, AT(remarks), "PATH",
-	  "show inlining, from these optimisation records or this directory of them" },
+	  "show inlining, from this optimisation record or directory of records" },
 	{ "top", 0, OPTION_NUMBER, AT(top), "N",
-	  "show the N hottest functions, or all for 0 (default: 2000)" },
+	  "keep only the N hottest functions in the table, or all for 0 (default: all)" },
 	{ "no-source", 0, OPTION_FLAG, AT(no_source), NULL,
 	  "keep the text of source lines out of the page" },
 	PROFILE_OPTION(AT(profile)),
@@ -57,7 +53,7 @@ static void print(struct pgo_out *out, const struct cli *cli, const struct setti
 	struct page_options page = {
 		.samples = { settings->samples.items, settings->samples.count },
 		.remarks = { settings->remarks.items, settings->remarks.count },
-		.max_functions = rows_to_show(settings->top, DEFAULT_FUNCTIONS),
+		.max_functions = rows_to_show(settings->top, SIZE_MAX),
 		.whole_names = cli->doc.wide,
 		.read_line = settings->no_source ? NULL : source_files_line,
 		.user = &files,

@@ -31,20 +31,21 @@ static const struct cli_option options[] = {
 	  "list the functions of the profiled binary" },
 	{ "depth", 0, OPTION_NUMBER, AT(depth), "N", "leave out contexts of more than N frames" },
 	{ "min-share", 0, OPTION_REAL, AT(min_share), "X",
-	  "leave out contexts with less of the samples, such as 1%" },
+	  "leave out contexts with less than this share of the samples, such as 1%" },
 	{ "fs-pass", 0, OPTION_CHOICE, AT(fs_pass), "base|pass1|pass2|pass3|last",
-	  "mask flow-sensitive discriminators to what that pass sees" },
+	  "clear the discriminator bits that later passes set" },
 	{ "promote", 0, OPTION_LIST, AT(promotions), "CONTEXT",
 	  "move 'main:3 @ f' to the root, as if that call were not inlined" },
 	{ "merge-cold", 0, OPTION_FLAG, AT(merge_cold), NULL,
 	  "cut cold contexts to their last frames, and merge them" },
 	{ "trim-cold", 0, OPTION_FLAG, AT(trim_cold), NULL, "delete cold contexts" },
 	{ "cold-count", 0, OPTION_NUMBER, AT(cold_count), "N",
-	  "a total below N is cold (default: the cold threshold)" },
+	  "treat a context as cold if its total is below N (default: the cold threshold)" },
 	{ "cold-frames", 0, OPTION_NUMBER, AT(cold_frames), "N",
-	  "the frames that --merge-cold keeps (default: 1)" },
+	  "keep N frames in --merge-cold (default: 1)" },
 	{ "flatten", 0, OPTION_FLAG, AT(flatten), NULL, "leave one record for each function" },
-	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY", "take the names for MD5s from BINARY" },
+	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY",
+	  "recover the names of MD5 hashes from BINARY" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
@@ -156,6 +157,13 @@ static void warn_of_losses(const struct sample_profile *profile, const struct se
 	if (format == FORMAT_LLVM && profile->traits.flow_sensitive)
 		console_warning("text cannot say that a profile is flow-sensitive; "
 				"give LLVM -profile-isfs with it");
+	if (format == FORMAT_LLVM && profile->traits.partial)
+		console_warning("text cannot say that a profile is partial; give llvm-profdata "
+				"--gen-partial-profile with it");
+	if (format == FORMAT_LLVM && profile->symbol_list.list.count)
+		console_warning("text cannot hold the symbol list, so the compiler will no longer "
+				"treat unsampled functions as cold; give llvm-profdata the output "
+				"of --symbol-list as --prof-sym-list");
 }
 
 static bool selects_any(const struct sample_profile *profile, const bool *selected)

@@ -123,17 +123,18 @@ static void advise(struct doc *doc, const struct discriminator_report *report)
 	for (size_t i = 0; i < usage->field_count; i++)
 		if (usage->fields[i].full_keys)
 			doc_line(doc,
-				 "The %s field ran full for %s of its keys: further copies of that "
+				 "The %s field ran out of values for %s of its keys, so further "
+				 "copies of that "
 				 "code reuse its values.",
 				 usage->fields[i].name, SHOW_NUMBER(usage->fields[i].full_keys));
 	if (usage->fields[PGO_FS_PASS1].hashed)
-		doc_line(
-			doc,
-			"The passes hashed their values, so bits used and the largest value mean "
-			"nothing. "
-			"-mllvm -improved-fs-discriminator counts instead, and parts more blocks.");
+		doc_line(doc,
+			 "The passes hashed their values, so bits used and the largest value mean "
+			 "nothing. "
+			 "-mllvm -improved-fs-discriminator counts instead, and separates more "
+			 "blocks.");
 	if (encoding == PGO_ENCODING_PLAIN)
-		doc_line(doc, "To part the copies that optimisation makes, build with "
+		doc_line(doc, "To separate the copies that optimisation makes, build with "
 			      "-fdebug-info-for-profiling -mllvm -enable-fs-discriminator.");
 	if (encoding == PGO_ENCODING_PROBE)
 		doc_line(doc, "A profile made with probes is keyed by them, so shared lines cost "
@@ -155,7 +156,7 @@ static const char *frame_name(struct doc *doc, const struct source_frame *frame)
 {
 	if (doc_is_for_people(doc))
 		return frame->position.file ? basename(frame->position.file) : NULL;
-	return doc_symbol(doc, frame->function);
+	return doc_name(doc, frame->function);
 }
 
 /*

@@ -5,8 +5,10 @@
 #include <stdio.h>
 
 #include "output/escape.h"
+#include "support/abbreviate.h"
 #include "support/demangle.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 enum {
 	LABEL_WIDTH = 22
@@ -147,6 +149,36 @@ const char *doc_symbol(struct doc *doc, const char *symbol)
 	free(doc->demangled);
 	doc->demangled = demangled;
 	return demangled;
+}
+
+const char *doc_name(struct doc *doc, const char *symbol)
+{
+	const char *name = doc_symbol(doc, symbol);
+	bool whole = name == symbol || doc->wide || !doc_is_for_people(doc);
+	char *shorter = whole ? NULL : abbreviate(name, NAME_LIMIT);
+
+	if (!shorter)
+		return name;
+	free(doc->demangled);
+	doc->demangled = shorter;
+	return shorter;
+}
+
+char *doc_message(struct doc *doc, const char *message)
+{
+	text_buffer text = { 0 };
+
+	if (!doc->demangle || !*message)
+		return must_have(strdup(message));
+	while (*message) {
+		size_t length = PGO_MAX(demangle_word_length(message), (size_t)1);
+		char *word = must_have(strndup(message, length));
+
+		text_append(&text, "%s", doc_name(doc, word));
+		free(word);
+		message += length;
+	}
+	return text.items;
 }
 
 struct cell doc_resolve(struct doc *doc, struct cell cell)

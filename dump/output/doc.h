@@ -68,6 +68,10 @@ void doc_field(struct doc *doc, const char *key, const char *label, struct cell 
 
 /* `symbol`, demangled if the user asked. Valid until the next call; NULL stays NULL. */
 const char *doc_symbol(struct doc *doc, const char *symbol);
+/* The same for a sentence or a label. People see a long name abbreviated, unless `wide` is set. */
+const char *doc_name(struct doc *doc, const char *symbol);
+/* `message` with doc_name applied to the mangled symbols in it. To be freed. */
+char *doc_message(struct doc *doc, const char *message);
 /* The cell with doc_symbol applied, if it is a symbol. */
 struct cell doc_resolve(struct doc *doc, struct cell cell);
 

@@ -4,13 +4,13 @@
 #include <assert.h>
 
 #include "output/escape.h"
+#include "support/abbreviate.h"
 #include "support/memory.h"
 
 enum {
 	HELD_ROWS = 2000,
 	/* Longer values overhang rather than widen their column for every row. */
 	MAX_WIDTH = 60,
-	MAX_NAME_BYTES = 100,
 	GAP = 2
 };
 
@@ -73,17 +73,12 @@ static const char *copy_for_text(struct table *table, size_t column, struct cell
 {
 	struct cell_buffer buffer;
 	const char *text = cell_display(doc_resolve(table->doc, cell), &buffer);
-	size_t length = strlen(text);
+	bool is_name = table->columns[column].alignment == ALIGN_NAME;
+	char *shorter = is_name && !table->doc->wide ? abbreviate(text, NAME_LIMIT) : NULL;
 
-	if (length <= MAX_NAME_BYTES || table->doc->wide ||
-	    table->columns[column].alignment != ALIGN_NAME)
-		return must_have(pgo_arena_text(&table->arena, text, length));
-
-	int kept = MAX_NAME_BYTES - (int)strlen("...");
-
-	while (kept && (text[kept] & 0xc0) == 0x80)
-		kept--;
-	return must_have(pgo_arena_printf(&table->arena, "%.*s...", kept, text));
+	text = must_have(pgo_arena_strdup(&table->arena, shorter ? shorter : text));
+	free(shorter);
+	return text;
 }
 
 static void add_text_row(struct table *table, const struct cell *cells)

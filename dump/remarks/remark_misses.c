@@ -3,6 +3,11 @@
 
 #include "support/memory.h"
 
+enum {
+	/* A call is hot if it is made at least this fraction as often as the hottest miss. */
+	HOT_FRACTION = 100
+};
+
 static bool has_prefix(const char *text, const char *const *prefixes, size_t count)
 {
 	for (size_t i = 0; text && i < count; i++)
@@ -33,15 +38,18 @@ static bool is_runtime_function(const char *symbol)
 	return has_prefix(symbol, prefixes, PGO_LENGTH(prefixes));
 }
 
-/* Made in a system header, or to a function that only the system's libraries define. */
-static bool is_system_call(const struct remark_log *log, const struct remark *remark)
+bool remark_misses_calls_system_library(const struct remark_log *log, const struct remark *remark)
 {
-	if (is_system_header(remark_log_text(log, remark->file)) ||
-	    remark_text_is(log, remark->callee, "__clang_call_terminate"))
+	if (remark_text_is(log, remark->callee, "__clang_call_terminate"))
 		return true;
 	return remark_text_is(log, remark->name, "NoDefinition") &&
 	       (is_system_header(remark_log_text(log, remark->callee_file)) ||
 		is_runtime_function(remark_log_text(log, remark->callee)));
+}
+
+bool remark_misses_in_system_header(const struct remark_log *log, const struct remark *remark)
+{
+	return is_system_header(remark_log_text(log, remark->file));
 }
 
 /*
@@ -111,13 +119,30 @@ void remark_misses_rank(struct remark_misses *misses)
 	pgo_vec_sort(&misses->list, compare_misses);
 }
 
+/* A hot call in a template of the standard library is the program's own concern. */
+static bool is_the_systems(const struct remark_log *log, const struct remark_miss *miss,
+			   uint64_t hottest)
+{
+	bool hot = miss->hotness.value && miss->hotness.value >= hottest / HOT_FRACTION;
+
+	return remark_misses_calls_system_library(log, miss->remark) ||
+	       (!hot && remark_misses_in_system_header(log, miss->remark));
+}
+
+/* The list must be ranked. */
 static void leave_out_system_calls(struct remark_misses *misses, const struct remark_log *log)
 {
+	uint64_t hottest = misses->list.count ? misses->list.items[0].hotness.value : 0;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < misses->list.count; i++)
-		if (!is_system_call(log, misses->list.items[i].remark))
-			misses->list.items[kept++] = misses->list.items[i];
+	for (size_t i = 0; i < misses->list.count; i++) {
+		struct remark_miss miss = misses->list.items[i];
+
+		if (!is_the_systems(log, &miss, hottest))
+			misses->list.items[kept++] = miss;
+		else if (!misses->hottest_system_call.remark)
+			misses->hottest_system_call = miss;
+	}
 	misses->in_system_headers = misses->list.count - kept;
 	misses->list.count = kept;
 }
@@ -148,8 +173,8 @@ struct remark_misses remark_misses_find(struct remark_index *index, bool with_sy
 	}
 	pgo_map_deinit(&inlined);
 	pgo_map_deinit(&rows);
+	remark_misses_rank(&misses);
 	if (!with_system_headers)
 		leave_out_system_calls(&misses, log);
-	remark_misses_rank(&misses);
 	return misses;
 }

@@ -10,14 +10,12 @@ static void advise_on_totals(struct doc *doc, const struct remark_total *sum, bo
 	if (sum->inferred || any_unknown)
 		doc_blank_line(doc);
 	if (sum->inferred)
-		doc_line(
-			doc,
-			"Inferred: the compiler named no phase or no inliner, so it comes from the "
-			"file or from the remarks nearby.");
+		doc_line(doc, "Where the compiler named no phase or inliner, it is inferred from "
+			      "the file or from nearby remarks.");
 	if (any_unknown)
-		doc_line(doc, "Unknown: the compiler names phase and inliner only for inlined "
-			      "calls, and only with "
-			      "-mllvm -annotate-inline-phase.");
+		doc_line(doc,
+			 "Some are unknown, because the compiler names the phase and inliner only "
+			 "for inlined calls, and only with -mllvm -annotate-inline-phase.");
 }
 
 void remark_print_totals(struct doc *doc, const struct remark_log *log, const remark_totals *totals)
@@ -128,20 +126,29 @@ static void print_remark(struct table *table, const struct remark_log *log,
 	free(marked_inliner);
 }
 
-static void advise_on_misses(struct doc *doc, const struct remark_misses *misses, size_t shown)
+static void advise_on_misses(struct doc *doc, const struct remark_log *log,
+			     const struct remark_misses *misses, size_t shown)
 {
+	const struct remark_miss *hidden = &misses->hottest_system_call;
 	bool unranked =
 		shown && !misses->list.items[0].hotness.known && !misses->list.items[0].count.known;
 
 	doc_rest(doc, misses->list.count, shown);
 	if (misses->in_system_headers)
 		doc_line(doc,
-			 "Left out, in or into system headers: %s (--system-headers shows them).",
+			 "Calls in or into system headers that are left out: %s (--system-headers "
+			 "shows them).",
 			 SHOW_NUMBER(misses->in_system_headers));
+	if (hidden->hotness.value && hidden->remark->callee)
+		doc_line(doc, "The hottest of them calls %s, with a hotness of %s.",
+			 doc_name(doc, remark_log_text(log, hidden->remark->callee)),
+			 SHOW_NUMBER(hidden->hotness.value));
 	if (misses->gone)
-		doc_line(doc, "Left out, no longer in the binary: %s.", SHOW_NUMBER(misses->gone));
+		doc_line(doc, "Calls that are no longer in the binary are left out: %s.",
+			 SHOW_NUMBER(misses->gone));
 	if (unranked)
-		doc_line(doc, "To rank them, build with a profile and -fdiagnostics-show-hotness.");
+		doc_line(doc,
+			 "To rank the calls, build with a profile and -fdiagnostics-show-hotness.");
 }
 
 void remark_print_misses(struct doc *doc, const struct remark_log *log,
@@ -172,7 +179,7 @@ void remark_print_misses(struct doc *doc, const struct remark_log *log,
 				   cell_count(miss->hotness)));
 	}
 	table_end(&table);
-	advise_on_misses(doc, misses, shown);
+	advise_on_misses(doc, log, misses, shown);
 }
 
 void remark_print_history(struct doc *doc, const struct remark_log *log,

@@ -125,7 +125,7 @@ static bool read_location_member(struct parser *p, const char *key, void *target
 {
 	struct location *location = target;
 	bool is_line = strcmp(key, "Line") == 0;
-	uint64_t number;
+	uint64_t number = 0;
 
 	if (strcmp(key, "File") == 0)
 		return read_text(p, key, &location->file);

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-#include "support/memory.h"
+#include "rules/findings.h"
+#include "rules/lost_functions.h"
 
 /* Below this block overlap, beyond sampling noise, the headline says that the counts are off. */
 static const double fair_overlap = 0.8;
@@ -28,57 +29,103 @@ static bool fits_poorly(const struct accuracy *accuracy)
 	       overlap < fair_overlap * fmin(accuracy->noise_floor[METRIC_BLOCK_OVERLAP], 1);
 }
 
-static void conclude(struct assessment *assessment, enum pgo_verdict verdict, bool flawed,
-		     const char *headline)
+/* Whether the link saw the compiler accept all but a negligible part of the profile's weight. */
+static bool is_shown_by_weights(const struct pgo_totals *totals)
 {
-	assessment->verdict = verdict;
-	assessment->flawed = flawed;
-	assessment->headline = headline;
+	double unverified = pgo_weight_share(totals, pgo_known(totals->unverified_weight));
+
+	return 100 * (1 - pgo_matched_share(totals) + unverified) < PGO_STALE_WEIGHT_PERCENT;
 }
 
-static void judge(const struct report_data *report, struct assessment *a)
+/* Whether next to nothing of a whole run was in functions without counts. */
+static bool is_shown_by_trace(const struct report_data *report)
+{
+	return report->heat.traced &&
+	       100 * report->accuracy->metrics[METRIC_RUN_IN_ZERO_ENTRY] < PGO_STALE_WEIGHT_PERCENT;
+}
+
+static const char *how_to_learn_more(const struct report_data *report)
+{
+	if (report_data_is_sampled(report) && !report->sampling.profile)
+		return "To see how much of the profile matches this build, give it with "
+		       "--samples=PROFILE.";
+	if (report_data_is_sampled(report))
+		return "To see whether the counts are right, give a trace from \"pgodump record\".";
+	return "To see how much of the profile was applied, build with pgometa-cc or give "
+	       "--profile=FILE. A trace from "
+	       "\"pgodump record\" also shows it.";
+}
+
+/* Sets the verdict and the headline, unless a profile was applied and no check failed. */
+static bool find_failure(const struct pgo_inventory *inventory, struct assessment *a)
+{
+	const struct pgo_totals *totals = &inventory->totals;
+
+	a->verdict = PGO_VERDICT_FAIL;
+	if (totals->status == PGO_STATUS_INSTRUMENTED)
+		a->headline = "This build contains instrumented code";
+	else if (inventory->damaged)
+		a->headline = "The PGO metadata cannot be read";
+	else if (totals->status == PGO_STATUS_UNPROFILED)
+		a->headline = "PGO did not work: no profile was applied";
+	else if (totals->verdict == PGO_VERDICT_FAIL || has_finding(inventory, PGO_SEVERITY_ERROR))
+		a->headline = "The build failed its PGO checks";
+	if (a->headline)
+		return true;
+	a->verdict = PGO_VERDICT_UNKNOWN;
+	if (totals->status == PGO_STATUS_NO_METADATA)
+		a->headline = "This file does not say whether PGO worked";
+	else if (totals->status == PGO_STATUS_UNTRAINED)
+		a->headline = "The profile has no record of this code";
+	else if (inventory->source != PGO_SOURCE_MAP && totals->verdict == PGO_VERDICT_UNKNOWN)
+		a->headline = "Part of this build could not be judged";
+	return a->headline;
+}
+
+static const char *find_flaw(const struct report_data *report)
 {
 	const struct pgo_inventory *inventory = report->binary->inventory;
 	const struct pgo_totals *totals = &inventory->totals;
 
-	if (totals->status == PGO_STATUS_INSTRUMENTED)
-		conclude(a, PGO_VERDICT_FAIL, false, "This build holds instrumented code");
-	else if (inventory->damaged)
-		conclude(a, PGO_VERDICT_FAIL, false, "The PGO metadata cannot be read");
-	else if (totals->status == PGO_STATUS_UNPROFILED)
-		conclude(a, PGO_VERDICT_FAIL, false, "PGO did not work: no profile was applied");
-	else if (totals->verdict == PGO_VERDICT_FAIL || has_finding(inventory, PGO_SEVERITY_ERROR))
-		conclude(a, PGO_VERDICT_FAIL, false, "The build failed its PGO checks");
-	else if (totals->status == PGO_STATUS_NO_METADATA)
-		conclude(a, PGO_VERDICT_UNKNOWN, false,
-			 "This file does not say whether PGO worked");
-	else if (totals->status == PGO_STATUS_COLD)
-		conclude(a, PGO_VERDICT_PASS, true,
-			 "The profile was applied, but none of this code ran in training");
-	else if (totals->lacking_inputs || totals->status == PGO_STATUS_STALE)
-		conclude(a, PGO_VERDICT_PASS, true,
-			 "PGO worked in part: some code missed the profile");
-	else if (sample_match_is_poor(report->sampling.match))
-		conclude(a, PGO_VERDICT_PASS, true,
-			 "A profile was applied, but the samples do not match this build");
-	else if (fits_poorly(report->accuracy))
-		conclude(a, PGO_VERDICT_PASS, true,
-			 "The profile was applied, but many counts are off in this run");
-	else if (totals->warnings || has_finding(inventory, PGO_SEVERITY_WARNING))
-		conclude(a, PGO_VERDICT_PASS, true, "The profile was applied, with warnings");
-	else
-		conclude(a, PGO_VERDICT_PASS, false,
-			 report->accuracy ? "PGO worked: the profile was applied, and fits this run"
-					  : "PGO worked: the profile was applied");
+	if (totals->status == PGO_STATUS_STALE)
+		return "Part of the profile was lost";
+	if (totals->lacking_inputs)
+		return "The profile reached only part of the code";
+	if (totals->status == PGO_STATUS_COLD)
+		return "The profile was applied, but none of this code ran in training";
+	if (pgo_inventory_has(inventory, PGO_TAG_WEAK_TRAINING))
+		return "A profile was applied, but training ran very little of this code";
+	if (sample_match_is_poor(report->sampling.match))
+		return "A profile was applied, but the samples do not match this build";
+	if (fits_poorly(report->accuracy))
+		return "A profile was applied, but many counts are off in this run";
+	if (totals->warnings || has_finding(inventory, PGO_SEVERITY_WARNING))
+		return "A profile was applied, with warnings";
+	return NULL;
 }
 
-static int most_urgent_first(const void *left, const void *right)
+static void judge_applied_profile(const struct report_data *report, struct assessment *a)
 {
-	const struct fix *a = left, *b = right;
+	const struct pgo_totals *totals = &report->binary->inventory->totals;
+	bool by_trace = is_shown_by_trace(report), by_weights = is_shown_by_weights(totals);
 
-	if (a->urgency != b->urgency)
-		return PGO_COMPARE(b->urgency, a->urgency);
-	return strcmp(a->problem, b->problem);
+	a->verdict = PGO_VERDICT_PASS;
+	a->headline = find_flaw(report);
+	a->flawed = a->headline;
+	a->confirmed = !a->flawed && (by_trace || by_weights);
+	if (!a->confirmed && !report->heat.traced && isnan(pgo_matched_share(totals)))
+		a->next_step = how_to_learn_more(report);
+	if (a->flawed)
+		return;
+	if (by_trace)
+		a->headline = "PGO worked: the profile was applied, and fits this run";
+	else if (by_weights)
+		a->headline = "PGO worked: the profile was applied";
+	else if (report->heat.traced)
+		a->headline = "A profile was applied, but part of this run was in functions "
+			      "without counts";
+	else
+		a->headline = "A profile was applied, but this file does not show how much of it";
 }
 
 struct assessment assessment_make(const struct report_data *report)
@@ -88,15 +135,13 @@ struct assessment assessment_make(const struct report_data *report)
 
 	if (totals->status != PGO_STATUS_NO_METADATA)
 		assessment.profiled = pgo_profiled_share(&totals->coverage, totals->unmapped_bytes);
-	judge(report, &assessment);
-	assessment_collect_fixes(report, &assessment);
-	pgo_vec_sort(&assessment.fixes, most_urgent_first);
-	assessment.fixes.count = PGO_MIN(assessment.fixes.count, (size_t)MAX_FIXES);
+	if (!find_failure(report->binary->inventory, &assessment))
+		judge_applied_profile(report, &assessment);
+	assessment.fixes = fixes_find(report);
 	return assessment;
 }
 
 void assessment_deinit(struct assessment *assessment)
 {
-	pgo_vec_deinit(&assessment->fixes);
-	pgo_arena_deinit(&assessment->arena);
+	fixes_deinit(&assessment->fixes);
 }

@@ -14,6 +14,10 @@ static const double likely_detour = 0.05;
 /* The integer weight of a block that is all of its function. */
 static const double whole_weight = 1e15;
 
+enum {
+	KEPT_BRANCHES = 3
+};
+
 struct excerpt_builder {
 	const struct report_data *report;
 	const struct ranked_function *ranked;
@@ -33,7 +37,7 @@ static struct pgo_count true_count(const struct excerpt_builder *s, uint32_t ind
 	return s->report->accuracy->observed->flow.blocks[s->first_block + index];
 }
 
-static void weigh_blocks(struct excerpt_builder *s, bool by_observed)
+static void weigh_blocks(struct excerpt_builder *s)
 {
 	const struct pgo_record *record = s->record;
 	double frequencies = 0, counts = 0;
@@ -45,8 +49,7 @@ static void weigh_blocks(struct excerpt_builder *s, bool by_observed)
 	for (uint32_t i = 0; i < record->block_count; i++) {
 		double weight = fmax(0, (double)record->blocks[i].frequency / frequencies);
 
-		if (by_observed)
-			weight = fmax(weight, (double)true_count(s, i).value / counts);
+		weight = fmax(weight, (double)true_count(s, i).value / counts);
 		s->weights[i] = weight;
 		s->top_weight = fmax(s->top_weight, weight);
 	}
@@ -63,28 +66,67 @@ static weighted_list list_blocks(const struct excerpt_builder *s, const bool *am
 	return blocks;
 }
 
+/* Marks the function's worst branches, and the successor on which each is furthest off. */
+static void mark_worst_branches(struct excerpt_builder *s, bool *marks)
+{
+	const struct accuracy *accuracy = s->report->accuracy;
+
+	if (s->first_block == PGO_NO_INDEX)
+		return;
+	for (size_t i = 0, found = 0; i < accuracy->wrong_branches && found < KEPT_BRANCHES; i++) {
+		const struct branch_score *branch = &accuracy->branches.items[i];
+		const struct cfg_edge *edge = &accuracy->cfg->edges.items[branch->edge];
+		uint32_t target = edge->listed == PGO_NO_INDEX ? edge->target : edge->listed;
+
+		if (branch->block - s->first_block >= s->record->block_count)
+			continue;
+		if (!found++)
+			s->excerpt.worst_branch = branch;
+		marks[branch->block - s->first_block] = true;
+		marks[target - s->first_block] = true;
+	}
+}
+
 /* The paths that join the heavy blocks can be long, and give way if there are too many blocks. */
 static void choose_blocks(struct excerpt_builder *s)
 {
+	uint32_t count = s->record->block_count, room = MAX_EXCERPT_BLOCKS;
 	weighted_list blocks = list_blocks(s, NULL);
-	bool *chosen = hot_part_heavy_blocks(&s->graph, &blocks, (struct pgo_count){ 0 });
-	double total = 0, shown = 0;
+	bool *candidates = hot_part_heavy_blocks(&s->graph, &blocks, (struct pgo_count){ 0 });
+	bool *chosen = memory_array(count, sizeof(*chosen));
 
-	chosen[0] = false;
-	blocks = list_blocks(s, chosen);
-	hot_part_keep(&blocks, pgo_known(MAX_EXCERPT_BLOCKS - 1));
-	memset(chosen, 0, s->record->block_count * sizeof(*chosen));
 	chosen[0] = true;
+	mark_worst_branches(s, chosen);
+	for (uint32_t i = 0; i < count; i++) {
+		candidates[i] &= !chosen[i];
+		room -= chosen[i];
+	}
+	blocks = list_blocks(s, candidates);
+	hot_part_keep(&blocks, pgo_known(room));
 	for (size_t i = 0; i < blocks.count; i++)
 		chosen[blocks.items[i].index] = true;
-	for (uint32_t i = 0, row = 0; i < s->record->block_count; i++) {
+	for (uint32_t i = 0, row = 0; i < count; i++)
 		s->rows[i] = chosen[i] ? row++ : PGO_NO_INDEX;
-		total += s->weights[i];
-		shown += chosen[i] ? s->weights[i] : 0;
-	}
-	s->excerpt.share = shown / total;
+	if (s->excerpt.worst_branch)
+		s->excerpt.worst_row = s->rows[s->excerpt.worst_branch->block - s->first_block];
 	pgo_vec_deinit(&blocks);
+	free(candidates);
 	free(chosen);
+}
+
+static double shown_share(const struct excerpt_builder *s)
+{
+	bool ran = s->first_block != PGO_NO_INDEX && s->ranked->score->actual > 0;
+	double total = 0, shown = 0;
+
+	for (uint32_t i = 0; i < s->record->block_count; i++) {
+		double count =
+			(double)(ran ? true_count(s, i).value : s->record->blocks[i].frequency);
+
+		total += count;
+		shown += s->rows[i] == PGO_NO_INDEX ? 0 : count;
+	}
+	return shown / total;
 }
 
 static const struct source_row *locate(const struct excerpt_builder *s,
@@ -231,8 +273,10 @@ static void add_block(struct excerpt_builder *s, uint32_t index)
 		.source = locate(s, block),
 	};
 
-	shown.heat = heat_of(&s->report->binary->inventory->summary,
-			     heat_trusted_count(s->ranked->function, shown.count));
+	shown.heat = heat_of(&s->report->heat.summary,
+			     s->report->heat.traced
+				     ? shown.true_count
+				     : heat_trusted_count(s->ranked->function, shown.count));
 	judge(s, index, &shown);
 	add_edges(s, index, &shown);
 
@@ -259,10 +303,11 @@ static uint32_t first_cfg_block(const struct excerpt_builder *s)
 }
 
 struct cfg_excerpt cfg_excerpt_of_function(const struct report_data *report,
-					   const struct ranked_function *ranked, bool by_observed)
+					   const struct ranked_function *ranked, bool as_stored)
 {
 	struct excerpt_builder s = { report, ranked,
-				     binary_record(report->binary, ranked->function) };
+				     (as_stored ? binary_stored_record : binary_record)(
+					     report->binary, ranked->function) };
 
 	if (!s.record || !s.record->block_count)
 		return s.excerpt;
@@ -270,8 +315,9 @@ struct cfg_excerpt cfg_excerpt_of_function(const struct report_data *report,
 	s.first_block = first_cfg_block(&s);
 	s.weights = memory_array(s.record->block_count, sizeof(*s.weights));
 	s.rows = memory_array(s.record->block_count, sizeof(*s.rows));
-	weigh_blocks(&s, by_observed);
+	weigh_blocks(&s);
 	choose_blocks(&s);
+	s.excerpt.share = shown_share(&s);
 	for (uint32_t i = 0; i < s.record->block_count; i++)
 		if (s.rows[i] != PGO_NO_INDEX)
 			add_block(&s, i);

@@ -42,12 +42,17 @@ struct excerpt_edge {
 struct cfg_excerpt {
 	PGO_VEC(struct excerpt_block) blocks; /* as they lie in memory; none if it is unreadable */
 	PGO_VEC(struct excerpt_edge) edges;
-	double share; /* of the function's executions that these blocks have */
+	double share; /* of the function's executions, traced if they can be, in these blocks */
+	const struct branch_score *worst_branch; /* or NULL */
+	uint32_t worst_row;			 /* its block */
 };
 
-/* With `by_observed`, blocks that really ran matter as much as those that the profile says did. */
+/*
+ * Blocks that ran in the trace matter as much as those that ran in the profile, and the worst
+ * branches are always kept. With `as_stored`, the counts are the compiler's, without any repair.
+ */
 struct cfg_excerpt cfg_excerpt_of_function(const struct report_data *report,
-					   const struct ranked_function *ranked, bool by_observed);
+					   const struct ranked_function *ranked, bool as_stored);
 void cfg_excerpt_deinit(struct cfg_excerpt *excerpt);
 
 #endif

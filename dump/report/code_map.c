@@ -10,6 +10,7 @@ enum {
 
 struct mapper {
 	struct binary *binary;
+	const struct heat_scale *scale;
 	struct code_map map;
 	PGO_VEC(uint64_t) section_starts; /* in the code laid end to end */
 	struct hot_code hot;
@@ -83,11 +84,15 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 	bool is_object = pgo_object_is_relocatable(obj), hot = false;
 	uint64_t place = m->section_starts.items[range->section] + range->address -
 			 (is_object ? 0 : obj->sections[range->section].address);
-	struct pgo_count threshold = m->binary->inventory->summary.hot_threshold;
+	struct pgo_count threshold = m->scale->summary.hot_threshold;
+	const struct pgo_count *observed = observed_heat_blocks(m->scale->traced, function);
 
-	if (function->profile != PGO_PROFILE_RAN || pgo_function_is_suspect(function)) {
-		paint(m, function, place, range->size,
-		      heat_trusted_count(function, function->max_count));
+	if (m->scale->traced ? !observed : pgo_function_is_suspect(function)) {
+		paint(m, function, place, range->size, (struct pgo_count){ 0 });
+		return;
+	}
+	if (!observed && function->profile != PGO_PROFILE_RAN) {
+		paint(m, function, place, range->size, function->max_count);
 		return;
 	}
 	for (uint32_t i = 0; i < range->block_count; i++) {
@@ -96,7 +101,9 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 		if (!block->size)
 			continue;
 
-		struct pgo_count count = pgo_function_block_count(function, record, block);
+		struct pgo_count count =
+			observed ? observed[range->first_block + i]
+				 : pgo_function_block_count(function, record, block);
 
 		paint(m, function, place + block->offset, block->size, count);
 		if (count.value && count.value >= threshold.value) {
@@ -109,12 +116,12 @@ static void map_range(struct mapper *m, const struct pgo_function *function,
 	m->hot.range_bytes += hot ? range->size : 0;
 }
 
-struct code_map code_map_make(struct binary *binary)
+struct code_map code_map_make(struct binary *binary, const struct heat_scale *scale)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
-	struct mapper m = { .binary = binary };
+	struct mapper m = { .binary = binary, .scale = scale };
 
-	if (!inventory->summary.total || !binary->obj->maps.count)
+	if (!scale->summary.total || !binary->obj->maps.count)
 		return m.map;
 	lay_out_cells(&m);
 	for (size_t i = 0; i < inventory->functions.count; i++) {
@@ -127,8 +134,7 @@ struct code_map code_map_make(struct binary *binary)
 				map_range(&m, function, record, &record->ranges[r]);
 	}
 	for (size_t i = 0; i < m.map.cells.count; i++)
-		m.map.cells.items[i].heat =
-			heat_of(&inventory->summary, m.map.cells.items[i].count);
+		m.map.cells.items[i].heat = heat_of(&scale->summary, m.map.cells.items[i].count);
 	m.map.hot = locality_measure(&m.hot);
 	pgo_vec_deinit(&m.section_starts);
 	return m.map;

@@ -6,6 +6,7 @@
 #include "binary/binary.h"
 #include "binary/heat.h"
 #include "report/locality.h"
+#include "report/observed_heat.h"
 
 enum {
 	CODE_MAP_COLUMNS = 256,
@@ -29,6 +30,6 @@ struct code_map {
 };
 
 /* Free the cells. A record that cannot be read is left out, and noted in the binary. */
-struct code_map code_map_make(struct binary *binary);
+struct code_map code_map_make(struct binary *binary, const struct heat_scale *scale);
 
 #endif

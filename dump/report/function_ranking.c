@@ -9,22 +9,6 @@
 /* A smaller loss is not worth a picture. */
 static const double visible_loss = 0.0005;
 
-static const struct function_score *score_of(const struct accuracy *accuracy,
-					     const struct pgo_function *function)
-{
-	uint32_t block = accuracy ? cfg_block_at(accuracy->cfg, function->address) : PGO_NO_INDEX;
-
-	if (block == PGO_NO_INDEX)
-		return NULL;
-
-	uint32_t index = accuracy->cfg->blocks.items[block].function;
-	const struct cfg_function *found = &accuracy->cfg->functions.items[index];
-	bool same = found->address == function->address &&
-		    found->block_count == function->block_count && function->size;
-
-	return same && accuracy->functions[index].scored ? &accuracy->functions[index] : NULL;
-}
-
 static double largest_share(const struct ranked_function *ranked)
 {
 	return fmax(0, fmax(ranked->share, ranked->true_share));
@@ -58,7 +42,8 @@ function_ranking function_ranking_all(const struct report_data *report)
 		if (!pgo_function_is_live(function))
 			continue;
 
-		const struct function_score *score = score_of(report->accuracy, function);
+		const struct function_score *score =
+			observed_heat_score(report->accuracy, function);
 
 		vec_push(&all, (struct ranked_function){
 				       function, score, hottest_share(inventory, function),
@@ -94,20 +79,30 @@ static double estimated_share(const struct ranked_function *ranked)
 	return ranked->share;
 }
 
-static double own_loss(const struct ranked_function *ranked)
+static double true_share(const struct ranked_function *ranked)
 {
-	const struct function_score *score = ranked->score;
-
-	/* Without a cause, its loss is only the share that others took from it. */
-	return score && score->cause != CAUSE_NONE && score->loss >= visible_loss ? score->loss : 0;
+	return ranked->true_share;
 }
 
-function_ranking function_ranking_hottest(const function_ranking *all, size_t limit)
+function_ranking function_ranking_hottest(const function_ranking *all, bool by_trace, size_t limit)
 {
-	return take_greatest(all, limit, estimated_share);
+	return take_greatest(all, limit, by_trace ? true_share : estimated_share);
 }
 
-function_ranking function_ranking_worst(const function_ranking *all, size_t limit)
+function_ranking function_ranking_worst(const function_ranking *all,
+					const struct accuracy *accuracy, size_t limit)
 {
-	return take_greatest(all, limit, own_loss);
+	function_ranking worst = { 0 };
+
+	for (size_t i = 0; accuracy && i < accuracy->worst_functions.count && i < limit; i++) {
+		const struct function_score *score =
+			&accuracy->functions[accuracy->worst_functions.items[i]];
+		size_t at = 0;
+
+		while (at < all->count && all->items[at].score != score)
+			at++;
+		if (at < all->count && score->loss >= visible_loss)
+			vec_push(&worst, all->items[at]);
+	}
+	return worst;
 }

@@ -20,8 +20,10 @@ typedef PGO_VEC(struct ranked_function) function_ranking;
  */
 function_ranking function_ranking_all(const struct report_data *report);
 
-/* The first `limit` of those that ran by the profile, and of those whose counts are off. */
-function_ranking function_ranking_hottest(const function_ranking *all, size_t limit);
-function_ranking function_ranking_worst(const function_ranking *all, size_t limit);
+/* The `limit` functions with the largest share, by the trace or by the profile. */
+function_ranking function_ranking_hottest(const function_ranking *all, bool by_trace, size_t limit);
+/* The first `limit` of the functions that "pgodump accuracy" lists as the worst. */
+function_ranking function_ranking_worst(const function_ranking *all,
+					const struct accuracy *accuracy, size_t limit);
 
 #endif

@@ -7,7 +7,9 @@ enum {
 	/* Fewer pages than this fit any instruction TLB. */
 	FEW_PAGES = 64,
 	/* Up to one part in this many of packed code is padding. */
-	PADDING = 8
+	PADDING = 8,
+	/* Hot blocks are diluted if they touch this many times the pages that they would fill. */
+	DILUTION = 8
 };
 
 /* The compiler leaves a few warm blocks among colder functions, where no link can gather them. */
@@ -92,15 +94,18 @@ static bool is_about(uint64_t pages, uint64_t least)
 	return pages <= least + least / PADDING + 1;
 }
 
+bool locality_matters(const struct hot_pages *hot)
+{
+	return hot->touched >= FEW_PAGES;
+}
+
 enum locality locality_of(const struct hot_pages *hot)
 {
-	uint64_t pages = hot->run;
-
-	if (is_about(pages, hot->packed_blocks))
+	if (is_about(hot->run, hot->packed_blocks))
 		return LOCALITY_PACKED;
-	if (is_about(pages, hot->packed_functions))
-		return LOCALITY_GROUPED;
-	if (hot->touched < FEW_PAGES || pages <= hot->packed_functions + hot->packed_functions / 2)
-		return LOCALITY_LOOSE;
-	return LOCALITY_SCATTERED;
+	if (hot->run > hot->packed_functions + hot->packed_functions / 2 + 2)
+		return LOCALITY_SCATTERED;
+	if (hot->touched > DILUTION * hot->packed_blocks)
+		return LOCALITY_DILUTED;
+	return is_about(hot->run, hot->packed_functions) ? LOCALITY_GROUPED : LOCALITY_LOOSE;
 }

@@ -37,9 +37,12 @@ enum locality {
 	LOCALITY_PACKED,  /* the hot blocks lie together */
 	LOCALITY_GROUPED, /* their functions do */
 	LOCALITY_LOOSE,
+	LOCALITY_DILUTED, /* their functions lie together, but nearly all of those is colder code */
 	LOCALITY_SCATTERED /* another order of the functions would bring them much closer */
 };
 
+/* Whether the hot blocks are on more pages than a small instruction TLB holds. */
+bool locality_matters(const struct hot_pages *hot);
 enum locality locality_of(const struct hot_pages *hot);
 
 #endif

@@ -18,7 +18,7 @@ void page_match(const struct page *page)
 
 void page_calls_failure(const struct page *page)
 {
-	html_message(page, page->report->sampling.failure);
+	html_message(page, page->report->sampling.failure, NULL);
 }
 
 void page_call_rows(const struct page *page)
@@ -42,6 +42,6 @@ void page_call_rows(const struct page *page)
 
 void page_calls_left_out(const struct page *page)
 {
-	html_left_out(page, MAX_CALLS, page->hot_calls.count, "hot calls, the coolest first",
+	html_left_out(page, MAX_CALLS, page->hot_calls.count, "hot calls, the coldest first",
 		      "pgodump callsites");
 }

@@ -14,7 +14,7 @@ static void print_frame(const struct page *page, const struct flame *flame, size
 	html(page, "<div class=\"%s\" style=\"--depth:%u;--start:%.8f;--width:%.8f\" title=\"",
 	     node->frame.inlined ? "inlined" : "called", node->depth,
 	     (double)flame->starts[index] / total, share);
-	html_brief_symbol(page, name);
+	html_whole_symbol(page, name);
 	html(page, "\n%s samples (", SHOW_NUMBER(row->inclusive));
 	html_text(page, SHOW_SHARE(share));
 	html(page, "), %s its own\">", SHOW_NUMBER(row->self));
@@ -35,9 +35,9 @@ void page_flame(const struct page *page)
 	html(page, "</div>");
 	if (flame.rows.pruned)
 		html(page,
-		     "<p class=\"left-out\">Left out: %s context%s with under %g%% of the samples "
-		     "or "
-		     "over %d calls deep. <code>pgodump samples</code> can show them.</p>",
+		     "<p class=\"left-out\">The graph leaves out %s context%s with under %g%% of "
+		     "the samples or over %d calls deep. <code>pgodump samples</code> can show "
+		     "them.</p>",
 		     SHOW_NUMBER(flame.rows.pruned), plural(flame.rows.pruned),
 		     100 * LEAST_FLAME_SHARE, MAX_FLAME_LEVELS);
 	flame_deinit(&flame);

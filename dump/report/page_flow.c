@@ -44,14 +44,6 @@ static unsigned lane_distance(uint32_t lane)
 	return FIRST_LANE + lane * LANE_WIDTH;
 }
 
-static void print_share(const struct page *page, const char *before, double share,
-			const char *after)
-{
-	html(page, "%s", before);
-	html_text(page, SHOW_SHARE(share));
-	html(page, "%s", after);
-}
-
 /* How many times larger or smaller. */
 static const char *display_factor(double ratio, struct cell_buffer *buffer)
 {
@@ -98,9 +90,9 @@ static void draw_edge(const struct drawing *d, size_t index)
 	if (edge->detour)
 		html(page, "through blocks that are left out");
 	else
-		print_share(page, "", edge->probability, "");
+		html_share(page, "", edge->probability, "");
 	if (!isnan(edge->true_probability))
-		print_share(page, ", really ", edge->true_probability, "");
+		html_share(page, ", really ", edge->true_probability, "");
 	html(page, "</title></g>");
 }
 
@@ -113,7 +105,7 @@ static void draw_graph(const struct drawing *d)
 	};
 	const struct page *page = d->page;
 
-	html(page, "<svg width=\"%u\" height=\"%zu\" role=\"img\" aria-label=\"Control flow\">",
+	html(page, "<svg width=\"%u\" height=\"%zu\" role=\"group\" aria-label=\"Control flow\">",
 	     d->left + BOX_WIDTH + lane_distance(d->layout.lane_counts[ROUTE_DOWN]),
 	     d->excerpt.blocks.count * ROW_HEIGHT);
 	for (size_t i = 0; i < d->excerpt.edges.count; i++)
@@ -141,7 +133,7 @@ static void print_deviation(const struct page *page, const struct excerpt_block 
 		html(page, "<td>%s</td>",
 		     page->report->accuracy->observed->sampled ? "no samples" : "never ran");
 	else if (!block->count.value)
-		html(page, "<td>unforeseen</td>");
+		html(page, "<td>not in the profile</td>");
 	else
 		html(page, "<td>%s too %s</td>", SHOW_FACTOR(ratio), ratio > 1 ? "high" : "low");
 }
@@ -151,6 +143,7 @@ static void print_successors(const struct drawing *d, const struct excerpt_block
 	const struct page *page = d->page;
 	uint32_t others = block->hidden_edges;
 	double rest = block->hidden_probability;
+	bool marked = false;
 
 	html(page, "<td class=\"successors\">");
 	for (uint32_t i = 0; i < block->edge_count; i++) {
@@ -163,13 +156,16 @@ static void print_successors(const struct drawing *d, const struct excerpt_block
 		}
 		html(page, "<span>BB%u", d->excerpt.blocks.items[edge->target].id);
 		if (block->edge_count + block->hidden_edges > 1)
-			print_share(page, " <b>", edge->probability, "</b>");
-		if (!i && fabs(edge->probability - edge->true_probability) >= notable_difference)
-			print_share(page, " <mark>really ", edge->true_probability, "</mark>");
+			html_share(page, " <b>", edge->probability, "</b>");
+		if (!marked &&
+		    fabs(edge->probability - edge->true_probability) >= notable_difference) {
+			html_share(page, " <mark>really ", edge->true_probability, "</mark>");
+			marked = true;
+		}
 		html(page, "</span> ");
 	}
 	if (others && (rest >= least_probability || !block->edge_count))
-		print_share(page, "<span class=\"faint\">elsewhere ", rest, "</span> ");
+		html_share(page, "<span class=\"faint\">elsewhere ", rest, "</span> ");
 	if (block->flags & PGO_BLOCK_RETURN)
 		html(page, "<span class=\"faint\">returns</span>");
 	else if (!block->edge_count && !others)
@@ -180,14 +176,14 @@ static void print_successors(const struct drawing *d, const struct excerpt_block
 static void print_inlinee(const struct page *page, const struct source_scope *scope)
 {
 	html(page, "<span class=\"faint\">inlined from</span> ");
-	html_brief_symbol(page, scope->function);
+	html_name(page, scope->function);
 }
 
 static void print_source(const struct page *page, const struct source_row *row)
 {
 	const struct page_options *options = page->options;
 
-	html(page, "<td class=\"name\">");
+	html(page, "<td class=\"source\">");
 	if (row) {
 		const char *line = options->read_line
 					   ? options->read_line(options->user, row->position.file,
@@ -213,12 +209,13 @@ static bool needs_scaling(const struct page *page)
 static void print_rows(const struct drawing *d)
 {
 	const struct page *page = d->page;
-	bool traced = page->report->accuracy, scaled = d->by_error && needs_scaling(page);
-	double most = 1, most_true = 1;
+	bool traced = page->report->accuracy, scaled = traced && needs_scaling(page);
+	/* All bars share the trace's scale. */
+	double ratio = scaled ? page->report->accuracy->usual_ratio : 1, most = 1;
 
 	for (size_t i = 0; i < d->excerpt.blocks.count; i++) {
-		most = fmax(most, (double)d->excerpt.blocks.items[i].count.value);
-		most_true = fmax(most_true, (double)d->excerpt.blocks.items[i].true_count.value);
+		most = fmax(most, (double)d->excerpt.blocks.items[i].count.value / ratio);
+		most = fmax(most, (double)d->excerpt.blocks.items[i].true_count.value);
 	}
 	html(page, "<table><thead><tr><th class=\"number\">In the profile</th>");
 	if (scaled)
@@ -227,18 +224,23 @@ static void print_rows(const struct drawing *d)
 		html(page, "<th class=\"number\">In the trace</th>");
 	html(page, "%s<th>Goes to</th>%s</tr></thead><tbody>\n",
 	     d->by_error ? "<th>Error</th>" : "",
-	     page->report->source ? "<th class=\"name\">Source</th>" : "");
+	     page->report->source ? "<th class=\"source\">Source</th>" : "");
 	for (size_t i = 0; i < d->excerpt.blocks.count; i++) {
 		const struct excerpt_block *block = &d->excerpt.blocks.items[i];
+		double estimate = block->count.known ? (double)block->count.value / ratio : NAN;
 
-		html(page, "<tr>");
-		html_bar_cell(page, cell_doubted(block->count, d->suspect),
-			      (double)block->count.value / most);
+		html(page, d->excerpt.worst_branch && i == d->excerpt.worst_row
+				   ? "<tr class=\"worst-branch\">"
+				   : "<tr>");
 		if (scaled)
-			html_number_cell(page, cell_rounded(block->expected));
+			html_number_cell(page, cell_doubted(block->count, d->suspect));
+		html_bar_cell(page,
+			      scaled ? cell_rounded(estimate)
+				     : cell_doubted(block->count, d->suspect),
+			      estimate / most);
 		if (traced)
 			html_bar_cell(page, cell_count(block->true_count),
-				      (double)block->true_count.value / most_true);
+				      (double)block->true_count.value / most);
 		if (d->by_error)
 			print_deviation(page, block);
 		print_successors(d, block);
@@ -251,16 +253,65 @@ static void print_rows(const struct drawing *d)
 
 static void print_cause(const struct page *page, const struct function_score *score)
 {
-	if (score->cause == CAUSE_NO_PROFILE)
-		html(page, "ran, but its counts are 0");
+	if (score->cause == CAUSE_NONE)
+		html(page,
+		     "Its own counts are about right, but other functions distort its share. ");
+	else if (score->cause == CAUSE_NO_PROFILE)
+		html(page, "It ran, but its counts are 0. ");
 	else if (score->cause == CAUSE_NEVER_RAN)
-		html(page, "has counts, but never ran");
+		html(page, "It has counts, but never ran. ");
 	if (score->cause == CAUSE_SCALE || score->cause == CAUSE_SCALE_AND_SHAPE)
-		html(page, "counts %s too %s%s", SHOW_FACTOR(score->scale),
-		     score->scale > 1 ? "high" : "low", score->cause == CAUSE_SCALE ? "" : ", ");
+		html(page, "Its counts are %s too %s. ", SHOW_FACTOR(score->scale),
+		     score->scale > 1 ? "high" : "low");
 	if (score->cause == CAUSE_SHAPE || score->cause == CAUSE_SCALE_AND_SHAPE)
-		print_share(page, "", 1 - score->local_overlap, " on the wrong blocks");
-	print_share(page, " &middot; ", score->loss, " of overlap lost");
+		html_share(page, "", 1 - score->local_overlap,
+			   " of its counts are on the wrong blocks. ");
+	html_share(page, "It causes ", score->loss / page->report->accuracy->loss, " of the loss.");
+}
+
+static void print_shares(const struct page *page, const struct ranked_function *ranked)
+{
+	if (isnan(ranked->true_share)) {
+		html_share(page, "", ranked->share, " of the block executions in the profile");
+		return;
+	}
+	html_share(page, "", ranked->true_share, " of the block executions in the trace");
+	if (!isnan(ranked->share))
+		html_share(page, ", and ", ranked->share, " in the profile");
+}
+
+static void print_worst_branch(const struct drawing *d)
+{
+	const struct page *page = d->page;
+	const struct branch_score *branch = d->excerpt.worst_branch;
+
+	if (!branch || fabs(branch->predicted - branch->actual) < notable_difference)
+		return;
+	html(page, " Its worst branch is BB%u, which goes to BB%u ",
+	     d->excerpt.blocks.items[d->excerpt.worst_row].id,
+	     cfg_successor_id(page->report->accuracy->cfg, branch->edge));
+	html_share(page, "", branch->predicted, " of the time in the profile and ");
+	html_share(page, "", branch->actual, " in the trace.");
+}
+
+static void print_summary(const struct drawing *d, const struct ranked_function *ranked)
+{
+	const struct page *page = d->page;
+
+	html(page, "<summary><span class=\"name\">");
+	html_function(page, ranked->function, false);
+	html(page, "</span> ");
+	if (!d->by_error)
+		html_count_quality(page, ranked->function);
+	html(page, " <span class=\"faint\">");
+	if (d->by_error)
+		print_cause(page, ranked->score);
+	else
+		print_shares(page, ranked);
+	html(page, "</span></summary>\n<p class=\"note\">");
+	html_row_link(page, ranked->function);
+	print_worst_branch(d);
+	html(page, "</p>");
 }
 
 static void print_flow(const struct page *page, const struct ranked_function *ranked, bool by_error,
@@ -273,21 +324,18 @@ static void print_flow(const struct page *page, const struct ranked_function *ra
 
 	d.layout = cfg_excerpt_lay_out(&d.excerpt);
 	d.left = lane_distance(d.layout.lane_counts[ROUTE_UP]);
-	html(page, "<details class=\"flow\"%s><summary><span class=\"name\">", open ? " open" : "");
-	html_function(page, ranked->function);
-	html(page, "</span> <span class=\"faint\">");
-	if (by_error)
-		print_cause(page, ranked->score);
-	else
-		print_share(page, "", ranked->share, " of all block executions");
-	html(page, "</span></summary>\n<div class=\"graph\">");
+	html(page, "<details class=\"flow\" id=\"%s-%zu\"%s>", by_error ? "worst" : "hottest",
+	     page_function_number(page, ranked->function), open ? " open" : "");
+	print_summary(&d, ranked);
+	html(page, "<div class=\"graph\" tabindex=\"0\">");
 	draw_graph(&d);
 	print_rows(&d);
 	html(page, "</div>");
 	if (d.excerpt.blocks.count < blocks) {
-		html(page, "<p class=\"left-out\">Left out: %s of its %s blocks",
+		html(page,
+		     "<p class=\"left-out\">The graph leaves out %s of the function's %s blocks",
 		     SHOW_NUMBER(blocks - d.excerpt.blocks.count), SHOW_NUMBER(blocks));
-		print_share(page, ", with ", 1 - d.excerpt.share, " of its executions.</p>");
+		html_share(page, ", which have ", 1 - d.excerpt.share, " of its executions.</p>");
 	}
 	html(page, "</details>\n");
 	free(d.layout.lanes);
@@ -307,7 +355,7 @@ void page_scaling(const struct page *page)
 	if (needs_scaling(page))
 		html(page,
 		     "In a typical function, the profile's counts are %s %s than the trace's, as "
-		     "when runs differ in length. They are scaled by that before they are judged.",
+		     "happens when runs differ in length. The column Scaled divides that out.",
 		     SHOW_FACTOR(ratio), ratio > 1 ? "higher" : "lower");
 }
 

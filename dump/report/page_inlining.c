@@ -8,6 +8,25 @@ enum {
 	MAX_MISSES = 100
 };
 
+void page_foreign_remarks(const struct page *page)
+{
+	const struct remark_ownership *ownership = &page->report->inlining.ownership;
+	size_t all = ownership->own_files + ownership->foreign_files;
+
+	if (!ownership->checked)
+		html(page, "<p class=\"left-out\">The binary has no symbol table, so these remarks "
+			   "could not be checked against it.</p>");
+	else if (ownership->foreign_files && !ownership->own_files)
+		html(page, "<p id=\"foreign\">None of the remarks is about this binary. Name its "
+			   "own build directory with <code>--remarks</code>.</p>");
+	else if (ownership->foreign_files)
+		html(page,
+		     "<p id=\"foreign\" class=\"left-out\">This section leaves out %s of the %s "
+		     "files of remarks, because they are about code that is not in this "
+		     "binary.</p>",
+		     SHOW_NUMBER(ownership->foreign_files), SHOW_NUMBER(all));
+}
+
 void page_phase_rows(const struct page *page)
 {
 	const remark_totals *totals = &page->report->inlining.totals;
@@ -68,8 +87,20 @@ void page_misses_left_out(const struct page *page)
 {
 	const struct remark_misses *misses = &page->report->inlining.misses;
 
-	html_left_out(page, PGO_MIN(misses->list.count, (size_t)MAX_MISSES),
-		      misses->list.count + misses->in_system_headers,
-		      "calls, the coldest and those in system headers",
-		      "pgodump remarks --top=0 --system-headers");
+	html_left_out(page, MAX_MISSES, misses->list.count, "calls, the coldest first",
+		      "pgodump remarks --top=0");
+	if (!misses->in_system_headers)
+		return;
+	html(page,
+	     "<p class=\"left-out\">Calls to the system's libraries, and calls in its headers that "
+	     "are not hot, are left out: %s in all.",
+	     SHOW_NUMBER(misses->in_system_headers));
+	if (misses->hottest_system_call.hotness.value) {
+		html(page, " The hottest of them calls ");
+		html_name(page, remark_log_text(page->report->inlining.log,
+						misses->hottest_system_call.remark->callee));
+		html(page, ", with a count of %s in the profile.",
+		     SHOW_NUMBER(misses->hottest_system_call.hotness.value));
+	}
+	html(page, " <code>pgodump remarks --system-headers</code> lists them.</p>");
 }

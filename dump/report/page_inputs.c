@@ -2,7 +2,8 @@
 /* The page's inputs and findings, the troubled ones first. */
 #include "binary/hot_part.h"
 #include "report/page_parts.h"
-#include "support/memory.h"
+#include "rules/findings.h"
+#include "support/intern.h"
 
 enum {
 	MAX_INPUTS = 500,
@@ -35,13 +36,17 @@ void page_input_counts(const struct page *page)
 	}
 }
 
-static void print_input(const struct page *page, const struct pgo_input *input)
+/* `number` is what links know it by, or PGO_NO_INDEX. */
+static void print_input(const struct page *page, const struct pgo_input *input, uint32_t number)
 {
 	const uint64_t *functions = input->coverage.functions;
 	uint64_t all = pgo_coverage_sum(functions);
 	bool counted = all && input->status != PGO_STATUS_NO_METADATA;
 
-	html(page, "<tr><td class=\"name\">");
+	html(page, "<tr");
+	if (number != PGO_NO_INDEX)
+		html(page, " id=\"input-%u\"", number);
+	html(page, "><td class=\"name\">");
 	html_text(page, input->name);
 	html(page, "</td><td>");
 	print_status(page, input->status);
@@ -55,12 +60,12 @@ static void print_input(const struct page *page, const struct pgo_input *input)
 	html(page, "</td></tr>\n");
 }
 
-void page_input_rows(const struct page *page)
+void page_choose_inputs(struct page *page)
 {
 	const struct pgo_inventory *inventory = page->inventory;
 	size_t room = MAX_INPUTS;
 
-	for (size_t s = 0; s < PGO_LENGTH(statuses); s++) {
+	for (size_t s = 0; s < PGO_LENGTH(statuses) && room; s++) {
 		weighted_list inputs = { 0 };
 
 		for (size_t i = 0; i < inventory->inputs.count; i++)
@@ -70,16 +75,47 @@ void page_input_rows(const struct page *page)
 							    i });
 		hot_part_keep(&inputs, pgo_known(room));
 		for (size_t i = 0; i < inputs.count; i++)
-			print_input(page, &inventory->inputs.items[inputs.items[i].index]);
+			vec_push(&page->inputs, &inventory->inputs.items[inputs.items[i].index]);
 		room -= inputs.count;
 		pgo_vec_deinit(&inputs);
+	}
+	for (size_t i = 0; i < page->inputs.count; i++)
+		intern(&page->links.inputs, page->inputs.items[i]->name);
+}
+
+/* Of inputs that share a name, links lead to the first. */
+void page_input_rows(const struct page *page)
+{
+	uint32_t next = 0;
+
+	for (size_t i = 0; i < page->inputs.count; i++) {
+		const char *name = page->inputs.items[i]->name;
+		bool first = pgo_names_find(&page->links.inputs, name, strlen(name)) == next;
+
+		print_input(page, page->inputs.items[i], first ? next++ : PGO_NO_INDEX);
 	}
 }
 
 void page_inputs_left_out(const struct page *page)
 {
 	html_left_out(page, MAX_INPUTS, page->inventory->inputs.count,
-		      "inputs, the sound and the small ones first", "pgodump --inputs");
+		      "inputs, starting with the small ones that have no problem",
+		      "pgodump --inputs");
+}
+
+/* The scores adopt a suspected leak unless the trace explains it. */
+static bool is_disproved(const struct accuracy *accuracy, const struct pgo_finding *finding)
+{
+	if (!accuracy || !finding->function || !pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK))
+		return false;
+	for (size_t i = 0; i < accuracy->explanations.count; i++) {
+		const struct pgo_finding *adopted = &accuracy->explanations.items[i].finding;
+
+		if (adopted->function && pgo_finding_is(adopted, PGO_TAG_NORETURN_LEAK) &&
+		    strcmp(adopted->function, finding->function) == 0)
+			return false;
+	}
+	return true;
 }
 
 static void print_finding(const struct page *page, const struct pgo_finding *finding)
@@ -93,10 +129,16 @@ static void print_finding(const struct page *page, const struct pgo_finding *fin
 	html_text(page, finding->tag);
 	html(page, "</td><td class=\"prose\">");
 	if (finding->input) {
-		html_text(page, finding->input);
+		html_input(page, finding->input);
 		html(page, ": ");
 	}
-	html_message(page, finding->message);
+	html_message(page, finding->problem, finding->function);
+	if (is_disproved(page->report->accuracy, finding)) {
+		html(page, " <mark>The trace does not confirm that this is an error.</mark>");
+	} else if (finding->advice) {
+		html(page, "; ");
+		html_message(page, fixes_fit_advice(page->report, finding->advice), NULL);
+	}
 	html(page, "</td></tr>\n");
 }
 

@@ -4,29 +4,37 @@
 
 #include "report/page_parts.h"
 
+void page_heat_source(const struct page *page)
+{
+	html(page, "%s", page->report->heat.traced ? "in the trace" : "in the profile");
+}
+
 void page_locality(const struct page *page)
 {
 	static const char *const answers[] = { [LOCALITY_PACKED] = "Yes.",
 					       [LOCALITY_GROUPED] = "The hot functions do.",
 					       [LOCALITY_LOOSE] = "Roughly.",
+					       [LOCALITY_DILUTED] = "No.",
 					       [LOCALITY_SCATTERED] = "No." };
 	const struct code_map *map = &page->report->map;
 	enum locality locality = locality_of(&map->hot);
 
-	html(page, "<b>%s</b> Of the %s of code, %s make up 99%% of all block executions. ",
+	html(page, "<b>%s</b> Of the %s of code, %s account for 99%% of the block executions ",
 	     answers[locality], SHOW_SIZE(map->code_bytes), SHOW_SIZE(map->hot.bytes));
-	html(page, "They lie on <b>%s page%s</b> of %d KiB", SHOW_NUMBER(map->hot.touched),
-	     plural(map->hot.touched), CODE_PAGE_SIZE / 1024);
+	page_heat_source(page);
+	html(page, ". These hot blocks are on <b>%s page%s</b> of %d KiB",
+	     SHOW_NUMBER(map->hot.touched), plural(map->hot.touched), CODE_PAGE_SIZE / 1024);
 	if (locality == LOCALITY_PACKED)
-		html(page, ", and could hardly lie closer.");
-	else if (locality == LOCALITY_GROUPED)
-		html(page, ", and would fill %s without the colder blocks of their functions.",
+		html(page, ", and could hardly be closer together.");
+	else if (locality == LOCALITY_GROUPED || locality == LOCALITY_DILUTED)
+		html(page, ". Without the colder blocks of their functions, they would fit in %s.",
 		     SHOW_NUMBER(map->hot.packed_blocks));
 	else
 		html(page,
-		     " in a stretch of about %s, though their functions side by side would fill "
-		     "%s.",
+		     ", spread over about %s pages. Side by side, their functions would fit in %s.",
 		     SHOW_NUMBER(map->hot.run), SHOW_NUMBER(map->hot.packed_functions));
+	if (locality >= LOCALITY_DILUTED && !locality_matters(&map->hot))
+		html(page, " With so few hot pages, this costs little.");
 }
 
 void page_cell_size(const struct page *page)

@@ -32,7 +32,8 @@ static double plot_y(double place)
 static void begin_plot(const struct page *page, const char *across, const char *up)
 {
 	html(page,
-	     "<svg class=\"plot\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"%s against %s\">",
+	     "<svg class=\"plot\" viewBox=\"0 0 %d %d\" role=\"group\" aria-label=\"%s against "
+	     "%s\">",
 	     LEFT + SIDE + RIGHT, TOP + SIDE + BOTTOM, up, across);
 	html(page, "<text class=\"axis\" x=\"%d\" y=\"%d\">%s</text>", LEFT + SIDE / 2,
 	     TOP + SIDE + BOTTOM - LABEL_GAP, across);
@@ -142,7 +143,7 @@ static void end_plot(const struct page *page, struct scatter *scatter, const cha
 	html(page, "</svg>");
 	if (scatter->marks.count < scatter->points)
 		html(page,
-		     "<p class=\"left-out\">%s marks stand for %s %s: of those that coincide, "
+		     "<p class=\"left-out\">%s marks stand for %s %s. Where marks overlap, only "
 		     "the heaviest is drawn.</p>",
 		     SHOW_NUMBER(scatter->marks.count), SHOW_NUMBER(scatter->points), things);
 	pgo_vec_deinit(&scatter->marks);
@@ -190,16 +191,16 @@ void page_series(const struct page *page)
 		html(page, "<li><svg viewBox=\"-6 -6 12 12\">");
 		begin_shape(page, i + 1, 0, 0, 4);
 		html(page, "/></svg>");
-		html_brief_symbol(page, page->worst.items[i].function->name);
+		html_function(page, page->worst.items[i].function, true);
 		html(page, "</li>");
 	}
 }
 
 static bool is_a_fix(const struct assessment *assessment, const struct pgo_finding *finding)
 {
-	for (size_t i = 0; i < assessment->fixes.count; i++)
-		if (assessment->fixes.items[i].tag == finding->tag &&
-		    assessment->fixes.items[i].function == finding->function)
+	for (size_t i = 0; i < assessment->fixes.list.count; i++)
+		if (assessment->fixes.list.items[i].finding.tag == finding->tag &&
+		    assessment->fixes.list.items[i].finding.function == finding->function)
 			return true;
 	return false;
 }
@@ -214,7 +215,8 @@ void page_explanations(const struct page *page)
 		html(page, "<li><span class=\"tag\">");
 		html_text(page, accuracy->explanations.items[i].finding.tag);
 		html(page, "</span> ");
-		html_message(page, accuracy->explanations.items[i].finding.message);
+		html_message(page, accuracy->explanations.items[i].finding.message,
+			     accuracy->explanations.items[i].finding.function);
 		html(page, "</li>\n");
 	}
 }

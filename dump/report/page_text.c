@@ -1,25 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Names, numbers and notes as the page shows them. */
+/* Text, numbers and notes as the page shows them. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "output/escape.h"
 #include "report/page_parts.h"
-#include "support/demangle.h"
 #include "support/memory.h"
 
-/* These bound the size of the page, whatever the inputs hold. */
+/* It bounds the size of the page, whatever the inputs hold. */
 enum {
-	BRIEF_BYTES = 80,
-	TEXT_BYTES = 300,
-	MESSAGE_BYTES = 1000
+	TEXT_BYTES = 300
 };
 
-#define SYMBOL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$."
-
-static void write_cut(const struct page *page, const char *text, size_t limit)
+void html_text(const struct page *page, const char *text)
 {
-	size_t length = page->options->whole_names ? strlen(text) : strnlen(text, limit);
+	size_t length = page->options->whole_names ? strlen(text) : strnlen(text, TEXT_BYTES);
 
 	/* Do not cut inside a UTF-8 character. */
 	while (length && ((uint8_t)text[length] & 0xc0) == 0x80)
@@ -33,47 +28,6 @@ static void write_cut(const struct page *page, const char *text, size_t limit)
 	free(shown);
 }
 
-/* The hashes that make a static function's name unique mean nothing to a reader. */
-static void drop_hashes(char *name)
-{
-	static const char *const starts[] = { " [clone .__uniq.", " [clone .llvm." };
-
-	for (size_t i = 0; i < PGO_LENGTH(starts); i++) {
-		char *start = strstr(name, starts[i]), *end = start ? strchr(start, ']') : NULL;
-
-		if (end)
-			memmove(start, end + 1, strlen(end + 1) + 1);
-	}
-}
-
-static void write_symbol(const struct page *page, const char *symbol, size_t limit)
-{
-	char *demangled = symbol ? demangle(symbol) : NULL;
-
-	if (demangled)
-		drop_hashes(demangled);
-	if (symbol)
-		write_cut(page, demangled ? demangled : symbol, limit);
-	else
-		pgo_out_text(page->out, "(no name)");
-	free(demangled);
-}
-
-void html_text(const struct page *page, const char *text)
-{
-	write_cut(page, text, TEXT_BYTES);
-}
-
-void html_symbol(const struct page *page, const char *symbol)
-{
-	write_symbol(page, symbol, TEXT_BYTES);
-}
-
-void html_brief_symbol(const struct page *page, const char *symbol)
-{
-	write_symbol(page, symbol, BRIEF_BYTES);
-}
-
 void html_source_line(const struct page *page, const char *line)
 {
 	char *text = must_have(strdup(line + strspn(line, " \t")));
@@ -84,32 +38,19 @@ void html_source_line(const struct page *page, const char *line)
 	free(text);
 }
 
-void html_message(const struct page *page, const char *message)
+void html_share(const struct page *page, const char *before, double share, const char *after)
 {
-	for (size_t shown = 0; *message;) {
-		size_t word = strspn(message, SYMBOL_CHARACTERS);
-		size_t length = word ? word : strcspn(message, SYMBOL_CHARACTERS);
-
-		if (shown >= MESSAGE_BYTES && !page->options->whole_names) {
-			pgo_out_text(page->out, "&hellip;");
-			return;
-		}
-
-		char *piece = must_have(strndup(message, length));
-
-		html_symbol(page, piece);
-		free(piece);
-		message += length;
-		shown += PGO_MIN(length, (size_t)TEXT_BYTES);
-	}
+	pgo_out_text(page->out, before);
+	escape_xml(page->out, SHOW_SHARE(share));
+	pgo_out_text(page->out, after);
 }
 
-void html_function(const struct page *page, const struct pgo_function *function)
+void html_count_quality(const struct page *page, const struct pgo_function *function)
 {
-	if (function->name)
-		html_symbol(page, function->name);
-	else
-		html(page, "0x%" PRIx64, function->address);
+	if (function->count_quality != PGO_QUALITY_STORED)
+		html(page, " <span class=\"tag%s\">%s</span>",
+		     pgo_function_is_suspect(function) ? " warning" : "",
+		     pgo_count_quality_name(function->count_quality));
 }
 
 void html_position(const struct page *page, const struct source_position *position)
@@ -123,9 +64,9 @@ void html_position(const struct page *page, const struct source_position *positi
 
 void html_number_cell(const struct page *page, struct cell cell)
 {
-	html(page, "<td class=\"number\">");
-	html_text(page, SHOW_CELL(cell));
-	html(page, "</td>");
+	pgo_out_text(page->out, "<td class=\"number\">");
+	escape_xml(page->out, SHOW_CELL(cell));
+	pgo_out_text(page->out, "</td>");
 }
 
 void html_bar_cell(const struct page *page, struct cell cell, double length)
@@ -135,8 +76,8 @@ void html_bar_cell(const struct page *page, struct cell cell, double length)
 		return;
 	}
 	html(page, "<td class=\"number bar\" style=\"--bar:%.4g\">", length);
-	html_text(page, SHOW_CELL(cell));
-	html(page, "</td>");
+	escape_xml(page->out, SHOW_CELL(cell));
+	pgo_out_text(page->out, "</td>");
 }
 
 void html_share_cell(const struct page *page, double share)
@@ -148,9 +89,9 @@ void html_call_cells(const struct page *page, const char *caller, const char *ca
 		     const struct source_position *position)
 {
 	html(page, "<td class=\"name\">");
-	html_symbol(page, caller);
+	html_name(page, caller);
 	html(page, "</td><td class=\"name\">");
-	html_symbol(page, callee);
+	html_name(page, callee);
 	html(page, "</td><td>");
 	if (position && position->file)
 		html_position(page, position);
@@ -162,8 +103,8 @@ void html_left_out(const struct page *page, size_t shown, size_t all, const char
 {
 	if (shown < all)
 		html(page,
-		     "<p class=\"left-out\">Left out: %s of the %s %s. <code>%s</code> lists them "
-		     "all.</p>",
+		     "<p class=\"left-out\">This list leaves out %s of the %s %s. <code>%s</code> "
+		     "lists them all.</p>",
 		     SHOW_NUMBER(all - shown), SHOW_NUMBER(all), things, command);
 }
 

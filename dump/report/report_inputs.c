@@ -67,6 +67,7 @@ static bool load_remarks(const string_list *paths, struct report_inputs *in, str
 	if (!remark_file_read_paths((char *const *)paths->items, paths->count, &in->remarks, err))
 		return false;
 	remark_origin_find(&in->remarks);
+	in->report.inlining.ownership = remark_ownership_filter(&in->remarks, &in->binary);
 	in->report.inlining.log = &in->remarks;
 	in->report.inlining.totals = remark_totals_count(&index);
 	in->report.inlining.misses = remark_misses_find(&index, false);
@@ -87,8 +88,11 @@ bool report_inputs_load(const struct report_request *request, struct report_inpu
 	    !pgo_profile_fit_check_path(request->profile, binary->obj, binary->inventory, err))
 		return false;
 	ret->report.source = binary_source(binary, NULL);
-	ret->report.map = code_map_make(binary);
-	return load_accuracy(request, ret, err) && load_samples(&request->samples, ret, err) &&
+	if (!load_accuracy(request, ret, err))
+		return false;
+	ret->report.heat = observed_heat_scale(binary->inventory, ret->report.accuracy);
+	ret->report.map = code_map_make(binary, &ret->report.heat);
+	return load_samples(&request->samples, ret, err) &&
 	       load_remarks(&request->remarks, ret, err);
 }
 

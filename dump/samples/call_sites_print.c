@@ -77,7 +77,7 @@ static struct cell describe_source(struct printer *p, const struct call_site *si
 			    frame->position.line);
 		if (i + 1 < p->stack.count)
 			text_append(&p->text, " in %s < ",
-				    frame->function ? doc_symbol(p->doc, frame->function) : "?");
+				    frame->function ? doc_name(p->doc, frame->function) : "?");
 	}
 	return cell_text(p->text.count ? p->text.items : NULL);
 }

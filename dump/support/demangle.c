@@ -2,17 +2,44 @@
 #include "support/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <stdbool.h>
 #include <string.h>
+
+/*
+ * To protect the stack, libiberty refuses symbols of over 1,024 bytes, which heavily templated code
+ * has. One of this length needs less than 2 MiB of it.
+ */
+enum {
+	MAX_SYMBOL_BYTES = 4096
+};
+
+/* Otherwise the options are those of objdump -C. */
+static int options_for(const char *symbol)
+{
+	bool safe = strnlen(symbol, MAX_SYMBOL_BYTES + 1) <= MAX_SYMBOL_BYTES;
+
+	return DMGL_ANSI | DMGL_AUTO | (safe ? DMGL_NO_RECURSE_LIMIT : 0);
+}
 
 char *demangle(const char *symbol)
 {
-	/* The options of objdump -C. */
-	return cplus_demangle(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_AUTO);
+	return cplus_demangle(symbol, DMGL_PARAMS | options_for(symbol));
 }
 
 char *demangle_bare(const char *symbol)
 {
-	return cplus_demangle(symbol, DMGL_ANSI | DMGL_AUTO);
+	return cplus_demangle(symbol, options_for(symbol));
+}
+
+size_t demangle_word_length(const char *text)
+{
+	size_t length =
+		strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.");
+
+	/* A full stop ends the sentence. */
+	while (length && text[length - 1] == '.')
+		length--;
+	return length;
 }
 
 static size_t without_suffix(const char *symbol, size_t length, const char *suffix)

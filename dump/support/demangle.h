@@ -10,6 +10,9 @@ char *demangle(const char *symbol);
 /* Likewise, without the parameters: "ns::f" for "ns::f(int)". */
 char *demangle_bare(const char *symbol);
 
+/* The length of the word at the start of a message, if it could be a symbol; otherwise 0. */
+size_t demangle_word_length(const char *text);
+
 /* Without the ".llvm.N" of ThinLTO and the ".N" of full LTO, which rename static functions. */
 size_t demangle_length_before_link(const char *symbol);
 

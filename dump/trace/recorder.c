@@ -110,7 +110,7 @@ static bool attempt(struct recording *recording, struct substitute substitute,
 		ok = pgo_fail(err, PGO_E_SYSTEM,
 			      "valgrind cannot read the debug information of %s; build it with "
 			      "-gdwarf-4, or run a copy made by 'objcopy --strip-debug', whose "
-			      "trace serves for the original",
+			      "trace is valid for the original",
 			      failure->path);
 	ok = ok && merge_parts(directory, substitute, recording, err);
 	pgo_scratch_destroy(directory);

@@ -282,9 +282,10 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 
 	free(kinships);
 	if (mixed)
-		return pgo_fail(err, PGO_E_FORMAT,
-				"the trace adds runs of another build of %s to this one's",
-				basename(path));
+		return pgo_fail(
+			err, PGO_E_FORMAT,
+			"the trace mixes runs of this build of %s with runs of another build",
+			basename(path));
 	if (other_build)
 		return pgo_fail(err, PGO_E_FORMAT,
 				"the trace is of another build: it has build ID %s, and %s has %s",

@@ -13,7 +13,7 @@ def main():
         page = Path(directory) / "report.html"
         ours = measure("pgodump report", PGODUMP, "report", "-o", page, binary)
         peer = measure("llvm-readobj --bb-addr-map", "llvm-readobj-22", "--bb-addr-map", binary)
-        assert "Left out: the coldest" in page.read_text()
+        assert "functions, the coldest first" not in page.read_text()
         target("share of llvm-readobj's time", ours.seconds / peer.seconds, at_most=0.2)
         target("megabytes in the page", page.stat().st_size / 1e6, at_most=10)
 

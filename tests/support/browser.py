@@ -4,6 +4,7 @@ import os
 import select
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from support.tools import require
@@ -36,6 +37,7 @@ class Browser:
         self.unread, self.events, self.serial, self.session = b"", [], 0, {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", **target, flatten=True)
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         for domain in ["Page", "Runtime", "Log", "Network"]:
             self.call(f"{domain}.enable")
         return self
@@ -84,6 +86,14 @@ class Browser:
         self.call("Page.navigate", url=Path(path).resolve().as_uri())
         while not self.seen("Page.loadEventFired"):
             self.receive()
+        if scripts:
+            self.wait_for("!document.querySelector('.search[hidden]')")
+
+    def wait_for(self, condition):
+        deadline = time.monotonic() + TIMEOUT
+        while not self.evaluate(condition):
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.02)
 
     def evaluate(self, expression):
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
@@ -120,6 +130,11 @@ class Browser:
         self.click(selector)
         self.each(selector, "e.select()")
         self.call("Input.insertText", text=text)
+
+    def press(self, key):
+        code = {"Tab": 9, "Enter": 13, "End": 35, "ArrowRight": 39}[key]
+        for kind in ["keyDown", "keyUp"]:
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
 
     def complaints(self):
         """Whatever the page has logged, thrown or asked in a dialogue."""

@@ -105,7 +105,8 @@ def test_an_average_copied_by_inlining(averaged):
     report = score(*averaged)
     (message,) = [f["message"] for f in report["findings"] if f["tag"] == "inlined-average"]
     line = line_of("averaged.c", "the averaged branch")
-    assert f"averaged.c:{line} all say 50.0%" in message and "from 12.5% to 87.5%" in message
+    assert f"averaged.c:{line} all predict 50.0%" in message
+    assert "from 12.5% to 87.5%" in message
     assert "-fcs-profile-generate" in message
     (branch,) = [branch for branch in report["worst_branches"] if branch["function"] == "mostly"]
     assert [(frame["function"], frame["line"]) for frame in branch["inline_stack"]] == [
@@ -199,5 +200,5 @@ def test_binaries_that_cannot_be_scored(trained):
     assert "'absent'" in pgodump("accuracy", *trained, "--function=absent", status=2).stderr
     for binary, words in [(optimized("coin.c", "-c"), "object file"),
                           ("/bin/true", "-fbasic-block-address-map"),
-                          (trained[1], "not recognized")]:
+                          (trained[1], "not an ELF file")]:
         assert words in pgodump("accuracy", binary, trained[1], status=2).stderr

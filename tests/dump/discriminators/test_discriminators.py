@@ -145,7 +145,7 @@ def test_an_unrolled_loop_overflows_a_field(flags, values):
     assert rows["base"]["most_blocks"] >= 200 > rows["pass1"]["most_blocks"] >= 200 // (values + 1)
     assert rows["last"]["most_blocks"] < rows["pass1"]["most_blocks"]
     text = pgodump("discriminators", path).stdout
-    assert "The pass1 field ran full" in text
+    assert "The pass1 field ran out of values" in text
     assert ("bits used and the largest value mean nothing" in text) == (flags == FS)
 
 
@@ -312,7 +312,7 @@ def test_other_files_are_named(tmp_path):
     run(CLANG, "-flto", "-c", PROGRAMS / "words/hash.c", cwd=tmp_path)
     assert "is LLVM bitcode" in pgodump("discriminators", tmp_path / "hash.o", status=2).stderr
     archive = words_objects(*FS, BLOCKS) / "libwords.a"
-    assert "give its members" in pgodump("discriminators", archive, status=2).stderr
+    assert "name its members" in pgodump("discriminators", archive, status=2).stderr
 
 
 def test_several_files_and_a_bad_one():

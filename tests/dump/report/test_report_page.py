@@ -1,6 +1,7 @@
 """The report's page in headless Chromium, against the numbers that the other commands print."""
 import math
 import re
+import shutil
 
 import pytest
 
@@ -9,7 +10,8 @@ from support.linking import plugin
 from support.profgen import calls_traced
 from support.programs import words_objects, words_optimized
 from support.remark_builds import inlining_optimized
-from support.report_builds import MARKUP, MARKUP_FILE, hostile_built, linked_with_a_gap, recorded
+from support.report_builds import (MARKUP, MARKUP_FILE, edited_built, hostile_built,
+                                   linked_with_a_gap, recorded, templates_built)
 from support.tools import CLANG, pgodump, pgodump_json, run
 
 
@@ -75,11 +77,150 @@ def test_sorting_and_searching(browser, app, traced):
         browser.click("#functions th:nth-child(6)")
         entries = [number(text) for text in browser.texts("#functions td:nth-child(6)")]
         assert entries == sorted((f["entry_count"] for f in functions), reverse=descending)
-    browser.type("#functions input", "WORD ran")
+    browser.type("#functions input", "WORD _")
     assert sorted(names()) == ["count_word", "hash_word", "next_word"]
     assert browser.texts("#functions output") == [f"3 of {len(functions)}"]
-    browser.type("#functions input", "absent")
+    browser.type("#functions input", "cold")
     assert names() == []
+
+
+def test_search_reaches_every_function_and_survives_back(browser, tmp_path):
+    binary = templates_built() / "app"
+    last = min(functions_of(binary), key=lambda f: (f["share"] or 0, f["size"]))
+    browser.open(report(tmp_path, binary))
+    assert len(rows(browser, "#functions")) == 200
+    browser.click("#functions .more")
+    assert len(rows(browser, "#functions")) == len(functions_of(binary))
+    browser.type("#functions input", last["name"])
+    assert len(rows(browser, "#functions")) == 1
+    browser.type("#functions input", "main")
+    found = rows(browser, "#functions")
+    assert found[0][0] == "main"
+    # Leave by a link that clears the search, and then for another page.
+    browser.click("#hottest .flow a")
+    browser.wait_for("document.querySelector('.chosen') !== null")
+    [name] = browser.texts(".chosen td:first-child")
+    assert name.startswith("void use_all<0, 1, 2, ") and name.endswith(", 249>)")
+    browser.evaluate("history.back()")
+    browser.wait_for("document.querySelector('#functions input').value === 'main'")
+    assert rows(browser, "#functions") == found
+    browser.open(shutil.copy(tmp_path / "page.html", tmp_path / "other.html"))
+    browser.events.clear()
+    browser.evaluate("history.back()")
+    while not browser.seen("Page.loadEventFired", "Page.frameNavigated"):
+        browser.receive()
+    browser.wait_for("document.querySelector('#functions input')?.value === 'main'")
+    assert rows(browser, "#functions") == found
+    browser.open(tmp_path / "page.html")
+
+
+def test_long_names_keep_their_method_and_lead_to_their_control_flow(browser, tmp_path):
+    browser.open(report(tmp_path, templates_built() / "app"))
+    names = [name for name in browser.texts("#hottest summary .name") if "Cache" in name]
+    assert len(set(names)) > 1 and all("::refresh(" in name and len(name) <= 100 for name in names)
+    [target] = browser.each("#functions tr:nth-child(2) a", "e.hash")
+    browser.click("#functions tr:nth-child(2) a")
+    browser.wait_for(f"document.querySelector('{target}').open")
+    browser.each("#hottest span.short", "e.focus()")
+    [whole] = browser.texts("#tip")
+    browser.press("Enter")
+    assert "std::allocator<char>" in whole and whole in browser.texts("#hottest summary .name")
+
+
+def test_the_page_leads_with_the_weight_and_links_what_lost_it(browser, tmp_path):
+    edited = edited_built() / "edited"
+    answer = pgodump_json("report", edited)
+    browser.open(report(tmp_path, edited))
+    assert browser.texts(".cards .figure")[0] == f"{answer['matched_share']:.1%}"
+    assert [row[:2] for row in rows(browser, "#lost")] == [
+        [lost["name"], f"{lost['share']:.1%}"] for lost in answer["lost_functions"]]
+    for link, place in enumerate(["#functions .chosen", "#inputs tr:target"]):
+        name = browser.texts("#lost a")[link]
+        browser.click("#lost a", link)
+        browser.wait_for(f"document.querySelector('{place}') !== null")
+        assert browser.texts(f"{place} td")[0] == name
+
+
+def test_with_a_trace_every_list_goes_by_the_trace(browser, app, tmp_path):
+    trace = recorded(tmp_path, app, "1", "print")
+    accuracy = pgodump_json("accuracy", app, trace)
+    browser.open(report(tmp_path, app, trace))
+    worst = [function["name"] for function in accuracy["worst_functions"]]
+    assert browser.texts("#worst summary .name") == worst[:5]
+    assert browser.texts(".series a") == worst[:3]
+    browser.click("#functions th:nth-child(5)")
+    assert browser.texts("#functions td:first-child")[:5] == worst[:5]
+    hottest = max(accuracy["functions"], key=lambda function: function["true_count"])["name"]
+    assert browser.texts("#hottest summary .name")[0] == hottest
+    assert any(tip.startswith(hottest) for tip in browser.each(".map .hottest", "e.title"))
+    blocks = "Array.from(e.querySelectorAll('.block'), block => block.textContent)"
+    for name, drawn in zip(worst, browser.each("#worst .flow", blocks)):
+        for branch in [b for b in accuracy["worst_branches"] if b["function"] == name][:1]:
+            assert {f"BB{branch['block']}", f"BB{branch['successor']}"} <= set(drawn)
+    bars = browser.each("#worst .flow[open] .bar",
+                        "[e.textContent, +e.style.getPropertyValue('--bar')]")
+    most = max(number(text) for text, _ in bars)
+    assert [length for _, length in bars] == pytest.approx(
+        [number(text) / most for text, _ in bars], abs=0.01)
+
+
+@pytest.fixture(scope="module")
+def whole_page(tmp_path_factory):
+    """A page with every section."""
+    directory, build = tmp_path_factory.mktemp("whole"), templates_built()
+    (directory / "profile.txt").write_text("[main]:100:1\n 1: 100\n[main:1 @ f]:200:1\n 1: 200\n")
+    binary = directory / ("a-program-with-a-long-name-" * 3)
+    shutil.copy(build / "app", binary)
+    return report(directory, binary, recorded(directory, binary), f"--remarks={build}",
+                  f"--samples={directory / 'profile.txt'}")
+
+
+@pytest.mark.parametrize("width", [390, 700, 1024])
+def test_nothing_runs_off_the_page_or_under_the_menu(browser, whole_page, width):
+    browser.open(whole_page, width=width)
+    browser.each("details", "e.open = true")
+    assert browser.evaluate("document.documentElement.scrollWidth") <= width
+    assert not any(browser.each("td, th, nav", "e.scrollWidth > e.clientWidth + 1"))
+    for section in browser.each("nav a", "e.hash"):
+        browser.evaluate(f"location.hash = '{section}'")
+        [menu] = browser.each("nav", "e.getBoundingClientRect().bottom")
+        assert browser.each(f"{section} > :first-child", "e.getBoundingClientRect().top")[0] >= menu
+
+
+def test_marks_and_frames_can_be_reached_by_keyboard(browser, whole_page):
+    browser.open(whole_page)
+    groups, reached = [".map", "#counts .marks", "#calibration .marks", ".flame"], []
+    for _ in range(400):
+        browser.press("Tab")
+        for group in groups:
+            if browser.each(f"{group} :focus", "1"):
+                reached.append(group)
+                browser.press("End")
+                assert browser.texts("#tip")
+        if ".flame" in reached:
+            break
+    assert reached == groups
+    browser.press("Enter")
+    assert frames(browser) == [("main", 0, 1), ("f", 0, 1)]
+
+
+def test_remarks_of_another_program_are_left_out(browser, app, tmp_path):
+    own, other = inlining_optimized(), templates_built()
+    browser.open(report(tmp_path, f"--remarks={own}", own / "app"))
+    expected = rows(browser, "#phases"), rows(browser, "#misses")
+    assert all(expected) and not browser.texts("#foreign")
+    browser.open(report(tmp_path, f"--remarks={own}", f"--remarks={other}", own / "app"))
+    assert (rows(browser, "#phases"), rows(browser, "#misses")) == expected
+    assert "leaves out 1 of" in browser.texts("#foreign")[0]
+    browser.open(report(tmp_path, f"--remarks={own}", app))
+    assert not rows(browser, "#remarks") and "None of" in browser.texts("#foreign")[0]
+
+
+def test_a_hot_missed_call_in_a_system_header_is_shown(browser, whole_page):
+    browser.open(whole_page)
+    assert any(row[3].startswith("stl_algo.h:") and number(row[0]) >= 1999
+               for row in rows(browser, "#misses"))
+    assert "--system-headers" in browser.texts("#remarks .left-out")[-1]
 
 
 def test_the_content_shows_without_scripts(browser, app, traced):
@@ -94,7 +235,8 @@ def test_the_content_shows_without_scripts(browser, app, traced):
 def test_control_flow_has_the_maps_numbers(browser, app, traced):
     browser.open(traced[0])
     flow = "#hottest .flow[open]"
-    function = max(functions_of(app, "--blocks"), key=lambda f: f["share"] or 0)
+    hottest = max(traced[1]["functions"], key=lambda f: f["true_count"])["name"]
+    [function] = [f for f in functions_of(app, "--blocks") if f["name"] == hottest]
     assert browser.texts(f"{flow} summary .name") == [function["name"]]
     blocks = {f"BB{block['id']}": block for block in function["blocks"]}
     drawn = browser.texts(f"{flow} .block")
@@ -176,7 +318,7 @@ def test_inputs_and_findings(browser, tmp_path):
     assert sorted(shown) == sorted([i["name"], i["status"]] for i in dump["inputs"])
     assert sorted(row[1] for row in rows(browser, "#findings")) == sorted(
         finding["tag"] for finding in dump["findings"])
-    browser.type("#functions input", "source.o")
+    browser.type("#functions input", "next_word")
     assert browser.texts("#functions td")[:5] == ["next_word", "none", "?", "?", "?"]
 
 
@@ -269,7 +411,7 @@ def test_hostile_names_stay_text(browser, tmp_path):
         assert MARKUP_FILE in "".join(browser.each(place, "e.textContent")), place
     assert any(tip.startswith(MARKUP) for tip in browser.each(".map i", "e.title"))
     assert "bell\\x07 bad\\xff" in browser.texts("#functions td")
-    assert max(map(len, browser.texts("#functions td"))) == 301
+    assert max(map(len, browser.texts("#functions td"))) == 100
     browser.point_at(".flame [title*=img]")
     assert browser.texts("#tip")[0].startswith(MARKUP)
     browser.type("#functions input", "</script>")
