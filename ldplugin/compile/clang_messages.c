@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/clang_messages.h"
 
+#include <limits.h>
+
 #include "compile/compiler.h"
+#include "compile/source_text.h"
 
 #define COLOUR_RESET "\033[0m"
 
@@ -37,7 +40,7 @@ static bool user_wants(const struct driver_command *command, enum clang_warning 
 	return wanted;
 }
 
-/* These silence the warnings, or change their form, or would show ours to some other reader. */
+/* These silence the warnings, or change their form, or would mix ours with the user's output. */
 static bool garbles_warnings(const struct driver_command *command)
 {
 	const char *width = driver_command_value(command, "-fmessage-length=");
@@ -52,14 +55,41 @@ static bool garbles_warnings(const struct driver_command *command)
 		    (pgo_starts_with(word, "-W") || pgo_starts_with(word, "-verify")))
 			return true;
 	}
-	return command->saves_diagnostics || (width && strcmp(width, "0") != 0) ||
-	       (format && strcasecmp(format, "sarif") == 0);
+	return command->saves_diagnostics || command->lists_headers || command->working_directory ||
+	       (width && strcmp(width, "0") != 0) || (format && strcasecmp(format, "sarif") == 0);
+}
+
+/* The warnings come at the end of a unit, so a pragma that is never undone applies to them. */
+static bool may_have_pragma(const char *path)
+{
+	static const char *const words[] = { "\"-weverything", "\"-wprofile-instr", NULL };
+
+	return !path || source_text_mentions(path, words);
+}
+
+static bool sources_may_have_pragma(struct clang_messages *m, const struct driver_command *command)
+{
+	const word_list *options = &command->options;
+
+	for (size_t i = 0; i < command->sources.count; i++)
+		if (may_have_pragma(driver_command_path(command, &m->arena,
+							command->sources.items[i].path)))
+			return true;
+	for (size_t i = 1; i < options->count; i++)
+		if (strcmp(options->items[i - 1], "-include") == 0 &&
+		    may_have_pragma(driver_command_path(command, &m->arena, options->items[i])))
+			return true;
+	return false;
 }
 
 bool clang_messages_request_warnings(struct clang_messages *messages,
 				     const struct driver_command *command, word_list *flags)
 {
-	if (garbles_warnings(command) || !pgo_vec_reserve(flags, (size_t)2 * CLANG_WARNING_COUNT))
+	if (garbles_warnings(command) || sources_may_have_pragma(messages, command) ||
+	    !COMPILER_ADD(flags, "-Xclang", "-H"))
+		return false;
+	messages->reads_headers = true;
+	if (!pgo_vec_reserve(flags, (size_t)2 * CLANG_WARNING_COUNT))
 		return false;
 	for (enum clang_warning i = 0; i < CLANG_WARNING_COUNT; i++)
 		messages->hides[i] = !user_wants(command, i) &&
@@ -173,6 +203,28 @@ static bool read_inliner(struct clang_messages *m, struct span line)
 	return true;
 }
 
+/* A header is listed after a dot for each level of nesting. */
+static bool read_header(struct clang_messages *m, struct span line)
+{
+	char path[PATH_MAX];
+	size_t length = 0;
+
+	if (!m->reads_headers || !skip(&line, "."))
+		return false;
+	while (skip(&line, "."))
+		continue;
+	if (!skip(&line, " ") || length_of(line) >= sizeof(path))
+		return false;
+	for (; line.start < line.end; line.start++) {
+		if (*line.start == '\\' && line.start + 1 < line.end)
+			line.start++;
+		path[length++] = *line.start;
+	}
+	path[length] = '\0';
+	m->may_be_silenced = m->may_be_silenced || may_have_pragma(path);
+	return true;
+}
+
 static bool read_warning(struct clang_messages *m, struct span line)
 {
 	skip_colours(&line);
@@ -221,7 +273,8 @@ size_t clang_messages_filter(void *messages, const char *text, size_t size, stru
 		if (!take_until(&rest, "\n", &line))
 			return (size_t)(rest.start - text);
 		if (!read_trace(messages, line) && !read_inliner(messages, line) &&
-		    !read_warning(messages, line) && !correct_count(messages, line, out))
+		    !read_header(messages, line) && !read_warning(messages, line) &&
+		    !correct_count(messages, line, out))
 			pgo_out_bytes(out, line.start, length_of(line) + 1);
 	}
 }

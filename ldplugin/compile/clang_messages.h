@@ -22,14 +22,15 @@ struct clang_function {
 
 /* Zeroed, it hides nothing. */
 struct clang_messages {
-	bool reads_trace, reads_inliner;
-	const char
-		*users_trace; /* the user traces the functions with this in their names; or NULL */
+	bool reads_trace, reads_inliner, reads_headers;
+	/* The user traces the functions that have this in their names; or NULL. */
+	const char *users_trace;
 	bool hides[CLANG_WARNING_COUNT];
 
 	PGO_VEC(struct clang_function) functions;
 	bool warned[CLANG_WARNING_COUNT];
-	bool failed; /* for lack of memory, so some functions are missing */
+	bool may_be_silenced; /* a header may have turned the warnings off */
+	bool failed;	      /* for lack of memory, so some functions are missing */
 
 	const char *source;	  /* that of the latest line */
 	bool in_inliner_list;	  /* between its first line and its last */
@@ -38,8 +39,9 @@ struct clang_messages {
 };
 
 /*
- * Adds the flags that turn on those warnings that the user has off, and hides them. False if the
- * command leaves no way to see the warnings, or if memory ran out.
+ * Adds the flags that turn on those warnings that the user has off, and hides them. The headers
+ * are listed too, to look for pragmas in. False if the command leaves no way to see the warnings,
+ * or if memory ran out.
  */
 bool clang_messages_request_warnings(struct clang_messages *messages,
 				     const struct driver_command *command, word_list *flags);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/clang_unit.h"
 
-#include <ctype.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "codec/bitcode.h"
 #include "compile/clang_outcomes.h"
 #include "compile/object_record.h"
+#include "compile/source_text.h"
 #include "elf/object.h"
 #include "launcher/child.h"
 
@@ -76,20 +76,10 @@ static bool read_ir(struct builder *b)
  */
 static bool mentions_exemption(const struct builder *b)
 {
-	static const char *const words[] = { "naked", "no_prof", "noprof", "no_instr", "noinstr" };
-	struct pgo_bytes text;
-	struct pgo_error err;
-	bool found = false;
+	static const char *const words[] = { "naked",	 "no_prof", "noprof",
+					     "no_instr", "noinstr", NULL };
 
-	if (!b->source_file || !pgo_mapping_open(b->source_file, &text, &err))
-		return false;
-	for (size_t at = 0; at < text.size && !found; at++)
-		for (size_t i = 0; tolower(text.data[at]) == 'n' && i < PGO_LENGTH(words); i++)
-			found |= text.size - at >= strlen(words[i]) &&
-				 strncasecmp((const char *)text.data + at, words[i],
-					     strlen(words[i])) == 0;
-	pgo_mapping_deinit(&text);
-	return found;
+	return b->source_file && source_text_mentions(b->source_file, words);
 }
 
 static bool list_for_ir_profile(struct builder *b, struct pgo_error *err)
@@ -125,12 +115,13 @@ static bool list_for_front_end_profile(struct builder *b, struct pgo_error *err)
 {
 	const struct clang_run *run = b->run;
 	const bool *warned = run->messages.warned;
+	bool heard = run->saw_warnings && !run->messages.may_be_silenced;
 	/* The warnings do not say which source they are about. */
-	bool settled = run->saw_warnings && !warned[CLANG_MISMATCHED] &&
+	bool settled = heard && !warned[CLANG_MISMATCHED] &&
 		       !(warned[CLANG_UNPROFILED] && run->command->sources.count > 1);
 
 	b->evidence.may_lack_functions =
-		!run->saw_warnings || warned[CLANG_MISSING] || warned[CLANG_UNPROFILED];
+		!heard || warned[CLANG_MISSING] || warned[CLANG_UNPROFILED];
 	b->evidence.lacks_whole_unit = settled && warned[CLANG_UNPROFILED];
 	if (!settled && !read_ir(b))
 		return true;

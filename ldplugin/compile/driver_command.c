@@ -139,6 +139,8 @@ static void note_option(struct parser *p, const char *word, const char *value)
 		command->saves_diagnostics = true;
 	else if (pgo_starts_with(word + strspn(word, "-"), "save-temps"))
 		command->saves_temporaries = true;
+	else if (strcmp(word, "-H") == 0 || strcmp(word, "--trace-includes") == 0)
+		command->lists_headers = true;
 	else if (strcmp(word, "-emit-llvm") == 0)
 		command->emits_llvm = true;
 	else if (pgo_ends_with(word, "basic-block-address-map"))

@@ -36,7 +36,7 @@ struct driver_command {
 	const char *profile;	    /* as given, so maybe a directory; or NULL */
 	const char *sample_profile; /* or NULL */
 	bool instruments, instruments_context;
-	bool lto, emits_llvm, refuses_map, saves_diagnostics, saves_temporaries;
+	bool lto, emits_llvm, refuses_map, lists_headers, saves_diagnostics, saves_temporaries;
 
 	struct pgo_arena arena;
 };

@@ -6,7 +6,10 @@
 
 static void read_messages(struct pgo_bytes text)
 {
-	struct clang_messages messages = { true, true, "main", { true, false, true } };
+	struct clang_messages messages = { .reads_trace = true,
+					   .reads_inliner = true,
+					   .users_trace = "main",
+					   .hides = { true, false, true } };
 	const char *start = (const char *)text.data;
 	size_t done = clang_messages_filter(&messages, start, text.size / 2, discarded_output());
 

@@ -77,7 +77,7 @@ def test_a_command_does_the_same(tmp_path, arguments, recorded):
 
 
 @pytest.mark.parametrize("flags", [
-    ["-Wall"], ["-Wall", "-DEDIT_WORK", "-Wno-profile-instr-out-of-date", "-MD"], ["-Werror"],
+    ["-Wall", "-H"], ["-Wall", "-DEDIT_WORK", "-Wno-profile-instr-out-of-date", "-MD"], ["-Werror"],
     ["-Wprofile-instr-missing"], ["-Werror=unused-variable"], ["-fno-caret-diagnostics"],
     ["-Weverything", "-Wno-profile-instr-missing", "-fcolor-diagnostics", "-DEDIT_WORK"],
     ["-DEDIT_WORK", "-Werror"]], ids=" ".join)

@@ -33,6 +33,7 @@ def test_compiling_and_linking_at_once(tmp_path, kind, flags):
     run(tmp_path / "app")
 
 
+@pytest.mark.threaded
 def test_sources_of_one_name_in_one_link(tmp_path):
     (edited_in(tmp_path) / "other").mkdir()
     (tmp_path / "plugin.c").rename(tmp_path / "other/work.c")

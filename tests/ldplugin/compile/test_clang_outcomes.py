@@ -59,6 +59,14 @@ def test_an_inlined_function_is_found_however_clang_warns(tmp_path, kind, flags)
     assert unit.weights["inlined"] == weights_by_llvm(tmp_path)["inlined"]
 
 
+@pytest.mark.parametrize("name", ["work.c", "edited.h"])
+def test_a_pragma_that_silences_the_compiler_hides_nothing(tmp_path, name):
+    source = edited_in(tmp_path, "front-end") / name
+    source.write_text('#pragma clang diagnostic ignored "-Weverything"\n' + source.read_text())
+    unit, messages = compiled(tmp_path, "-DEDIT_WORK")
+    assert (unit.outcomes["work"], messages) == ("discarded", "")
+
+
 def test_a_script_that_silences_the_compiler_hides_nothing(tmp_path):
     script = edited_in(tmp_path, "front-end") / "quiet-cc"
     script.write_text(f'#!/bin/sh\nexec {CLANG} -w "$@"\n')
