@@ -66,6 +66,10 @@ char *weights_describe_share(const struct pgo_totals *totals)
 		return NULL;
 	text_append(&text, "%s of the profile's %sweight was applied", SHOW_SHARE(share),
 		    totals->unverified_weight ? "verified " : "");
+	/* An input that was not given the profile has no weights to lose. */
+	if (totals->lacking_inputs && totals->status != PGO_STATUS_STALE)
+		text_append(&text, ", but %s input%s it", SHOW_NUMBER(totals->lacking_inputs),
+			    totals->lacking_inputs == 1 ? " lacks" : "s lack");
 	if (totals->unverified_weight)
 		text_append(&text, "; %s is unverified",
 			    SHOW_SHARE(weights_unverified_share(totals)));

@@ -76,10 +76,6 @@ static char *describe_extent(const struct pgo_totals *totals)
 	else
 		text_append(&text, "%sapplied to %s%s of the code", stale,
 			    share.most > share.least ? "at least " : "", SHOW_SHARE(share.least));
-	/* An input that was not given the profile has no weights to lose. */
-	if (weighed && !*stale && totals->lacking_inputs)
-		text_append(&text, ", but %s input%s it", SHOW_NUMBER(totals->lacking_inputs),
-			    totals->lacking_inputs == 1 ? " lacks" : "s lack");
 	free(weighed);
 	return text.items;
 }

@@ -57,7 +57,8 @@ def test_an_input_without_the_profile_is_not_hidden_behind_the_share(tmp_path):
     build = Build(tmp_path, "ir")
     build.compile(["light"], use=[])
     build.link()
-    assert "weight was applied, but 1 input lacks it" in pgodump(tmp_path / "app").stdout
+    for command in [[], ["check"]]:
+        assert "applied, but 1 input lacks it" in pgodump(command, tmp_path / "app").stdout
 
 
 def test_an_archive_sums_up_its_members(tmp_path):
