@@ -46,7 +46,8 @@ foreach(program pgodump pgometa-cc pgometa-link)
 endforeach()
 
 # perl and rpm look in these places whatever the architecture's library directory is.
-install(PROGRAMS packaging/dh_pgometa packaging/pgometa-strip TYPE BIN)
+install(PROGRAMS packaging/dh_pgometa packaging/pgometa-strip
+  packaging/pgometa-wrap-compilers TYPE BIN)
 install(FILES packaging/pgometa.pm
   DESTINATION ${CMAKE_INSTALL_DATADIR}/perl5/Debian/Debhelper/Sequence)
 install(FILES packaging/macros.pgometa DESTINATION lib/rpm/macros.d)

@@ -10,12 +10,14 @@ dh_pgometa - stop a package that is instrumented or whose PGO step failed
 
 # DESCRIPTION
 
-Runs *pgodump-check*(1) on each package's build directory, with the debug files
-that *dh_strip*(1) made, and fails unless all pass. It then runs
-*pgometa-strip*(1), so that only the debug packages hold the block map.
+*dh_pgometa* runs *pgodump-check*(1) on each package's build directory, with the
+debug files that *dh_strip*(1) made, and fails unless all of them pass. It then
+runs *pgometa-strip*(1), so that only the debug packages hold the block map.
 
-A build dependency on *dh-sequence-pgometa*, or *dh --with pgometa*, runs it
-after *dh_strip*.
+To use it, add *dh-sequence-pgometa* to the build dependencies, or run
+*dh --with pgometa*. The add-on runs *dh_pgometa* after *dh_strip*. It also puts
+*pgometa-cc*(1) in front of every C and C++ compiler on *PATH*, so that the
+programs record whether their profile was applied.
 
 # OPTIONS
 
@@ -28,13 +30,17 @@ after *dh_strip*.
 # FILES
 
 debian/_PACKAGE_.pgo-policy
-	The package's policy. For the first package, debian/pgo-policy will do.
+	This is the package's policy. The first package can use debian/pgo-policy.
 
 # ENVIRONMENT
 
 *DEB_BUILD_OPTIONS*
-	With *noopt* nothing is checked, and with *nostrip* nothing is removed.
+	With *noopt*, the compilers are left alone and nothing is checked. With
+	*nostrip*, nothing is removed.
+
+*DH_PGOMETA_CHECK_ONLY*
+	If this is 1, the add-on checks the packages but leaves the compilers alone.
 
 # SEE ALSO
 
-*pgodump-check*(1), *debhelper*(7)
+*pgodump-check*(1), *pgometa-wrap-compilers*(1), *debhelper*(7)

@@ -12,22 +12,29 @@ pgodump-check - fail files and packages that are instrumented or whose PGO step 
 
 # DESCRIPTION
 
-A _PATH_ is an ELF file, a static archive, a directory, a Debian or RPM package,
-or a tar file, compressed or not. Packages are streamed, never unpacked to disk.
-Inside a directory or a package, other files are passed over and symbolic links
-are not followed.
+A _PATH_ can be an ELF file, a static archive, a directory or a package. Debian,
+RPM and conda packages are read, and so are wheels and other zip, 7z, tar and
+cpio files, compressed or not. Nothing is unpacked to disk. Inside a directory or
+a package, other files are passed over and symbolic links are not followed. The
+packages of rpm 6 need the program *rpm2archive*.
 
 Each finding is a line of the form _SEVERITY_: _PACKAGE_(_MEMBER_): _TAG_: _text_.
-A pass without warnings prints nothing.
+A pass without warnings prints nothing, unless no ELF file was found or BOLT has
+rewritten a file since its link.
 
-Instrumented code from clang, rustc and GCC is found in any build, stripped or
-not. Whether a profile was applied can be told only from the block map, which
-GCC does not write; see *pgodump-flags*(1).
+Instrumentation by clang, rustc, GCC, Go, gprof, MemProf and BOLT is found in any
+build, even a stripped one. To tell whether a profile was applied, the file must
+have been built through *pgometa-cc*(1), or with the flags of *pgodump-flags*(1).
+
+Other files are judged by the options that they record. A profile option shows
+only intent, so it never meets a requirement. If it is absent throughout, a
+required profile fails.
 
 # POLICY
 
-Each of these may be repeated. A policy file holds them one to a line, without
-the dashes and with a blank for the first *=*; there *#* begins a comment.
+Each of these options may be repeated. A policy file holds one on each line,
+without the dashes and with a blank in place of the first *=*. In the file, *#*
+begins a comment.
 
 *--require-profile*[=_GLOB_]
 	These files, or all, must have a profile.
@@ -62,7 +69,7 @@ the dashes and with a blank for the first *=*; there *#* begins a comment.
 	Do not open these files or directories.
 
 *--fail-on*=error|warning|never
-	The findings that give exit status 1. The default is *error*.
+	Choose which findings give exit status 1. The default is *error*.
 
 A _GLOB_ without a slash matches a file's name. One with a slash matches the path
 or any tail of it. A requirement that matches no ELF file, or whose file lacks
@@ -71,24 +78,30 @@ the evidence, gives the verdict *unknown*.
 # OPTIONS
 
 *--policy*=_FILE_
-	Read a policy file. The options above win over it. May be repeated.
+	Read a policy file. The options above win over it. This may be repeated.
 
 *--debug-package*=_FILE_
-	Look for the debug files of stripped files in this package. May be repeated.
+	Look for the debug files of stripped files in this package. This may be
+	repeated.
 
 *--profile*=_FILE_
 	Weigh the code that has no unit records against this _.profdata_ file, and say
 	whether it can be the profile that was used.
 
 *--debug-dir*=_DIR_
-	Look for them in _DIR_, before /usr/lib/debug. May be repeated.
+	Look for them in _DIR_, before /usr/lib/debug. This may be repeated.
 
 *--max-member-size*=_BYTES_
-	Refuse a package with a larger member. The default is 2 GiB. A package may
-	unpack to this size, or to 1000 times its own if that is more.
+	Refuse a package that has a larger member. By default the limit is 2 GiB, and
+	holds only for code and for nested zip, 7z and RPM files. A whole package may
+	unpack to this size, or to 1000 times its own size if that is more.
 
 *-v*, *--verbose*
-	Show the notes, and the verdict of a pass.
+	Also show the notes, what each file records of its build, and the verdict of
+	a pass.
+
+*-q*, *--quiet*
+	Show only warnings and errors.
 
 *--explain*=_TAG_
 	Show the cause and the cure of a finding.
@@ -97,14 +110,16 @@ the evidence, gives the verdict *unknown*.
 	List the tags, and with *--verbose* explain them all.
 
 *--format*=_FORMAT_
-	*text*, *json*, or *junit* for JUnit XML with a test case for each file.
+	Write *text*, *json*, *junit* or *sarif*. JUnit XML has a test case for each
+	file, and SARIF 2.1.0 has a result for each finding.
 
 The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 for a pass. 1 for a finding at or above *--fail-on*, or for a requirement that
-cannot be judged. 2 if anything could not be read, or the policy has a mistake.
+The status is 0 for a pass. It is 1 if a finding is at least as serious as
+*--fail-on*, or if a requirement cannot be judged. It is 2 if anything
+could not be read, or the policy has a mistake.
 
 # EXAMPLES
 
@@ -115,4 +130,4 @@ pgodump check --explain profile-not-applied
 
 # SEE ALSO
 
-*pgodump*(1), *dh_pgometa*(1), *pgometa-strip*(1), *pgometa-link*(1), *pgometa-ld*(7)
+*pgodump*(1), *dh_pgometa*(1), *pgometa-strip*(1), *pgometa-cc*(1), *pgometa-link*(1), *pgometa-ld*(7)
