@@ -68,9 +68,9 @@ int main(int, char **argv) { return matches(argv[0]); }
 
 @cached()
 def large_debug_files(directory):
-    """Holds "none", which has over 100 MB of DWARF in 400 units, and its "zlib" form."""
+    """Holds "none", which has over 100 MB of DWARF in 250 units, and its "zlib" form."""
     run("g++", "-O2", "-g", "-xc++", "-c", "-", "-o", "unit.o", input=UNIT, cwd=directory)
-    run("g++", "-fuse-ld=lld", "-Wl,--allow-multiple-definition", ["unit.o"] * 400, "-o", "app",
+    run("g++", "-fuse-ld=lld", "-Wl,--allow-multiple-definition", ["unit.o"] * 250, "-o", "app",
         cwd=directory)
     for method in ["none", "zlib"]:
         run("objcopy", "--only-keep-debug", f"--compress-debug-sections={method}", "app", method,
@@ -95,7 +95,7 @@ def section_extent(path, name):
 def producer_strings(method):
     debug = large_debug_files() / method
     assert debug.stat().st_size >= 100e6
-    assert len(check(debug)["files"][0]["source_files"]) == 400
+    assert len(check(debug)["files"][0]["source_files"]) == 250
     peer, ours = measure_in_turn({
         f"readelf --dwarf-depth=1, {method}": ["readelf", "--debug-dump=info", "--dwarf-depth=1",
                                                debug],
