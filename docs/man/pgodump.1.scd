@@ -43,6 +43,8 @@ the metadata. An unknown count is shown as *?*, never as 0.
 
 *--inputs*
 	The objects and archive members that were linked, each with its status.
+	If the link did not keep them, the source files are listed with the profile
+	and LTO options that they record.
 
 *--call-graph*
 	The calls and how often each was made.
