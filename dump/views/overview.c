@@ -332,6 +332,12 @@ static bool is_worth_a_line(const struct pgo_inventory *inventory,
 {
 	if (pgo_finding_is(finding, PGO_TAG_UNTRAINED))
 		return inventory->totals.status == PGO_STATUS_UNTRAINED;
+	/* These notes say that the profile may be of less use than the summary suggests. */
+	if (pgo_finding_is(finding, PGO_TAG_WEAK_TRAINING) ||
+	    pgo_finding_is(finding, PGO_TAG_NEVER_RAN) ||
+	    pgo_finding_is(finding, PGO_TAG_CANNOT_JUDGE) ||
+	    (pgo_finding_is(finding, PGO_TAG_COUNT_MISMATCH) && finding->advice))
+		return true;
 	return finding->severity != PGO_SEVERITY_NOTE &&
 	       !pgo_finding_is(finding, PGO_TAG_UNPROFILED_INPUT) &&
 	       !(finding->input && pgo_finding_is(finding, PGO_TAG_STALE_PROFILE));

@@ -31,7 +31,10 @@ void pgo_inventory_tally(struct pgo_inventory *inventory)
 	struct pgo_totals *totals = &inventory->totals;
 
 	totals->coverage = (struct pgo_coverage){ 0 };
-	totals->blocks = totals->lacking_inputs = totals->unmapped_bytes = 0;
+	totals->blocks = totals->lacking_inputs = 0;
+	memcpy(totals->coverage.bytes, inventory->unmapped, sizeof(inventory->unmapped));
+	totals->coverage.bytes[PGO_PROFILE_NONE] = 0;
+	totals->unmapped_bytes = inventory->unmapped[PGO_PROFILE_NONE];
 	totals->inputs = inventory->inputs.count;
 	totals->lost_functions = inventory->lost.count;
 	/* Without a block map, the profile's counters are the best measure. */
@@ -47,15 +50,21 @@ void pgo_inventory_tally(struct pgo_inventory *inventory)
 		if (function->entry_count.known)
 			totals->executions = pgo_known(inventory->summary.total);
 	}
-	for (size_t i = 0; i < inventory->inputs.count; i++) {
-		const struct pgo_input *input = &inventory->inputs.items[i];
+	for (size_t i = 0; i < inventory->inputs.count; i++)
+		totals->lacking_inputs += pgo_status_is_lacking(inventory->inputs.items[i].status);
+}
 
-		if (!pgo_status_is_lacking(input->status))
-			continue;
-		totals->lacking_inputs++;
-		if (!pgo_coverage_sum(input->coverage.functions))
-			totals->unmapped_bytes += input->code_bytes;
+void pgo_inventory_recover_unmapped(struct pgo_inventory *inventory)
+{
+	memcpy(inventory->unmapped, inventory->totals.coverage.bytes, sizeof(inventory->unmapped));
+	for (size_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+		uint64_t *bytes = &inventory->unmapped[function->profile];
+
+		if (pgo_function_is_live(function))
+			*bytes -= PGO_MIN(*bytes, function->size);
 	}
+	inventory->unmapped[PGO_PROFILE_NONE] = inventory->totals.unmapped_bytes;
 }
 
 static enum pgo_profile profile_of(const struct pgo_function *function)

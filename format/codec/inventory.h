@@ -36,6 +36,7 @@ struct pgo_inventory {
 	PGO_VEC(uint64_t) profile_ids;
 	PGO_VEC(struct pgo_lost_function) lost;
 	PGO_VEC(const char *) inlined; /* functions that ran in training, and have no record here */
+	uint64_t unmapped[PGO_PROFILE_COUNT]; /* bytes of code without a record, runtimes apart */
 	/* Some metadata could not be read. A finding says what and why. */
 	bool damaged;
 	bool counts_settled; /* see rules/counts.h; the first release stored counts unchecked */
@@ -47,6 +48,8 @@ void pgo_inventory_deinit(struct pgo_inventory *inventory);
 
 /* Works out the totals' coverage and counts again, from the functions and inputs. */
 void pgo_inventory_tally(struct pgo_inventory *inventory);
+/* Works out `unmapped` from totals and functions that were stored. */
+void pgo_inventory_recover_unmapped(struct pgo_inventory *inventory);
 
 /* Sets the function's profile too. Without one, its block counts become unknown. */
 void pgo_function_set_outcome(struct pgo_function *function, enum pgo_outcome outcome);

@@ -276,6 +276,7 @@ bool pgo_meta_decode(const struct pgo_meta *meta, struct pgo_inventory *inventor
 	inventory->counts_settled = pgo_meta_counts_are_settled(meta);
 	DECODE_TABLE(&inventory->inputs, PGO_TABLE_INPUTS, pgo_meta_input);
 	DECODE_TABLE(&inventory->functions, PGO_TABLE_FUNCTIONS, pgo_meta_function);
+	pgo_inventory_recover_unmapped(inventory);
 	DECODE_TABLE(&inventory->extents, PGO_TABLE_ADDRESSES, pgo_meta_extent);
 	DECODE_TABLE(&inventory->calls, PGO_TABLE_CALLS, get_call);
 	DECODE_TABLE(&inventory->findings, PGO_TABLE_FINDINGS, get_finding);

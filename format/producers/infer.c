@@ -8,6 +8,8 @@
 
 #include "codec/probes.h"
 #include "elf/symbols.h"
+#include "producers/clang_names.h"
+#include "producers/placement.h"
 #include "producers/rust.h"
 
 enum {
@@ -15,46 +17,13 @@ enum {
 	RARE = 10
 };
 
-enum placement {
-	PLACED_PLAINLY,
-	PLACED_AS_UNLIKELY,
-	PLACED_ELSEWHERE
-};
-
-static enum placement placement_of(const struct pgo_object *obj, const struct pgo_record *record)
-{
-	const char *section = obj->sections[record->ranges[0].section].name;
-	/* LLVM ends these with a dot, lest they be taken for the sections of such functions. */
-	static const char *const special[] = { ".text.hot.", ".text.split.", ".text.unknown." };
-
-	if (pgo_starts_with(section, ".text.unlikely."))
-		return PLACED_AS_UNLIKELY;
-	for (size_t i = 0; i < PGO_LENGTH(special); i++)
-		if (pgo_starts_with(section, special[i]))
-			return PLACED_ELSEWHERE;
-	if (pgo_section_name_is_in(section, ".text.startup") ||
-	    pgo_section_name_is_in(section, ".text.exit"))
-		return PLACED_ELSEWHERE;
-	return pgo_section_name_is_in(section, ".text") ? PLACED_PLAINLY : PLACED_ELSEWHERE;
-}
-
-/* An Itanium name with C1, C2, D0, D1 or D2 before the "E" that ends it or a template's "I". */
-static bool is_constructor_or_destructor(const char *name)
-{
-	if (!pgo_starts_with(name, "_Z"))
-		return false;
-	for (; (name = strpbrk(name, "CD")); name++)
-		if (name[1] >= '0' && name[1] <= '2' && name[2] && strchr("EIB", name[2]))
-			return true;
-	return false;
-}
-
-/* A fresh front-end profile leaves out such functions, and the compiler makes others later. */
+/* A front-end profile leaves out many of these, and link-time optimisation makes weak ones local.
+ */
 static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_record *record)
 {
-	return !record->name || obj->symbols.items[record->symbol].binding == STB_WEAK ||
-	       is_constructor_or_destructor(record->name) ||
-	       pgo_starts_with(record->name, "OUTLINED_FUNCTION_");
+	return obj->symbols.items[record->symbol].binding == STB_WEAK ||
+	       pgo_clang_is_special_member(record->name) ||
+	       pgo_clang_is_library_function(record->name);
 }
 
 static void observe_branches(struct pgo_status_tally *tally, const struct pgo_record *record)
@@ -76,23 +45,28 @@ void pgo_infer_observe(struct pgo_status_tally *tally, const struct pgo_object *
 	if (!pgo_object_is_relocatable(obj))
 		return;
 	observe_branches(tally, record);
-	if (record->entry_count.value)
+	if (record->entry_count.value) {
+		tally->covers_headers |=
+			record->name && pgo_clang_is_library_function(record->name);
 		return;
+	}
 
-	enum placement placement = placement_of(obj, record);
+	enum pgo_placement placement =
+		pgo_placement_of(obj->sections[record->ranges[0].section].name);
+	bool cold = placement == PGO_PLACED_AS_UNLIKELY;
 
 	if (record->name && pgo_rust_is_library_symbol(record->name)) {
 		tally->library++;
-		tally->library_cold += placement == PLACED_AS_UNLIKELY;
-		function->outcome = placement == PLACED_AS_UNLIKELY ? PGO_OUTCOME_NEVER_RAN
-								    : PGO_OUTCOME_ABSENT;
-	} else if (placement == PLACED_AS_UNLIKELY) {
+		tally->library_cold += cold;
+		function->outcome = cold ? PGO_OUTCOME_NEVER_RAN : PGO_OUTCOME_EXEMPT;
+	} else if (cold) {
 		tally->cold++;
 		function->outcome = PGO_OUTCOME_NEVER_RAN;
-	} else if (placement == PLACED_PLAINLY && may_be_left_out(obj, record)) {
-		tally->doubtful++;
-	} else if (placement == PLACED_PLAINLY) {
+	} else if (!record->name || pgo_clang_made_function(record->name)) {
+		function->outcome = PGO_OUTCOME_EXEMPT;
+	} else if (placement == PGO_PLACED_PLAINLY && !may_be_left_out(obj, record)) {
 		tally->missing++;
+		tally->missing_bytes += function->size;
 		function->outcome = PGO_OUTCOME_ABSENT;
 	}
 }
@@ -104,22 +78,13 @@ void pgo_status_tally_add(struct pgo_status_tally *sum, const struct pgo_status_
 	sum->ran += part->ran;
 	sum->cold += part->cold;
 	sum->missing += part->missing;
-	sum->doubtful += part->doubtful;
+	sum->missing_bytes += part->missing_bytes;
 	sum->library += part->library;
 	sum->library_cold += part->library_cold;
 	sum->branches += part->branches;
 	sum->uneven_branches += part->uneven_branches;
-	sum->has_probes |= part->has_probes;
-	sum->has_discriminators |= part->has_discriminators;
-}
-
-/*
- * Nothing in an object names the kind of its profile. But samples are matched to code by probes or
- * by discriminators, which clang otherwise writes only when asked.
- */
-bool pgo_status_tally_suggests_sampling(const struct pgo_status_tally *tally)
-{
-	return tally->has_probes || tally->has_discriminators;
+	sum->sampled |= part->sampled;
+	sum->covers_headers |= part->covers_headers;
 }
 
 bool pgo_status_tally_is_unoptimized(const struct pgo_status_tally *tally)
@@ -127,21 +92,17 @@ bool pgo_status_tally_is_unoptimized(const struct pgo_status_tally *tally)
 	return !tally->cold && tally->uneven_branches * RARE < tally->branches;
 }
 
-enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled)
+enum pgo_status pgo_status_of(const struct pgo_status_tally *tally)
 {
-	/* Where nothing ran, the library's functions may be in .text.unlikely as declared cold. */
-	uint64_t telling =
-		tally->ran + tally->cold + tally->missing + (tally->ran ? tally->library_cold : 0);
-	bool many_missing = tally->missing && tally->missing * 100 >= telling * PGO_STALE_PERCENT;
+	bool many_missing =
+		tally->missing * 100 >= (tally->cold + tally->missing) * PGO_STALE_PERCENT;
 
 	if (tally->instrumentation)
 		return PGO_STATUS_INSTRUMENTED;
 	if (!tally->counted)
 		return PGO_STATUS_NO_METADATA;
 	if (tally->ran || tally->has_call_graph)
-		return many_missing && !sampled && !pgo_status_tally_is_unoptimized(tally)
-			       ? PGO_STATUS_STALE
-			       : PGO_STATUS_PROFILED;
+		return PGO_STATUS_PROFILED;
 	/* A program's own copies of generic functions, or else the precompiled library. */
 	if (tally->library == tally->counted)
 		return tally->library_cold * 2 > tally->library ? PGO_STATUS_COLD
@@ -150,9 +111,13 @@ enum pgo_status pgo_status_of(const struct pgo_status_tally *tally, bool sampled
 	return tally->cold && !many_missing ? PGO_STATUS_COLD : PGO_STATUS_UNPROFILED;
 }
 
+/* Without a profile, only a function that is declared cold goes to .text.unlikely. */
 static void correct_function(struct pgo_function *function, bool unprofiled, bool unoptimized)
 {
-	if (unprofiled && function->entry_count.known)
+	if (unprofiled && function->outcome == PGO_OUTCOME_NEVER_RAN)
+		function->outcome = PGO_OUTCOME_EXEMPT;
+	else if (unprofiled && function->entry_count.known &&
+		 function->outcome == PGO_OUTCOME_UNKNOWN)
 		function->outcome = PGO_OUTCOME_ABSENT;
 	else if (unoptimized && function->outcome == PGO_OUTCOME_ABSENT)
 		function->outcome = PGO_OUTCOME_UNKNOWN;
@@ -175,7 +140,43 @@ static bool find_discriminators(struct pgo_status_tally *tally, struct pgo_objec
 	for (const uint8_t *at = lines.data, *end = at + lines.size;
 	     (at = memmem(at, (size_t)(end - at), opcode, sizeof(opcode))); at += sizeof(opcode))
 		count++;
-	tally->has_discriminators = count > 1 && count * RARE >= tally->branches;
+	tally->sampled = count > 1 && count * RARE >= tally->branches;
+	return true;
+}
+
+/* A linked file may have been read without its symbols. */
+static const char *name_of(const struct pgo_object *obj, const struct pgo_function *function)
+{
+	uint32_t symbol = pgo_object_is_relocatable(obj) ? PGO_NO_INDEX
+							 : pgo_symbol_at(obj, 0, function->address);
+
+	if (symbol != PGO_NO_INDEX)
+		return obj->symbols.items[symbol].name;
+	return function->name ? function->name : "";
+}
+
+/* rustc's "main" only calls into Rust. It has no hash in its name, and so fits every profile. */
+static bool discount_rust_main(struct pgo_status_tally *tally, struct pgo_object *obj,
+			       const struct pgo_inventory *inventory)
+{
+	bool only_main = false, has_rust = false;
+	struct pgo_error err;
+
+	if (!pgo_symbols_index(obj, &err))
+		return err.fault != PGO_E_NOMEM;
+	for (size_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (function->entry_count.value)
+			only_main = function->block_count == 1 &&
+				    strcmp(name_of(obj, function), "main") == 0;
+		else
+			has_rust |= pgo_rust_is_mangled(name_of(obj, function));
+	}
+	if (only_main && has_rust) {
+		tally->ran = tally->cold = 0;
+		tally->has_call_graph = false;
+	}
 	return true;
 }
 
@@ -183,18 +184,22 @@ bool pgo_infer_finish(struct pgo_status_tally *tally, struct pgo_object *obj,
 		      struct pgo_inventory *inventory)
 {
 	if (tally->counted && pgo_object_is_relocatable(obj)) {
-		tally->has_probes = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
-		if (!tally->has_probes && !find_discriminators(tally, obj))
+		tally->sampled = pgo_section_named(obj, PGO_PROBE_DESCRIPTOR_SECTION);
+		if (!tally->sampled && !find_discriminators(tally, obj))
 			return false;
 	}
+	if (tally->ran == 1 && !discount_rust_main(tally, obj, inventory))
+		return false;
 
-	enum pgo_status status = pgo_status_of(tally, pgo_status_tally_suggests_sampling(tally));
+	enum pgo_status status = pgo_status_of(tally);
 	bool unprofiled = status == PGO_STATUS_UNPROFILED ||
 			  (status == PGO_STATUS_INSTRUMENTED && !tally->ran);
+	bool unoptimized = !unprofiled && pgo_status_tally_is_unoptimized(tally);
 
 	inventory->totals.status = status;
 	for (size_t i = 0; i < inventory->functions.count; i++)
-		correct_function(&inventory->functions.items[i], unprofiled,
-				 pgo_status_tally_is_unoptimized(tally));
+		correct_function(&inventory->functions.items[i], unprofiled, unoptimized);
+	if (unoptimized)
+		tally->missing = tally->missing_bytes = 0;
 	return true;
 }

@@ -14,6 +14,12 @@ static const char *const crates[] = {
 	"std",	       "std_detect",   "unwind",
 };
 
+bool pgo_rust_is_mangled(const char *symbol)
+{
+	return pgo_starts_with(symbol, "_R") ||
+	       fnmatch("_ZN*17h????????????????E*", symbol, 0) == 0;
+}
+
 /* `text` starts with a length and that many bytes, with "_" between them if they start with one. */
 static bool names_crate(const char *text)
 {
@@ -40,7 +46,7 @@ static bool is_in_legacy(const char *symbol)
 {
 	const char *path = symbol + strlen("_ZN");
 
-	if (fnmatch("*17h????????????????E*", symbol, 0) != 0)
+	if (!pgo_rust_is_mangled(symbol))
 		return false;
 	if (!pgo_starts_with(path + strspn(path, DIGITS), "_$LT$"))
 		return names_crate(path);

@@ -8,6 +8,9 @@
 
 #include "base/util.h"
 
+/* Whether it has one of Rust's two manglings. */
+bool pgo_rust_is_mangled(const char *symbol);
+
 /*
  * Whether the symbol names a function of that library, or of a crate that it is built from. A
  * program's own copy of such a crate, as of memchr, cannot be told from the library's.

@@ -105,6 +105,13 @@ bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,
 	return ok;
 }
 
+/* The heaviest call that contradicts its callee, and how many callers have such a call. */
+struct mismatches {
+	struct pgo_call_count heaviest;
+	uint32_t caller;
+	uint64_t count;
+};
+
 struct review {
 	struct pgo_inventory *inventory;
 	struct pgo_histogram *histogram;
@@ -117,10 +124,8 @@ struct review {
 	struct pgo_record record; /* the one in hand, under its function's name */
 	uint64_t most_entries;
 
-	/* The heaviest call that contradicts its callee, and how many callers have such a call. */
-	struct pgo_call_count mismatch;
-	uint32_t mismatch_caller;
-	uint64_t mismatches;
+	/* Of callees that have a profile, and of those that may have lost theirs. */
+	struct mismatches profiled, unknown;
 };
 
 static bool has_run(const struct pgo_function *function)
@@ -207,6 +212,18 @@ static const char *find_objection(struct review *r, const struct pgo_function *f
 	return reason;
 }
 
+static void add_mismatch(struct review *r, uint32_t caller, struct pgo_call_count call)
+{
+	bool unknown = r->inventory->functions.items[call.callee].profile == PGO_PROFILE_UNKNOWN;
+	struct mismatches *mismatches = unknown ? &r->unknown : &r->profiled;
+
+	mismatches->count++;
+	if (call.calls > mismatches->heaviest.calls) {
+		mismatches->heaviest = call;
+		mismatches->caller = caller;
+	}
+}
+
 static void review_function(struct review *r, uint32_t index)
 {
 	struct pgo_function *function = &r->inventory->functions.items[index];
@@ -226,11 +243,7 @@ static void review_function(struct review *r, uint32_t index)
 			pgo_histogram_remove(r->histogram, count_of(&r->record, i));
 		raise_runaway(r, objection);
 	} else if (caller.mismatched.calls) {
-		r->mismatches++;
-		if (caller.mismatched.calls > r->mismatch.calls) {
-			r->mismatch = caller.mismatched;
-			r->mismatch_caller = index;
-		}
+		add_mismatch(r, index, caller.mismatched);
 	}
 }
 
@@ -244,26 +257,29 @@ static const char *name_of(const struct review *r, uint32_t index)
 				function->address);
 }
 
-static bool raise_mismatch(const struct review *r)
+static bool raise_mismatch(const struct review *r, const struct mismatches *mismatches)
 {
-	const char *caller = name_of(r, r->mismatch_caller),
-		   *callee = name_of(r, r->mismatch.callee);
-	const char *others = r->mismatches == 1 ? ""
-						: pgo_arena_printf(&r->inventory->arena,
-								   ", the heaviest such call among "
-								   "%" PRIu64 " callers",
-								   r->mismatches);
-	bool may_be_lost =
-		r->inventory->functions.items[r->mismatch.callee].profile == PGO_PROFILE_UNKNOWN;
+	const struct pgo_call_count *call = &mismatches->heaviest;
 
-	return caller && callee && others &&
-	       pgo_finding_add(r->inventory, PGO_TAG_COUNT_MISMATCH, NULL, callee,
-			       "its entry count is %" PRIu64 ", but %s calls it %" PRIu64
-			       " times%s",
-			       r->mismatch.entries, caller, r->mismatch.calls, others) &&
-	       (!may_be_lost ||
-		pgo_finding_advise(r->inventory, "build with pgometa-cc to learn whether it lost "
-						 "its profile"));
+	if (!mismatches->count)
+		return true;
+
+	const char *caller = name_of(r, mismatches->caller), *callee = name_of(r, call->callee);
+	const char *others = "";
+
+	if (mismatches->count > 1)
+		others = pgo_arena_printf(&r->inventory->arena,
+					  ", the heaviest such call among %" PRIu64 " callers",
+					  mismatches->count);
+	if (!caller || !callee || !others ||
+	    !pgo_finding_add(r->inventory, PGO_TAG_COUNT_MISMATCH, NULL, callee,
+			     "its entry count is %" PRIu64 ", but %s calls it %" PRIu64 " times%s",
+			     call->entries, caller, call->calls, others))
+		return false;
+	return mismatches != &r->unknown || call->calls < r->most_entries / TELLING_PART ||
+	       pgo_finding_advise(
+		       r->inventory,
+		       "it may have lost its profile, which a build with pgometa-cc would show");
 }
 
 static void check_hot_functions(struct review *r)
@@ -297,7 +313,8 @@ static bool review_file(struct review *r)
 	if (!r->report)
 		return true;
 	check_hot_functions(r);
-	return !r->mismatches || r->limits->kind == PGO_KIND_SAMPLE || raise_mismatch(r);
+	return r->limits->kind == PGO_KIND_SAMPLE ||
+	       (raise_mismatch(r, &r->unknown) && raise_mismatch(r, &r->profiled));
 }
 
 bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,

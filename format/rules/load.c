@@ -9,7 +9,9 @@
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 #include "rules/scan.h"
+#include "rules/training.h"
 #include "rules/units.h"
+#include "rules/unrecorded.h"
 
 /* An object is judged as if it were linked alone. Here and below, false means lack of memory. */
 static bool judge_units(const struct pgo_facts *facts, struct pgo_inventory *inventory)
@@ -49,9 +51,11 @@ static bool judge_units(const struct pgo_facts *facts, struct pgo_inventory *inv
 	return ok;
 }
 
-static bool judge_file(const struct pgo_facts *facts, bool check, struct pgo_inventory *inventory)
+static bool judge_file(struct pgo_object *obj, const struct pgo_facts *facts, bool check,
+		       struct pgo_inventory *inventory)
 {
 	const struct pgo_status_tally *tally = &facts->tally;
+	bool linked = !pgo_object_is_relocatable(obj);
 	size_t unchecked = inventory->findings.count;
 
 	if (check && inventory->totals.status == PGO_STATUS_STALE &&
@@ -62,8 +66,12 @@ static bool judge_file(const struct pgo_facts *facts, bool check, struct pgo_inv
 		return false;
 	if (facts->units.count && !judge_units(facts, inventory))
 		return false;
+	if (linked ? !pgo_unrecorded_measure_unmapped(obj, inventory)
+		   : !facts->units.count && !pgo_unrecorded_check_object(tally, inventory))
+		return false;
 	if (check)
-		return pgo_check_status(inventory, tally->instrumentation);
+		return pgo_check_status(inventory, tally->instrumentation) &&
+		       (!linked || pgo_training_check(inventory));
 	inventory->findings.count = unchecked;
 	return true;
 }
@@ -78,7 +86,7 @@ static bool load_map(struct pgo_object *obj, unsigned flags, struct pgo_inventor
 					       !pgo_object_is_relocatable(obj) };
 	bool ok = pgo_scan_map(obj, &scan, inventory, err);
 
-	if (ok && !judge_file(&scan.facts, check, inventory))
+	if (ok && !judge_file(obj, &scan.facts, check, inventory))
 		ok = pgo_fail_nomem(err);
 	pgo_facts_deinit(&scan.facts);
 	return ok;

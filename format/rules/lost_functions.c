@@ -14,10 +14,11 @@ enum {
 	MAX_NAMED = 5
 };
 
-static bool is_sure(const struct pgo_inventory *inventory, const struct pgo_call *call, bool sparse)
+bool pgo_call_is_sure(const struct pgo_inventory *inventory, const struct pgo_call *call,
+		      bool sparse)
 {
 	if (!sparse || call->weight >= SURE_CALLS)
-		return call->weight != 0;
+		return call->weight && !(sparse && pgo_call_is_suspect(inventory, call));
 	return call->weight && call->caller_function != PGO_NO_INDEX &&
 	       call->weight >= inventory->functions.items[call->caller_function].entry_count.value;
 }
@@ -38,7 +39,7 @@ bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool
 			&inventory->functions.items[call->callee_function];
 
 		if (callee->outcome != PGO_OUTCOME_ABSENT || callee->input == PGO_NO_INDEX ||
-		    !inputs[callee->input] || !is_sure(inventory, call, sparse))
+		    !inputs[callee->input] || !pgo_call_is_sure(inventory, call, sparse))
 			continue;
 
 		struct pgo_lost_function lost = {

@@ -12,9 +12,15 @@
 #define PGO_STALE_WEIGHT_PERCENT 1
 
 /*
+ * Whether the call was really made. With `sparse`, the profile may have left out functions that
+ * never ran, so a few estimated calls prove nothing.
+ */
+bool pgo_call_is_sure(const struct pgo_inventory *inventory, const struct pgo_call *call,
+		      bool sparse);
+
+/*
  * Lists as lost, with no weight, each function that code which ran calls and that is absent from
- * the profile. `inputs` says, for each input, whether its functions are looked at. With `sparse`,
- * the profile may have left out functions that never ran, so a few estimated calls prove nothing.
+ * the profile. `inputs` says, for each input, whether its functions are looked at.
  */
 bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool *inputs,
 				     bool sparse);

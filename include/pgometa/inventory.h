@@ -26,7 +26,7 @@ struct pgo_totals {
 	uint64_t inputs;
 	uint64_t lacking_inputs; /* stale, unprofiled or instrumented */
 	uint64_t blocks;
-	uint64_t unmapped_bytes; /* code of the lacking inputs that have no block map */
+	uint64_t unmapped_bytes; /* code with neither a block map nor a profile, runtimes apart */
 	struct pgo_coverage coverage;
 
 	enum pgo_profile_kind profile_kind; /* of most inputs, if they differ */

@@ -1,185 +1,116 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/check_inferred.h"
 
-#include <inttypes.h>
-
-#include "merge/hashes.h"
+#include "merge/infer_mapped.h"
+#include "merge/infer_unmapped.h"
 #include "rules/findings.h"
 
-bool merge_inference_init(struct merge_inference *inference, const struct merge_link *link,
-			  const struct merge_units *units)
+struct reporting {
+	const struct merge_inference *inference;
+	struct pgo_inventory *inventory;
+	unsigned notes, doubts; /* past the limit they are left out */
+};
+
+static enum pgo_status status_by_counts(const struct merge_input *input, bool has_profile)
 {
-	*inference = (struct merge_inference){ link, units };
-	for (size_t i = 0; i < link->selection->objects.count; i++) {
-		const struct merge_input *input = link->selection->objects.items[i];
+	const struct pgo_status_tally *tally = &input->facts.tally;
+	enum pgo_status status = pgo_status_of(tally);
 
-		if (input->generated && input->facts.tally.instrumentation)
-			inference->unseen_ran += input->facts.tally.ran;
-		if (input->runtime || input->facts.tally.instrumentation)
-			continue;
-		if (input->producer && input->facts.tally.counted &&
-		    !pgo_map_insert(&inference->producers, merge_name_hash(input->producer), 0, 0))
-			return false;
-		if (units->covered[i])
-			continue;
-		pgo_status_tally_add(&inference->all, &input->facts.tally);
-		if (input->facts.tally.ran)
-			pgo_status_tally_add(&inference->ran, &input->facts.tally);
-	}
-	for (size_t i = 0; !units->lto_covered && i < link->output->records.count; i++) {
-		struct pgo_count count = link->output->inventory->functions.items[i].entry_count;
-
-		if (link->attribution->origins[i].unseen) {
-			inference->all.counted += count.known;
-			inference->unseen_ran += count.value != 0;
-		}
-	}
-	if (!units->lto_covered)
-		inference->all.ran += inference->unseen_ran;
-	inference->sampled = pgo_status_tally_suggests_sampling(&inference->all);
-	return true;
-}
-
-void merge_inference_deinit(struct merge_inference *inference)
-{
-	pgo_map_deinit(&inference->producers);
-}
-
-/* The same compiler made it, and it shows neither a map nor any sign of a profile. */
-static bool lost_its_flags(const struct merge_inference *inference, const struct merge_input *input)
-{
-	return input->code_bytes && !input->generated && !input->inventory.damaged &&
-	       !input->copies.count && !input->sorted_by_heat &&
-	       !input->facts.tally.has_call_graph && input->producer &&
-	       pgo_map_find(&inference->producers, merge_name_hash(input->producer), 0);
-}
-
-/* An object without branches does not show how it was compiled, so the others speak for it. */
-static bool may_be_unoptimized(const struct merge_inference *inference,
-			       const struct merge_input *input)
-{
-	return pgo_status_tally_is_unoptimized(&inference->ran) &&
-	       (!input->facts.tally.branches ||
-		pgo_status_tally_is_unoptimized(&input->facts.tally));
-}
-
-static enum pgo_status status_of(const struct merge_inference *inference,
-				 const struct merge_input *input, bool has_profile)
-{
-	enum pgo_status status = pgo_status_of(
-		&input->facts.tally, inference->sampled || may_be_unoptimized(inference, input));
-
-	if (input->runtime && (status == PGO_STATUS_UNPROFILED || status == PGO_STATUS_STALE))
+	/* Nothing is lacking where no function is sure to get a profile. */
+	if (status == PGO_STATUS_UNPROFILED && (input->runtime || (has_profile && !tally->missing)))
 		return PGO_STATUS_NO_METADATA;
-	if (status == PGO_STATUS_NO_METADATA && !input->runtime && has_profile &&
-	    lost_its_flags(inference, input))
-		return PGO_STATUS_UNPROFILED;
 	return status;
 }
 
-/* Whether an object that was given the profile could look just like this one. */
-static bool is_inconclusive(const struct merge_inference *inference,
-			    const struct merge_input *input)
+/* In three kinds of build, any amount of code that never ran looks as if it had no profile. */
+static bool is_large(const struct merge_inference *inference, const struct merge_input *input,
+		     const struct pgo_suspicion *suspicion)
 {
-	const struct pgo_status_tally *tally = &input->facts.tally;
+	struct pgo_status_tally others = { .missing = inference->ran.missing,
+					   .cold = inference->all.cold };
 
-	if (!tally->counted)
+	return suspicion->bytes >= PGO_TELLING_BYTES && !input->facts.tally.sampled &&
+	       !pgo_status_tally_is_sparse(&others) &&
+	       !pgo_status_tally_is_unoptimized(&inference->ran);
+}
+
+static bool raise_doubt(struct pgo_inventory *inventory, const char *input, const char *function,
+			const char *problem)
+{
+	if (!pgo_finding_add(inventory, PGO_TAG_CANNOT_JUDGE, input, function, "%s", problem))
 		return false;
-	return inference->sampled ||
-	       (tally->doubtful && !tally->missing && inference->ran.doubtful) ||
-	       may_be_unoptimized(inference, input);
+	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
+	return pgo_finding_advise(inventory, "compile with pgometa-cc to find out");
 }
 
-/* Adds a finding of another severity than its tag's default. */
-PGO_PRINTF(5, 6)
-static bool raise_as(struct pgo_inventory *inventory, enum pgo_severity severity, enum pgo_tag tag,
-		     const char *input, const char *format, ...)
+static bool report(struct reporting *r, const struct merge_input *input,
+		   struct merge_evidence *evidence)
 {
-	va_list args;
+	struct pgo_suspicion *suspicion = &evidence->suspicion;
 
-	va_start(args, format);
-
-	bool ok = pgo_finding_vadd(inventory, tag, input, NULL, format, args);
-
-	va_end(args);
-	if (ok)
-		pgo_newest_finding(inventory)->severity = severity;
-	return ok;
-}
-
-static bool raise_unprofiled(const struct merge_inference *inference,
-			     const struct merge_input *input, struct pgo_inventory *inventory)
-{
-	const struct merge_link *link = inference->link;
-	const char *name = merge_input_name(link, input);
-
-	if (is_inconclusive(inference, input))
-		return raise_as(inventory, PGO_SEVERITY_NOTE, PGO_TAG_UNPROFILED_INPUT, name,
-				"none of its functions has a count, which in this kind of build "
-				"may only mean that none ran");
-	return pgo_finding_add(
-		inventory, PGO_TAG_UNPROFILED_INPUT, name, NULL, "%s",
-		input->facts.tally.counted
-			? "it has no profile, while other inputs do; compile it with "
-			  "the same -fprofile-use, or train again if it is new or "
-			  "has changed"
-			: "it has neither a profile nor a block map, while other "
-			  "inputs do; compile it with the same -fprofile-use "
-			  "and " PGO_MAP_FLAGS);
-}
-
-static const char *example_of_missing(const struct merge_input *input)
-{
-	for (size_t i = 0; i < input->inventory.functions.count; i++)
-		if (input->inventory.functions.items[i].profile == PGO_PROFILE_NONE &&
-		    input->inventory.functions.items[i].name)
-			return input->inventory.functions.items[i].name;
-	return "one without a name";
-}
-
-static bool raise_stale(const struct merge_inference *inference, const struct merge_input *input,
-			struct pgo_inventory *inventory)
-{
-	return pgo_finding_add(
-		inventory, PGO_TAG_STALE_PROFILE, merge_input_name(inference->link, input), NULL,
-		"%" PRIu64 " of %" PRIu64 " functions found no usable profile, such "
-		"as %s; train again on the current source",
-		input->facts.tally.missing, input->facts.tally.counted, example_of_missing(input));
-}
-
-static bool judge_input(const struct merge_inference *inference, const struct merge_input *input,
-			bool has_profile, struct pgo_inventory *inventory)
-{
-	enum pgo_status status = status_of(inference, input, has_profile);
-
-	inventory->inputs.items[input->number].status = status;
-	if (!has_profile || (status != PGO_STATUS_STALE && status != PGO_STATUS_UNPROFILED) ||
-	    merge_is_collected(inference->link, input))
+	if ((!suspicion->bytes && !suspicion->called && !suspicion->whole && !evidence->doubted) ||
+	    merge_is_collected(r->inference->link, input))
 		return true;
-	return status == PGO_STATUS_STALE ? raise_stale(inference, input, inventory)
-					  : raise_unprofiled(inference, input, inventory);
+	suspicion->large = is_large(r->inference, input, suspicion);
+	if (pgo_suspicion_is_proven(suspicion)) {
+		evidence->status = suspicion->whole ? PGO_STATUS_UNPROFILED : PGO_STATUS_STALE;
+		if (!suspicion->whole && pgo_status_shows_profile(r->inventory->totals.status))
+			r->inventory->totals.status = PGO_STATUS_STALE;
+		return pgo_suspicion_raise(suspicion, r->inventory);
+	}
+	if (evidence->doubted && r->doubts++ < PGO_MAX_FINDINGS_PER_TAG &&
+	    !raise_doubt(r->inventory, suspicion->input, evidence->doubted,
+			 "it shows no profile, and may have run, so it may have lost one"))
+		return false;
+	return (!suspicion->bytes && !suspicion->whole) || r->notes++ >= PGO_MAX_FINDINGS_PER_TAG ||
+	       pgo_suspicion_raise(suspicion, r->inventory);
+}
+
+static bool gather_and_report(const struct merge_inference *inference,
+			      struct pgo_inventory *inventory, struct merge_evidence *evidence)
+{
+	const merge_input_list *objects = &inference->link->selection->objects;
+	struct reporting r = { inference, inventory };
+
+	if (!merge_infer_mapped(inference, inventory, evidence) ||
+	    !merge_infer_unmapped(inference, inventory, evidence))
+		return false;
+	for (size_t i = 0; i < objects->count; i++)
+		if (!report(&r, objects->items[i], &evidence[i]))
+			return false;
+	/* The compiler then writes no call graph either. */
+	return r.doubts || !pgo_status_tally_is_unoptimized(&inference->ran) ||
+	       inference->all.ran == inference->all.counted ||
+	       raise_doubt(
+		       inventory, NULL, NULL,
+		       "at -O0, a function that lost its profile looks like one that never ran");
 }
 
 bool merge_check_inferred(const struct merge_inference *inference, bool has_profile,
 			  struct pgo_inventory *inventory)
 {
 	const merge_input_list *objects = &inference->link->selection->objects;
+	struct merge_evidence *evidence = calloc(objects->count + 1, sizeof(*evidence));
+	bool any = false;
+
+	if (!evidence)
+		return false;
+	for (size_t i = 0; i < objects->count; i++) {
+		const struct merge_input *input = objects->items[i];
+
+		if (inference->units->covered[i])
+			continue;
+		any |= merge_inference_judges(inference, input);
+		evidence[i].status = status_by_counts(input, has_profile);
+		evidence[i].suspicion.input = merge_input_name(inference->link, input);
+		evidence[i].suspicion.whole = evidence[i].status == PGO_STATUS_UNPROFILED;
+	}
+
+	bool ok = !has_profile || !any || gather_and_report(inference, inventory, evidence);
 
 	for (size_t i = 0; i < objects->count; i++)
-		if (!inference->units->covered[i] &&
-		    !judge_input(inference, objects->items[i], has_profile, inventory))
-			return false;
-	return true;
-}
-
-enum pgo_status merge_inferred_status(const struct merge_inference *inference)
-{
-	enum pgo_status status = pgo_status_of(&inference->all, inference->sampled);
-
-	if (status != PGO_STATUS_STALE)
-		return status;
-	/* Whole inputs without a profile do not make the others' stale. */
-	return pgo_status_of(&inference->ran, inference->sampled) == PGO_STATUS_STALE
-		       ? status
-		       : PGO_STATUS_PROFILED;
+		if (!inference->units->covered[i])
+			inventory->inputs.items[i].status = evidence[i].status;
+	free(evidence);
+	return ok;
 }

@@ -5,9 +5,11 @@
  */
 #include "merge/check_inferred.h"
 #include "merge/check_visibility.h"
+#include "merge/infer_unmapped.h"
 #include "rules/counts.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
+#include "rules/training.h"
 
 struct judgement {
 	const struct merge_link *link;
@@ -42,7 +44,7 @@ static void scan_inputs(struct judgement *j)
 {
 	for (size_t i = 0; i < j->link->selection->objects.count; i++)
 		j->any_instrumented |= object_at(j, i)->facts.tally.instrumentation != NULL;
-	j->has_profile = j->inference.all.ran || j->inference.all.has_call_graph ||
+	j->has_profile = j->inference.all.ran ||
 			 pgo_status_shows_profile(merge_inferred_status(&j->inference));
 	for (size_t i = 0; i < j->units.list.count; i++) {
 		j->any_instrumented |= j->units.list.items[i].instrumented;
@@ -138,10 +140,25 @@ static bool settle_counts(const struct judgement *j, struct pgo_inventory *inven
 				 true);
 }
 
+/* Code with neither a record nor counts may have any of the weight that no record claims. */
+static uint64_t unclaimed_weight(const struct judgement *j, const struct pgo_totals *totals)
+{
+	uint64_t claimed = pgo_add_sat(totals->accepted_weight, totals->discarded_weight),
+		 total = 0;
+	bool any = false;
+
+	for (size_t i = 0; i < j->link->selection->objects.count; i++)
+		any |= merge_inference_is_unmapped(&j->inference, object_at(j, i));
+	for (size_t i = 0; any && i < j->units.list.count; i++)
+		total = PGO_MAX(total, j->units.list.items[i].unit->profile.total);
+	return total - PGO_MIN(total, claimed);
+}
+
 /* The counts of code without a record stand in for its weight, which nothing verifies. */
 static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventory *inventory)
 {
 	struct pgo_totals *totals = &inventory->totals;
+	uint64_t unclaimed = unclaimed_weight(j, totals);
 
 	for (size_t i = 0; totals->weighed && i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
@@ -152,6 +169,7 @@ static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventor
 			totals->unverified_weight =
 				pgo_add_sat(totals->unverified_weight, function->total_count.value);
 	}
+	totals->unverified_weight = PGO_MAX(totals->unverified_weight, unclaimed);
 	if (j->has_profile && totals->profile_kind == PGO_KIND_NONE)
 		totals->profile_kind = PGO_KIND_UNKNOWN;
 }
@@ -177,13 +195,15 @@ static bool check(const struct judgement *j, struct pgo_inventory *inventory)
 					   ? PGO_STATUS_INSTRUMENTED
 					   : pgo_status_join(merge_inferred_status(&j->inference),
 							     j->units.list.status);
-	if (!merge_check_inferred(&j->inference, j->has_profile && !training, inventory))
-		return false;
 	if (training)
-		return true;
+		return merge_check_inferred(&j->inference, false, inventory);
 	if (!pgo_units_check(&j->units.list, j->has_profile, inventory) ||
-	    !check_losses(j, inventory))
+	    !check_losses(j, inventory) ||
+	    !merge_check_inferred(&j->inference, j->has_profile, inventory) ||
+	    !pgo_training_check(inventory))
 		return false;
+	if (j->has_profile)
+		merge_measure_unmapped(&j->inference, inventory);
 	if (instrumented)
 		return check_instrumented(j, inventory);
 	return (!j->has_profile || merge_check_hidden_inputs(j->link, inventory)) &&

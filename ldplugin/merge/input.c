@@ -6,6 +6,7 @@
 #include "base/mapping.h"
 #include "codec/bitcode.h"
 #include "elf/probes.h"
+#include "elf/taken_addresses.h"
 #include "elf/units.h"
 #include "merge/hashes.h"
 #include "merge/input_names.h"
@@ -112,9 +113,14 @@ static bool read_symbols(struct reading *r)
 			pgo_map_find(&r->entries, symbol->value, symbol->section);
 		bool grouped = is_grouped(r->obj, symbol);
 		struct merge_definition definition = {
-			merge_name_hash(symbol->name), (uint32_t)symbol->size,
+			merge_name_hash(symbol->name),
+			(uint32_t)symbol->size,
 			function ? (uint32_t)*function : PGO_NO_INDEX,
-			grouped || symbol->binding != STB_GLOBAL, grouped
+			grouped || symbol->binding != STB_GLOBAL,
+			grouped,
+			!r->obj->maps.count && symbol->type == STT_FUNC &&
+				pgo_placement_of(r->obj->sections[symbol->section].name) ==
+					PGO_PLACED_PLAINLY
 		};
 
 		input->runtime |= merge_is_runtime_symbol(input->producer, symbol->name);
@@ -127,18 +133,49 @@ static bool read_symbols(struct reading *r)
 
 static void measure_code(struct merge_input *input, const struct pgo_object *obj)
 {
-	bool any_hot = false, all_unlikely = true;
-
 	for (size_t i = 0; i < obj->code.count; i++) {
 		const struct pgo_section *section = &obj->sections[obj->code.items[i]];
+		uint64_t *placed = &input->placed_bytes[pgo_placement_of(section->name)];
 
-		if (!section->size)
-			continue;
 		input->code_bytes = pgo_add_sat(input->code_bytes, section->size);
-		any_hot |= pgo_starts_with(section->name, ".text.hot.");
-		all_unlikely &= pgo_starts_with(section->name, ".text.unlikely.");
+		*placed = pgo_add_sat(*placed, section->size);
 	}
-	input->sorted_by_heat = input->code_bytes && (any_hot || all_unlikely);
+}
+
+/* "ld -r" can join objects that have a block map with objects that have none. */
+static void measure_unmapped(const struct reading *r)
+{
+	const struct pgo_object *obj = r->obj;
+	size_t files = 0;
+
+	for (size_t i = 1; i < obj->symbols.count && obj->symbols.items[i].binding == STB_LOCAL;
+	     i++)
+		files += obj->symbols.items[i].type == STT_FILE;
+	for (uint32_t i = 1; files > 1 && r->input->copies.count && i < obj->symbols.count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+
+		if (symbol->type == STT_FUNC && symbol->section &&
+		    !pgo_map_find(&r->entries, symbol->value, symbol->section) &&
+		    pgo_symbol_at(obj, symbol->section, symbol->value) == i)
+			r->input->unmapped_bytes =
+				pgo_add_sat(r->input->unmapped_bytes, symbol->size);
+	}
+}
+
+static bool read_taken_names(struct merge_input *input, struct pgo_object *obj)
+{
+	struct pgo_taken_symbols taken;
+	bool ok = pgo_taken_symbols_read(obj, &taken);
+
+	input->lists_taken_names = taken.known;
+	for (size_t i = 0; ok && i < taken.symbols.count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[taken.symbols.items[i]];
+
+		if (symbol->type == STT_FUNC || !symbol->defined)
+			ok = pgo_vec_push(&input->taken_names, merge_name_hash(symbol->name));
+	}
+	pgo_vec_deinit(&taken.symbols);
+	return ok;
 }
 
 /* The first string of .comment. A damaged one is no concern of ours. */
@@ -243,9 +280,10 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 		  (input->inventory.damaged || pgo_symbols_load(obj, &err) ||
 		   pgo_finding_add_damage(&input->inventory, NULL, &err)) &&
 		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
-		  keep_names(input);
+		  keep_names(input) && (scan.facts.recorded || read_taken_names(input, obj));
 
 	input->facts = scan.facts;
+	measure_unmapped(&r);
 	pgo_map_deinit(&r.entries);
 	return ok && keep(input, &input->facts.tally.instrumentation);
 }
@@ -295,6 +333,7 @@ void merge_input_destroy(struct merge_input *input)
 	pgo_vec_deinit(&input->copies);
 	pgo_vec_deinit(&input->definitions);
 	pgo_vec_deinit(&input->checksums);
+	pgo_vec_deinit(&input->taken_names);
 	free(input);
 }
 

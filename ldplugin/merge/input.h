@@ -6,6 +6,7 @@
 #include "elf/symbols.h"
 #include "merge/merge.h"
 #include "producers/facts.h"
+#include "producers/placement.h"
 
 /* One input's copy of a function. Several inputs can have a copy of an inline or weak one. */
 struct merge_copy {
@@ -24,6 +25,7 @@ struct merge_definition {
 	uint32_t function; /* or PGO_NO_INDEX */
 	bool weak;	   /* or in a COMDAT group */
 	bool grouped;
+	bool plain; /* a function in plain .text, in an object without a block map */
 };
 
 struct merge_checksum {
@@ -56,11 +58,14 @@ struct merge_input {
 	PGO_VEC(struct merge_definition) definitions; /* by their hashes */
 	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */
 	const char *producer, *source_file, *first_function; /* or NULL */
-	uint64_t code_bytes;
+	uint64_t code_bytes, placed_bytes[PGO_PLACEMENT_COUNT];
+	uint64_t unmapped_bytes; /* of functions that "ld -r" joined with others that have a map */
+	/* Without a unit record: the hashes of the names whose address it takes, if it says. */
+	PGO_VEC(uint64_t) taken_names;
+	bool lists_taken_names;
 	enum merge_contents contents;
 	bool has_common;
-	bool sorted_by_heat; /* its sections show a profile, even without a map */
-	bool runtime;	     /* part of the toolchain */
+	bool runtime; /* part of the toolchain */
 
 	/* Its place in the selection. */
 	uint32_t number;   /* as in the output's inventory, or PGO_NO_INDEX if it took no part */

@@ -46,8 +46,9 @@ def test_gc_sections(tmp_path):
 def test_unprofiled_object_that_was_collected_is_no_alarm(tmp_path):
     inputs = words_in(tmp_path)
     run("cp", words_objects(*MAP_FLAGS) / "unused.o", tmp_path)
-    link_silently(tmp_path, "bfd", inputs, "unused.o", "-Wl,--gc-sections")
-    assert alarms(link(tmp_path, "bfd", inputs, "unused.o")) == [("unprofiled-input", "unused.o")]
+    for flags, named in [(["-Wl,--gc-sections"], False), ([], True)]:
+        result = link(tmp_path, "bfd", inputs, "unused.o", flags)
+        assert any(finding["input"] == "unused.o" for finding in result.findings) == named
 
 
 def test_folded_functions_are_marked_and_keep_their_names(tmp_path):

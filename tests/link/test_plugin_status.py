@@ -55,9 +55,12 @@ def test_front_end_profile_leaves_out_system_headers_in_silence(tmp_path):
     assert statuses(file)["main.cc"] == "profiled"
 
 
-def test_unoptimized_build_is_silent(tmp_path):
-    file = link_words(tmp_path, f"-fprofile-use={words_profile(KINDS[1])}", *MAP_FLAGS, "-O0")
-    assert statuses(file)["main.o"] == "profiled"
+def test_unoptimized_build_is_silent_and_unknown(tmp_path):
+    copy_objects(words_objects(f"-fprofile-use={words_profile(KINDS[1])}", *MAP_FLAGS, "-O0"),
+                 tmp_path)
+    result = link(tmp_path, "bfd", WORDS_INPUTS)
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert statuses(dumped(tmp_path / "app", "--inputs"))["main.o"] == "profiled"
 
 
 @pytest.mark.parametrize("flag", ["-gline-tables-only", "-fpseudo-probe-for-profiling"])
@@ -95,7 +98,6 @@ def test_context_sensitive_training_link_is_silent(tmp_path):
 
 def test_builds_without_counts_are_silent(tmp_path):
     assert statuses(link_words(tmp_path)) == {}
-    assert statuses(link_words(tmp_path, f"-fprofile-use={words_profile()}")) == {}
     result = link(tmp_path, "bfd", WORDS_INPUTS)
     assert [finding["tag"] for finding in result.findings] == ["no-metadata"]
 
@@ -111,11 +113,11 @@ def test_object_that_lost_the_map_flags_too(tmp_path):
     assert alarms(link(tmp_path, "bfd", inputs)) == [("unprofiled-input", "source.o")]
 
 
-@pytest.mark.parametrize("name", ["source.o", "print.o"])
-def test_object_with_a_profile_and_no_map_is_silent(name, tmp_path):
+@pytest.mark.parametrize("name, status", [("source.o", "profiled"), ("print.o", "cold")])
+def test_object_with_a_profile_and_no_map_is_silent(name, status, tmp_path):
     inputs = words_in(tmp_path)
     shutil.copy(words_objects(f"-fprofile-use={words_profile()}") / name, tmp_path)
-    assert name not in statuses(link_silently(tmp_path, "bfd", inputs))
+    assert statuses(link_silently(tmp_path, "bfd", inputs))[name] == status
 
 
 @pytest.mark.parametrize("instrumentation", KINDS)
@@ -129,7 +131,7 @@ def test_edited_source_is_stale(instrumentation, debug, tmp_path):
     run(CLANG, "-O2", "-w", flags, f"-I{PROGRAMS}/words", "-c", "table.c", cwd=tmp_path)
     result = link(tmp_path, "bfd", "table.o", WORDS_INPUTS)
     assert alarms(result) == [("stale-profile", "table.o")]
-    assert "1 of 2 functions" in result.stderr and "count_word; train again" in result.stderr
+    assert "count_word: it has no profile" in result.stderr and "; train again" in result.stderr
 
 
 def test_gcc_instrumentation_among_optimized_code(tmp_path):
@@ -163,4 +165,5 @@ def test_new_functions_named_like_special_sections_are_missed_too(tmp_path):
         source.write("int exit_code(int x) { return x; }\nint startup_time(int x) { return -x; }\n")
     run(CLANG, "-O2", f"-fprofile-use={profile}", "-ffunction-sections", MAP_FLAGS, "-c", "main.c",
         cwd=tmp_path)
-    assert alarms(link(tmp_path, "bfd", "main.o")) == [("stale-profile", "main.o")]
+    link_silently(tmp_path, "bfd", "main.o")
+    assert dumped(tmp_path / "app", "-f")["summary"]["functions_unprofiled"] == 2
