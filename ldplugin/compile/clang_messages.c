@@ -221,7 +221,9 @@ static bool read_header(struct clang_messages *m, struct span line)
 		path[length++] = *line.start;
 	}
 	path[length] = '\0';
-	m->may_be_silenced = m->may_be_silenced || may_have_pragma(path);
+	/* clang lists the system's headers only along with -MD, and they leave no pragma behind. */
+	if (!pgo_starts_with(path, "/usr/include/") && !pgo_starts_with(path, "/usr/lib/"))
+		m->may_be_silenced = m->may_be_silenced || may_have_pragma(path);
 	return true;
 }
 

@@ -16,7 +16,7 @@
 enum {
 	READ_SIZE = 1 << 16,
 	/* clang writes a line in seven pieces. To wake for each of them would slow it down. */
-	REST_MILLISECONDS = 1
+	REST_MILLISECONDS = 5
 };
 
 struct relay {

@@ -2,8 +2,15 @@
 #include "compile/source_text.h"
 
 #include <ctype.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "base/mapping.h"
+
+enum {
+	PIECE_SIZE = 32 << 10,
+	OVERLAP = 32 /* longer than any word */
+};
 
 /* Only the places that have that first character are tried. */
 static bool has_word(struct pgo_bytes text, const char *word, int first)
@@ -18,17 +25,29 @@ static bool has_word(struct pgo_bytes text, const char *word, int first)
 	return false;
 }
 
+static bool has_any(struct pgo_bytes text, const char *const *words)
+{
+	for (; *words; words++)
+		if (has_word(text, *words, **words) ||
+		    (islower(**words) && has_word(text, *words, toupper(**words))))
+			return true;
+	return false;
+}
+
+/* For hundreds of small headers, reading is several times as fast as mapping. */
 bool source_text_mentions(const char *path, const char *const *words)
 {
-	struct pgo_bytes text;
-	struct pgo_error err;
+	int fd = pgo_is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+	uint8_t piece[PIECE_SIZE];
+	ssize_t size = PIECE_SIZE;
 	bool found = false;
 
-	if (!pgo_is_regular_file(path) || !pgo_mapping_open(path, &text, &err) || !text.size)
+	if (fd < 0)
 		return false;
-	for (; *words && !found; words++)
-		found = has_word(text, *words, **words) ||
-			(islower(**words) && has_word(text, *words, toupper(**words)));
-	pgo_mapping_deinit(&text);
+	for (off_t at = 0; size == PIECE_SIZE && !found; at += PIECE_SIZE - OVERLAP) {
+		size = pread(fd, piece, PIECE_SIZE, at);
+		found = size > 0 && has_any((struct pgo_bytes){ piece, (size_t)size }, words);
+	}
+	close(fd);
 	return found;
 }
