@@ -86,6 +86,26 @@ static bool build(struct bisect_step *step, const char *flags)
 	return check_status(step, "build", status);
 }
 
+static bool refused_by_gcc(const struct pass_log *log)
+{
+	for (size_t i = 0; i < PGO_MIN(log->other_lines, (size_t)PASS_LOG_TAIL); i++)
+		if (strstr(log->tail[i], "unrecognized command-line option") &&
+		    strstr(log->tail[i], "-mllvm"))
+			return true;
+	return false;
+}
+
+static bool has_code_from_gcc(const char *path)
+{
+	struct binary binary;
+	struct pgo_error unused;
+	bool found = binary_open(&binary, path, (string_list){ 0 }, &unused) &&
+		     pgo_section_named(binary.obj, PGO_GCC_SECTION);
+
+	binary_deinit(&binary);
+	return found;
+}
+
 bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 {
 	char *flags = memory_printf("-mllvm -opt-bisect-limit=%u", limit);
@@ -93,9 +113,15 @@ bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 
 	free(flags);
 	step->built |= step->log.compilations != 0;
-	if (ok && !step->log.compilations)
-		console_error("the build did not list its passes: it must compile again each time, "
-			      "and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
+	if (!step->log.compilations &&
+	    (refused_by_gcc(&step->log) || has_code_from_gcc(step->binary)))
+		console_error(
+			"a build by GCC cannot be bisected: only clang can list its passes and "
+			"stop optimising after a given one");
+	else if (ok && !step->log.compilations)
+		console_error(
+			"the build did not list its passes: it must compile again each time, "
+			"and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
 	return ok && step->log.compilations;
 }
 

@@ -18,6 +18,7 @@ static const char *kind_of(const struct pgo_section *section)
 	static const struct {
 		const char *prefix, *kind;
 	} kinds[] = {
+		{ PGO_GCC_SECTION, "gcc-count-qualities" },
 		{ PGO_META_SECTION, "link-metadata" },
 		{ PGO_NOTE_SECTION, "link-verdict" },
 		{ ".pseudo_probe_desc", "probe-descriptors" },

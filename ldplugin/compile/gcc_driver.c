@@ -1,47 +1,31 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/gcc_driver.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-/* Returns 0 or an errno value. */
-static int run_into(const char *const *words, int output)
+#include "compile/gcc_text.h"
+#include "launcher/child.h"
+
+static const char *first_line_of(const char *const *words, struct pgo_arena *arena,
+				 struct pgo_error *err)
 {
-	posix_spawn_file_actions_t actions;
-	pid_t child;
+	struct child_pipe output;
+	const struct child child = { words[0], words, (const char *const *)environ, &output, 1 };
+	const char *answer = NULL;
+	int status;
 
-	posix_spawn_file_actions_init(&actions);
+	child_pipe_init(&output);
+	if (child_pipe_open(&output, STDOUT_FILENO, err) && child_run_piped(&child, &status, err)) {
+		struct gcc_text text = gcc_text_over(pgo_writer_bytes(&output.data));
+		struct gcc_text line = gcc_text_take_until(&text, '\n');
 
-	int error = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-
-	if (!error)
-		error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words,
-				     environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (!error)
-		waitpid(child, NULL, 0);
-	return error;
-}
-
-static bool first_line_of(const char *const *words, char *line, size_t size, struct pgo_error *err)
-{
-	int output = memfd_create("answer", MFD_CLOEXEC);
-	int error = output < 0 ? errno : run_into(words, output);
-	ssize_t length = error ? 0 : pread(output, line, size - 1, 0);
-
-	if (output >= 0)
-		close(output);
-	if (error)
-		return pgo_fail(err, PGO_E_SYSTEM, "cannot run %s: %s", words[0], strerror(error));
-	line[PGO_MAX(length, 0)] = '\0';
-	line[strcspn(line, "\n")] = '\0';
-	if (!*line)
-		return pgo_fail(err, PGO_E_SYSTEM, "%s printed nothing for %s", words[0], words[1]);
-	return true;
+		if (status != 0 || !gcc_text_size(line))
+			pgo_error_set(err, PGO_E_SYSTEM, "%s %s failed", words[0], words[1]);
+		else if (!(answer = pgo_arena_text(arena, line.at, gcc_text_size(line))))
+			pgo_fail_nomem(err);
+	}
+	child_pipe_deinit(&output);
+	return answer;
 }
 
 const char *gcc_driver_ask(const struct gcc_options *options, const char *question,
@@ -49,10 +33,9 @@ const char *gcc_driver_ask(const struct gcc_options *options, const char *questi
 {
 	const word_list *directories = &options->program_directories;
 	const char **words = pgo_arena_alloc(arena, 2 * directories->count + 3, sizeof(*words));
-	char *line = pgo_arena_alloc(arena, PATH_MAX, 1);
 	size_t count = 0;
 
-	if (!words || !line) {
+	if (!words) {
 		pgo_fail_nomem(err);
 		return NULL;
 	}
@@ -66,5 +49,5 @@ const char *gcc_driver_ask(const struct gcc_options *options, const char *questi
 		pgo_error_set(err, PGO_E_SYSTEM, "COLLECT_GCC is not set");
 		return NULL;
 	}
-	return first_line_of(words, line, PATH_MAX, err) ? line : NULL;
+	return first_line_of(words, arena, err);
 }

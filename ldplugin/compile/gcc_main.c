@@ -202,6 +202,8 @@ static int assemble(struct assembly *a)
 		unlink(a->compile.dump);
 	if (done)
 		return status;
+	if (child_was_signalled())
+		return W_EXITCODE(EXIT_FAILURE, 0);
 	status = child_become(command_for(a, a->input), &err);
 	return complain(&err, status);
 }

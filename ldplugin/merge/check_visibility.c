@@ -114,6 +114,18 @@ static bool lacks_lto_objects(const struct merge_selection *selection)
 	return selection->ir.count;
 }
 
+/* Nothing in the code from GCC's LTO shows which of its sources had a profile. */
+static bool lacks_sources_of_partitions(const struct merge_link *link)
+{
+	for (size_t i = 0; !link->selection->ir.count && i < link->selection->objects.count; i++) {
+		const struct merge_input *input = link->selection->objects.items[i];
+
+		if (input->generated && input->facts.gcc.functions)
+			return true;
+	}
+	return false;
+}
+
 bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_inventory *inventory)
 {
 	const char *cure = link->hidden_cure;
@@ -123,6 +135,8 @@ bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_invento
 	if (!cure && lacks_lto_objects(link->selection))
 		cure = "pass -flto to the link, and if the linker is lld, use a dynamically linked "
 		       "one of release 19 or later";
+	if (!cure && lacks_sources_of_partitions(link))
+		cure = "link through pgometa-cc or pgometa-link";
 	if (link->attribution->has_unseen && !inventory->damaged &&
 	    !count_foreign_records(link, &foreign))
 		return false;

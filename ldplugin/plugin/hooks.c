@@ -13,6 +13,7 @@
 
 #include "base/fail.h"
 #include "merge/finish_link.h"
+#include "plugin/gcc_resolution.h"
 #include "plugin/lto_directory.h"
 
 /* Hooks are given no context. */
@@ -22,6 +23,7 @@ static struct {
 	char *output;
 	pid_t linker;
 	bool gold;
+	bool beside_gcc_lto;
 	struct lto_directory lto_directory;
 	int spare; /* a descriptor: gold uses up all the others, and frees one only for itself */
 } plugin;
@@ -93,6 +95,11 @@ static void finish(int status, void *unused)
 
 	bool ok = true;
 
+	if (status == 0 && plugin.merge && plugin.beside_gcc_lto &&
+	    !gcc_resolution_add_inputs(plugin.merge)) {
+		merge_destroy(plugin.merge);
+		plugin.merge = NULL;
+	}
 	if (status == 0)
 		ok = merge_finish_link(plugin.merge, &plugin.options, plugin.output);
 	else
@@ -182,8 +189,9 @@ static bool attach(const struct linker *linker, struct pgo_error *err)
 		return pgo_fail_nomem(err);
 	hold_spare();
 	merge_begin_link(&plugin.options);
+	plugin.beside_gcc_lto = is_loaded("liblto_plugin");
 	if (!linker->register_new_input && linker->register_all_symbols_read &&
-	    (is_loaded("LLVMgold") || is_loaded("liblto_plugin")) &&
+	    (is_loaded("LLVMgold") || plugin.beside_gcc_lto) &&
 	    lto_directory_init(&plugin.lto_directory))
 		linker->register_all_symbols_read(all_symbols_read);
 	plugin.merge = merge_create(true);

@@ -1,0 +1,326 @@
+"""What a link makes of GCC's profiles, through pgometa-cc and with flags alone."""
+import functools
+import json
+import re
+import shutil
+
+import pytest
+
+from support.gcc import GCC, GXX, SPECS, WORDS_NAMES, copy_training, shapes_trained, words_trained
+from support.linking import alarms, plugin
+from support.oracle import dumped
+from support.programs import WORDS_INPUTS, WORDS_MEMBERS, words_optimized
+from support.tools import BUILD, pgodump, run
+
+WRAPPER = BUILD / "bin/pgometa-cc"
+USE = ["-fprofile-use", "-w", "-Wno-coverage-mismatch"]
+LOOSE = ["main.o", "source.o", "print.o", "table.o", "hash.o"]
+
+
+class Build:
+    """The program "words" with its .gcda files, in a directory of its own."""
+
+    def __init__(self, directory, way):
+        self.directory = copy_training(words_trained(GCC), directory)
+        self.wrapped = way.startswith("wrapper")
+        self.flags = ["-O2", *["-flto"] * way.endswith("lto")]
+
+    def __truediv__(self, name):
+        return self.directory / name
+
+    def gcc(self, *arguments, driver=GCC, **options):
+        command = [WRAPPER, driver] if self.wrapped else [driver, SPECS]
+        return run(command, self.flags, arguments, **{"cwd": self.directory, **options})
+
+    def compile(self, *arguments, sources=WORDS_NAMES, **options):
+        assert self.gcc(arguments or USE, "-c", sources, **options).stderr == ""
+
+    def edit(self, name, old, new):
+        text = (self / name).read_text()
+        assert old in text
+        (self / name).write_text(text.replace(old, new))
+
+    def link(self, *arguments, **options):
+        """The result also has the report's members, and `file`, the dump of the output."""
+        checker = [] if self.wrapped else plugin("report=report.json")
+        result = self.gcc(arguments or LOOSE, checker, "-o", "app",
+                          env={"PGOMETA_OPTIONS": "report=report.json"}, **options)
+        vars(result).update(json.loads((self / "report.json").read_text()))
+        if (self / "app").exists():
+            result.file = dumped(self / "app")
+        return result
+
+
+@pytest.fixture(params=["wrapper", "wrapper-lto", "flags", "flags-lto"])
+def build(request, tmp_path):
+    return Build(tmp_path / "build", request.param)
+
+
+@pytest.fixture
+def wrapped(tmp_path):
+    return Build(tmp_path / "build", "wrapper")
+
+
+@functools.cache
+def weights(name):
+    """The sum of each function's arc counters, by GCC's own tool, in the file's order."""
+    text = run("gcov-dump".join(GCC.rsplit("gcc", 1)), "-l", words_trained(GCC) / name).stdout
+    return [sum(int(count) for line in re.findall(r":\s+\d+: ([\d ]+)", body)
+                for count in line.split())
+            for body in re.findall(r"COUNTERS arcs.*\n((?:.*:\s+\d+: [\d ]+\n)*)", text)]
+
+
+def whole_weight():
+    return sum(sum(weights(name.replace(".o", ".gcda"))) for name in LOOSE)
+
+
+def finding(result, tag):
+    (found,) = [entry for entry in result.findings if entry["tag"] == tag]
+    return found
+
+
+def assert_sound(result, kind="gcov"):
+    assert (result.stderr, result.verdict) == ("", "pass")
+    assert result.file["summary"]["profile_kind"] == kind
+    assert result.file["lost_functions"] == []
+
+
+@pytest.mark.parametrize("flags", [["-g"], ["-fprofile-partial-training"]])
+def test_a_sound_build_is_silent(build, flags):
+    build.compile("-fprofile-use", "-Wno-missing-profile", flags)
+    run("gcc-ar", "rcs", "libwords.a", WORDS_MEMBERS, cwd=build.directory)
+    result = build.link(WORDS_INPUTS)
+    assert_sound(result)
+    assert result.file["summary"]["matched_share"] == 1
+    pgodump("check", "--require-profile=*", build / "app")
+
+
+def test_sound_cxx_with_collected_sections_is_silent(build):
+    copy_training(shapes_trained(GXX), build.directory)
+    build.compile("-fprofile-use", "-ffunction-sections", sources="shapes.cc", driver=GXX)
+    assert_sound(build.link("shapes.o", "-Wl,--gc-sections", driver=GXX))
+
+
+@pytest.mark.parametrize("linker", ["gold", "lld", "mold"])
+def test_other_linkers(wrapped, linker):
+    wrapped.compile(USE, "-ffunction-sections")
+    assert_sound(wrapped.link(LOOSE, "unused.o", f"-fuse-ld={linker}", "-Wl,--gc-sections"))
+
+
+def test_compiling_and_linking_at_once(build):
+    run(GCC, "-O2", "-fprofile-generate", WORDS_NAMES, "-o", "app", cwd=build.directory)
+    run("./app", cwd=build.directory)
+    assert_sound(build.link("-fprofile-use", WORDS_NAMES))
+
+
+@pytest.mark.parametrize("inlined", [False, True])
+def test_an_edited_function_is_named_with_its_weight(build, inlined):
+    """GCC lists step() after hash_word(), and inlines it only once it has read the profile."""
+    if inlined:
+        build.edit("hash.c", "__attribute__((noinline)) ", "")
+        build.flags.append("-fno-early-inlining")
+    build.edit("hash.c", "\treturn (hash ^",
+               "\tif (c == 7)\n\t\t__builtin_puts(\"bell\");\n\treturn (hash ^")
+    build.compile(USE, sources="hash.c")
+    build.flags = [flag for flag in build.flags if flag != "-fno-early-inlining"]
+    build.compile(USE, sources=[name for name in WORDS_NAMES if name != "hash.c"])
+    result = build.link()
+    weight = weights("hash.gcda")[1]
+    assert alarms(result) == [("stale-profile", "hash.o")]
+    assert [(lost["name"], lost["weight"], lost["input"])
+            for lost in result.file["lost_functions"]] == [("step", weight, "hash.o")]
+    assert result.file["summary"]["matched_share"] == pytest.approx(1 - weight / whole_weight(),
+                                                                    abs=1e-4)
+
+
+def test_a_renamed_function_takes_its_weight_with_it(wrapped):
+    wrapped.edit("source.c", "step(", "advance(")
+    wrapped.compile()
+    result = wrapped.link()
+    assert alarms(result) == [("stale-profile", "source.o")]
+    assert [(lost["name"], lost["weight"]) for lost in result.file["lost_functions"]] == [
+        ("advance", weights("source.gcda")[1])]
+
+
+def test_another_path_to_the_source_loses_its_static_functions(build):
+    build.compile()
+    build.compile(sources="../build/hash.c")
+    result = build.link()
+    assert alarms(result) == [("stale-profile", "hash.o")]
+    assert "other source paths" in finding(result, "stale-profile")["advice"]
+    assert [lost["name"] for lost in result.file["lost_functions"]] == ["step"]
+
+
+def lose(build):
+    (build / "table.gcda").unlink()
+    return "table.gcda, which is missing, and no file"
+
+
+def empty(build):
+    (build / "table.gcda").write_bytes(b"")
+    return "table.gcda is empty"
+
+
+def damage(build):
+    (build / "table.gcda").write_bytes(b"not a profile")
+    return "table.gcda cannot be used"
+
+
+def from_other_gcc(build):
+    data = (build / "table.gcda").read_bytes()
+    (build / "table.gcda").write_bytes(data[:4] + b"*93B" + data[8:])
+    return "it is from GCC 13.9"
+
+
+def move_to_subdirectory(build):
+    (build / "profiles").mkdir()
+    (build / "table.gcda").rename(build / "profiles/#old#table.gcda")
+    return "while profiles/#old#table.gcda exists"
+
+
+@pytest.mark.parametrize("spoil", [lose, empty, damage, from_other_gcc, move_to_subdirectory])
+def test_an_object_without_a_usable_profile_is_named(build, spoil):
+    words = spoil(build)
+    build.compile()
+    result = build.link()
+    assert alarms(result) == [("unprofiled-input", "table.o")]
+    assert words in finding(result, "unprofiled-input")["message"]
+
+
+@pytest.mark.parametrize("source", ["table", "main"])
+def test_another_name_for_the_object(build, source):
+    build.compile()
+    build.compile(USE, "-o", "other.o", sources=f"{source}.c")
+    result = build.link([name for name in LOOSE if name != f"{source}.o"], "other.o")
+    assert alarms(result) == [("unprofiled-input", "other.o")]
+    assert f"other.gcda, which is missing, while {source}.gcda exists" in " ".join(
+        result.stderr.split())
+
+
+def test_an_object_without_the_option(build):
+    build.compile()
+    build.compile("-w", sources="table.c")
+    assert alarms(build.link()) == [("unprofiled-input", "table.o")]
+
+
+@pytest.mark.parametrize("flags", [
+    [], ["-fprofile-use=../build"], ["-fprofile-dir=../build", "-fprofile-prefix-path={}/wrong"],
+    ["-fprofile-dir=../build", "-ffile-prefix-map={}=."]])
+def test_another_build_directory_says_where_gcc_looked(wrapped, flags):
+    other = wrapped.directory.with_name("other")
+    shutil.copytree(wrapped.directory, other, ignore=shutil.ignore_patterns("*.gcda"))
+    wrapped.directory = other
+    flags = [flag.format(other) for flag in flags]
+    warning = run(GCC, "-O2", "-fprofile-use", flags, "-c", "main.c", cwd=other,
+                  env={"LC_ALL": "C"}).stderr
+    looked = re.search(r"'([^']*)' profile count data file not found", warning)[1]
+    wrapped.compile(USE, flags)
+    result = wrapped.link(status=None)
+    assert alarms(result) == [("profile-not-applied", "main.o")]
+    assert (f"looked for {looked.removeprefix(f'{other}/')}, which is missing, while "
+            "../build/main.gcda exists") in finding(result, "profile-not-applied")["message"]
+
+
+def test_a_profile_directory_with_its_prefix_is_found(wrapped):
+    (wrapped / "profiles").mkdir()
+    for file in wrapped.directory.glob("*.gcda"):
+        file.rename(wrapped / f"profiles/build#{file.name}")
+    wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+    wrapped.compile(USE, "-fprofile-dir=profiles",
+                    f"-fprofile-prefix-path={wrapped.directory.parent}")
+    assert [(lost["name"], lost["weight"]) for lost in wrapped.link().file["lost_functions"]] == [
+        ("hash_word", weights("hash.gcda")[0])]
+
+
+def test_a_library_that_training_never_loaded_is_untrained(build):
+    (build / "hash.gcda").unlink()
+    build.compile(USE, "-fPIC", sources="hash.c")
+    result = build.link("-shared", "hash.o")
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert "hash.gcda" in finding(result, "untrained")["message"]
+    assert result.file["summary"]["status"] == "untrained"
+
+
+def test_a_sibling_program_is_untrained_beside_a_namesake(build):
+    (build / "tool").mkdir()
+    (build / "tool/main.c").write_text(
+        '#include "../words.h"\nint main(int count, char **words) { return hash_word(*words); }\n')
+    build.compile()
+    build.compile(USE, "-o", "tool/main.o", sources="tool/main.c")
+    result = build.link("tool/main.o", "hash.o")
+    assert result.stderr == ""
+    assert finding(result, "untrained")["input"] == "tool/main.o"
+
+
+def test_a_training_run_that_exits_at_once(wrapped):
+    for file in wrapped.directory.glob("*.gcda"):
+        file.unlink()
+    wrapped.compile("-fprofile-generate")
+    assert wrapped.gcc("-fprofile-generate", LOOSE, "-o", "app").stderr == ""
+    run("./app", "0", cwd=wrapped.directory, status=2)
+    wrapped.compile(USE, "-fPIC")
+    assert alarms(wrapped.link()) == [("weak-training", None)]
+    # Of a program in several files, each holds only a part of the profile.
+    assert wrapped.link("-shared", LOOSE[1:]).stderr == ""
+    (wrapped / "app").rename(wrapped / "libwords.so")
+    assert wrapped.link("main.o", "libwords.so").stderr == ""
+
+
+def test_an_instrumented_object_fails_the_link(build):
+    build.compile()
+    build.compile("-fprofile-generate", sources="table.c")
+    result = build.link(LOOSE, "-lgcov", status=1)
+    assert alarms(result) == [("instrumented-code", "table.o")]
+
+
+def test_objects_from_clang_and_gcc_mix(wrapped):
+    wrapped.compile()
+    for name in ["hash.o", "source.o"]:
+        shutil.copy(words_optimized() / name, wrapped.directory)
+    result = wrapped.link()
+    assert (result.stderr, result.verdict) == ("", "pass")
+    functions = dumped(wrapped / "app", "-t")["functions"]
+    assert {f["name"]: (f["entry_count"], f["input"]) for f in functions
+            if f["name"] in ["hash_word", "count_word"]} == {
+        "hash_word": (20000, "hash.o"), "count_word": (20000, "table.o")}
+
+
+@pytest.mark.parametrize("spoil", ["nothing", "edit", "lose"])
+def test_a_file_that_no_link_checked_still_shows_a_loss(wrapped, spoil):
+    if spoil == "edit":
+        wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+    elif spoil == "lose":
+        lose(wrapped)
+    wrapped.compile(USE, "-g")
+    run(GCC, LOOSE, "-o", "app", cwd=wrapped.directory)
+    file = dumped(wrapped / "app", "-f", "-t")
+    assert file["summary"]["status"] == ("profiled" if spoil == "nothing" else "stale")
+    assert {f["name"]: f["profile"] for f in file["functions"]}["print_table"] == "cold"
+
+
+@pytest.mark.parametrize("prefix", [True, False])
+def test_ccache_keeps_the_record(wrapped, tmp_path, prefix):
+    env = {"CCACHE_DIR": tmp_path / "cache", "CCACHE_STATSLOG": tmp_path / "log"}
+    command = ["ccache", GCC] if prefix else [WRAPPER, "ccache", GCC]
+    if prefix:
+        env["CCACHE_PREFIX"] = WRAPPER
+    wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+    wrapped.compile()
+    cold = (wrapped / "hash.o").read_bytes()
+    for _ in range(2):
+        (wrapped / "hash.o").unlink()
+        run(command, "-O2", USE, "-c", "hash.c", cwd=wrapped.directory, env=env)
+        assert (wrapped / "hash.o").read_bytes() == cold
+    assert "cache_hit" in (tmp_path / "log").read_text()
+    assert alarms(wrapped.link()) == [("stale-profile", "hash.o")]
+
+
+@pytest.mark.parametrize("linker", ["bfd", "gold"])
+def test_the_plugin_finds_lto_inputs_in_archives_and_response_files(tmp_path, linker):
+    build = Build(tmp_path / "build", "flags-lto")
+    lose(build)
+    build.compile()
+    run("gcc-ar", "rcs", "lib words.a", WORDS_MEMBERS, cwd=build.directory)
+    (build / "inputs").write_text("main.o source.o print.o 'lib words.a'")
+    assert alarms(build.link("@inputs", f"-fuse-ld={linker}")) == [
+        ("unprofiled-input", "lib words.a(table.o)")]
