@@ -13,6 +13,8 @@ SPECS = f"-specs={BUILD}/lib/pgometa/gcc.specs"
 FILTER = BUILD / "lib/pgometa/gcc.specs.d/pgometa-as"
 
 WORDS_NAMES = sorted(source.name for source in (PROGRAMS / "words").glob("*.c"))
+# A replacement in hash.c that changes the control flow of hash_word().
+HASH_WORD_EDIT = ("while (*word)", "if (!*word)\n\t\t__builtin_abort();\n\twhile (*word)")
 
 
 def copy_training(trained, directory):

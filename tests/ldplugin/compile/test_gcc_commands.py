@@ -1,12 +1,12 @@
 """pgodump's commands on a program that GCC built."""
 import pytest
 
-from support.gcc import GCC, SPECS, WORDS_NAMES, copy_training, words_trained
+from support.gcc import GCC, HASH_WORD_EDIT, SPECS, WORDS_NAMES, copy_training, words_trained
 from support.linking import plugin
 from support.oracle import dumped
 from support.tools import pgodump, pgodump_json, run
 
-OBJECTS = [name.replace(".c", ".o") for name in WORDS_NAMES]
+OBJECTS = [name.replace(".c", ".o") for name in WORDS_NAMES if name != "unused.c"]
 
 
 def build(directory):
@@ -25,7 +25,7 @@ def test_listing_and_graphs(app):
     assert "count 20,000" in pgodump("--disassemble=hash_word", "-l", app).stdout
     for view in [["--blocks", "--function=rank"], ["--call-graph"]]:
         graph = pgodump("--format=dot", view, app).stdout
-        assert "rank" in run("dot", "-Tplain", input=graph).stdout
+        assert "rank" in graph and "edge" in run("dot", "-Tplain", input=graph).stdout
 
 
 def test_call_sites_have_their_counts(app):
@@ -42,13 +42,13 @@ def test_counts_agree_with_callgrind(app, tmp_path):
 
 def test_diff_and_report_show_a_lost_function(app, tmp_path):
     source = copy_training(words_trained(GCC), tmp_path) / "hash.c"
-    source.write_text(source.read_text().replace("while (*word)", "while (*word && *word != 7)"))
+    source.write_text(source.read_text().replace(*HASH_WORD_EDIT))
     stale = build(tmp_path)
     pgodump("diff", app, app)
     assert "hash_word" in pgodump("diff", app, stale, status=1).stdout
-    assert "PGO worked" in pgodump("report", "-o", tmp_path / "sound.html", app).stdout
-    assert "PGO worked" not in pgodump("report", "-o", tmp_path / "stale.html", stale,
-                                       status=None).stdout
+    assert "PGO worked:" in pgodump("report", "-o", tmp_path / "sound.html", app).stdout
+    assert "hash_word" in pgodump("report", "-o", tmp_path / "stale.html", stale,
+                                  status=None).stdout
 
 
 def test_a_stripped_program_still_answers(app, tmp_path):

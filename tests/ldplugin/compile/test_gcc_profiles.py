@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from support.gcc import GCC, GXX, SPECS, WORDS_NAMES, copy_training, shapes_trained, words_trained
+from support.gcc import (GCC, GXX, HASH_WORD_EDIT, SPECS, WORDS_NAMES, copy_training,
+                         shapes_trained, words_trained)
 from support.linking import alarms, plugin
 from support.oracle import dumped
 from support.programs import WORDS_INPUTS, WORDS_MEMBERS, words_optimized
@@ -225,7 +226,7 @@ def test_a_profile_directory_with_its_prefix_is_found(wrapped):
     (wrapped / "profiles").mkdir()
     for file in wrapped.directory.glob("*.gcda"):
         file.rename(wrapped / f"profiles/build#{file.name}")
-    wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+    wrapped.edit("hash.c", *HASH_WORD_EDIT)
     wrapped.compile(USE, "-fprofile-dir=profiles",
                     f"-fprofile-prefix-path={wrapped.directory.parent}")
     assert [(lost["name"], lost["weight"]) for lost in wrapped.link().file["lost_functions"]] == [
@@ -288,7 +289,7 @@ def test_objects_from_clang_and_gcc_mix(wrapped):
 @pytest.mark.parametrize("spoil", ["nothing", "edit", "lose"])
 def test_a_file_that_no_link_checked_still_shows_a_loss(wrapped, spoil):
     if spoil == "edit":
-        wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+        wrapped.edit("hash.c", *HASH_WORD_EDIT)
     elif spoil == "lose":
         lose(wrapped)
     wrapped.compile(USE, "-g")
@@ -304,7 +305,7 @@ def test_ccache_keeps_the_record(wrapped, tmp_path, prefix):
     command = ["ccache", GCC] if prefix else [WRAPPER, "ccache", GCC]
     if prefix:
         env["CCACHE_PREFIX"] = WRAPPER
-    wrapped.edit("hash.c", "while (*word)", "while (*word && *word != 7)")
+    wrapped.edit("hash.c", *HASH_WORD_EDIT)
     wrapped.compile()
     cold = (wrapped / "hash.o").read_bytes()
     for _ in range(2):
