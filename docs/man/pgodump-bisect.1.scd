@@ -19,6 +19,8 @@ error. A last build, without a limit, restores _BINARY_.
 If the score falls in several steps, the search follows the larger fall, and
 says how to find the others.
 
+A build by GCC cannot be bisected, since GCC has no such limit.
+
 # OPTIONS
 
 *--build*=_COMMAND_

@@ -15,6 +15,9 @@ one line the flags that make it write the block map with counts and have each
 link checked: by *pgometa-ld*(7) on ld.bfd and gold, and by *pgometa-link*(1) on
 lld and mold. Add your own *-O2* and *-fprofile-use*.
 
+For GCC the map takes one flag, *-specs*=_FILE_, which belongs in both sets. It
+also gives each object its unit record, as *pgometa-cc*(1) does.
+
 Without *--compile* or *--link* it prints both sets, for a command that compiles
 and links. A word that needs quoting is quoted for the shell, as *pkg-config*(1)
 does: use *eval* if pgometa's path has a space.

@@ -102,7 +102,8 @@ static enum pgo_status status_of(struct pgo_linked_unit *linked, const struct ta
 		return lacking;
 	default:
 		/* clang stops at a profile that it cannot read, while GCC goes on without it. */
-		if (unit->profile.kind == PGO_KIND_GCOV && !linked->ran)
+		if (unit->profile.kind == PGO_KIND_GCOV &&
+		    unit->profile.state == PGO_STATE_DAMAGED && !linked->ran)
 			return lacking;
 		return status_by_counts(linked);
 	}

@@ -110,8 +110,10 @@ static enum pgo_outcome outcome_of(const struct filter *f, struct gcc_text name)
 static unsigned flags_of(const struct filter *f, struct gcc_text name)
 {
 	enum pgo_profile_state state = f->unit->profile.state;
+	bool without_file = state == PGO_STATE_MISSING || state == PGO_STATE_EMPTY ||
+			    state == PGO_STATE_DAMAGED;
 
-	return (state == PGO_STATE_READ || state == PGO_STATE_NOT_READ ? 0 : PGO_GCC_WITHOUT_FILE) |
+	return (without_file ? PGO_GCC_WITHOUT_FILE : 0) |
 	       (gcc_text_is(name, "main") ? PGO_GCC_MAIN : 0);
 }
 

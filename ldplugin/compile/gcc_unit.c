@@ -85,7 +85,7 @@ static bool read_profile(const struct gcc_compile *compile, const char *path,
 	if (err.fault == PGO_E_NOMEM)
 		return false;
 	if (dump->has_profile)
-		return true;
+		return set_problem(unit, PGO_STATE_NEWER, err.message);
 
 	bool exists = stat(path, &status) == 0;
 
@@ -109,16 +109,21 @@ static bool add_function(struct pgo_unit *unit, const struct gcc_dump *dump, uin
 		function.outcome = from->weight ? PGO_OUTCOME_RAN : PGO_OUTCOME_NEVER_RAN;
 		function.weight = pgo_known(from->weight);
 		function.max_count = from->max_count;
-	} else if (unit->profile.state == PGO_STATE_NOT_READ) {
-		/* GCC read a file that we cannot, so what this function lost is unknown. */
-		function.outcome = PGO_OUTCOME_DISCARDED;
+	} else if (unit->profile.state == PGO_STATE_NEWER) {
+		/* GCC read a file that we cannot, so what it holds for this function is unknown. */
+		function.outcome = PGO_OUTCOME_UNKNOWN;
 	}
 	return function.name && pgo_vec_push(&unit->functions, function);
 }
 
-static void discard(struct pgo_unit_function *function, const struct pgo_gcda_function *counts)
+/* In partial training, GCC sets aside on purpose the counts of what never ran. */
+static void discard(struct pgo_unit *unit, size_t index, const struct pgo_gcda_function *counts)
 {
-	function->outcome = PGO_OUTCOME_DISCARDED;
+	struct pgo_unit_function *function = &unit->functions.items[index];
+
+	function->outcome = !counts->weight && (unit->flags & PGO_UNIT_PARTIAL_TRAINING)
+				    ? PGO_OUTCOME_NEVER_RAN
+				    : PGO_OUTCOME_DISCARDED;
 	function->weight = pgo_known(counts->weight);
 	function->max_count = counts->max_count;
 }
@@ -147,7 +152,7 @@ static bool match_by_ident(struct weighing *w, struct pgo_unit *unit, const stru
 
 		if (owner) {
 			if (!dump->functions.items[*owner].accepted)
-				discard(&unit->functions.items[*owner], counts);
+				discard(unit, *owner, counts);
 			continue;
 		}
 
@@ -186,7 +191,7 @@ static bool match_by_order(struct weighing *w, struct pgo_unit *unit, const stru
 
 		if (!record)
 			continue;
-		discard(function, &gcda->functions.items[*record]);
+		discard(unit, i, &gcda->functions.items[*record]);
 		if (from->local && moved)
 			function->flags |= PGO_UNIT_FUNCTION_MOVED;
 	}
@@ -213,6 +218,15 @@ static bool list_functions(struct pgo_unit *unit, const struct gcc_dump *dump,
 	return ok;
 }
 
+/* Without the dump, nothing tells which of the file's counts GCC accepted. */
+static bool add_unverified(struct pgo_unit *unit)
+{
+	struct pgo_unit_function all = { "*", PGO_OUTCOME_UNKNOWN, PGO_UNIT_FUNCTION_LOCAL,
+					 pgo_known(unit->profile.total), unit->profile.max_count };
+
+	return unit->profile.state != PGO_STATE_READ || pgo_vec_push(&unit->functions, all);
+}
+
 static bool describe_counts(const struct gcc_compile *compile, const struct gcc_options *options,
 			    struct pgo_unit *unit)
 {
@@ -228,8 +242,8 @@ static bool describe_counts(const struct gcc_compile *compile, const struct gcc_
 	/* Training writes no file for a unit without functions. */
 	if (ok && (!dumped || dump.functions.count))
 		ok = read_profile(compile, path, &dump, unit, &gcda);
-	if (ok && dumped)
-		ok = list_functions(unit, &dump, &gcda);
+	if (ok)
+		ok = dumped ? list_functions(unit, &dump, &gcda) : add_unverified(unit);
 	pgo_gcda_deinit(&gcda);
 	gcc_dump_deinit(&dump);
 	pgo_mapping_deinit(&text);

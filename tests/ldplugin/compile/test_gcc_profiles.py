@@ -3,6 +3,7 @@ import functools
 import json
 import re
 import shutil
+import struct
 
 import pytest
 
@@ -96,6 +97,43 @@ def test_a_sound_build_is_silent(build, flags):
     pgodump("check", "--require-profile=*", build / "app")
 
 
+def sample_profile(functions):
+    """An AutoFDO file of version 2, in which each function has one count on all of its lines."""
+    names = [b"\0", *(name.encode() + b"\0" for name in functions)]
+    data = struct.pack("<6I", 0x67636461, 2, 0, 0xaa000000, 0, len(names))
+    data += b"".join(struct.pack("<I", len(name)) + name for name in names)
+    data += struct.pack("<3I", 0xac000000, 0, len(functions))
+    for index, count in enumerate(functions.values(), 1):
+        data += struct.pack("<Q3I", count, index, 20, 0)
+        data += b"".join(struct.pack("<2IQ", line << 16, 0, count) for line in range(20))
+    return data + struct.pack("<3I", 0xae000000, 0, 0)
+
+
+def test_a_sampled_build_is_silent(build):
+    (build / "app.afdo").write_bytes(
+        sample_profile({"main": 100, "count_word": 5000, "hash_word": 5000}))
+    build.compile("-g", "-fauto-profile=app.afdo")
+    assert_sound(build.link(), "sample")
+
+
+def test_a_dump_that_the_user_asked_for_leaves_the_weight_unverified(wrapped):
+    wrapped.compile()
+    wrapped.compile(USE, "-fdump-ipa-profile=mine.txt", sources="table.c")
+    assert "Profile feedback" in (wrapped / "mine.txt").read_text()
+    assert wrapped.link().file["summary"]["unverified_share"] == pytest.approx(
+        sum(weights("table.gcda")) / whole_weight(), abs=1e-4)
+
+
+def test_the_specs_file_may_lie_under_an_awkward_name(wrapped, tmp_path):
+    directory = tmp_path / "my 100% tools"
+    shutil.copytree(BUILD / "lib/pgometa/gcc.specs.d", directory / "gcc.specs.d")
+    shutil.copy(BUILD / "lib/pgometa/gcc.specs", directory)
+    run(GCC, f"-specs={directory}/gcc.specs", "-O2", "-flto", "-fprofile-use", "-c", WORDS_NAMES,
+        "-w", cwd=wrapped.directory)
+    run(GCC, f"-specs={directory}/gcc.specs", LOOSE, "-o", "app", cwd=wrapped.directory)
+    assert dumped(wrapped / "app")["summary"]["status"] == "profiled"
+
+
 def test_sound_cxx_with_collected_sections_is_silent(build):
     copy_training(shapes_trained(GXX), build.directory)
     build.compile("-fprofile-use", "-ffunction-sections", sources="shapes.cc", driver=GXX)
@@ -121,7 +159,7 @@ def test_an_edited_function_is_named_with_its_weight(build, inlined):
         build.edit("hash.c", "__attribute__((noinline)) ", "")
         build.flags.append("-fno-early-inlining")
     build.edit("hash.c", "\treturn (hash ^",
-               "\tif (c == 7)\n\t\t__builtin_puts(\"bell\");\n\treturn (hash ^")
+               "\tif (c == 7)\n\t\treturn 7 / hash;\n\treturn (hash ^")
     build.compile(USE, sources="hash.c")
     build.flags = [flag for flag in build.flags if flag != "-fno-early-inlining"]
     build.compile(USE, sources=[name for name in WORDS_NAMES if name != "hash.c"])
