@@ -16,7 +16,8 @@ struct judgement {
 	struct merge_units units;
 	struct merge_inference inference;
 	bool any_instrumented; /* of the inputs that we see */
-	bool has_profile;      /* some code that is not instrumented has one */
+	bool lto_ran;	  /* with a sample profile, no record says which source that code is of */
+	bool has_profile; /* some code that is not instrumented has one */
 };
 
 static const struct merge_input *object_at(const struct judgement *j, size_t index)
@@ -40,11 +41,16 @@ static void set_recorded_statuses(const struct judgement *j, struct pgo_inventor
 	}
 }
 
-static void scan_inputs(struct judgement *j)
+static void scan_inputs(struct judgement *j, const struct pgo_inventory *inventory)
 {
-	for (size_t i = 0; i < j->link->selection->objects.count; i++)
-		j->any_instrumented |= object_at(j, i)->facts.tally.instrumentation != NULL;
-	j->has_profile = j->inference.all.ran ||
+	for (size_t i = 0; i < j->link->selection->objects.count; i++) {
+		const struct merge_input *input = object_at(j, i);
+
+		j->any_instrumented |= input->facts.tally.instrumentation != NULL;
+		j->lto_ran |= inventory->totals.profile_kind == PGO_KIND_SAMPLE &&
+			      j->units.covered[i] && input->generated && input->facts.tally.ran;
+	}
+	j->has_profile = j->lto_ran || j->inference.all.ran ||
 			 pgo_status_shows_profile(merge_inferred_status(&j->inference));
 	for (size_t i = 0; i < j->units.list.count; i++) {
 		j->any_instrumented |= j->units.list.items[i].instrumented;
@@ -195,6 +201,9 @@ static bool check(const struct judgement *j, struct pgo_inventory *inventory)
 					   ? PGO_STATUS_INSTRUMENTED
 					   : pgo_status_join(merge_inferred_status(&j->inference),
 							     j->units.list.status);
+	if (j->lto_ran)
+		inventory->totals.status =
+			pgo_status_join(inventory->totals.status, PGO_STATUS_PROFILED);
 	if (training)
 		return merge_check_inferred(&j->inference, false, inventory);
 	if (!pgo_units_check(&j->units.list, j->has_profile, inventory) ||
@@ -218,7 +227,7 @@ bool merge_check_profiles(const struct merge_link *link, struct pgo_inventory *i
 		  merge_inference_init(&j.inference, link, &j.units);
 
 	if (ok) {
-		scan_inputs(&j);
+		scan_inputs(&j, inventory);
 		ok = settle_counts(&j, inventory) && check(&j, inventory);
 	}
 	merge_inference_deinit(&j.inference);

@@ -152,6 +152,13 @@ static bool is_doubtful(const struct merge_input *input, bool any_common)
 				   (input->role == MERGE_UNLESS_SEARCHED && any_common));
 }
 
+/* GCC's LTO passes each source's debug information on in an object of its own. */
+static bool is_gcc_debug_object(const struct merge_input *input)
+{
+	return input->generated && !input->code_bytes && !input->facts.units.count &&
+	       input->producer && pgo_starts_with(input->producer, "GCC:");
+}
+
 static bool choose_inputs(struct owners *owners, bool claims_fat_objects,
 			  struct merge_selection *selection)
 {
@@ -171,6 +178,8 @@ static bool choose_inputs(struct owners *owners, bool claims_fat_objects,
 		/* Whoever knows that a file was claimed also learns whether it is used. */
 		if (input->role == MERGE_PREFETCHED ||
 		    (input->claimed && input->role != MERGE_LINKED))
+			continue;
+		if (is_gcc_debug_object(input))
 			continue;
 		if (input->claimed || input->contents == MERGE_IR ||
 		    (input->contents == MERGE_FAT_GCC_LTO && any_generated) ||

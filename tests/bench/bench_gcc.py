@@ -31,7 +31,8 @@ def compare_times(directory):
         plain, ours = measure_in_turn(
             {label: command, f"{label}, through pgometa-cc": [WRAPPER, command]}, runs=5,
             cwd=directory)
-        target("percent added", 100 * (ours.seconds / plain.seconds - 1), at_most=4)
+        target("percent of CPU time added", 100 * (ours.cpu_seconds / plain.cpu_seconds - 1),
+               at_most=4)
 
 
 def compare_counts(directory):
@@ -39,8 +40,8 @@ def compare_counts(directory):
     run(WRAPPER, GCC, "duktape.o", "main.o", "-lm", "-o", "app", cwd=directory)
     pgodump("record", "-o", "trace", "--", "./app", input=WORKLOAD, cwd=directory)
     report = pgodump_json("accuracy", "--no-blocks", "app", "trace", cwd=directory)
-    ran = [function for function in report["functions"] if function["true_entries"]]
-    exact = sum(function["entry_count"] == function["true_entries"] for function in ran)
+    ran = [function for function in report["functions"] if function["true_entry_count"]]
+    exact = sum(function["entry_count"] == function["true_entry_count"] for function in ran)
     target("block overlap", report["metrics"]["block_overlap"], at_least=0.88)
     target(f"share of the {len(ran)} functions that ran whose entry count is exact",
            exact / len(ran), at_least=0.98)

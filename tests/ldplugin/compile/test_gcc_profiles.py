@@ -94,6 +94,8 @@ def test_a_sound_build_is_silent(build, flags):
     result = build.link(WORDS_INPUTS)
     assert_sound(result)
     assert result.file["summary"]["matched_share"] == 1
+    assert not [entry for entry in dumped(build / "app", "--inputs")["inputs"]
+                if entry["name"].startswith("LTO(")]
     pgodump("check", "--require-profile=*", build / "app")
 
 
