@@ -119,9 +119,8 @@ bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 			"a build by GCC cannot be bisected: only clang can list its passes and "
 			"stop optimising after a given one");
 	else if (ok && !step->log.compilations)
-		console_error(
-			"the build did not list its passes: it must compile again each time, "
-			"and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
+		console_error("the build did not list its passes: it must compile again each time, "
+			      "and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
 	return ok && step->log.compilations;
 }
 

@@ -124,8 +124,8 @@ static bool begin_function(struct filter *f)
 	if (!gcc_text_size(f->symbol))
 		return not_understood(f, "a function has no symbol");
 	f->function.name = f->symbol;
-	f->function.outcome = outcome_of(f, f->symbol);
-	f->function.flags = flags_of(f, f->symbol);
+	f->function.outcome = outcome_of(f, gcc_text_unquoted(f->symbol));
+	f->function.flags = flags_of(f, gcc_text_unquoted(f->symbol));
 	f->function.entry = (struct gcc_block){ .start = f->symbol_label, .end = label_here(f) };
 	f->entry_section = f->sections.state.current;
 	return true;

@@ -14,10 +14,16 @@ static bool is_symbol_character(char c)
 	       c == '.' || c == '$' || (c & 0x80);
 }
 
+/* With its quotes, if it has any: in Intel's syntax, GCC 16 quotes every symbol. */
 static struct gcc_text take_name(struct gcc_text *text)
 {
 	struct gcc_text name = { text->at, text->at };
 
+	if (gcc_text_take(text, "\"")) {
+		gcc_text_take_until(text, '"');
+		name.end = text->at;
+		return name;
+	}
 	while (name.end < text->end && is_symbol_character(*name.end))
 		name.end++;
 	text->at = name.end;
@@ -27,7 +33,9 @@ static struct gcc_text take_name(struct gcc_text *text)
 /* The name, if it is that of a symbol which the object will have. */
 static struct gcc_text as_symbol(struct gcc_text name)
 {
-	if (name.at < name.end && (is_digit(*name.at) || *name.at == '.' || *name.at == '$'))
+	struct gcc_text bare = gcc_text_unquoted(name);
+
+	if (bare.at == bare.end || is_digit(*bare.at) || *bare.at == '.' || *bare.at == '$')
 		name.end = name.at;
 	return name;
 }

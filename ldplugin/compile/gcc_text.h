@@ -44,6 +44,13 @@ static inline bool gcc_text_ends_with(struct gcc_text text, const char *suffix)
 	       memcmp(text.end - strlen(suffix), suffix, strlen(suffix)) == 0;
 }
 
+static inline struct gcc_text gcc_text_unquoted(struct gcc_text text)
+{
+	if (gcc_text_size(text) >= 2 && *text.at == '"' && text.end[-1] == '"')
+		return (struct gcc_text){ text.at + 1, text.end - 1 };
+	return text;
+}
+
 /* Where `needle` first occurs, or NULL. */
 static inline const char *gcc_text_find(struct gcc_text text, const char *needle)
 {
