@@ -76,6 +76,7 @@ bool merge_is_runtime_file(const char *path)
 		"libclang_rt.*",
 		"libgcc.a",
 		"libgcc_eh.a",
+		"libgcov.a",
 		"libc.a",
 		"libc_nonshared.a",
 		"libm.a",

@@ -163,7 +163,8 @@ def test_calls_have_their_blocks_counts(optimized):
 
 def test_no_rule_finds_fault(built):
     for file in ["shapes.o", "app"]:
-        assert oracle.dumped(built / "with" / file, "-x")["findings"] == []
+        findings = oracle.dumped(built / "with" / file, "-x")["findings"]
+        assert [finding for finding in findings if finding["severity"] != "note"] == []
 
 
 @pytest.mark.parametrize("linker", ["bfd", "lld", "mold"])

@@ -100,13 +100,23 @@ def test_a_sound_build_is_silent(build, flags):
 
 
 def sample_profile(functions):
-    """An AutoFDO file of version 2, in which each function has one count on all of its lines."""
-    names = [b"\0", *(name.encode() + b"\0" for name in functions)]
-    data = struct.pack("<6I", 0x67636461, 2, 0, 0xaa000000, 0, len(names))
-    data += b"".join(struct.pack("<I", len(name)) + name for name in names)
-    data += struct.pack("<3I", 0xac000000, 0, len(functions))
-    for index, count in enumerate(functions.values(), 1):
-        data += struct.pack("<Q3I", count, index, 20, 0)
+    """An AutoFDO file in which each function has one count on all of its lines.
+
+    GCC 16 wants version 3, which adds a summary, a table of files and time stamps.
+    """
+    new = int(run(GCC, "-dumpversion").stdout.split(".")[0]) >= 16
+    counts = list(functions.values())
+    data = struct.pack("<3I", 0x67636461, 2 + new, 0)
+    if new:
+        data += struct.pack("<I6Q", 0xa8000000, 20 * sum(counts), max(counts), max(counts),
+                            20 * len(counts), len(counts), 1)
+        data += struct.pack("<I2Q", 999999, min(counts), 20 * len(counts))
+    data += struct.pack("<2I", 0xaa000000, 0) + bytes(4 * new) + struct.pack("<I", len(counts) + 1)
+    for name in ["", *functions]:
+        data += struct.pack("<I", len(name) + 1) + name.encode() + b"\0" + b"\xff" * 4 * new
+    data += struct.pack("<3I", 0xac000000, 0, len(counts))
+    for index, count in enumerate(counts, 1):
+        data += struct.pack("<Q", count) + bytes(8 * new) + struct.pack("<3I", index, 20, 0)
         data += b"".join(struct.pack("<2IQ", line << 16, 0, count) for line in range(20))
     return data + struct.pack("<3I", 0xae000000, 0, 0)
 

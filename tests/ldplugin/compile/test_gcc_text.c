@@ -79,7 +79,8 @@ TEST(strange_text_is_refused_with_its_line)
 	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
 		char buffer[PGO_OUT_MIN_BUFFER];
 		struct pgo_writer w = { 0 };
-		struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_writer, &w);
+		struct pgo_out out =
+			pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_writer, &w);
 		struct pgo_error err;
 
 		assert_false(gcc_filter(text_of(cases[i][0]), gcc_target_named("x86_64-linux-gnu"),
