@@ -9,7 +9,8 @@ static int print_hottest(const struct pgo_inventory *inventory)
 	const struct pgo_function *function, *hottest = NULL;
 
 	for (size_t i = 0; (function = pgo_inventory_function(inventory, i)); i++) {
-		if (!function->total_count.known || (function->flags & PGO_FUNCTION_DEAD))
+		if (!function->total_count.known || (function->flags & PGO_FUNCTION_DEAD) ||
+		    function->count_quality == PGO_QUALITY_SUSPECT)
 			continue;
 		if (!hottest || function->total_count.value > hottest->total_count.value)
 			hottest = function;

@@ -18,7 +18,9 @@ _FILE_ is an object, an archive, an executable, a shared library or a debug
 file; the default is _a.out_. Write _./check_ for a file named like a command.
 
 With no view, it shows how much of the profile's weight was applied, which
-functions and inputs lack the profile, and the hottest functions.
+functions and inputs lack the profile, and the hottest functions. Counts that are
+too large to be true are repaired where the map allows. Otherwise they are marked
+"(suspect)", and left out of all totals and rankings.
 
 A _FILE_ may also be an indexed LLVM profile (_.profdata_) or a GCC profile
 (_.gcda_). *pgodump* then shows its kind, its identity, its summary and its

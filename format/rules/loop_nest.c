@@ -98,9 +98,9 @@ static void find_loops(struct forest *f)
 {
 	struct pgo_loop_nest *nest = f->nest;
 
+	search(f);
 	for (uint32_t i = 0; i < f->graph->record->block_count; i++)
 		nest->blocks[i] = (struct pgo_loop_block){ PGO_NO_INDEX, PGO_NO_INDEX };
-	search(f);
 	nest->reached = f->reached;
 	for (uint32_t i = 0; i < f->reached; i++)
 		nest->blocks[nest->order[i]].rank = f->reached - 1 - i;

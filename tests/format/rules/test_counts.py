@@ -6,6 +6,7 @@ import struct
 import pytest
 
 from support.cache import cached
+from support.edited import wrapped
 from support.elf import patched_copy, section_bytes
 from support.linking import link_silently
 from support.oracle import dumped
@@ -58,6 +59,13 @@ def test_only_false_counts_are_doubted(kind, form, tmp_path):
     assert sum(f["share"] for f in believed) == pytest.approx(1)
     assert {f["function"] for f in file["findings"] if f["tag"] == "runaway-count"} == set(
         DOUBTED[kind]) - ({"tail_exit"} if kind == FRONT_END else set())
+
+
+def test_the_profile_contradicts_only_false_counts(app, tmp_path):
+    profile = built(FRONT_END) / "train.profdata"
+    wrapped(tmp_path, CLANG, "-O2", f"-fprofile-use={profile}", PROGRAMS / "counts/counts.c")
+    assert doubted(dumped(tmp_path / "a.out", "-t")) == DOUBTED[FRONT_END]
+    assert doubted(dumped(app, "-t", f"--profile={profile}")) == DOUBTED[FRONT_END]
 
 
 def test_repair_gives_the_true_counts_and_keeps_the_stored_ones():
