@@ -37,23 +37,21 @@ static bool is_shown_by_weights(const struct pgo_totals *totals)
 	return 100 * (1 - pgo_matched_share(totals) + unverified) < PGO_STALE_WEIGHT_PERCENT;
 }
 
-/* Whether next to nothing of a whole run was in functions without counts. */
-static bool is_shown_by_trace(const struct report_data *report)
-{
-	return report->heat.traced &&
-	       100 * report->accuracy->metrics[METRIC_RUN_IN_ZERO_ENTRY] < PGO_STALE_WEIGHT_PERCENT;
-}
-
+/* NULL if there is no way. */
 static const char *how_to_learn_more(const struct report_data *report)
 {
-	if (report_data_is_sampled(report) && !report->sampling.profile)
-		return "To see how much of the profile matches this build, give it with "
+	if (!report_data_is_sampled(report))
+		return report->binary->inventory->totals.weighed
+			       ? "To learn whether the rest of the weight was applied, build every "
+				 "object with pgometa-cc."
+			       : "To learn whether any hot function lost its profile, build with "
+				 "pgometa-cc or give --profile=FILE.";
+	if (!report->sampling.profile)
+		return "To learn how much of the profile matches this build, give it with "
 		       "--samples=PROFILE.";
-	if (report_data_is_sampled(report))
-		return "To see whether the counts are right, give a trace from \"pgodump record\".";
-	return "To see how much of the profile was applied, build with pgometa-cc or give "
-	       "--profile=FILE. A trace from "
-	       "\"pgodump record\" also shows it.";
+	return report->accuracy ? NULL
+				: "To learn whether the counts are right, give a trace from "
+				  "\"pgodump record\".";
 }
 
 /* Sets the verdict and the headline, unless a profile was applied and no check failed. */
@@ -104,28 +102,24 @@ static const char *find_flaw(const struct report_data *report)
 	return NULL;
 }
 
+/* A trace is no proof: it can fit well although a function that was inlined lost its profile. */
 static void judge_applied_profile(const struct report_data *report, struct assessment *a)
 {
 	const struct pgo_totals *totals = &report->binary->inventory->totals;
-	bool by_trace = is_shown_by_trace(report), by_weights = is_shown_by_weights(totals);
+	bool fits = report->heat.traced;
 
 	a->verdict = PGO_VERDICT_PASS;
 	a->headline = find_flaw(report);
 	a->flawed = a->headline;
-	a->confirmed = !a->flawed && (by_trace || by_weights);
-	if (!a->confirmed && !report->heat.traced && isnan(pgo_matched_share(totals)))
+	a->confirmed = !a->flawed && is_shown_by_weights(totals);
+	if (!a->confirmed && (!a->flawed || !totals->weighed))
 		a->next_step = how_to_learn_more(report);
-	if (a->flawed)
-		return;
-	if (by_trace)
-		a->headline = "PGO worked: the profile was applied, and fits this run";
-	else if (by_weights)
-		a->headline = "PGO worked: the profile was applied";
-	else if (report->heat.traced)
-		a->headline = "A profile was applied, but part of this run was in functions "
-			      "without counts";
-	else
-		a->headline = "A profile was applied, but this file does not show how much of it";
+	if (a->confirmed)
+		a->headline = fits ? "PGO worked: the profile was applied, and fits this run"
+				   : "PGO worked: the profile was applied";
+	else if (!a->flawed)
+		a->headline = fits ? "A profile was applied, and its counts fit this run"
+				   : "A profile was applied, but how much of it is not known";
 }
 
 struct assessment assessment_make(const struct report_data *report)

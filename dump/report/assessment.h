@@ -8,7 +8,7 @@
 struct assessment {
 	enum pgo_verdict verdict;
 	bool flawed;	/* it passes, but with warnings or with counts that are far off */
-	bool confirmed; /* weights or a trace show that PGO worked */
+	bool confirmed; /* the weights show that PGO worked */
 	const char *headline;
 	const char *next_step; /* how to learn what the file does not show, or NULL */
 	struct pgo_share profiled;

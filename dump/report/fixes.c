@@ -96,11 +96,34 @@ static int urgency_of(const struct pgo_finding *finding)
 	return finding->severity == PGO_SEVERITY_WARNING ? URGENCY_WARNING : URGENCY_TUNING;
 }
 
+/* The usual advice is for clang's instrumented PGO. */
 const char *fixes_fit_advice(const struct report_data *report, const char *advice)
 {
-	if (!report_data_is_sampled(report) || !strstr(advice, "-fprofile-use"))
-		return advice;
-	return "compile every object with -fprofile-sample-use, and a profile of this code";
+	static const struct {
+		enum pgo_profile_kind kind;
+		const char *mention, *replacement;
+	} replacements[] = {
+		{ PGO_KIND_SAMPLE, "-fprofile-use",
+		  "compile every object with -fprofile-sample-use, and a profile of this code" },
+		{ PGO_KIND_SAMPLE, "context-sensitive PGO",
+		  "sample a build with -fpseudo-probe-for-profiling, and record call stacks, so "
+		  "that the profile is context-sensitive" },
+		{ PGO_KIND_GCOV, "-fcs-profile-generate",
+		  "mark the function always_inline, so that GCC counts each copy separately" },
+		{ PGO_KIND_GCOV, "-fsplit-machine-functions",
+		  "compile with -freorder-blocks-and-partition, which moves cold blocks out of hot "
+		  "functions" },
+		{ PGO_KIND_GCOV, "pgodump bisect",
+		  "check that training uses the function as this run does" },
+	};
+	enum pgo_profile_kind kind = report_data_is_sampled(report)
+					     ? PGO_KIND_SAMPLE
+					     : report->binary->inventory->totals.profile_kind;
+
+	for (size_t i = 0; i < PGO_LENGTH(replacements); i++)
+		if (replacements[i].kind == kind && strstr(advice, replacements[i].mention))
+			return replacements[i].replacement;
+	return advice;
 }
 
 /* Advice for the case at hand goes before the tag's general cure. */

@@ -25,7 +25,7 @@ struct fixes {
 struct fixes fixes_find(const struct report_data *report);
 void fixes_deinit(struct fixes *fixes);
 
-/* `advice`, or advice in the same form for a sampled build, if it names the wrong flag for that. */
+/* `advice`, or a clause to replace it if it does not apply to this kind of profile. */
 const char *fixes_fit_advice(const struct report_data *report, const char *advice);
 
 #endif

@@ -12,8 +12,10 @@
 
 enum {
 	ROWS_IN_MARKUP = 200,
-	/* In base64 this is 8 MB, which leaves 2 MB for the rest of the page. */
-	MAX_PACKED_BYTES = 6000000,
+	/* In base64 this is 8.5 MB, which leaves 1.5 MB for the rest of the page. */
+	MAX_PACKED_BYTES = 6400000,
+	/* Up to this many bytes of symbols, the fastest compression stays within that. */
+	FEW_SYMBOL_BYTES = 4000000,
 	/* What a browser unpacks in about a second. */
 	MAX_UNPACKED_BYTES = 150000000,
 	BUFFER_BYTES = 64 * 1024
@@ -106,6 +108,16 @@ static void pack_row(const struct page *page, const struct ranked_function *rank
 	free(name);
 }
 
+static int compression_level(const function_ranking *functions, size_t count)
+{
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (functions->items[i].function->name)
+			bytes += strlen(functions->items[i].function->name);
+	return bytes <= FEW_SYMBOL_BYTES ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
+}
+
 void page_pack_rows(struct page *page)
 {
 	size_t wanted = PGO_MIN(page->functions.count, page->options->max_functions);
@@ -115,7 +127,7 @@ void page_pack_rows(struct page *page)
 	struct page redirected = *page;
 
 	redirected.out = &out;
-	must(deflateInit(&packer.stream, Z_BEST_SPEED) == Z_OK);
+	must(deflateInit(&packer.stream, compression_level(&page->functions, wanted)) == Z_OK);
 	while (page->rows.count < wanted && packer.stream.total_out < MAX_PACKED_BYTES &&
 	       packer.stream.total_in < MAX_UNPACKED_BYTES)
 		pack_row(&redirected, &page->functions.items[page->rows.count++]);

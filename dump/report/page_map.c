@@ -29,6 +29,9 @@ void page_locality(const struct page *page)
 	else if (locality == LOCALITY_GROUPED || locality == LOCALITY_DILUTED)
 		html(page, ". Without the colder blocks of their functions, they would fit in %s.",
 		     SHOW_NUMBER(map->hot.packed_blocks));
+	else if (map->hot.run == map->hot.touched)
+		html(page, ". Side by side, their functions would fit in %s.",
+		     SHOW_NUMBER(map->hot.packed_functions));
 	else
 		html(page,
 		     ", spread over about %s pages. Side by side, their functions would fit in %s.",

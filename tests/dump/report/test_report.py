@@ -26,7 +26,7 @@ def test_a_sound_build_has_nothing_to_fix(app, tmp_path):
     answer = pgodump_json("report", app, recorded(tmp_path, app), cwd=tmp_path)
     summary = pgodump_json("-f", app)["files"][0]["summary"]
     assert (answer["verdict"], answer["fixes"], answer["page"]) == ("pass", [], None)
-    assert answer["headline"].startswith("PGO worked:")
+    assert answer["headline"] == "A profile was applied, and its counts fit this run"
     assert answer["profiled_share"] == summary["profiled_share"]
     assert answer["metrics"] == pgodump_json("accuracy", app, tmp_path / "run.trace")["metrics"]
     assert not list(tmp_path.glob("*.html"))
