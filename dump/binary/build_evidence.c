@@ -21,6 +21,8 @@ struct builder {
 	struct pgo_map parsed;
 	PGO_VEC(struct recorded_options) options;
 	uint64_t shared_bytes;
+	const char
+		*lto_line; /* the command line of GCC's LTO, which replaces those of the sources */
 	uint64_t assembly_bytes; /* which no profile could apply to */
 };
 
@@ -100,7 +102,11 @@ static void add_command_lines(struct builder *b, string_list lines)
 	for (size_t i = 0; i < lines.count; i++) {
 		const char *line = lines.items[i];
 
-		if (pgo_map_find(&b->parsed, (uintptr_t)line, 0) || strstr(line, " -fltrans"))
+		if (strstr(line, " -fltrans")) {
+			b->lto_line = line;
+			continue;
+		}
+		if (pgo_map_find(&b->parsed, (uintptr_t)line, 0))
 			continue;
 
 		struct recorded_options options = options_of(b, line);
@@ -294,10 +300,11 @@ static void state_profile_options(struct builder *b)
 
 	double unrecorded =
 		(double)(evidence->code_bytes - recorded) / (double)evidence->code_bytes;
-	/* Command lines have no sizes, so they are taken to speak for the rest, unless it is Rust.
+	/* Command lines have no sizes, so they are taken to speak for the rest, unless Rust or LTO
+	 * made it.
 	 */
 	bool complete = unrecorded <= MAX_UNRECORDED_SHARE ||
-			(has_lines && evidence->family != FAMILY_RUSTC);
+			(has_lines && !b->lto_line && evidence->family != FAMILY_RUSTC);
 
 	if (given)
 		evidence->intent = INTENT_PRESENT;
@@ -308,6 +315,20 @@ static void state_profile_options(struct builder *b)
 		state(b, PRODUCER, "%s of the code does not record its options",
 		      SHOW_SHARE(unrecorded));
 	pgo_vec_deinit(&groups);
+}
+
+static void state_lto(struct builder *b)
+{
+	if (state_options(b, OPTIONS_LTO) || !b->lto_line)
+		return;
+
+	const char *option = options_of(b, b->lto_line).given[OPTIONS_PROFILE_USE];
+
+	state(b, COMMAND_LINE_SECTION, "GCC's LTO generated code, whose sources record no options");
+	if (option) {
+		state(b, COMMAND_LINE_SECTION, "%s was given to the link" INTENT_ONLY, option);
+		b->evidence->intent = INTENT_PRESENT;
+	}
 }
 
 static void state_debug_trouble(struct builder *b, const struct build_record *record)
@@ -371,7 +392,7 @@ void build_evidence_init(struct build_evidence *evidence, const struct build_rec
 	state_compilers(&b);
 	state_profile_options(&b);
 	state_options(&b, OPTIONS_INSTRUMENTATION);
-	state_options(&b, OPTIONS_LTO);
+	state_lto(&b);
 	state_debug_trouble(&b, dwarf);
 	if (record->go_version)
 		state_go(&b, record);

@@ -269,7 +269,7 @@ static bool is_from_toolchain(const char *name)
 	if (*name == '_')
 		return name[1] == '_' || strcmp(name, "_start") == 0 ||
 		       pgo_starts_with(name, "_dl_");
-	return strcmp(name, "atexit") == 0;
+	return strcmp(name, "atexit") == 0 || strcmp(name, "call_weak_fn") == 0;
 }
 
 /* Symbols leave out the padding and the linker's stubs, which are most of a small program. */

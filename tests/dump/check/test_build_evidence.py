@@ -98,6 +98,15 @@ def test_an_option_that_is_not_recorded_is_not_absent(build):
     assert required(built(*build) / "app")["verdict"] == "unknown"
 
 
+def test_lto_hides_the_command_lines_of_its_sources(tmp_path):
+    lto, plain = (built("gcc", f"-frecord-gcc-switches {flag}", profiled)
+                  for flag, profiled in [("-flto", ("main.c", "hot.c")), ("", ())])
+    run("gcc", "-O2", "-flto", "-frecord-gcc-switches", lto / "main.o", lto / "hot.o",
+        plain / "cold.o", "-o", tmp_path / "app")
+    (file,) = required(tmp_path / "app")["files"]
+    assert file["verdict"] == "unknown" and "LTO generated code" in facts_of(file)
+
+
 def test_objects_and_archives(tmp_path):
     some, none = built("gcc", "-g", ("main.c", "hot.c")), built("gcc", "-g")
     for name, members in [("some.a", [some / "hot.o", some / "cold.o"]),

@@ -145,13 +145,12 @@ def test_the_link_and_check_share_a_policy(tmp_path, linker):
     assert tags(report) == ["unprofiled-input", "low-profile-share", "link-check-failed"]
 
 
-@pytest.mark.parametrize("flags, verdict", [
-    (MAP_FLAGS, "fail"), ([], "unknown"), (["-fprofile-generate"], "pass")])
-def test_a_link_that_must_have_a_profile(tmp_path, flags, verdict):
+@pytest.mark.parametrize("flags, verdict, status", [
+    (MAP_FLAGS, "fail", 1), ([], "unknown", 1), (["-fprofile-generate"], "unknown", 0)])
+def test_a_link_that_must_have_a_profile(tmp_path, flags, verdict, status):
     (tmp_path / "policy").write_text("require-profile app\nrequire-profile another\n")
     inputs = [words_objects(*flags) / name for name in WORDS_INPUTS]
-    result = link(tmp_path, "bfd", flags, inputs, options=["policy=policy"],
-                  status=int(verdict != "pass"))
+    result = link(tmp_path, "bfd", flags, inputs, options=["policy=policy"], status=status)
     assert result.verdict == verdict
 
 
