@@ -88,7 +88,9 @@ static void weigh(const struct pgo_call_counts *counts, uint32_t index, uint64_t
 		keep_heavier(&caller->agreed, call);
 	if (calls / MISMATCHED_RATIO > call.entries)
 		keep_heavier(&caller->mismatched, call);
-	if (call.entries && calls / IMPOSSIBLE_RATIO > call.entries)
+	/* A computed goto can spoil the callee's own entry count, and leave its loops larger. */
+	if (call.entries &&
+	    calls / IMPOSSIBLE_RATIO > PGO_MAX(call.entries, callee->max_count.value))
 		keep_heavier(&caller->impossible, call);
 }
 

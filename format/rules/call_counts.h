@@ -19,7 +19,7 @@ struct pgo_call_count {
 struct pgo_caller {
 	struct pgo_call_count agreed;	  /* its callee is entered about as often, or more */
 	struct pgo_call_count mismatched; /* ten times as many as the callee's entries, or more */
-	struct pgo_call_count impossible; /* a hundred times, though the callee did run */
+	struct pgo_call_count impossible; /* a hundred times its hottest block, though it ran */
 };
 
 /* Set the first two members and zero the rest. */
