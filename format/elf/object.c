@@ -93,8 +93,11 @@ static bool index_sections(struct pgo_object *obj)
 		uint32_t type = section->type;
 
 		if ((type == SHT_REL || type == SHT_RELA || type == SHT_CREL) &&
-		    pgo_object_is_relocatable(obj) && section->info < obj->section_count)
+		    pgo_object_is_relocatable(obj) && section->info < obj->section_count) {
+			obj->sections[i].earlier_relocations =
+				obj->sections[section->info].relocations;
 			obj->sections[section->info].relocations = i;
+		}
 		if (type == SHT_SYMTAB || (type == SHT_DYNSYM && !obj->symbol_table))
 			obj->symbol_table = i;
 		if ((type == SHT_LLVM_BB_ADDR_MAP || type == SHT_LLVM_BB_ADDR_MAP_V0) &&

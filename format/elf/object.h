@@ -35,8 +35,9 @@ struct pgo_section {
 	const char *name; /* never NULL */
 	uint32_t type, link, info;
 	uint64_t flags, address, offset, size;
-	uint32_t relocations;	   /* the section that relocates this one, or 0 */
-	struct pgo_bytes inflated; /* owned; see pgo_section_data */
+	uint32_t relocations;	      /* the section that relocates this one, or 0 */
+	uint32_t earlier_relocations; /* of a relocation section: another with its target, or 0 */
+	struct pgo_bytes inflated;    /* owned; see pgo_section_data */
 };
 
 struct pgo_object {

@@ -127,27 +127,38 @@ static bool check_and_sort(const struct pgo_object *obj, pgo_relocations *all,
 	return true;
 }
 
-bool pgo_relocations_read(struct pgo_object *obj, uint32_t section, pgo_relocations *ret,
-			  struct pgo_error *err)
+static bool read_section(struct pgo_object *obj, uint32_t index, pgo_relocations *ret,
+			 struct pgo_error *err)
 {
-	uint32_t index = obj->sections[section].relocations;
 	uint32_t type = obj->sections[index].type;
 	struct pgo_bytes bytes;
 
-	ret->count = 0;
-	if (!index)
-		return true;
 	if (!pgo_symbols_load(obj, err) || !pgo_section_data(obj, index, &bytes, err))
 		return false;
 
 	struct pgo_cursor c = pgo_cursor_over(bytes, obj->target.big_endian, err);
-	bool ok = type == SHT_CREL ? read_compact(&c, ret)
-				   : read_fixed(&c, obj->target, type == SHT_RELA, ret);
 
-	if (ok && check_and_sort(obj, ret, err))
+	if (type == SHT_CREL ? read_compact(&c, ret)
+			     : read_fixed(&c, obj->target, type == SHT_RELA, ret))
 		return true;
-	ret->count = 0;
 	return pgo_fail_within(err, "%s", obj->sections[index].name);
+}
+
+/* "ld -r" can leave a section with both REL and RELA relocations. */
+bool pgo_relocations_read(struct pgo_object *obj, uint32_t section, pgo_relocations *ret,
+			  struct pgo_error *err)
+{
+	uint32_t last = obj->sections[section].relocations;
+	bool ok = true;
+
+	ret->count = 0;
+	for (uint32_t i = last; ok && i; i = obj->sections[i].earlier_relocations)
+		ok = read_section(obj, i, ret, err);
+	if (ok && !check_and_sort(obj, ret, err))
+		ok = pgo_fail_within(err, "%s", obj->sections[last].name);
+	if (!ok)
+		ret->count = 0;
+	return ok;
 }
 
 const struct pgo_relocation *pgo_relocation_at(const pgo_relocations *relocations, uint64_t offset)

@@ -3,7 +3,6 @@
 #include "rules/policy.h"
 
 #include "rules/glob.h"
-#include "rules/requirements.h"
 
 static bool fits_file(const char *glob, const struct pgo_judged *file)
 {

@@ -5,6 +5,7 @@
 
 #include "rules/findings.h"
 #include "rules/glob_index.h"
+#include "rules/requirements.h"
 
 #define PGO_MAX_POLICY_BYTES (256 * 1024)
 
@@ -64,16 +65,6 @@ bool pgo_policy_parse(struct pgo_policy *policy, const char *path, struct pgo_by
 bool pgo_policy_set(struct pgo_policy *policy, const char *name, const char *value,
 		    struct pgo_error *err);
 void pgo_policy_deinit(struct pgo_policy *policy);
-
-/* What a file shows of the functions that a glob matches. Of several, the last here counts. */
-enum pgo_ran {
-	PGO_RAN_UNLISTED, /* the file does not list its functions */
-	PGO_RAN_NO_MATCH,
-	PGO_RAN_NO_PROFILE,
-	PGO_RAN_NEVER,
-	PGO_RAN_UNKNOWN,
-	PGO_RAN_YES
-};
 
 /*
  * `ran` has an item for each of the policy's function_rules. Zero it, then call this for the file

@@ -6,7 +6,17 @@
 #ifndef PGOMETA_RULES_REQUIREMENTS_H
 #define PGOMETA_RULES_REQUIREMENTS_H
 
-#include "rules/policy.h"
+#include "rules/findings.h"
+
+/* What a file shows of the functions that a glob matches. Of several, the last here counts. */
+enum pgo_ran {
+	PGO_RAN_UNLISTED, /* the file does not list its functions */
+	PGO_RAN_NO_MATCH,
+	PGO_RAN_NO_PROFILE,
+	PGO_RAN_NEVER,
+	PGO_RAN_UNKNOWN,
+	PGO_RAN_YES
+};
 
 bool pgo_require_profile(struct pgo_inventory *inventory);
 bool pgo_require_link_check(struct pgo_inventory *inventory);

@@ -1,0 +1,182 @@
+"""What a link makes of the unit records."""
+import re
+import shutil
+
+import pytest
+
+from support.elf import section_bytes
+from support.launching import LINKERS
+from support.tools import pgodump_json
+from support.weighed import KINDS, TRAINED, Build, objects, trained
+
+every_kind = pytest.mark.parametrize("kind", KINDS)
+both_compilers = pytest.mark.parametrize("kind", ["ir", "gcov"])
+UNIT = ".pgometa.unit"
+
+
+def lost(build, name="app"):
+    return [(entry["name"], entry["input"]) for entry in build.dump(name=name)["lost_functions"]]
+
+
+@every_kind
+def test_a_sound_build_and_its_edits(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    result = build.link()
+    summary = build.dump()["summary"]
+    assert (result.stderr, result.verdict, result.findings) == ("", "pass", [])
+    assert (summary["profile_kind"], summary["matched_share"]) == (kind, 1)
+    assert len(summary["profile_ids"]) == (kind != "gcov")
+    assert [build.statuses()[name] for name in objects()] == ["profiled"] * 3 + ["cold"]
+
+    build.compile(["light"], "-DEDIT_LIGHT")
+    result = build.link()
+    assert (result.stderr, result.notes) == ("", [("stale-profile", "light.o")])
+    assert 0.99 < build.dump()["summary"]["matched_share"] < 1
+
+    build.compile(["heavy"], "-DEDIT_SCRAMBLE")
+    result = build.link()
+    assert result.alarms == [("stale-profile", "heavy.o")]
+    assert re.search(r"scramble: it lost its profile \(9\d\.\d% of the weight\)", result.stderr)
+    assert lost(build) == [("scramble", "heavy.o"), ("light", "light.o")]
+    assert build.statuses()["heavy.o"] == build.dump()["summary"]["status"] == "stale"
+
+    build.run("objcopy", "--strip-all", "-R", ".pgometa", "-R", ".llvm_bb_addr_map", "app", "bare")
+    summary = build.dump(name="bare")["summary"]
+    assert (summary["source"], summary["profile_kind"]) == ("note", kind)
+    assert summary["matched_share"] == build.dump()["summary"]["matched_share"] < 0.1
+    assert lost(build, "bare") == lost(build)
+
+
+@every_kind
+def test_a_renamed_function_has_no_known_weight(kind, tmp_path):
+    build = Build(tmp_path, kind, "-Dheavy=renamed")
+    assert build.link().alarms == [("stale-profile", "heavy.o")]
+    assert {"name": "renamed", "weight": None, "share": None,
+            "input": "heavy.o"} in build.dump()["lost_functions"]
+
+
+@pytest.mark.parametrize("kind, flags", [
+    ("ir", ["-flto=thin", "-fuse-ld=lld"]), ("ir", ["-flto=full", "-fuse-ld=gold"]),
+    ("gcov", ["-flto"])], ids=str)
+def test_lto_hides_no_source(kind, flags, tmp_path):
+    build = Build(tmp_path, kind, *flags)
+    result = build.link()
+    assert (result.stderr, result.verdict) == ("", "pass")
+    build.compile(["heavy"], "-DEDIT_SCRAMBLE")
+    build.compile(["light"], use=[])
+    assert sorted(build.link().alarms) == [("stale-profile", "heavy.o"),
+                                           ("unprofiled-input", "light.o")]
+
+
+@both_compilers
+def test_a_partial_link_hides_no_source(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    build.compile(["light"], use=[])
+    # GNU strip turns the relocations of a call graph from REL into RELA.
+    build.run("strip", "-g", "light.o", "main.o")
+    build.run("ld.bfd", "-r", objects(), "-o", "all.o")
+    assert build.link("all.o").alarms == [("unprofiled-input", "all.o(light.c)")]
+    assert build.statuses()["all.o(heavy.c)"] == "profiled"
+
+
+def test_records_reach_no_linked_file(tmp_path):
+    build = Build(tmp_path, "ir")
+    assert section_bytes(tmp_path / "main.o", UNIT)
+    for linker in LINKERS:
+        assert build.link(objects(), f"-fuse-ld={linker}").stderr == ""
+        assert UNIT not in build.run("readelf", "-SW", "app").stdout
+
+
+@every_kind
+def test_code_that_training_never_loads(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    build.compile(["module", "sibling"])
+    result = build.link("-shared", "module.o")
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert result.notes == [("untrained", "module.o")]
+    assert build.dump()["summary"]["status"] == "untrained"
+    checked = pgodump_json("check", "--require-profile", tmp_path / "app", status=1)
+    assert [finding["tag"] for finding in checked["findings"]] == ["untrained"]
+
+    result = build.link("sibling.o", objects(TRAINED[1:]))
+    assert (result.stderr, result.verdict) == ("", "pass")
+    assert build.statuses()["sibling.o"] == "untrained"
+    assert build.dump()["summary"]["matched_share"] == 1
+
+    result = build.link("sibling.o", "-Wl,--unresolved-symbols=ignore-all")
+    assert [tag for tag, _ in result.alarms] == ["profile-not-applied"]
+
+
+def test_mixed_profiles(tmp_path):
+    build = Build(tmp_path, "ir")
+    shutil.copy(trained("ir", "idle", "run") / "app.profdata", tmp_path / "other.profdata")
+    build.compile(["idle"], use=["-fprofile-use=other.profdata"])
+    assert build.link().alarms == [("mixed-profiles", "idle.o")]
+    assert build.dump()["summary"]["profile_ids"] == [
+        build.dump(name=name)["profile"]["id"] for name in ["app.profdata", "other.profdata"]]
+    build.run("ar", "rc", "libidle.a", "idle.o")
+    result = build.link(objects(TRAINED[:3]), "libidle.a")
+    assert (result.alarms, result.notes) == ([], [("mixed-profiles", "libidle.a(idle.o)")])
+
+
+@every_kind
+def test_weak_training(kind, tmp_path):
+    assert Build(tmp_path, kind, training=["early"]).link().alarms == [("weak-training", None)]
+
+
+def test_a_lost_gcda_file(tmp_path):
+    build = Build(tmp_path, "gcov")
+    (tmp_path / "idle.gcda").unlink()
+    build.compile(["idle"])
+    result = build.link()
+    assert result.alarms == [("unprofiled-input", "idle.o")]
+    assert "looked for idle.gcda" in result.stderr
+
+
+@both_compilers
+def test_instrumented_code(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    build.compile(["light"], use=[build.generate])
+    result = build.link(objects(), build.generate, status=1)
+    assert result.alarms == [("instrumented-code", "light.o")]
+
+
+def test_an_object_without_a_record_is_unverified(tmp_path):
+    build = Build(tmp_path, "ir")
+    build.run("objcopy", "-R", UNIT, "heavy.o")
+    assert build.link().stderr == ""
+    checked = pgodump_json("check", "--min-matched-share=99%", tmp_path / "app", status=None)
+    assert checked["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("offset, tag", [(16, "unsupported-version"), (60, "malformed-metadata")])
+def test_a_bad_record(offset, tag, tmp_path):
+    build = Build(tmp_path, "ir")
+    contents = bytearray((tmp_path / "heavy.o").read_bytes())
+    contents[contents.index(b"PGOUNIT\0") + offset] += 1
+    (tmp_path / "heavy.o").write_bytes(contents)
+    assert build.link(status=1).alarms == [(tag, "heavy.o")]
+
+
+@both_compilers
+def test_policy_at_the_link_and_in_check(kind, tmp_path):
+    build = Build(tmp_path, kind)
+
+    def failures(policy):
+        (tmp_path / "policy").write_text(policy)
+        build.link()
+        checked = pgodump_json("check", "--policy", tmp_path / "policy", tmp_path / "app",
+                               status=None)
+        linked = build.link(options=["--policy=policy"], status=None)
+        tags = [finding["tag"] for finding in linked.findings if finding["severity"] == "error"]
+        assert tags == [f["tag"] for f in checked["findings"] if f["severity"] == "error"]
+        assert (linked.returncode, checked["verdict"]) == ((1, "fail") if tags else (0, "pass"))
+        return tags
+
+    sound = "min-matched-share 99%\nrequire-ran scr* app\nmin-executions 100000\n"
+    assert failures(sound) == []
+    assert "scramble" not in [function["name"] for function in build.dump("-t")["functions"]]
+    assert failures("require-ran idle\nrequire-ran nobody\nmin-executions 1000000000") == [
+        "few-executions", "function-not-run", "function-not-run"]
+    build.compile(["heavy"], "-DEDIT_SCRAMBLE")
+    assert {"low-matched-share", "function-not-run"} <= set(failures(sound))
