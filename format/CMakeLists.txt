@@ -2,7 +2,7 @@ pkg_check_modules(LIBELF REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(HASHES REQUIRED IMPORTED_TARGET libmd libxxhash)
 pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET GLOBAL zlib libzstd)
 
-pgometa_layer(base PRIVATE PkgConfig::HASHES)
+pgometa_layer(base USES Threads::Threads PRIVATE PkgConfig::HASHES)
 target_include_directories(pgo_base PUBLIC ${PROJECT_SOURCE_DIR}/include)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(base/installed.c PROPERTIES

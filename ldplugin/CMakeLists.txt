@@ -1,4 +1,4 @@
-pgometa_layer(merge USES pgo_rules Threads::Threads)
+pgometa_layer(merge USES pgo_rules)
 
 # These two run inside compilers and linkers, so they need only libc and are never sanitized.
 add_library(pgometa-driver MODULE preload/driver.c)

@@ -122,7 +122,7 @@ bool walk_stream_load(struct walk_stream *stream, walk_buffer *buffer, struct pg
 	if (!check_size(job, claimed, job->max_held))
 		return false;
 	vec_reserve(buffer, PGO_MIN(claimed, MAX_RESERVED));
-	memory_advise_huge_pages(buffer->items, buffer->capacity);
+	pgo_advise_huge_pages(buffer->items, buffer->capacity);
 	while ((step = read_piece(stream, &piece, &job->err)) == PGO_STEP_ITEM) {
 		if (!check_size(job, buffer->count + piece.size, job->max_held))
 			return false;

@@ -1,13 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "support/memory.h"
 
-#include <sys/mman.h>
-
 #include "base/format.h"
-
-enum {
-	HUGE_PAGE_SIZE = 2 << 20
-};
 
 static void (*installed_handler)(void);
 
@@ -41,14 +35,6 @@ char *memory_printf(const char *format, ...)
 
 	va_end(args);
 	return text;
-}
-
-void memory_advise_huge_pages(void *block, size_t size)
-{
-	size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
-
-	if (size >= skipped + HUGE_PAGE_SIZE)
-		madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
 }
 
 void *memory_grow_vec(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)

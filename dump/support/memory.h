@@ -39,9 +39,6 @@ static inline void *memory_array(size_t count, size_t size)
 char *memory_printf(const char *format, ...) PGO_PRINTF(1, 2);
 char *memory_vprintf(const char *format, va_list args) PGO_PRINTF(1, 0);
 
-/* For a large block that is about to be filled: spares most of its page faults. */
-void memory_advise_huge_pages(void *block, size_t size);
-
 void *memory_grow_vec(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
 	__attribute__((returns_nonnull));
 

@@ -10,4 +10,9 @@ uint64_t pgo_hash(const void *data, size_t size, uint64_t seed);
 /* LLVM's identifier for a function name: the first 8 bytes of its MD5, little-endian. */
 uint64_t pgo_hash_guid(const char *name, size_t length);
 
+/* As pgo_hash. It calls `done` with each piece of the bytes once that is no longer needed. */
+uint64_t pgo_hash_in_pieces(struct pgo_bytes bytes, size_t piece_size, uint64_t seed,
+			    void (*done)(const void *user, struct pgo_bytes piece),
+			    const void *user);
+
 #endif

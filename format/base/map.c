@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/map.h"
 
+#include "base/vec.h"
+
 enum {
 	FIRST_CAPACITY = 16
 };
@@ -40,6 +42,7 @@ bool pgo_map_reserve(struct pgo_map *map, size_t count)
 	grown.slots = calloc(grown.capacity, sizeof(*grown.slots));
 	if (!grown.slots)
 		return false;
+	pgo_advise_huge_pages(grown.slots, grown.capacity * sizeof(*grown.slots));
 	for (size_t i = 0; i < map->capacity; i++)
 		if (map->slots[i].used)
 			*probe(&grown, map->slots[i].a, map->slots[i].b) = map->slots[i];

@@ -42,9 +42,18 @@ static inline struct pgo_count pgo_known(uint64_t value)
 	return (struct pgo_count){ value, true };
 }
 
+/* Most names of sections and symbols differ by their second byte, which is tested without a call.
+ */
 static inline bool pgo_starts_with(const char *text, const char *prefix)
 {
+	if (prefix[0] && (text[0] != prefix[0] || (prefix[1] && text[1] != prefix[1])))
+		return false;
 	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool pgo_same_text(const char *a, const char *b)
+{
+	return a[0] == b[0] && (!a[0] || (a[1] == b[1] && strcmp(a, b) == 0));
 }
 
 static inline bool pgo_ends_with(const char *text, const char *suffix)

@@ -1,9 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/vec.h"
 
+#include <sys/mman.h>
+
 enum {
-	FIRST_CAPACITY = 8
+	FIRST_CAPACITY = 8,
+	HUGE_PAGE_SIZE = 2 << 20
 };
+
+void pgo_advise_huge_pages(void *block, size_t size)
+{
+	size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
+
+	if (size >= skipped + HUGE_PAGE_SIZE)
+		madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
+}
 
 void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
 {
@@ -15,6 +26,9 @@ void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, si
 
 	if (!grown)
 		return items;
+	/* Room that is reserved at the start is likely to be used, and not to move. */
+	if (!count)
+		pgo_advise_huge_pages(grown, wanted * item_size);
 	*capacity = wanted;
 	return grown;
 }

@@ -17,6 +17,9 @@
  */
 void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size);
 
+/* For a block that is about to be filled: a few large page faults cost less than many small. */
+void pgo_advise_huge_pages(void *block, size_t size);
+
 #define pgo_vec_has_room(v, extra) ((v)->capacity - (v)->count >= (size_t)(extra))
 
 /* Makes room for `extra` more items; false if memory ran out. */

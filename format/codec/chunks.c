@@ -46,6 +46,16 @@ uint64_t pgo_chunk_string(struct pgo_chunk_writer *cw, const char *text)
 	return offset;
 }
 
+uint64_t pgo_chunk_new_string(struct pgo_chunk_writer *cw, const char *text)
+{
+	uint64_t offset = cw->strings.bytes.count;
+
+	if (!text || !*text)
+		return 0;
+	pgo_write_bytes(&cw->strings, text, strlen(text) + 1);
+	return offset;
+}
+
 /* Returns where the payload starts, for end_chunk. */
 static size_t begin_chunk(struct pgo_writer *w, const char *tag)
 {

@@ -22,6 +22,8 @@ struct pgo_chunk_writer {
 void pgo_chunk_writer_init(struct pgo_chunk_writer *cw, struct pgo_writer *w, const char *magic);
 /* The value for a string column. Accepts NULL. */
 uint64_t pgo_chunk_string(struct pgo_chunk_writer *cw, const char *text);
+/* The same for a string that is unlikely to come again, which is stored without a search. */
+uint64_t pgo_chunk_new_string(struct pgo_chunk_writer *cw, const char *text);
 /* Room for the rows of the next table, one after the other; NULL if memory ran out. */
 uint64_t *pgo_chunk_rows(struct pgo_chunk_writer *cw, size_t rows, size_t columns);
 /* Writes the first `rows` of them. */

@@ -1,13 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/hash.h"
+#include "base/task.h"
 #include "codec/chunks.h"
 #include "codec/meta.h"
+#include "codec/name_order.h"
+
+/* For fewer, sorting the names takes less time than starting a thread. */
+enum {
+	LEAST_THREADED_FUNCTIONS = 4096
+};
 
 struct encoder {
 	const struct pgo_inventory *inventory;
 	const struct pgo_identity *identity;
 	size_t lost_count; /* how many to list */
 	struct pgo_chunk_writer chunks;
+	uint64_t *names; /* of each function, as a string */
+	struct pgo_task ordering;
+	uint64_t *order; /* the index of names */
+	size_t order_count;
 };
 
 static uint64_t string(struct encoder *e, const char *text)
@@ -94,7 +105,7 @@ static size_t fill_functions(struct encoder *e, uint64_t *row)
 	for (size_t i = 0; i < e->inventory->functions.count; i++, row += PGO_FUNC_COLUMNS) {
 		const struct pgo_function *function = &e->inventory->functions.items[i];
 
-		row[PGO_FUNC_NAME] = string(e, function->name);
+		row[PGO_FUNC_NAME] = e->names[i] = pgo_chunk_new_string(&e->chunks, function->name);
 		row[PGO_FUNC_ADDRESS] = function->address;
 		row[PGO_FUNC_SIZE] = function->size;
 		row[PGO_FUNC_BLOCKS] = function->block_count;
@@ -128,25 +139,26 @@ static size_t fill_addresses(struct encoder *e, uint64_t *row)
 	return e->inventory->extents.count;
 }
 
-static int by_name(const void *left, const void *right, void *functions)
+static bool order_names(void *encoder)
 {
-	const struct pgo_function *all = functions;
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-	int order = strcmp(all[a - 1].name, all[b - 1].name);
+	struct encoder *e = encoder;
 
-	return order ? order : PGO_COMPARE(a, b);
+	return pgo_order_by_name(e->inventory, e->order, &e->order_count);
 }
 
 static size_t fill_names(struct encoder *e, uint64_t *row)
 {
-	struct pgo_function *functions = e->inventory->functions.items;
-	size_t count = 0;
+	memcpy(row, e->order, e->order_count * sizeof(*row));
+	return e->order_count;
+}
 
-	for (uint32_t i = 0; i < e->inventory->functions.count; i++)
-		if (functions[i].name && *functions[i].name)
-			row[count++] = reference(i);
-	qsort_r(row, count, sizeof(*row), by_name, functions);
-	return count;
+/* An end of a call mostly has the name of its function, whose string is known. */
+static uint64_t call_name(struct encoder *e, const char *name, uint32_t function)
+{
+	const char *own =
+		function == PGO_NO_INDEX ? NULL : e->inventory->functions.items[function].name;
+
+	return name && own && strcmp(name, own) == 0 ? e->names[function] : string(e, name);
 }
 
 static size_t fill_calls(struct encoder *e, uint64_t *row)
@@ -154,8 +166,8 @@ static size_t fill_calls(struct encoder *e, uint64_t *row)
 	for (size_t i = 0; i < e->inventory->calls.count; i++, row += PGO_CALL_COLUMNS) {
 		const struct pgo_call *call = &e->inventory->calls.items[i];
 
-		row[PGO_CALL_CALLER] = string(e, call->caller);
-		row[PGO_CALL_CALLEE] = string(e, call->callee);
+		row[PGO_CALL_CALLER] = call_name(e, call->caller, call->caller_function);
+		row[PGO_CALL_CALLEE] = call_name(e, call->callee, call->callee_function);
 		row[PGO_CALL_WEIGHT] = call->weight;
 		row[PGO_CALL_CALLER_FUNCTION] = reference(call->caller_function);
 		row[PGO_CALL_CALLEE_FUNCTION] = reference(call->callee_function);
@@ -257,13 +269,14 @@ static void write_all_tables(struct encoder *e)
 	write_table(e, PGO_TABLE_INPUTS, fill_inputs, in->inputs.count, PGO_INPT_COLUMNS);
 	write_table(e, PGO_TABLE_FUNCTIONS, fill_functions, in->functions.count, PGO_FUNC_COLUMNS);
 	write_table(e, PGO_TABLE_ADDRESSES, fill_addresses, in->extents.count, PGO_ADDR_COLUMNS);
-	write_table(e, PGO_TABLE_NAMES, fill_names, in->functions.count, PGO_NAME_COLUMNS);
 	write_table(e, PGO_TABLE_CALLS, fill_calls, in->calls.count, PGO_CALL_COLUMNS);
 	write_table(e, PGO_TABLE_SUMMARY, fill_summary, 1, PGO_SUMM_COLUMNS);
 	write_table(e, PGO_TABLE_CUTOFFS, fill_cutoffs, PGO_CUTOFF_COUNT, PGO_CUTS_COLUMNS);
 	write_table(e, PGO_TABLE_FINDINGS, fill_findings, in->findings.count, PGO_FIND_COLUMNS);
 	write_profile_tables(e);
 	write_table(e, PGO_TABLE_INLINED, fill_inlined, in->inlined.count, PGO_INLD_COLUMNS);
+	e->chunks.failed |= !pgo_task_finish(&e->ordering);
+	write_table(e, PGO_TABLE_NAMES, fill_names, e->order_count, PGO_NAME_COLUMNS);
 }
 
 static bool encode(struct encoder *e, void (*write_tables)(struct encoder *e), struct pgo_writer *w,
@@ -283,7 +296,17 @@ bool pgo_meta_encode(const struct pgo_inventory *inventory, const struct pgo_ide
 {
 	struct encoder e = { inventory, identity, inventory->lost.count };
 
-	return encode(&e, write_all_tables, w, err);
+	e.names = calloc(2 * inventory->functions.count + 1, sizeof(*e.names));
+	if (!e.names)
+		return pgo_fail_nomem(err);
+	e.order = e.names + inventory->functions.count;
+	e.ordering = (struct pgo_task){ order_names, &e };
+	pgo_task_start(&e.ordering, inventory->functions.count >= LEAST_THREADED_FUNCTIONS);
+
+	bool ok = encode(&e, write_all_tables, w, err);
+
+	free(e.names);
+	return ok;
 }
 
 /* All that the descriptor's checksum covers. */

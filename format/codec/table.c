@@ -48,21 +48,30 @@ bool pgo_table_open(struct pgo_cursor *c, struct pgo_table *ret)
 	if (!pgo_read_bytes(c, "records", rows * record_size, &ret->records))
 		return false;
 	ret->rows = (uint32_t)rows;
+	ret->columns = (uint32_t)PGO_MIN(columns, PGO_MAX_COLUMNS);
 	ret->record_size = (uint32_t)record_size;
 	return true;
 }
 
 void pgo_table_row(const struct pgo_table *table, uint32_t row, uint64_t ret[PGO_MAX_COLUMNS])
 {
-	struct pgo_error unused; /* pgo_table_open saw that every record is whole */
-	struct pgo_cursor c = pgo_cursor_over(table->records, false, &unused);
-
 	memset(ret, 0, PGO_MAX_COLUMNS * sizeof(*ret));
 	if (row >= table->rows)
 		return;
-	c.at = (size_t)row * table->record_size;
-	for (size_t i = 0; i < PGO_MAX_COLUMNS; i++)
-		pgo_read_uint(&c, "column", table->widths[i], &ret[i]);
+
+	/* pgo_table_open saw that every record is whole. */
+	size_t at = (size_t)row * table->record_size;
+
+	for (size_t i = 0; i < table->columns; at += table->widths[i++]) {
+		uint64_t value = 0;
+
+		/* A whole word is quicker to read than a part of one. */
+		if (table->records.size - at >= sizeof(value))
+			memcpy(&value, table->records.data + at, sizeof(value));
+		else
+			memcpy(&value, table->records.data + at, table->widths[i]);
+		ret[i] = le64toh(value) & (uint64_t)(((pgo_u128)1 << (8 * table->widths[i])) - 1);
+	}
 }
 
 static size_t width_of(uint64_t value)

@@ -23,6 +23,7 @@ struct pgo_table {
 	size_t offset; /* of the records in their section */
 	uint32_t rows;
 	uint32_t record_size;
+	uint32_t columns;		 /* that are stored, up to PGO_MAX_COLUMNS */
 	uint8_t widths[PGO_MAX_COLUMNS]; /* 0 for a column that is not stored */
 };
 

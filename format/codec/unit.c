@@ -9,6 +9,7 @@ static const char *const tags[PGO_UNIT_TABLE_COUNT] = { PGO_UNIT_TABLES(TAG) };
 void pgo_unit_deinit(struct pgo_unit *unit)
 {
 	pgo_vec_deinit(&unit->functions);
+	pgo_outlines_deinit(&unit->outlines);
 	pgo_arena_deinit(&unit->arena);
 }
 
@@ -34,6 +35,7 @@ static void put_unit(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, s
 	row[PGO_UNIT_FLAGS] = unit->flags;
 	row[PGO_UNIT_MAP] = unit->map;
 	row[PGO_UNIT_MAP_PROBLEM] = pgo_chunk_string(cw, unit->map_problem);
+	row[PGO_UNIT_RULES] = unit->rules;
 }
 
 static void put_profile(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
@@ -67,6 +69,38 @@ static void put_function(struct pgo_chunk_writer *cw, const struct pgo_unit *uni
 	row[PGO_UFUN_MAX_COUNT] = function->max_count;
 }
 
+static void put_outline(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
+			uint64_t *row)
+{
+	const struct pgo_outline *outline = &unit->outlines.items[i];
+
+	(void)cw;
+	row[PGO_OUTL_SIZE] = outline->size;
+	row[PGO_OUTL_FINGERPRINT] = outline->fingerprint;
+	row[PGO_OUTL_FLAGS] = outline->flags;
+	row[PGO_OUTL_ENTRY_COUNT] = outline->entry_count;
+	row[PGO_OUTL_RANGES] = outline->range_count;
+	row[PGO_OUTL_COUNTS] = outline->count_count;
+}
+
+static void put_range(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
+		      uint64_t *row)
+{
+	const struct pgo_outline_range *range = &unit->outlines.ranges.items[i];
+
+	(void)cw;
+	row[PGO_ORNG_ADDRESS_FIELD] = range->address_field;
+	row[PGO_ORNG_SIZE] = range->size;
+	row[PGO_ORNG_BLOCKS] = range->block_count;
+}
+
+static void put_count(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
+		      uint64_t *row)
+{
+	(void)cw;
+	row[PGO_OCNT_COUNT] = unit->outlines.counts.items[i];
+}
+
 static void write_table(struct pgo_chunk_writer *cw, const struct pgo_unit *unit,
 			enum pgo_unit_table_id id, put_row *put, size_t rows, size_t columns)
 {
@@ -88,6 +122,12 @@ bool pgo_unit_encode(const struct pgo_unit *unit, struct pgo_writer *w, struct p
 	write_table(&cw, unit, PGO_TABLE_UNIT_PROFILE, put_profile, 1, PGO_PROF_COLUMNS);
 	write_table(&cw, unit, PGO_TABLE_UNIT_FUNCTIONS, put_function, unit->functions.count,
 		    PGO_UFUN_COLUMNS);
+	write_table(&cw, unit, PGO_TABLE_OUTLINES, put_outline, unit->outlines.count,
+		    PGO_OUTL_COLUMNS);
+	write_table(&cw, unit, PGO_TABLE_OUTLINE_RANGES, put_range, unit->outlines.ranges.count,
+		    PGO_ORNG_COLUMNS);
+	write_table(&cw, unit, PGO_TABLE_OUTLINE_COUNTS, put_count, unit->outlines.counts.count,
+		    PGO_OCNT_COLUMNS);
 
 	bool ok = pgo_chunk_writer_finish(&cw, err);
 
@@ -108,6 +148,7 @@ static bool get_unit(const struct decoder *d, struct pgo_unit *unit)
 	pgo_row_fetch(&row, &d->tables[PGO_TABLE_UNIT], 0, d->strings, d->err);
 	unit->compiler = pgo_known_value(row.values[PGO_UNIT_COMPILER], PGO_COMPILER_GCC);
 	unit->flags = (unsigned)row.values[PGO_UNIT_FLAGS];
+	unit->rules = (uint32_t)row.values[PGO_UNIT_RULES];
 	unit->map = pgo_known_value(row.values[PGO_UNIT_MAP], PGO_UNIT_MAP_NOT_UNDERSTOOD);
 	return pgo_row_string(&row, PGO_UNIT_SOURCE, NULL, &unit->source) &&
 	       pgo_row_string(&row, PGO_UNIT_COMPILER_VERSION, NULL, &unit->compiler_version) &&
@@ -151,6 +192,50 @@ static bool get_function(const struct decoder *d, uint32_t number, struct pgo_un
 	return pgo_row_string(&row, PGO_UFUN_NAME, "", &ret->name);
 }
 
+static bool get_outlines(const struct decoder *d, struct pgo_outlines *ret)
+{
+	const struct pgo_table *heads = &d->tables[PGO_TABLE_OUTLINES];
+	const struct pgo_table *ranges = &d->tables[PGO_TABLE_OUTLINE_RANGES];
+	const struct pgo_table *counts = &d->tables[PGO_TABLE_OUTLINE_COUNTS];
+	uint32_t next_range = 0, next_count = 0;
+	uint64_t row[PGO_MAX_COLUMNS];
+
+	if (!pgo_vec_reserve(ret, heads->rows) || !pgo_vec_reserve(&ret->ranges, ranges->rows) ||
+	    !pgo_vec_reserve(&ret->counts, counts->rows))
+		return pgo_fail_nomem(d->err);
+	for (uint32_t i = 0; i < heads->rows; i++) {
+		pgo_table_row(heads, i, row);
+		if (!row[PGO_OUTL_RANGES] || row[PGO_OUTL_RANGES] > ranges->rows - next_range ||
+		    row[PGO_OUTL_COUNTS] > counts->rows - next_count)
+			return pgo_fail_field(d->err, PGO_E_MALFORMED, heads->offset, "outline",
+					      "the ranges or counts of row %u are missing", i);
+		ret->items[ret->count++] = (struct pgo_outline){
+			.fingerprint = row[PGO_OUTL_FINGERPRINT],
+			.entry_count = row[PGO_OUTL_ENTRY_COUNT],
+			.size = (uint32_t)row[PGO_OUTL_SIZE],
+			.flags = (uint32_t)row[PGO_OUTL_FLAGS],
+			.first_range = next_range,
+			.range_count = (uint32_t)row[PGO_OUTL_RANGES],
+			.first_count = next_count,
+			.count_count = (uint32_t)row[PGO_OUTL_COUNTS],
+		};
+		next_range += (uint32_t)row[PGO_OUTL_RANGES];
+		next_count += (uint32_t)row[PGO_OUTL_COUNTS];
+	}
+	for (uint32_t i = 0; i < next_range; i++) {
+		pgo_table_row(ranges, i, row);
+		ret->ranges.items[ret->ranges.count++] =
+			(struct pgo_outline_range){ (uint32_t)row[PGO_ORNG_ADDRESS_FIELD],
+						    (uint32_t)row[PGO_ORNG_SIZE],
+						    (uint32_t)row[PGO_ORNG_BLOCKS] };
+	}
+	for (uint32_t i = 0; i < next_count; i++) {
+		pgo_table_row(counts, i, row);
+		ret->counts.items[ret->counts.count++] = row[PGO_OCNT_COUNT];
+	}
+	return true;
+}
+
 /* Decodes the record that `bytes` start with, and sets *size to its size. */
 static bool decode(struct pgo_bytes bytes, struct pgo_unit *unit, size_t *size,
 		   struct pgo_error *err)
@@ -176,7 +261,8 @@ static bool decode(struct pgo_bytes bytes, struct pgo_unit *unit, size_t *size,
 	for (uint32_t i = 0; i < functions; i++)
 		if (!get_function(&d, i, &unit->functions.items[unit->functions.count++]))
 			return false;
-	return get_unit(&d, unit) && get_profile(&d, &unit->profile);
+	return get_unit(&d, unit) && get_profile(&d, &unit->profile) &&
+	       get_outlines(&d, &unit->outlines);
 }
 
 bool pgo_units_decode(struct pgo_bytes bytes, struct pgo_units *units, struct pgo_error *err)

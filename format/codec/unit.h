@@ -8,6 +8,7 @@
 
 #include "base/arena.h"
 #include "base/writer.h"
+#include "codec/outline.h"
 
 /* Paths are relative to the compiler's working directory. Any string may be NULL. */
 struct pgo_unit_profile {
@@ -43,6 +44,10 @@ struct pgo_unit {
 
 	struct pgo_unit_profile profile;
 	PGO_VEC(struct pgo_unit_function) functions;
+
+	/* Of each record of the object's block map, if all passed this edition of the rules. */
+	struct pgo_outlines outlines;
+	uint32_t rules;
 
 	struct pgo_arena arena; /* holds a decoded unit's strings; a writer may use it too */
 };

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <gelf.h>
+#include <sys/mman.h>
 
 #include "base/fail.h"
 #include "base/mapping.h"
@@ -10,7 +11,8 @@
 #include "elf/symbols.h"
 
 enum {
-	MAX_OVERLAP = 2
+	MAX_OVERLAP = 2,
+	FAULT_AROUND = 64 << 10
 };
 
 void pgo_error_set_libelf(struct pgo_error *err, const char *what)
@@ -285,10 +287,26 @@ const char *pgo_object_build_id(const struct pgo_object *obj)
 	return obj->build_id;
 }
 
+void pgo_object_drop_pages(const struct pgo_object *obj, struct pgo_bytes bytes)
+{
+	size_t start = (uintptr_t)bytes.data - (uintptr_t)obj->image.data;
+
+	/* A section that was decompressed lies elsewhere. */
+	if (!obj->drops_pages || !obj->owns_image || start >= obj->image.size)
+		return;
+
+	/* The kernel maps the pages around one that is read, so the range is widened likewise. */
+	size_t end = PGO_MIN(pgo_divide_up(start + bytes.size, FAULT_AROUND) * FAULT_AROUND,
+			     obj->image.size);
+
+	start -= start % FAULT_AROUND;
+	madvise((void *)(obj->image.data + start), end - start, MADV_DONTNEED);
+}
+
 uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)
 {
 	for (uint32_t i = 1; i < obj->section_count; i++)
-		if (strcmp(obj->sections[i].name, name) == 0)
+		if (pgo_same_text(obj->sections[i].name, name))
 			return i;
 	return 0;
 }

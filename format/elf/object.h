@@ -68,6 +68,7 @@ struct pgo_object {
 
 	struct Elf *elf; /* libelf's handle */
 	bool owns_image;
+	bool drops_pages; /* see pgo_object_drop_pages */
 	uint64_t inflated_bytes, inflated_debug_bytes;
 	struct pgo_arena arena;
 };
@@ -99,6 +100,15 @@ static inline bool pgo_section_name_is_in(const char *name, const char *family)
 
 	return strncmp(name, family, length) == 0 && (!name[length] || name[length] == '.');
 }
+
+/* How much of a large section is read before its pages are dropped. */
+#define PGO_PAGE_WINDOW ((size_t)2 << 20)
+
+/*
+ * If obj->drops_pages, takes bytes of a mapped file out of the process's resident memory. They can
+ * still be read, at the cost of a page fault.
+ */
+void pgo_object_drop_pages(const struct pgo_object *obj, struct pgo_bytes bytes);
 
 /* The first section of that name, or 0. */
 uint32_t pgo_section_named(const struct pgo_object *obj, const char *name);

@@ -19,6 +19,7 @@ struct pgo_reader {
 	struct pgo_writer patched; /* the section's bytes, if relocations had to change them */
 	struct pgo_record_buffer buffer;
 	const char *culprit;
+	size_t dropped; /* the pages of the section up to here */
 };
 
 struct pgo_reader *pgo_reader_create_unindexed(struct pgo_object *obj, struct pgo_error *err)
@@ -107,6 +108,7 @@ static bool enter_section(struct pgo_reader *reader, uint32_t map, struct pgo_er
 
 	reader->map = map;
 	reader->cursor = (struct pgo_cursor){ 0 };
+	reader->dropped = 0;
 	if (!pgo_section_data(obj, index, &bytes, err) ||
 	    !pgo_relocations_read(obj, index, &reader->relocations, err))
 		return false;
@@ -220,6 +222,38 @@ static bool check_relocated(const struct pgo_reader *reader, struct pgo_error *e
 	return true;
 }
 
+static void drop_pages_behind(struct pgo_reader *reader)
+{
+	const struct pgo_cursor *c = &reader->cursor;
+
+	if (c->at < reader->dropped + PGO_PAGE_WINDOW)
+		return;
+	pgo_object_drop_pages(reader->obj, (struct pgo_bytes){ c->data + reader->dropped,
+							       c->at - reader->dropped });
+	reader->dropped = c->at;
+}
+
+/* Finds the sections and the name of the record in the buffer, or of as much as was read. */
+static void place_record(struct pgo_reader *reader, bool whole)
+{
+	struct pgo_record_buffer *buffer = &reader->buffer;
+	struct pgo_record *record = &buffer->record;
+
+	for (size_t i = 0; i < buffer->ranges.count; i++)
+		locate(reader, &buffer->ranges.items[i]);
+	if (buffer->ranges.count)
+		record->symbol = symbol_of(reader, &buffer->ranges.items[0]);
+	if (whole && reader->obj->has_overlays)
+		record->symbol =
+			symbol_in_overlay(reader->obj, record->symbol, &buffer->ranges.items[0]);
+	record->name = name_of(reader, record->symbol);
+	record->map = reader->map;
+	reader->dropped = PGO_MIN(reader->dropped, (size_t)record->offset);
+	drop_pages_behind(reader);
+	record->from_gcc = whole && pgo_gcc_function_find(reader->obj, record,
+							  &(struct pgo_gcc_function){ 0 });
+}
+
 static const struct pgo_record *read_record(struct pgo_reader *reader, struct pgo_error *err)
 {
 	const struct pgo_section *section = open_section(reader);
@@ -231,17 +265,7 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 	bool ok = pgo_record_decode(&reader->cursor, section->type == SHT_LLVM_BB_ADDR_MAP,
 				    reader->obj->target.address_size, buffer);
 
-	for (size_t i = 0; i < buffer->ranges.count; i++)
-		locate(reader, &buffer->ranges.items[i]);
-	if (buffer->ranges.count)
-		record->symbol = symbol_of(reader, &buffer->ranges.items[0]);
-	if (ok && reader->obj->has_overlays)
-		record->symbol =
-			symbol_in_overlay(reader->obj, record->symbol, &buffer->ranges.items[0]);
-	record->name = name_of(reader, record->symbol);
-	record->map = reader->map;
-	record->from_gcc =
-		ok && pgo_gcc_function_find(reader->obj, record, &(struct pgo_gcc_function){ 0 });
+	place_record(reader, ok);
 	if (ok && check_relocated(reader, err))
 		return record;
 
@@ -265,6 +289,60 @@ enum pgo_step pgo_reader_next(struct pgo_reader *reader, const struct pgo_record
 	}
 	*ret = read_record(reader, err);
 	return *ret ? PGO_STEP_ITEM : PGO_STEP_ERROR;
+}
+
+struct pgo_bytes pgo_reader_peek(struct pgo_reader *reader)
+{
+	const struct pgo_cursor *c = &reader->cursor;
+	uint32_t map = reader->map;
+	struct pgo_error unused;
+
+	/* pgo_reader_next meets the same failure again, and reports it. */
+	if (!pgo_cursor_left(c) && map + 1 < reader->obj->maps.count &&
+	    !enter_section(reader, map + 1, &unused))
+		reader->map = map;
+	if (!pgo_cursor_left(c))
+		return (struct pgo_bytes){ 0 };
+	return (struct pgo_bytes){ c->data + c->at, pgo_cursor_left(c) };
+}
+
+const struct pgo_record *pgo_reader_outlined(struct pgo_reader *reader,
+					     struct pgo_outline_view outline)
+{
+	const struct pgo_outline *head = outline.head;
+	struct pgo_record_buffer *buffer = &reader->buffer;
+	struct pgo_cursor c = reader->cursor;
+	struct pgo_error unused;
+
+	c.err = &unused;
+	buffer->ranges.count = 0;
+	for (uint32_t i = 0; i < head->range_count; i++) {
+		struct pgo_range range = {
+			.address_field = reader->cursor.at + outline.ranges[i].address_field,
+			.size = outline.ranges[i].size,
+			.stated_block_count = outline.ranges[i].block_count,
+		};
+
+		if (!pgo_seek(&c, "address", range.address_field) ||
+		    !pgo_read_uint(&c, "address", reader->obj->target.address_size,
+				   &range.address) ||
+		    !pgo_vec_push(&buffer->ranges, range))
+			return NULL;
+	}
+	buffer->record = (struct pgo_record){
+		.offset = reader->cursor.at,
+		.bytes = { c.data + reader->cursor.at, head->size },
+		.entry_count = { head->entry_count, head->flags & PGO_OUTLINE_HAS_ENTRY_COUNT },
+		.ranges = buffer->ranges.items,
+		.range_count = head->range_count,
+	};
+	place_record(reader, true);
+	return check_relocated(reader, &unused) ? &buffer->record : NULL;
+}
+
+void pgo_reader_skip(struct pgo_reader *reader, const struct pgo_record *record)
+{
+	reader->cursor.at += record->bytes.size;
 }
 
 const struct pgo_record *pgo_reader_at(struct pgo_reader *reader, uint32_t map, uint64_t offset,

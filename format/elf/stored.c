@@ -4,6 +4,11 @@
 #include "base/hash.h"
 #include "elf/bolt.h"
 
+static void drop_pages(const void *obj, struct pgo_bytes piece)
+{
+	pgo_object_drop_pages(obj, piece);
+}
+
 /* Adds sections to a size, and to a hash that seeds the next section's. */
 static bool digest(struct pgo_object *obj, const uint32_t *sections, size_t count, uint64_t *size,
 		   uint64_t *hash, struct pgo_error *err)
@@ -15,7 +20,7 @@ static bool digest(struct pgo_object *obj, const uint32_t *sections, size_t coun
 			return false;
 		*size += bytes.size;
 		if (hash && bytes.size)
-			*hash = pgo_hash(bytes.data, bytes.size, *hash);
+			*hash = pgo_hash_in_pieces(bytes, PGO_PAGE_WINDOW, *hash, drop_pages, obj);
 	}
 	return true;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the symbol for an address. */
 #include "base/fail.h"
+#include "base/sort.h"
 #include "elf/opd.h"
 #include "elf/symbols.h"
 
@@ -29,15 +30,29 @@ static int by_place(const void *left, const void *right)
 					: PGO_COMPARE(a->address, b->address);
 }
 
-static int by_place_and_rank(const void *left, const void *right, void *symbols)
+static bool names_code(const struct pgo_symbol *symbol, bool lesser)
 {
-	const struct pgo_symbol_place *a = left, *b = right;
-	const struct pgo_symbol *all = symbols;
-	int order = by_place(a, b);
+	return symbol->section && (lesser ? is_lesser_name(symbol) : symbol->type == STT_FUNC) &&
+	       *symbol->name;
+}
 
-	if (!order)
-		order = is_lesser_name(&all[a->symbol]) - is_lesser_name(&all[b->symbol]);
-	return order ? order : PGO_COMPARE(a->symbol, b->symbol);
+/* By section, then address, with the lesser names last; `keyed` has room for twice the symbols. */
+static size_t sort_places(const struct pgo_object *obj, struct pgo_keyed *keyed)
+{
+	const struct pgo_symbol *symbols = obj->symbols.items;
+	size_t count = 0;
+
+	for (int lesser = 0; lesser <= 1; lesser++)
+		for (uint32_t i = 1; i < obj->symbols.count; i++)
+			if (names_code(&symbols[i], lesser))
+				keyed[count++] = (struct pgo_keyed){ symbols[i].value, i };
+	pgo_sort_keyed(keyed, keyed + count, count);
+	if (!pgo_object_is_relocatable(obj))
+		return count;
+	for (size_t i = 0; i < count; i++)
+		keyed[i].key = symbols[keyed[i].value].section;
+	pgo_sort_keyed(keyed, keyed + count, count);
+	return count;
 }
 
 bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
@@ -46,26 +61,27 @@ bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
 		return true;
 	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err))
 		return false;
-	if (!pgo_vec_reserve(&obj->symbols_by_place, obj->symbols.count))
+
+	struct pgo_keyed *keyed = reallocarray(NULL, 2 * obj->symbols.count + 1, sizeof(*keyed));
+	size_t count = keyed ? sort_places(obj, keyed) : 0;
+
+	if (!keyed || !pgo_vec_reserve(&obj->symbols_by_place, count)) {
+		free(keyed);
 		return pgo_fail_nomem(err);
+	}
 
 	struct pgo_symbol_place *places = obj->symbols_by_place.items;
-	size_t count = 0;
 
-	for (uint32_t i = 1; i < obj->symbols.count; i++) {
-		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+	for (size_t i = 0; i < count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[keyed[i].value];
 
-		if (symbol->section && (symbol->type == STT_FUNC || is_lesser_name(symbol)) &&
-		    *symbol->name)
-			places[count++] =
-				(struct pgo_symbol_place){ symbol->value,
-							   section_key(obj, symbol->section), i };
-	}
-	if (count)
-		qsort_r(places, count, sizeof(*places), by_place_and_rank, obj->symbols.items);
-	for (size_t i = 1; i < count; i++)
-		if (by_place(&places[i - 1], &places[i]) == 0)
+		places[i] =
+			(struct pgo_symbol_place){ symbol->value, section_key(obj, symbol->section),
+						   (uint32_t)keyed[i].value };
+		if (i && by_place(&places[i - 1], &places[i]) == 0)
 			obj->symbols.items[places[i - 1].symbol].next_alias = places[i].symbol;
+	}
+	free(keyed);
 	obj->symbols_by_place.count = count;
 	obj->symbols_indexed = true;
 	return true;

@@ -27,6 +27,9 @@ bool pgo_checker_finish(struct pgo_checker *checker);
 bool pgo_checker_raise(struct pgo_checker *checker, enum pgo_tag tag, const char *format, ...)
 	PGO_PRINTF(3, 4) PGO_COLD;
 
+/* The one rule that reads more of the file than the record: its ranges fit their symbols. */
+bool pgo_checker_fits_symbols(const struct pgo_object *obj, const struct pgo_record *record);
+
 /* The two halves of pgo_checker_check_record. The second needs a record that passed the first. */
 bool pgo_checker_check_structure(struct pgo_checker *checker);
 void pgo_checker_check_numbers(struct pgo_checker *checker);

@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
+#include "base/task.h"
 #include "codec/record.h"
 #include "elf/reader.h"
 #include "producers/recorded.h"
 #include "rules/call_counts.h"
+#include "rules/checker.h"
 #include "rules/noreturn.h"
 #include "rules/repair.h"
 #include "rules/runaway.h"
@@ -49,22 +51,46 @@ static uint64_t count_of(const struct pgo_record *record, uint32_t block)
 	return pgo_frequency_to_count(record, record->blocks[block].frequency);
 }
 
-static bool sum_counts(const struct pgo_record *record, struct pgo_function *function,
-		       struct pgo_histogram *histogram)
+static void sum_counts(const uint64_t *counts, size_t count, struct pgo_function *function)
 {
 	uint64_t max = 0, total = 0;
 
-	for (uint32_t i = 0; record->entry_count.value && i < record->block_count; i++) {
-		uint64_t count = count_of(record, i);
-
-		max = PGO_MAX(max, count);
-		total = pgo_add_sat(total, count);
-		if (histogram && !pgo_histogram_add(histogram, count, 1))
-			return false;
+	for (size_t i = 0; i < count; i++) {
+		max = PGO_MAX(max, counts[i]);
+		total = pgo_add_sat(total, counts[i]);
 	}
 	function->max_count = pgo_known(max);
 	function->total_count = pgo_known(total);
+}
+
+static bool list_counts(const struct pgo_record *record, struct pgo_function *function,
+			pgo_block_counts *counts)
+{
+	for (uint32_t i = 0; record->entry_count.value && i < record->block_count; i++) {
+		uint64_t count = count_of(record, i);
+
+		if (count && !pgo_vec_push(counts, count))
+			return false;
+	}
+	sum_counts(counts->items, counts->count, function);
 	return true;
+}
+
+void pgo_counts_recall(struct pgo_outline_view outline, struct pgo_function *function)
+{
+	function->count_quality = outline.head->flags & PGO_OUTLINE_REPAIRED ? PGO_QUALITY_REPAIRED
+									     : PGO_QUALITY_STORED;
+	if (outline.head->flags & PGO_OUTLINE_HAS_BLOCK_COUNTS)
+		sum_counts(outline.counts, outline.head->count_count, function);
+}
+
+bool pgo_counts_add_to_histogram(const struct pgo_function *function, const uint64_t *counts,
+				 size_t count, struct pgo_histogram *histogram)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!pgo_histogram_add(histogram, counts[i], 1))
+			return false;
+	return !count || pgo_histogram_add(histogram, 0, function->block_count - count);
 }
 
 static bool counts_differ(const struct pgo_record *stored, const struct pgo_record *repaired)
@@ -79,13 +105,14 @@ static bool counts_differ(const struct pgo_record *stored, const struct pgo_reco
 }
 
 bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,
-			struct pgo_function *function, struct pgo_histogram *histogram)
+			struct pgo_function *function, pgo_block_counts *counts)
 {
+	counts->count = 0;
 	function->count_quality = PGO_QUALITY_STORED;
 	if (!pgo_record_has_counts(record))
 		return true;
 	if (!pgo_repair_is_needed(record, machine))
-		return sum_counts(record, function, histogram);
+		return list_counts(record, function, counts);
 
 	struct pgo_block *blocks = calloc(record->block_count, sizeof(*blocks));
 	struct pgo_record repaired = *record;
@@ -100,7 +127,7 @@ bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,
 		function->count_quality = PGO_QUALITY_REPAIRED;
 		record = &repaired;
 	}
-	ok = ok && sum_counts(record, function, histogram);
+	ok = ok && list_counts(record, function, counts);
 	free(blocks);
 	return ok;
 }
@@ -112,6 +139,16 @@ struct mismatches {
 	uint64_t count;
 };
 
+/* What the record of a function with large counts shows. */
+struct examination {
+	uint32_t function;
+	const char *objection; /* why it is suspect, or NULL */
+	struct pgo_call_count mismatched;
+	bool leaks;
+};
+
+typedef PGO_VEC(struct examination) examination_list;
+
 struct review {
 	struct pgo_inventory *inventory;
 	struct pgo_histogram *histogram;
@@ -120,7 +157,9 @@ struct review {
 
 	struct pgo_reader *reader;
 	struct pgo_checker checker;
-	struct pgo_call_counts calls;
+	const struct pgo_call_counts *calls;
+	examination_list *examinations;
+	size_t first, step;	  /* which of those are this thread's */
 	struct pgo_record record; /* the one in hand, under its function's name */
 	uint64_t most_entries;
 
@@ -224,26 +263,76 @@ static void add_mismatch(struct review *r, uint32_t caller, struct pgo_call_coun
 	}
 }
 
-static void review_function(struct review *r, uint32_t index)
+/* Changes only the examinations and the review's own scratch space. */
+static bool examine_functions(void *review)
 {
-	struct pgo_function *function = &r->inventory->functions.items[index];
+	struct review *r = review;
 
-	if (r->report && function->count_quality == PGO_QUALITY_REPAIRED)
-		report_repair(r, function);
-	if (function->max_count.value <= PGO_LEAST_TELLING_CALLS ||
-	    !take_record(r, function, false))
-		return;
+	for (size_t i = r->first; i < r->examinations->count; i += r->step) {
+		struct examination *e = &r->examinations->items[i];
+		const struct pgo_function *function = &r->inventory->functions.items[e->function];
 
-	struct pgo_caller caller = pgo_call_counts_of(&r->calls, index, &r->record);
-	const char *objection = find_objection(r, function, &caller);
+		if (!take_record(r, function, false))
+			continue;
 
-	if (objection) {
+		struct pgo_caller caller = pgo_call_counts_of(r->calls, e->function, &r->record);
+
+		e->objection = find_objection(r, function, &caller);
+		e->mismatched = caller.mismatched;
+		e->leaks = pgo_noreturn_leak(&r->record, function).share > 0;
+	}
+	return !r->checker.failed;
+}
+
+static bool examine_on_two_threads(struct review *r, struct pgo_object *obj)
+{
+	struct pgo_error unused;
+	struct review second = *r;
+	struct pgo_task task = { examine_functions, &second };
+
+	second.reader = pgo_reader_create_unindexed(obj, &unused);
+	if (!second.reader)
+		return false;
+	second.first = 1;
+	second.step = r->step = 2;
+	pgo_task_start(&task, true);
+
+	bool ok = examine_functions(r);
+
+	ok = pgo_task_finish(&task) && ok;
+	pgo_reader_destroy(second.reader);
+	return pgo_checker_finish(&second.checker) && ok;
+}
+
+static bool is_examined(const struct pgo_function *function)
+{
+	return has_run(function) && function->max_count.value > PGO_LEAST_TELLING_CALLS;
+}
+
+static bool list_examinations(struct review *r)
+{
+	for (uint32_t i = 0; i < r->inventory->functions.count; i++) {
+		const struct pgo_function *function = &r->inventory->functions.items[i];
+
+		r->most_entries = PGO_MAX(r->most_entries, function->entry_count.value);
+		if (is_examined(function) &&
+		    !pgo_vec_push(r->examinations, (struct examination){ i }))
+			return false;
+	}
+	return true;
+}
+
+static void apply_examination(struct review *r, const struct examination *e)
+{
+	struct pgo_function *function = &r->inventory->functions.items[e->function];
+
+	if (e->objection && take_record(r, function, false)) {
 		function->count_quality = PGO_QUALITY_SUSPECT;
 		for (uint32_t i = 0; i < r->record.block_count; i++)
 			pgo_histogram_remove(r->histogram, count_of(&r->record, i));
-		raise_runaway(r, objection);
-	} else if (caller.mismatched.calls) {
-		add_mismatch(r, index, caller.mismatched);
+		raise_runaway(r, e->objection);
+	} else if (e->mismatched.calls) {
+		add_mismatch(r, e->function, e->mismatched);
 	}
 }
 
@@ -282,31 +371,53 @@ static bool raise_mismatch(const struct review *r, const struct mismatches *mism
 		       "it may have lost its profile, which a build with pgometa-cc would show");
 }
 
+static void check_leak(struct review *r, const struct pgo_function *function)
+{
+	if (!take_record(r, function, false))
+		return;
+
+	struct pgo_leak leak = pgo_noreturn_leak(&r->record, function);
+
+	if (leak.share > 0)
+		pgo_checker_raise(
+			&r->checker, PGO_TAG_NORETURN_LEAK,
+			"%.0f%% of its entries end in blocks that cannot return, chiefly block %u",
+			100 * leak.share, leak.block);
+}
+
 static void check_hot_functions(struct review *r)
 {
 	struct pgo_count threshold = r->inventory->summary.hot_threshold;
+	size_t next = 0;
 
 	for (size_t i = 0; threshold.known && i < r->inventory->functions.count; i++) {
 		const struct pgo_function *function = &r->inventory->functions.items[i];
+		bool may_leak = is_examined(function) ? r->examinations->items[next++].leaks
+						      : has_run(function);
 
-		if (has_run(function) && function->count_quality != PGO_QUALITY_SUSPECT &&
-		    function->max_count.value >= threshold.value &&
-		    take_record(r, function, false) && !r->record.from_gcc &&
-		    pgo_record_has(&r->record, PGO_FEATURE_PROBABILITIES))
-			pgo_checker_check_noreturn(&r->checker, function);
+		if (may_leak && function->count_quality != PGO_QUALITY_SUSPECT &&
+		    function->max_count.value >= threshold.value)
+			check_leak(r, function);
 	}
 }
 
-static bool review_file(struct review *r)
+static bool review_file(struct review *r, struct pgo_object *obj, bool threaded)
 {
 	struct pgo_inventory *inventory = r->inventory;
+	size_t next = 0;
 
-	for (size_t i = 0; i < inventory->functions.count; i++)
-		r->most_entries =
-			PGO_MAX(r->most_entries, inventory->functions.items[i].entry_count.value);
-	for (uint32_t i = 0; i < inventory->functions.count; i++)
-		if (has_run(&inventory->functions.items[i]))
-			review_function(r, i);
+	if (!list_examinations(r) ||
+	    !(threaded ? examine_on_two_threads(r, obj) : examine_functions(r)))
+		return false;
+	for (uint32_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (r->report && has_run(function) &&
+		    function->count_quality == PGO_QUALITY_REPAIRED)
+			report_repair(r, function);
+		if (is_examined(function))
+			apply_examination(r, &r->examinations->items[next++]);
+	}
 	if (!pgo_histogram_summarize(r->histogram, &inventory->summary))
 		return false;
 	inventory->counts_settled = true;
@@ -319,21 +430,25 @@ static bool review_file(struct review *r)
 
 bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,
 		       struct pgo_histogram *histogram, const struct pgo_count_limits *limits,
-		       bool report)
+		       unsigned flags)
 {
 	struct pgo_error unused;
+	struct pgo_call_counts calls = { obj, inventory };
+	examination_list examinations = { 0 };
 	struct review r = { inventory,
 			    histogram,
 			    limits,
-			    report,
+			    flags & PGO_SETTLE_REPORT,
 			    .reader = pgo_reader_create_unindexed(obj, &unused),
 			    .checker = { obj, inventory },
-			    .calls = { obj, inventory } };
-	bool ok = r.reader &&
+			    .calls = &calls,
+			    .examinations = &examinations,
+			    .step = 1 };
+	bool ok = r.reader && pgo_call_counts_init(&calls) &&
+		  review_file(&r, obj, flags & PGO_SETTLE_THREADED);
 
-		  pgo_call_counts_init(&r.calls) && review_file(&r);
-
-	pgo_call_counts_deinit(&r.calls);
+	pgo_vec_deinit(&examinations);
+	pgo_call_counts_deinit(&calls);
 	pgo_reader_destroy(r.reader);
 	return pgo_checker_finish(&r.checker) && ok;
 }
@@ -364,6 +479,7 @@ static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventor
 {
 	struct pgo_error err;
 	struct pgo_reader *reader = pgo_reader_create_unindexed(obj, &err);
+	pgo_block_counts counts = { 0 };
 	bool ok = reader;
 
 	for (size_t i = 0; ok && i < inventory->functions.count; i++) {
@@ -375,10 +491,15 @@ static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventor
 		const struct pgo_record *record =
 			pgo_reader_at(reader, function->map, function->offset, &err);
 
-		ok = record ? pgo_counts_measure(record, obj->target.machine, function,
-						 pgo_function_is_live(function) ? histogram : NULL)
-			    : err.fault != PGO_E_NOMEM;
+		if (!record)
+			ok = err.fault != PGO_E_NOMEM;
+		else
+			ok = pgo_counts_measure(record, obj->target.machine, function, &counts) &&
+			     (!pgo_function_is_live(function) ||
+			      pgo_counts_add_to_histogram(function, counts.items, counts.count,
+							  histogram));
 	}
+	pgo_vec_deinit(&counts);
 	pgo_reader_destroy(reader);
 	return ok;
 }
@@ -393,7 +514,7 @@ bool pgo_counts_redo(struct pgo_object *obj, struct pgo_inventory *inventory,
 	drop_notes(inventory);
 
 	bool ok = measure_again(obj, inventory, &histogram) &&
-		  pgo_counts_settle(obj, inventory, &histogram, limits, true);
+		  pgo_counts_settle(obj, inventory, &histogram, limits, PGO_SETTLE_REPORT);
 
 	if (inventory->totals.executions.known)
 		inventory->totals.executions.value = inventory->summary.total;

@@ -6,9 +6,15 @@
 #ifndef PGOMETA_RULES_NORETURN_H
 #define PGOMETA_RULES_NORETURN_H
 
-#include "rules/checker.h"
+#include <pgometa/inventory.h>
 
-/* Raises it on the record of checker->graph, if that has a loop and leaks. */
-void pgo_checker_check_noreturn(struct pgo_checker *checker, const struct pgo_function *function);
+struct pgo_leak {
+	double share;	/* of the function's entries; 0 if it is not worth a note */
+	uint32_t block; /* the ID of the one that takes most */
+};
+
+/* The record has counts. */
+struct pgo_leak pgo_noreturn_leak(const struct pgo_record *record,
+				  const struct pgo_function *function);
 
 #endif

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "rules/scan.h"
 
+#include "base/sort.h"
 #include "codec/record.h"
 #include "elf/callgraph.h"
 #include "elf/reader.h"
@@ -15,21 +16,52 @@ struct scanner {
 	struct pgo_inventory *inventory;
 	struct pgo_checker checker;
 	struct pgo_histogram histogram;
-	/* (address, section) -> the live function that starts there; empty while `ascending`. */
+	pgo_block_counts counts; /* of the record in hand */
+	/* For each symbol: the live function that it names, plus 1. NULL if there are no names. */
+	uint32_t *named;
+	/* (address, section) -> the live function without a name there; empty while `ascending`. */
 	struct pgo_map entries;
 	bool ascending; /* each entry so far lies after the one before, as in most linked files */
 	uint64_t last_entry;
+	bool changed; /* the map is no longer the one that the unit record outlines */
 };
 
 /* Here and below, a function without an error parameter fails only for lack of memory. */
 static bool count_blocks(struct scanner *s, const struct pgo_record *record,
-			 struct pgo_function *function)
+			 struct pgo_outline_view outline, struct pgo_function *function)
 {
 	struct pgo_histogram *histogram = s->scan->histogram ? s->scan->histogram : &s->histogram;
-	bool summarize = pgo_function_is_live(function) && !s->scan->skip_summary;
 
-	return pgo_counts_measure(record, s->obj->target.machine, function,
-				  summarize ? histogram : NULL);
+	if (outline.head)
+		pgo_counts_recall(outline, function);
+	else if (!pgo_counts_measure(record, s->obj->target.machine, function, &s->counts))
+		return false;
+	if (!pgo_function_is_live(function) || s->scan->skip_summary)
+		return true;
+	if (outline.head)
+		return pgo_counts_add_to_histogram(function, outline.counts,
+						   outline.head->count_count, histogram);
+	return pgo_counts_add_to_histogram(function, s->counts.items, s->counts.count, histogram);
+}
+
+static bool keep_outline(struct scanner *s, const struct pgo_record *record,
+			 struct pgo_outline_view outline, const struct pgo_function *function)
+{
+	struct pgo_outlines *outlines = s->scan->outlines;
+	unsigned flags =
+		(function->max_count.known ? PGO_OUTLINE_HAS_BLOCK_COUNTS : 0) |
+		(function->count_quality == PGO_QUALITY_REPAIRED ? PGO_OUTLINE_REPAIRED : 0);
+
+	s->scan->outline = outline.head;
+	if (!outlines)
+		return true;
+	if (outline.head)
+		return pgo_outlines_add_copy(outlines, outline);
+	if (!pgo_outlines_add_record(outlines, record, s->obj->target.address_size, flags,
+				     &s->counts))
+		return false;
+	s->scan->outline = &outlines->items[outlines->count - 1];
+	return true;
 }
 
 static bool index_entries(struct scanner *s)
@@ -37,7 +69,8 @@ static bool index_entries(struct scanner *s)
 	for (size_t i = 0; s->ascending && i < s->inventory->functions.count; i++) {
 		const struct pgo_function *function = &s->inventory->functions.items[i];
 
-		if (pgo_function_is_live(function) && (function->size || !function->block_count) &&
+		if (pgo_function_is_live(function) && !function->name &&
+		    (function->size || !function->block_count) &&
 		    !pgo_map_insert(&s->entries, function->address,
 				    pgo_code_section_at(s->obj, function->address), i))
 			return false;
@@ -47,7 +80,7 @@ static bool index_entries(struct scanner *s)
 }
 
 /* gold and mold keep the records of functions that they drop or fold into another. */
-static bool settle_fate(struct scanner *s, const struct pgo_record *record,
+static bool settle_fate(struct scanner *s, const struct pgo_record *record, bool lists_blocks,
 			struct pgo_function *function)
 {
 	const struct pgo_range *entry = &record->ranges[0];
@@ -58,11 +91,18 @@ static bool settle_fate(struct scanner *s, const struct pgo_record *record,
 		return true;
 	}
 	/* An empty function shares its address with the next, and is no copy of it. */
-	if (!entry->size && record->block_count)
+	if (!entry->size && lists_blocks)
 		return true;
 	/* Nor is a function a copy of the one at its address in another overlay. */
 	if (s->obj->has_overlays)
 		return true;
+	if (record->name && s->named) {
+		if (s->named[record->symbol])
+			function->flags = PGO_FUNCTION_FOLDED;
+		else
+			s->named[record->symbol] = index + 1;
+		return true;
+	}
 	if (s->ascending && entry->address > s->last_entry) {
 		s->last_entry = entry->address;
 		return true;
@@ -90,7 +130,8 @@ static bool add_extents(struct scanner *s, const struct pgo_record *record)
 	return true;
 }
 
-static bool add_function(struct scanner *s, const struct pgo_record *record)
+static bool add_function(struct scanner *s, const struct pgo_record *record,
+			 struct pgo_outline_view outline)
 {
 	struct pgo_scan *scan = s->scan;
 	struct pgo_function function = {
@@ -101,13 +142,17 @@ static bool add_function(struct scanner *s, const struct pgo_record *record)
 		.map = record->map,
 		.offset = record->offset,
 	};
-	bool check = scan->check;
+	bool check = scan->check && !outline.head;
+	bool lists_blocks =
+		outline.head ? outline.head->flags & PGO_OUTLINE_LISTS_BLOCKS : record->block_count;
 
 	for (uint32_t i = 0; i < record->range_count; i++) {
 		function.size += record->ranges[i].size;
 		function.block_count += record->ranges[i].stated_block_count;
 	}
-	if (!settle_fate(s, record, &function) || !count_blocks(s, record, &function))
+	if (!settle_fate(s, record, lists_blocks, &function) ||
+	    !count_blocks(s, record, outline, &function) ||
+	    !keep_outline(s, record, outline, &function))
 		return false;
 	if (!(function.flags & PGO_FUNCTION_DEAD))
 		pgo_facts_observe(&scan->facts, s->obj, record, &function);
@@ -119,25 +164,98 @@ static bool add_function(struct scanner *s, const struct pgo_record *record)
 	       (!check || pgo_checker_check_record(&s->checker, record));
 }
 
-static bool read_functions(struct scanner *s, struct pgo_error *err)
+/* What the compile step found out about the next record, if that is still the same. */
+static struct pgo_outline_view recorded_outline(struct scanner *s, struct pgo_bytes bytes)
 {
-	struct pgo_reader *reader = pgo_reader_create_unindexed(s->obj, err);
-	bool ok = reader;
+	const struct pgo_facts *facts = &s->scan->facts;
+	size_t index = s->inventory->functions.count;
 
-	while (ok) {
-		const struct pgo_record *record;
-		enum pgo_step step = pgo_reader_next(reader, &record, err);
+	if (!facts->recorded || facts->units.count != 1 || s->changed)
+		return (struct pgo_outline_view){ 0 };
+
+	const struct pgo_unit *unit = &facts->units.items[0];
+
+	s->changed = unit->rules != PGO_RULES_EDITION || index >= unit->outlines.count ||
+		     !pgo_outline_fits(pgo_outline_at(&unit->outlines, index), bytes,
+				       s->obj->target.address_size);
+	return s->changed ? (struct pgo_outline_view){ 0 } : pgo_outline_at(&unit->outlines, index);
+}
+
+/* The next record and its outline, or NULL if it has to be decoded. */
+static const struct pgo_record *skip_record(struct scanner *s, struct pgo_reader *reader,
+					    struct pgo_outline_view *outline)
+{
+	const struct pgo_scan *scan = s->scan;
+
+	if (!scan->find_outline && !scan->outlines)
+		return NULL;
+
+	struct pgo_bytes bytes = pgo_reader_peek(reader);
+
+	*outline = scan->find_outline ? scan->find_outline(scan->user, bytes)
+				      : recorded_outline(s, bytes);
+
+	const struct pgo_record *record =
+		outline->head ? pgo_reader_outlined(reader, *outline) : NULL;
+
+	if (!record || (!scan->find_outline && !pgo_checker_fits_symbols(s->obj, record))) {
+		outline->head = NULL;
+		return NULL;
+	}
+	pgo_reader_skip(reader, record);
+	return record;
+}
+
+static bool read_records(struct scanner *s, struct pgo_reader *reader, struct pgo_error *err)
+{
+	for (;;) {
+		struct pgo_outline_view outline = { 0 };
+		const struct pgo_record *record = skip_record(s, reader, &outline);
+		enum pgo_step step = record ? PGO_STEP_ITEM : pgo_reader_next(reader, &record, err);
 
 		if (step == PGO_STEP_END)
-			break;
-		if (step == PGO_STEP_ITEM)
-			ok = add_function(s, record) || pgo_fail_nomem(err);
-		else
-			ok = pgo_finding_add_damage(s->inventory,
-						    pgo_reader_damaged_function(reader), err);
+			return true;
+		if (step == PGO_STEP_ITEM && !add_function(s, record, outline))
+			return pgo_fail_nomem(err);
+		if (step == PGO_STEP_ERROR &&
+		    !pgo_finding_add_damage(s->inventory, pgo_reader_damaged_function(reader), err))
+			return false;
 	}
+}
+
+static bool read_functions(struct scanner *s, struct pgo_error *err)
+{
+	size_t expected = s->obj->maps.count ? s->obj->symbols_by_place.count : 0;
+
+	if (!pgo_vec_reserve(&s->inventory->functions, expected) ||
+	    (s->scan->outlines && !pgo_vec_reserve(s->scan->outlines, expected)))
+		return pgo_fail_nomem(err);
+	if (s->obj->symbols_indexed) {
+		s->named = calloc(s->obj->symbols.count + 1, sizeof(*s->named));
+		if (!s->named)
+			return pgo_fail_nomem(err);
+	}
+
+	struct pgo_reader *reader = pgo_reader_create_unindexed(s->obj, err);
+	bool ok = reader && read_records(s, reader, err);
+
 	pgo_reader_destroy(reader);
 	return ok;
+}
+
+/* The live function that starts at a symbol, or PGO_NO_INDEX. */
+static uint32_t function_at(const struct scanner *s, uint32_t index)
+{
+	const struct pgo_symbol *symbol = &s->obj->symbols.items[index];
+
+	if (s->named && !s->named[index])
+		index = pgo_symbol_at(s->obj, symbol->section, symbol->value);
+	if (s->named && index != PGO_NO_INDEX)
+		return s->named[index] - 1;
+
+	const uint64_t *found = pgo_map_find(&s->entries, symbol->value, symbol->section);
+
+	return found ? (uint32_t)*found : PGO_NO_INDEX;
 }
 
 static void resolve_symbol(const struct scanner *s, uint32_t index, const char **name,
@@ -149,15 +267,13 @@ static void resolve_symbol(const struct scanner *s, uint32_t index, const char *
 		return;
 
 	const struct pgo_symbol *symbol = &s->obj->symbols.items[index];
-	const uint64_t *found = pgo_map_find(&s->entries, symbol->value, symbol->section);
 
-	if (found)
-		*function = (uint32_t)*found;
+	*function = function_at(s, index);
 	/* The assembler can put a section's symbol in place of a private function's. */
 	if (*symbol->name)
 		*name = symbol->name;
-	else if (found)
-		*name = s->inventory->functions.items[*found].name;
+	else if (*function != PGO_NO_INDEX)
+		*name = s->inventory->functions.items[*function].name;
 }
 
 /* An old call graph is not damage, and the rest of the object can be judged without it. */
@@ -195,12 +311,25 @@ static bool read_calls(struct scanner *s, struct pgo_error *err)
 	return ok;
 }
 
-static int by_address(const void *left, const void *right)
+/* They come in the order of their functions, which those of one address keep. */
+static bool sort_extents(struct pgo_inventory *inventory)
 {
-	const struct pgo_extent *a = left, *b = right;
+	struct pgo_extent *extents = inventory->extents.items;
+	size_t count = inventory->extents.count;
+	struct pgo_keyed *keyed = calloc(2 * count + 1, sizeof(*keyed));
 
-	return a->address != b->address ? PGO_COMPARE(a->address, b->address)
-					: PGO_COMPARE(a->function, b->function);
+	if (!keyed)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		keyed[i] =
+			(struct pgo_keyed){ extents[i].address,
+					    (uint64_t)extents[i].function << 32 | extents[i].size };
+	pgo_sort_keyed(keyed, keyed + count, count);
+	for (size_t i = 0; i < count; i++)
+		extents[i] = (struct pgo_extent){ keyed[i].key, (uint32_t)keyed[i].value,
+						  (uint32_t)(keyed[i].value >> 32) };
+	free(keyed);
+	return true;
 }
 
 static bool read_symbols(struct scanner *s, struct pgo_error *err)
@@ -214,15 +343,15 @@ static bool finish(struct scanner *s)
 {
 	struct pgo_count_limits limits = { 0 };
 
-	pgo_vec_sort(&s->inventory->extents, by_address);
-	if (!pgo_facts_finish(&s->scan->facts, s->obj, s->inventory))
+	if (!sort_extents(s->inventory) || !pgo_facts_finish(&s->scan->facts, s->obj, s->inventory))
 		return false;
 	for (size_t i = 0; i < s->scan->facts.units.count; i++)
 		pgo_count_limits_add(&limits, &s->scan->facts.units.items[i]);
 	if (!s->scan->facts.recorded)
 		limits.unbounded = true;
 	if (!s->scan->skip_summary && !s->scan->histogram &&
-	    !pgo_counts_settle(s->obj, s->inventory, &s->histogram, &limits, s->scan->check))
+	    !pgo_counts_settle(s->obj, s->inventory, &s->histogram, &limits,
+			       s->scan->check ? PGO_SETTLE_REPORT : 0))
 		return false;
 	pgo_inventory_tally(s->inventory);
 	return true;
@@ -244,6 +373,24 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 	if (!pgo_checker_finish(&s.checker) || (ok && !finish(&s)))
 		ok = pgo_fail_nomem(err);
 	pgo_histogram_deinit(&s.histogram);
+	pgo_vec_deinit(&s.counts);
+	free(s.named);
 	pgo_map_deinit(&s.entries);
+	return ok;
+}
+
+bool pgo_scan_outlines(struct pgo_object *obj, struct pgo_unit *unit)
+{
+	struct pgo_scan scan = { .check = true, .skip_summary = true, .outlines = &unit->outlines };
+	struct pgo_inventory inventory = { 0 };
+	struct pgo_error err;
+	bool ok = !obj->maps.count || pgo_scan_map(obj, &scan, &inventory, &err);
+
+	if (ok && unit->outlines.count && !inventory.findings.count)
+		unit->rules = PGO_RULES_EDITION;
+	else
+		pgo_outlines_deinit(&unit->outlines);
+	pgo_facts_deinit(&scan.facts);
+	pgo_inventory_deinit(&inventory);
 	return ok;
 }

@@ -27,6 +27,17 @@ static uint64_t overrun_size(const struct pgo_object *obj, const struct pgo_rang
 	return largest;
 }
 
+bool pgo_checker_fits_symbols(const struct pgo_object *obj, const struct pgo_record *record)
+{
+	if (record->range_count == 1 && record->symbol != PGO_NO_INDEX &&
+	    obj->symbols.items[record->symbol].size >= record->ranges[0].size)
+		return true;
+	for (uint32_t i = 0; i < record->range_count; i++)
+		if (overrun_size(obj, &record->ranges[i]))
+			return false;
+	return true;
+}
+
 static bool check_range(struct pgo_checker *checker, const struct pgo_range *range)
 {
 	if (!range->block_count)

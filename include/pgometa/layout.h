@@ -262,10 +262,13 @@ enum pgo_function_flag {
 /* In LLVM bitcode, the ID of the top-level block that holds the record. */
 #define PGO_UNIT_BITCODE_BLOCK 100
 
-#define PGO_UNIT_TABLES(X)      \
-	X(UNIT, "UNIT")         \
-	X(UNIT_PROFILE, "PROF") \
-	X(UNIT_FUNCTIONS, "UFUN")
+#define PGO_UNIT_TABLES(X)        \
+	X(UNIT, "UNIT")           \
+	X(UNIT_PROFILE, "PROF")   \
+	X(UNIT_FUNCTIONS, "UFUN") \
+	X(OUTLINES, "OUTL")       \
+	X(OUTLINE_RANGES, "ORNG") \
+	X(OUTLINE_COUNTS, "OCNT")
 
 enum pgo_unit_table_id {
 	PGO_UNIT_TABLES(PGO_TABLE_ENUMERATOR) PGO_UNIT_TABLE_COUNT
@@ -279,6 +282,7 @@ enum pgo_unit_column {
 	PGO_UNIT_FLAGS,
 	PGO_UNIT_MAP,
 	PGO_UNIT_MAP_PROBLEM, /* string */
+	PGO_UNIT_RULES,
 	PGO_UNIT_COLUMNS
 };
 
@@ -303,6 +307,35 @@ enum pgo_unit_function_column {
 	PGO_UFUN_WEIGHT,
 	PGO_UFUN_MAX_COUNT,
 	PGO_UFUN_COLUMNS
+};
+
+enum pgo_outline_column {
+	PGO_OUTL_SIZE,
+	PGO_OUTL_FINGERPRINT,
+	PGO_OUTL_FLAGS,
+	PGO_OUTL_ENTRY_COUNT,
+	PGO_OUTL_RANGES, /* how many of the next rows of ORNG are its own */
+	PGO_OUTL_COUNTS, /* likewise, of OCNT */
+	PGO_OUTL_COLUMNS
+};
+
+enum pgo_outline_range_column {
+	PGO_ORNG_ADDRESS_FIELD,
+	PGO_ORNG_SIZE,
+	PGO_ORNG_BLOCKS,
+	PGO_ORNG_COLUMNS
+};
+
+enum pgo_outline_count_column {
+	PGO_OCNT_COUNT,
+	PGO_OCNT_COLUMNS
+};
+
+enum pgo_outline_flag {
+	PGO_OUTLINE_LISTS_BLOCKS = 1 << 0,
+	PGO_OUTLINE_HAS_ENTRY_COUNT = 1 << 1,
+	PGO_OUTLINE_HAS_BLOCK_COUNTS = 1 << 2,
+	PGO_OUTLINE_REPAIRED = 1 << 3
 };
 
 enum pgo_compiler {

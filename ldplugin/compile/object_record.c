@@ -10,14 +10,31 @@
 #include "base/fail.h"
 #include "codec/bitcode.h"
 #include "elf/append.h"
+#include "rules/scan.h"
 
-static bool plan_for_elf(struct pgo_bytes image, struct pgo_bytes record, struct pgo_appendix *ret,
-			 struct pgo_error *err)
+static bool plan_for_elf(struct pgo_object *obj, struct pgo_unit *unit, struct pgo_writer *record,
+			 struct pgo_appendix *ret, struct pgo_error *err)
 {
+	if (!pgo_scan_outlines(obj, unit))
+		return pgo_fail_nomem(err);
+	if (!pgo_unit_encode(unit, record, err))
+		return false;
+
 	const struct pgo_new_section section = { PGO_UNIT_SECTION, SHT_PROGBITS, 1, SHF_EXCLUDE,
-						 record };
+						 pgo_writer_bytes(record) };
+
+	return pgo_appendix_init(ret, obj, &section, 1, PGO_APPEND_COMPACT, err);
+}
+
+static bool plan(struct pgo_bytes image, struct pgo_unit *unit, struct pgo_writer *record,
+		 struct pgo_appendix *ret, struct pgo_error *err)
+{
+	if (pgo_is_bitcode(image))
+		return pgo_unit_encode(unit, record, err) &&
+		       pgo_bitcode_write_unit(&ret->tail, pgo_writer_bytes(record), err);
+
 	struct pgo_object *obj = pgo_object_create(image.data, image.size, err);
-	bool ok = obj && pgo_appendix_init(ret, obj, &section, 1, PGO_APPEND_COMPACT, err);
+	bool ok = obj && plan_for_elf(obj, unit, record, ret, err);
 
 	pgo_object_destroy(obj);
 	return ok;
@@ -58,18 +75,14 @@ static bool replace(const char *path, struct pgo_bytes image, const struct pgo_a
 	return false;
 }
 
-bool object_record_add(const char *path, struct pgo_bytes image, const struct pgo_unit *unit,
+bool object_record_add(const char *path, struct pgo_bytes image, struct pgo_unit *unit,
 		       struct pgo_error *err)
 {
 	struct pgo_appendix appendix = { .start = image.size };
 	struct pgo_writer record = { 0 };
-	bool ok = pgo_unit_encode(unit, &record, err);
+	bool ok =
+		plan(image, unit, &record, &appendix, err) && replace(path, image, &appendix, err);
 
-	if (ok && pgo_is_bitcode(image))
-		ok = pgo_bitcode_write_unit(&appendix.tail, pgo_writer_bytes(&record), err);
-	else if (ok)
-		ok = plan_for_elf(image, pgo_writer_bytes(&record), &appendix, err);
-	ok = ok && replace(path, image, &appendix, err);
 	pgo_appendix_deinit(&appendix);
 	pgo_writer_deinit(&record);
 	return ok;

@@ -6,10 +6,11 @@
 #include "codec/unit.h"
 
 /*
- * `image` is the ELF object or LLVM bitcode at `path`. A new file takes its place, so the old one,
- * which may be a hard link into a compiler cache, is never changed, nor left half written.
+ * `image` is the ELF object or LLVM bitcode at `path`; the unit gains its outlines. A new file
+ * takes its place, so the old one, which may be a hard link into a compiler cache, is never
+ * changed, nor left half written.
  */
-bool object_record_add(const char *path, struct pgo_bytes image, const struct pgo_unit *unit,
+bool object_record_add(const char *path, struct pgo_bytes image, struct pgo_unit *unit,
 		       struct pgo_error *err);
 
 #endif

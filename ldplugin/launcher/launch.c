@@ -2,6 +2,7 @@
 #include "launcher/launch.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -132,6 +133,16 @@ static enum linker_family identify_linker(const char *path, bool is_linker)
 	return PGO_MAX(PGO_MAX(named, real), FAMILY_BFD);
 }
 
+/* Each input is read into memory that is then freed, and would have to be faulted in anew. */
+static void keep_freed_memory(void)
+{
+	static const int kept_bytes = 2 << 20;
+
+	mallopt(M_MMAP_THRESHOLD, kept_bytes);
+	mallopt(M_TOP_PAD, kept_bytes);
+	mallopt(M_TRIM_THRESHOLD, 2 * kept_bytes);
+}
+
 static int stand_in(const struct launch *launch, const char *program, enum linker_family family,
 		    struct merge_options *options)
 {
@@ -140,6 +151,7 @@ static int stand_in(const struct launch *launch, const char *program, enum linke
 	struct linker_command command;
 	struct pgo_error err;
 
+	keep_freed_memory();
 	if (!linker_command_read(program, family, launch->words, &command, &err)) {
 		launch_fail(&err, status);
 	} else if (!set_options(options, &command.own_options, &err)) {

@@ -9,7 +9,6 @@
 #include "base/fail.h"
 #include "codec/meta.h"
 #include "elf/append.h"
-#include "elf/stored.h"
 
 /* The umask may have left the linker's output read-only. */
 static int open_for_writing(const char *path)
@@ -62,12 +61,12 @@ static bool append_sections(const char *path, const struct pgo_object *obj, stru
 	return ok;
 }
 
-bool merge_append(const char *path, struct pgo_object *obj, const struct pgo_inventory *inventory,
-		  struct pgo_error *err)
+bool merge_append(const char *path, const struct pgo_object *obj, const struct merge *merge,
+		  const struct pgo_inventory *inventory, struct pgo_error *err)
 {
 	struct pgo_writer meta = { 0 }, note = { 0 };
 	struct pgo_identity identity;
-	bool ok = pgo_identity_of(obj, true, &identity, err) &&
+	bool ok = merge_identity(merge, &identity, err) &&
 		  pgo_meta_encode(inventory, &identity, &meta, err) &&
 		  pgo_note_encode(inventory, obj->target.big_endian, &note, err) &&
 		  append_sections(path, obj, pgo_writer_bytes(&meta), pgo_writer_bytes(&note), err);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/attribution.h"
 
+#include "base/task.h"
 #include "merge/folding.h"
 
 enum {
@@ -36,14 +37,13 @@ static const struct pgo_function *function_at(const struct attribution *a, size_
 }
 
 static struct merge_span find_by_names(struct attribution *a, const struct pgo_function *function,
-				       uint64_t fingerprint)
+				       const struct merge_record *record)
 {
 	const struct pgo_object *obj = a->output->obj;
-	uint32_t index = function->name ? pgo_symbol_at(obj, 0, function->address) : 0;
+	uint64_t fingerprint = record->fingerprint;
+	uint32_t index = function->name ? record->symbol : 0;
 	struct merge_span span = { 0 };
 
-	if (merge_folds_include(&a->folds, function))
-		return merge_folds_take(&a->folds, function->address, fingerprint);
 	for (unsigned tried = 0; index && !span.count && tried < MAX_ALIASES; tried++) {
 		span = merge_candidates_named(&a->candidates, &obj->symbols.items[index],
 					      &fingerprint);
@@ -57,6 +57,34 @@ static int by_address(const void *left, const void *right)
 	const struct merge_placement *a = left, *b = right;
 
 	return PGO_COMPARE(a->address, b->address);
+}
+
+struct name_search {
+	struct attribution *attribution;
+	size_t first, end; /* of the output's functions */
+};
+
+static bool search_names(void *user)
+{
+	const struct name_search *search = user;
+	struct attribution *a = search->attribution;
+
+	for (size_t i = search->first; i < search->end; i++)
+		a->spans[i] = find_by_names(a, function_at(a, i), &a->output->records.items[i]);
+	return true;
+}
+
+/* Once the index is built, these searches only read it. */
+static void search_all_names(struct attribution *a, bool threaded)
+{
+	size_t count = a->output->records.count;
+	struct name_search halves[] = { { a, 0, count / 2 }, { a, count / 2, count } };
+	struct pgo_task task = { search_names, &halves[1] };
+
+	merge_candidates_build(&a->candidates, MERGE_BY_NAME);
+	pgo_task_start(&task, threaded);
+	search_names(&halves[0]);
+	pgo_task_finish(&task);
 }
 
 static const struct merge_placement *placement_of(const struct merge_input_set *set,
@@ -99,13 +127,17 @@ static struct merge_span find_candidates(struct attribution *a, uint32_t index)
 	const struct merge_placement *placement =
 		a->output->obj->has_overlays ? NULL : placement_of(a->set, function);
 	uint64_t fingerprint = a->output->records.items[index].fingerprint;
-	struct merge_span span = find_by_names(a, function, fingerprint);
+	struct merge_span span =
+		merge_folds_include(&a->folds, function)
+			? merge_folds_take(&a->folds, function->address, fingerprint)
+			: a->spans[index];
 
 	if (placement)
 		span = find_by_place(a, index, placement, span);
 	if (span.count)
 		return span;
-	span = merge_candidates_find(&a->candidates, MERGE_BY_FINGERPRINT, 0, fingerprint);
+	span = merge_candidates_find(&a->candidates, MERGE_BY_FINGERPRINT, fingerprint,
+				     fingerprint);
 	/* Its name rules out the copies that merely look like it, unless others share its name. */
 	if (placement ||
 	    (function->name && function->size && !merge_folds_include(&a->folds, function)))
@@ -198,7 +230,7 @@ static bool note_unexplained(struct attribution *a)
 	return true;
 }
 
-static bool attribute(struct attribution *a)
+static bool attribute(struct attribution *a, bool threaded)
 {
 	struct merge_attribution *result = a->result;
 	bool ambiguous = false;
@@ -208,6 +240,7 @@ static bool attribute(struct attribution *a)
 	for (size_t i = 0; i < a->set->placements.count; i++)
 		if (a->set->placements.items[i].input->number != PGO_NO_INDEX)
 			result->left_code[a->set->placements.items[i].input->number] = true;
+	search_all_names(a, threaded);
 	if (!merge_folds_find(&a->folds, &a->candidates))
 		return false;
 	for (uint32_t i = 0; i < a->output->records.count; i++) {
@@ -225,7 +258,8 @@ static bool attribute(struct attribution *a)
 }
 
 bool merge_attribute(const struct merge_input_set *set, const struct merge_output *output,
-		     const struct merge_resolution *resolution, struct merge_attribution *ret)
+		     const struct merge_resolution *resolution, bool threaded,
+		     struct merge_attribution *ret)
 {
 	const struct merge_selection *selection = resolution->selection;
 	struct attribution a = { set, output, resolution, ret, { output, resolution } };
@@ -236,7 +270,8 @@ bool merge_attribute(const struct merge_input_set *set, const struct merge_outpu
 	ret->left_code = calloc(selection->objects.count + 1, sizeof(*ret->left_code));
 	a.spans = calloc(output->records.count + 1, sizeof(*a.spans));
 
-	bool ok = ret->origins && ret->destinations && ret->left_code && a.spans && attribute(&a);
+	bool ok = ret->origins && ret->destinations && ret->left_code && a.spans &&
+		  attribute(&a, threaded);
 
 	merge_candidates_deinit(&a.candidates);
 	merge_folds_deinit(&a.folds);

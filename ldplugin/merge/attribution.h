@@ -34,7 +34,8 @@ struct merge_attribution {
 
 /* False if memory ran out; deinitialise the result even so. */
 bool merge_attribute(const struct merge_input_set *set, const struct merge_output *output,
-		     const struct merge_resolution *resolution, struct merge_attribution *ret);
+		     const struct merge_resolution *resolution, bool threaded,
+		     struct merge_attribution *ret);
 void merge_attribution_deinit(struct merge_attribution *attribution);
 
 /* Gives the inventory's functions their inputs, and what only those knew of them. */

@@ -24,11 +24,7 @@ static uint32_t function_named(const struct merge_link *link, const char *name)
 	if (!symbol ||
 	    (!prevailing && link->output->obj->symbols.items[*symbol].binding == STB_LOCAL))
 		return PGO_NO_INDEX;
-
-	const uint64_t *function = pgo_map_find(&link->output->entries,
-						link->output->obj->symbols.items[*symbol].value, 0);
-
-	return function ? (uint32_t)*function : PGO_NO_INDEX;
+	return merge_output_function_at(link->output, (uint32_t)*symbol);
 }
 
 static uint32_t resolve(const struct merge_link *link, const struct merge_input *input,

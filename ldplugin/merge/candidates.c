@@ -53,8 +53,8 @@ static bool add_candidate(merge_candidate_list *list, enum merge_key_kind kind,
 		candidate.key = merge_place_key(input->number, copy->section_hash, offset);
 	else if (state.discarded || (kind == MERGE_BY_NAME && state.overridden))
 		return true;
-	else if (kind == MERGE_BY_NAME)
-		candidate.key = copy->name_hash;
+	else
+		candidate.key = kind == MERGE_BY_NAME ? copy->name_hash : copy->fingerprint;
 	return pgo_vec_push(list, candidate);
 }
 
@@ -90,7 +90,7 @@ static bool build(struct merge_index *index, const struct merge_resolution *reso
 {
 	const merge_input_list *objects = &resolution->selection->objects;
 	merge_candidate_list all = { 0 };
-	bool ok = true;
+	bool ok = pgo_vec_reserve(&all, resolution->selection->copy_count);
 
 	for (size_t i = 0; ok && i < objects->count; i++)
 		for (uint32_t c = 0; ok && c < objects->items[i]->copies.count; c++)
@@ -100,14 +100,22 @@ static bool build(struct merge_index *index, const struct merge_resolution *reso
 	return ok;
 }
 
-static struct merge_span look_up(struct merge_candidates *candidates, enum merge_key_kind kind,
-				 uint64_t key, const uint64_t *fingerprint)
+void merge_candidates_build(struct merge_candidates *candidates, enum merge_key_kind kind)
 {
 	struct merge_index *index = &candidates->indexes[kind];
 
-	if (!index->built)
-		candidates->failed |= !build(index, candidates->resolution, kind);
+	if (index->built)
+		return;
+	candidates->failed |= !build(index, candidates->resolution, kind);
 	index->built = true;
+}
+
+static struct merge_span look_up(struct merge_candidates *candidates, enum merge_key_kind kind,
+				 uint64_t key, const uint64_t *fingerprint)
+{
+	const struct merge_index *index = &candidates->indexes[kind];
+
+	merge_candidates_build(candidates, kind);
 	if (!index->bucket_count)
 		return (struct merge_span){ 0 };
 

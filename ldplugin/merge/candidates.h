@@ -22,7 +22,7 @@ struct merge_span {
 
 enum merge_key_kind {
 	MERGE_BY_NAME,	      /* those that keep their name */
-	MERGE_BY_FINGERPRINT, /* all, under the key 0 */
+	MERGE_BY_FINGERPRINT, /* all, under their fingerprint */
 	MERGE_BY_PLACE,	      /* all, under merge_place_key */
 	MERGE_KEY_KINDS
 };
@@ -44,6 +44,9 @@ struct merge_candidates {
 };
 
 uint64_t merge_place_key(uint32_t input, uint64_t section_hash, uint64_t offset);
+
+/* Builds an index now, so that several threads may then search it. */
+void merge_candidates_build(struct merge_candidates *candidates, enum merge_key_kind kind);
 
 struct merge_span merge_candidates_find(struct merge_candidates *candidates,
 					enum merge_key_kind kind, uint64_t key,

@@ -80,7 +80,7 @@ static void count_losses(const struct merge_link *link, const struct pgo_map *un
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
 		if (symbol->type != STT_FUNC || !symbol->size ||
-		    pgo_map_find(&link->output->entries, symbol->value, 0) ||
+		    merge_output_function_at(link->output, i) != PGO_NO_INDEX ||
 		    pgo_symbol_at(obj, 0, symbol->value) != i)
 			continue;
 

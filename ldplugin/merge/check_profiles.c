@@ -143,7 +143,7 @@ static bool settle_counts(const struct judgement *j, struct pgo_inventory *inven
 	for (size_t i = 0; i < j->units.list.count; i++)
 		pgo_count_limits_add(&limits, j->units.list.items[i].unit);
 	return pgo_counts_settle(j->link->output->obj, inventory, j->link->histogram, &limits,
-				 true);
+				 PGO_SETTLE_REPORT | (j->link->threaded ? PGO_SETTLE_THREADED : 0));
 }
 
 /* Code with neither a record nor counts may have any of the weight that no record claims. */

@@ -66,7 +66,7 @@ static bool judge(struct finished_link *link, struct pgo_inventory *inventory, c
 
 	bool keep = !rejected || merge_link_policy_never_fails(&link->link_policy);
 
-	if (keep && path && !merge_append(path, link->obj, inventory, &err))
+	if (keep && path && !merge_append(path, link->obj, link->merge, inventory, &err))
 		return give_up(link, &err);
 	return report(link, inventory) && keep;
 }

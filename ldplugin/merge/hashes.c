@@ -6,7 +6,7 @@
 
 uint64_t merge_name_hash(const char *name)
 {
-	return pgo_hash(name, strcspn(name, "@"), 0);
+	return pgo_hash(name, (size_t)(strchrnul(name, '@') - name), 0);
 }
 
 uint64_t merge_local_name_hash(const struct pgo_object *obj, const struct pgo_symbol *symbol)
@@ -16,10 +16,14 @@ uint64_t merge_local_name_hash(const struct pgo_object *obj, const struct pgo_sy
 	return pgo_hash(symbol->name, strlen(symbol->name), merge_name_hash(file));
 }
 
+bool merge_linker_relaxes(const struct pgo_object *obj)
+{
+	return obj->target.machine == EM_RISCV || obj->target.machine == EM_LOONGARCH;
+}
+
 uint64_t merge_fingerprint(const struct pgo_object *obj, const struct pgo_record *record)
 {
-	/* Here the linker shortens code, and so changes the blocks' sizes. */
-	if (obj->target.machine == EM_RISCV || obj->target.machine == EM_LOONGARCH)
+	if (merge_linker_relaxes(obj))
 		return pgo_hash(&record->block_count, sizeof(record->block_count),
 				record->entry_count.value);
 	return pgo_record_fingerprint(record, obj->target.address_size);

@@ -12,6 +12,8 @@ uint64_t merge_name_hash(const char *name);
 /* Of a local symbol, with the source file that the symbol table gives for it. */
 uint64_t merge_local_name_hash(const struct pgo_object *obj, const struct pgo_symbol *symbol);
 
+/* Whether the linker shortens code, and so changes the blocks' sizes in the records. */
+bool merge_linker_relaxes(const struct pgo_object *obj);
 /* Of what the link leaves unchanged in a record. */
 uint64_t merge_fingerprint(const struct pgo_object *obj, const struct pgo_record *record);
 

@@ -10,6 +10,7 @@
 #include "elf/units.h"
 #include "merge/hashes.h"
 #include "merge/input_names.h"
+#include "merge/known_records.h"
 #include "rules/findings.h"
 #include "rules/scan.h"
 
@@ -17,6 +18,7 @@
 struct reading {
 	struct merge_input *input;
 	struct pgo_object *obj;
+	struct pgo_scan scan;
 	struct pgo_map entries; /* (offset, section) -> function */
 };
 
@@ -60,18 +62,21 @@ static const struct pgo_symbol *best_name(const struct pgo_object *obj, uint32_t
 static bool add_copy(void *user, const struct pgo_record *record, bool *check)
 {
 	struct reading *r = user;
+	const struct pgo_outline *outline = r->scan.outline;
 	const struct pgo_range *entry = &record->ranges[0];
 	const char *section = r->obj->sections[entry->section].name;
 	uint32_t index = (uint32_t)r->input->copies.count;
 	const uint64_t *first = pgo_map_insert(&r->entries, entry->address, entry->section, index);
-	struct merge_copy copy = { .fingerprint = merge_fingerprint(r->obj, record),
+	struct merge_copy copy = { .fingerprint = outline ? outline->fingerprint
+							  : merge_fingerprint(r->obj, record),
 				   .section_hash = merge_name_hash(section),
 				   .section = entry->section,
 				   .rank = rank_of(section),
 				   .local = true };
 
 	(void)check;
-	if (!first)
+	if (!first ||
+	    (outline && !pgo_vec_push(&r->input->outline_keys, merge_outline_key(record->bytes))))
 		return false;
 	if (record->name && *first == index) {
 		const struct pgo_symbol *symbol = best_name(r->obj, record->symbol);
@@ -267,22 +272,29 @@ static enum merge_contents contents_of(struct pgo_object *obj)
 static bool read_object(struct merge_input *input, struct pgo_object *obj)
 {
 	struct reading r = { input, obj };
-	struct pgo_scan scan = {
-		.check = true, .skip_summary = true, .visit = add_copy, .user = &r
-	};
 	struct pgo_error err;
 
+	r.scan = (struct pgo_scan){ .check = true,
+				    .skip_summary = true,
+				    .visit = add_copy,
+				    .user = &r,
+				    .outlines =
+					    merge_linker_relaxes(obj) ? NULL : &input->outlines };
 	input->contents = contents_of(obj);
 	measure_code(input, obj);
 	input->runtime = merge_is_runtime_file(input->path);
 
-	bool ok = pgo_scan_map(obj, &scan, &input->inventory, &err) &&
+	bool ok = pgo_map_reserve(&r.entries, obj->maps.count) &&
+		  pgo_vec_reserve(&input->copies, obj->maps.count) &&
+		  pgo_scan_map(obj, &r.scan, &input->inventory, &err) &&
 		  (input->inventory.damaged || pgo_symbols_load(obj, &err) ||
 		   pgo_finding_add_damage(&input->inventory, NULL, &err)) &&
 		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
-		  keep_names(input) && (scan.facts.recorded || read_taken_names(input, obj));
+		  keep_names(input) && (r.scan.facts.recorded || read_taken_names(input, obj));
 
-	input->facts = scan.facts;
+	input->facts = r.scan.facts;
+	for (size_t i = 0; i < input->facts.units.count; i++)
+		pgo_outlines_deinit(&input->facts.units.items[i].outlines);
 	measure_unmapped(&r);
 	pgo_map_deinit(&r.entries);
 	return ok && keep(input, &input->facts.tally.instrumentation);
@@ -331,6 +343,8 @@ void merge_input_destroy(struct merge_input *input)
 	pgo_inventory_deinit(&input->inventory);
 	pgo_facts_deinit(&input->facts);
 	pgo_vec_deinit(&input->copies);
+	pgo_outlines_deinit(&input->outlines);
+	pgo_vec_deinit(&input->outline_keys);
 	pgo_vec_deinit(&input->definitions);
 	pgo_vec_deinit(&input->checksums);
 	pgo_vec_deinit(&input->taken_names);

@@ -55,6 +55,8 @@ struct merge_input {
 	struct pgo_inventory inventory; /* its arena holds every string below */
 	struct pgo_facts facts;
 	PGO_VEC(struct merge_copy) copies; /* one for each of the inventory's functions */
+	struct pgo_outlines outlines;	   /* likewise, unless the linker changes the records */
+	PGO_VEC(uint32_t) outline_keys;	   /* for each; see merge_outline_key */
 	PGO_VEC(struct merge_definition) definitions; /* by their hashes */
 	PGO_VEC(struct merge_checksum) checksums;     /* of pseudo probes; no static functions */
 	const char *producer, *source_file, *first_function; /* or NULL */

@@ -1,21 +1,37 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Runs the steps of a merge in their order. */
 #include "base/fail.h"
+#include "base/task.h"
+#include "elf/stored.h"
 #include "merge/link.h"
+
+/* Below this size of the output, a thread costs more than it saves. */
+#define LEAST_THREADED_BYTES ((size_t)1 << 20)
+
+struct identifying {
+	struct pgo_object *obj;
+	struct pgo_identity identity;
+	bool ok;
+	struct pgo_error err;
+};
 
 struct merge {
 	struct merge_input_set inputs;
 	const char *lto_flags, *hidden_cure;
 	struct pgo_inventory inventory;
 	struct pgo_histogram histogram;
+	bool threaded;
+	struct identifying identifying;
 };
 
 struct merge *merge_create(bool threaded)
 {
 	struct merge *merge = calloc(1, sizeof(*merge));
 
-	if (merge)
-		merge_input_set_init(&merge->inputs, threaded);
+	if (!merge)
+		return NULL;
+	merge->threaded = threaded;
+	merge_input_set_init(&merge->inputs, threaded);
 	return merge;
 }
 
@@ -71,7 +87,7 @@ static bool check_link(const struct merge_link *link, struct pgo_inventory *inve
 	       merge_check_probes(link, inventory);
 }
 
-static bool match_and_check(struct merge *merge, const struct merge_output *output)
+static bool match_and_check(struct merge *merge, const struct merge_output *output, bool threaded)
 {
 	struct merge_selection selection = { 0 };
 	struct merge_resolution resolution = { 0 };
@@ -82,19 +98,48 @@ static bool match_and_check(struct merge *merge, const struct merge_output *outp
 		.resolution = &resolution,
 		.attribution = &attribution,
 		.histogram = &merge->histogram,
+		.threaded = threaded,
 		.has_linker_map = merge->inputs.placements.count != 0,
 		.lto_flags = merge->lto_flags,
 		.hidden_cure = merge->hidden_cure,
 	};
-	bool ok = merge_input_set_finish(&merge->inputs) &&
-		  merge_select_inputs(&merge->inputs, output, &selection) &&
+	bool ok = merge_select_inputs(&merge->inputs, output, &selection) &&
 		  merge_resolve_symbols(&merge->inputs, &selection, &resolution) &&
-		  merge_attribute(&merge->inputs, output, &resolution, &attribution) &&
+		  merge_attribute(&merge->inputs, output, &resolution, threaded, &attribution) &&
 		  check_link(&link, &merge->inventory);
 
 	merge_attribution_deinit(&attribution);
 	merge_resolution_deinit(&resolution);
 	merge_selection_deinit(&selection);
+	return ok;
+}
+
+static bool hash_output(void *user)
+{
+	struct identifying *i = user;
+
+	i->ok = i->ok && pgo_identity_of(i->obj, true, &i->identity, &i->err);
+	return i->ok;
+}
+
+static bool index_symbols(void *output)
+{
+	return merge_output_index_symbols(output);
+}
+
+static bool read_output(struct merge *merge, struct merge_output *output, bool threaded,
+			struct pgo_error *err)
+{
+	struct pgo_task indexing = { index_symbols, output };
+	bool ok = true;
+
+	pgo_task_start(&indexing, threaded);
+	if (!merge_input_set_finish(&merge->inputs))
+		ok = pgo_fail_nomem(err);
+	ok = ok && merge_output_read_map(output, &merge->inputs, &merge->inventory,
+					 &merge->histogram, err);
+	if (!pgo_task_finish(&indexing))
+		return pgo_fail_nomem(err);
 	return ok;
 }
 
@@ -106,14 +151,34 @@ struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 		return NULL;
 	}
 
+	bool threaded = merge->threaded && obj->image.size >= LEAST_THREADED_BYTES;
+	struct identifying *identifying = &merge->identifying;
+	struct pgo_task hashing = { hash_output, identifying };
 	struct merge_output output;
-	bool ok = merge_output_read(obj, &merge->inventory, &merge->histogram, &output, err);
 
-	if (ok && !match_and_check(merge, &output))
+	obj->drops_pages = true;
+	/* This decompresses what is compressed, so that the hashing only reads. */
+	identifying->obj = obj;
+	identifying->ok = pgo_identity_of(obj, false, &identifying->identity, &identifying->err);
+	pgo_task_start(&hashing, threaded);
+
+	bool ok =
+		merge_output_init(&output, obj, err) && read_output(merge, &output, threaded, err);
+
+	if (ok && !match_and_check(merge, &output, threaded))
 		ok = pgo_fail_nomem(err);
+	pgo_task_finish(&hashing);
 	merge_output_deinit(&output);
 	if (!ok)
 		return NULL;
 	pgo_inventory_tally(&merge->inventory);
 	return &merge->inventory;
+}
+
+bool merge_identity(const struct merge *merge, struct pgo_identity *ret, struct pgo_error *err)
+{
+	*ret = merge->identifying.identity;
+	if (!merge->identifying.ok)
+		*err = merge->identifying.err;
+	return merge->identifying.ok;
 }

@@ -38,7 +38,7 @@ struct merge_source {
 
 struct merge;
 
-/* With `threaded`, inputs are read on a second thread. NULL if memory ran out. */
+/* With `threaded`, work is spread over several threads. NULL if memory ran out. */
 struct merge *merge_create(bool threaded);
 /* Accepts NULL. */
 void merge_destroy(struct merge *merge);
@@ -84,5 +84,8 @@ void merge_note_hidden_inputs(struct merge *merge, const char *cure);
  */
 struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 				  struct pgo_error *err);
+
+/* After merge_check: what ties a .pgometa to the output. It borrows from that. */
+bool merge_identity(const struct merge *merge, struct pgo_identity *ret, struct pgo_error *err);
 
 #endif

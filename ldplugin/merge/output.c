@@ -4,76 +4,119 @@
 #include "base/cursor.h"
 #include "base/fail.h"
 #include "merge/hashes.h"
+#include "merge/known_records.h"
 #include "rules/scan.h"
+
+struct reading {
+	struct merge_output *output;
+	struct merge_known_records known;
+	struct pgo_scan scan;
+};
+
+static struct pgo_outline_view find_outline(void *user, struct pgo_bytes bytes)
+{
+	struct reading *r = user;
+
+	return merge_known_records_find(&r->known, bytes);
+}
 
 static bool add_function(void *user, const struct pgo_record *record, bool *check)
 {
-	struct merge_output *output = user;
-	size_t index = output->records.count;
+	const struct reading *r = user;
+	struct merge_output *output = r->output;
+	uint32_t index = (uint32_t)output->records.count, symbol = record->symbol;
 	const struct pgo_range *entry = &record->ranges[0];
-	struct merge_record kept = { merge_fingerprint(output->obj, record), entry->section };
+	struct merge_record kept = { r->scan.outline ? r->scan.outline->fingerprint
+						     : merge_fingerprint(output->obj, record),
+				     entry->section };
 
 	/* Most records were checked in their inputs; merge_check_records checks the others. */
 	*check = false;
-	if (pgo_function_is_live(&output->inventory->functions.items[index])) {
-		uint64_t *first = pgo_map_insert(&output->entries, entry->address, 0, index);
-
-		if (!first)
-			return false;
-		/* An empty function shares its address with the next. */
-		if (entry->size)
-			*first = index;
-	}
+	if (output->obj->has_overlays)
+		symbol = pgo_symbol_at(output->obj, 0, entry->address);
+	kept.symbol = symbol;
+	/* An empty function shares its address with the next. */
+	if (symbol != PGO_NO_INDEX &&
+	    pgo_function_is_live(&output->inventory->functions.items[index]) &&
+	    (entry->size || !output->functions[symbol]))
+		output->functions[symbol] = index + 1;
 	return pgo_vec_push(&output->records, kept);
 }
 
+uint32_t merge_output_function_at(const struct merge_output *output, uint32_t symbol)
+{
+	if (!output->functions[symbol])
+		symbol = pgo_symbol_at(output->obj, 0, output->obj->symbols.items[symbol].value);
+	return symbol == PGO_NO_INDEX ? PGO_NO_INDEX : output->functions[symbol] - 1;
+}
+
+/* Not the labels of constants, of which some linkers keep many. */
+static bool is_wanted(const struct pgo_symbol *symbol)
+{
+	return symbol->section && *symbol->name &&
+	       (symbol->type == STT_FUNC || symbol->binding != STB_LOCAL ||
+		!pgo_starts_with(symbol->name, ".L"));
+}
+
 /* Linkers make hidden symbols local, so local ones count too, but after any global. */
-static bool index_symbols(struct merge_output *output)
+bool merge_output_index_symbols(struct merge_output *output)
 {
 	const struct pgo_object *obj = output->obj;
+	size_t wanted = 0;
 
-	output->stripped = pgo_object_is_stripped(obj);
-	if (!pgo_map_reserve(&output->symbols, obj->symbols.count))
+	for (size_t i = 1; i < obj->symbols.count; i++)
+		wanted += is_wanted(&obj->symbols.items[i]);
+	if (!pgo_map_reserve(&output->symbols, wanted))
 		return false;
 	for (size_t i = obj->symbols.count; i-- > 1;) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
-		if (symbol->section && *symbol->name &&
+		if (is_wanted(symbol) &&
 		    !pgo_map_insert(&output->symbols, merge_name_hash(symbol->name), 0, i))
 			return false;
 	}
 	return true;
 }
 
-bool merge_output_read(struct pgo_object *obj, struct pgo_inventory *inventory,
-		       struct pgo_histogram *histogram, struct merge_output *ret,
-		       struct pgo_error *err)
+bool merge_output_init(struct merge_output *output, struct pgo_object *obj, struct pgo_error *err)
 {
-	struct pgo_scan scan = {
-		.check = true, .histogram = histogram, .visit = add_function, .user = ret
-	};
-
-	*ret = (struct merge_output){ obj, inventory };
+	*output = (struct merge_output){ obj, .stripped = pgo_object_is_stripped(obj) };
 	if (!pgo_symbols_index(obj, err))
 		return false;
-	if (!pgo_map_reserve(&ret->entries, obj->symbols_by_place.count))
-		return pgo_fail_nomem(err);
-
-	bool ok = pgo_scan_map(obj, &scan, inventory, err);
-
-	ret->tally = scan.facts.tally;
-	pgo_facts_deinit(&scan.facts);
-	if (!ok)
-		return false;
-	if (!index_symbols(ret))
+	output->functions = calloc(obj->symbols.count + 1, sizeof(*output->functions));
+	if (!output->functions)
 		return pgo_fail_nomem(err);
 	return true;
+}
+
+bool merge_output_read_map(struct merge_output *output, const struct merge_input_set *inputs,
+			   struct pgo_inventory *inventory, struct pgo_histogram *histogram,
+			   struct pgo_error *err)
+{
+	struct reading r = { output };
+
+	output->inventory = inventory;
+	r.scan = (struct pgo_scan){ .check = true,
+				    .histogram = histogram,
+				    .visit = add_function,
+				    .find_outline = find_outline,
+				    .user = &r };
+	if (!merge_known_records_init(&r.known, inputs->queue.inputs.items,
+				      inputs->queue.inputs.count, output->obj->target.address_size))
+		return pgo_fail_nomem(err);
+
+	bool ok = pgo_scan_map(output->obj, &r.scan, inventory, err);
+
+	output->tally = r.scan.facts.tally;
+	pgo_facts_deinit(&r.scan.facts);
+	merge_known_records_deinit(&r.known);
+	return ok;
 }
 
 void merge_output_deinit(struct merge_output *output)
 {
 	pgo_vec_deinit(&output->records);
-	pgo_map_deinit(&output->entries);
+	free(output->functions);
 	pgo_map_deinit(&output->symbols);
 }
 

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/queue.h"
 
-#include <signal.h>
+#include <sched.h>
 
-/* Each unread input can hold a mapping, of which Linux allows a process about 65,000. */
+#include "base/task.h"
+
 enum {
-	MAX_UNREAD = 4096
+	/* Each unread input can hold a mapping, of which Linux allows a process about 65,000. */
+	MAX_UNREAD = 4096,
+	UNREAD_PER_WORKER = 4
 };
 
 /* Reads inputs until at most `left` are unread. The lock is held before and after. */
@@ -25,25 +28,46 @@ static void *work(void *user)
 	struct merge_queue *queue = user;
 
 	pthread_mutex_lock(&queue->lock);
-	for (read_down_to(queue, 0); !queue->closed; read_down_to(queue, 0))
+	for (read_down_to(queue, 0); !queue->closed; read_down_to(queue, 0)) {
+		queue->idle_workers++;
 		pthread_cond_wait(&queue->changed, &queue->lock);
+		queue->idle_workers--;
+	}
 	pthread_mutex_unlock(&queue->lock);
 	return NULL;
 }
 
+/* One processor is left to the linker. */
+static size_t count_spare_processors(void)
+{
+	cpu_set_t allowed;
+	size_t count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+			       ? (size_t)CPU_COUNT(&allowed)
+			       : 1;
+
+	return PGO_MIN(PGO_MAX(count, 2) - 1, MERGE_MAX_WORKERS);
+}
+
 void merge_queue_init(struct merge_queue *queue, bool threaded)
 {
-	sigset_t all, before;
-
-	*queue = (struct merge_queue){ .lock = PTHREAD_MUTEX_INITIALIZER,
+	*queue = (struct merge_queue){ .most_workers = threaded ? count_spare_processors() : 0,
+				       .lock = PTHREAD_MUTEX_INITIALIZER,
 				       .changed = PTHREAD_COND_INITIALIZER };
-	if (!threaded)
+}
+
+/* The lock is held. */
+static void wake_worker(struct merge_queue *queue)
+{
+	size_t unread = queue->inputs.count - queue->taken;
+
+	pthread_cond_signal(&queue->changed);
+	if (queue->idle_workers || queue->worker_count == queue->most_workers ||
+	    unread <= queue->worker_count * UNREAD_PER_WORKER)
 		return;
-	/* Signals are for the linker's own thread. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	queue->has_worker = pthread_create(&queue->worker, NULL, work, queue) == 0;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (pgo_thread_start(&queue->workers[queue->worker_count], work, queue))
+		queue->worker_count++;
+	else
+		queue->most_workers = queue->worker_count;
 }
 
 bool merge_queue_add(struct merge_queue *queue, struct merge_input *input)
@@ -52,8 +76,8 @@ bool merge_queue_add(struct merge_queue *queue, struct merge_input *input)
 
 	bool ok = pgo_vec_push(&queue->inputs, input);
 
-	pthread_cond_signal(&queue->changed);
-	read_down_to(queue, queue->has_worker ? MAX_UNREAD : 0);
+	wake_worker(queue);
+	read_down_to(queue, queue->worker_count ? MAX_UNREAD : 0);
 	pthread_mutex_unlock(&queue->lock);
 	if (!ok)
 		merge_input_destroy(input);
@@ -64,12 +88,11 @@ void merge_queue_drain(struct merge_queue *queue)
 {
 	pthread_mutex_lock(&queue->lock);
 	queue->closed = true;
-	pthread_cond_signal(&queue->changed);
+	pthread_cond_broadcast(&queue->changed);
 	read_down_to(queue, 0);
 	pthread_mutex_unlock(&queue->lock);
-	if (queue->has_worker)
-		pthread_join(queue->worker, NULL);
-	queue->has_worker = false;
+	while (queue->worker_count)
+		pthread_join(queue->workers[--queue->worker_count], NULL);
 }
 
 void merge_queue_deinit(struct merge_queue *queue)

@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from support.elf import section_bytes
+from support.chunks import chunks_of, rows_of
+from support.elf import MAP, section_bytes, section_span
 from support.launching import LINKERS
 from support.tools import pgodump_json
 from support.weighed import KINDS, TRAINED, Build, objects, trained
@@ -156,6 +157,43 @@ def test_a_bad_record(offset, tag, tmp_path):
     contents[contents.index(b"PGOUNIT\0") + offset] += 1
     (tmp_path / "heavy.o").write_bytes(contents)
     assert build.link(status=1).alarms == [(tag, "heavy.o")]
+
+
+def test_outlines_change_no_result_and_hide_no_damage(tmp_path):
+    build = Build(tmp_path, "ir", "-ffunction-sections", "-fsplit-machine-functions")
+    assert b"OUTL" in section_bytes(tmp_path / "heavy.o", UNIT)
+
+    def counts(file):
+        return file["summary"]["hot_threshold"], [
+            [function[key] for key in ["name", "address", "size", "entry_count", "max_count"]]
+            for function in file["functions"] if function["entry_count"]]
+
+    assert build.link().stderr == ""
+    build.run("objcopy", "-R", ".pgometa", "-R", ".note.pgometa", "app", "decoded")
+    assert counts(build.dump("-f", "-t")) == counts(build.dump("-f", "-t", name="decoded"))
+
+    start, _ = section_span(tmp_path / "heavy.o", MAP)
+    contents = bytearray((tmp_path / "heavy.o").read_bytes())
+    contents[start] = 99
+    (tmp_path / "heavy.o").write_bytes(contents)
+    assert build.link(status=1).alarms == [("unsupported-version", "heavy.o")]
+
+
+@pytest.mark.threaded
+def test_a_large_link_shares_its_work_among_threads(tmp_path):
+    build = Build(tmp_path, "ir")
+    count = 5000
+    (tmp_path / "many.c").write_text("char padding[1 << 20] = { 1 };\n" + "".join(
+        f"int function_{number * 7919 % count}(void) {{ return {number}; }}\n"
+        for number in range(count)))
+    build.compile(["many"], "-O0")
+    assert build.link(objects(), "many.o").stderr == ""
+    assert [function["input"] for function in build.dump("-t")["functions"]].count("many.o") == count
+    tables = dict(chunks_of(section_bytes(tmp_path / "app", ".pgometa")))
+    functions = rows_of(tables["FUNC"])
+    names = [tables["STRS"][functions[row - 1][0]:][:20].split(b"\0")[0]
+             for row, in rows_of(tables["NAME"])]
+    assert len(names) > count and names == sorted(names)
 
 
 @both_compilers
