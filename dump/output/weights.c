@@ -51,7 +51,7 @@ double weights_unverified_share(const struct pgo_totals *totals)
 {
 	double unverified = (double)totals->unverified_weight;
 
-	if (!totals->weighed)
+	if (!totals->weighed || totals->lacks_weights)
 		return NAN;
 	return unverified /
 	       ((double)totals->accepted_weight + (double)totals->discarded_weight + unverified);

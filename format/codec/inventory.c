@@ -132,7 +132,8 @@ double pgo_weight_share(const struct pgo_totals *totals, struct pgo_count weight
 
 double pgo_matched_share(const struct pgo_totals *totals)
 {
-	return pgo_weight_share(totals, pgo_known(totals->accepted_weight));
+	return totals->lacks_weights ? NAN
+				     : pgo_weight_share(totals, pgo_known(totals->accepted_weight));
 }
 
 enum pgo_source pgo_inventory_source(const struct pgo_inventory *inventory)

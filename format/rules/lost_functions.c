@@ -115,6 +115,9 @@ static void choose_warnings(const struct pgo_totals *totals, struct losses *loss
 	pgo_u128 all = (pgo_u128)totals->accepted_weight + totals->discarded_weight;
 	uint64_t left = totals->discarded_weight;
 
+	/* Where nothing matched, profile-not-applied warns, and the profile may be another's. */
+	if (totals->status == PGO_STATUS_UNPROFILED)
+		return;
 	for (size_t i = 0; i < losses->all.count; i++) {
 		struct loss *loss = &losses->all.items[i];
 

@@ -58,6 +58,14 @@ enum pgo_status pgo_status_join(enum pgo_status a, enum pgo_status b);
 bool pgo_units_weigh(struct pgo_linked_units *units, struct pgo_inventory *inventory);
 
 /*
+ * Some code has a weight in the profile that no record gives, as it was compiled without the
+ * profile, under another name, or without a record. All that the records leave unclaimed then
+ * counts as unverified. `unrecorded` says whether the file has code that nothing weighs.
+ */
+void pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+				    struct pgo_inventory *inventory);
+
+/*
  * Then raises the findings, but for those on lost functions and instrumentation. `has_profile`
  * says whether any code of the file has one, with or without a record.
  */

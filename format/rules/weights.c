@@ -411,3 +411,24 @@ bool pgo_units_weigh(struct pgo_linked_units *units, struct pgo_inventory *inven
 	pgo_map_deinit(&w.globals);
 	return ok;
 }
+
+void pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+				    struct pgo_inventory *inventory)
+{
+	struct pgo_totals *totals = &inventory->totals;
+	uint64_t claimed = pgo_add_sat(totals->accepted_weight, totals->discarded_weight),
+		 total = 0;
+	bool unprofiled = false, renamed = false;
+
+	for (size_t i = 0; i < units->count; i++) {
+		unprofiled |= units->items[i].status == PGO_STATUS_UNPROFILED;
+		total = PGO_MAX(total, units->items[i].unit->profile.total);
+	}
+	for (size_t i = 0; i < inventory->lost.count; i++)
+		renamed |= !inventory->lost.items[i].weight.known;
+	/* GCC's profile has no total. */
+	if (totals->profile_kind == PGO_KIND_GCOV)
+		totals->lacks_weights = totals->weighed && unprofiled;
+	else if (totals->weighed && (unprofiled || renamed || unrecorded) && total > claimed)
+		totals->unverified_weight = PGO_MAX(totals->unverified_weight, total - claimed);
+}

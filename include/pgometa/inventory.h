@@ -36,6 +36,7 @@ struct pgo_totals {
 	 * `weighed`, for which the link needs unit records or the profile itself.
 	 */
 	bool weighed;
+	bool lacks_weights; /* of an input that has no .gcda file, so they have no upper bound */
 	uint64_t accepted_weight, discarded_weight;
 	uint64_t unverified_weight;  /* which the compiler may have accepted or discarded */
 	uint64_t lost_functions;     /* a note lists only the heaviest */

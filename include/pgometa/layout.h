@@ -196,7 +196,8 @@ enum pgo_inlined_column {
 /* Stored only. */
 enum pgo_totals_flag {
 	PGO_TOTALS_WEIGHED = 1 << 0,
-	PGO_TOTALS_HAS_EXECUTIONS = 1 << 1
+	PGO_TOTALS_HAS_EXECUTIONS = 1 << 1,
+	PGO_TOTALS_LACKS_WEIGHTS = 1 << 2
 };
 
 enum pgo_verdict {

@@ -146,25 +146,10 @@ static bool settle_counts(const struct judgement *j, struct pgo_inventory *inven
 				 PGO_SETTLE_REPORT | (j->link->threaded ? PGO_SETTLE_THREADED : 0));
 }
 
-/* Code with neither a record nor counts may have any of the weight that no record claims. */
-static uint64_t unclaimed_weight(const struct judgement *j, const struct pgo_totals *totals)
-{
-	uint64_t claimed = pgo_add_sat(totals->accepted_weight, totals->discarded_weight),
-		 total = 0;
-	bool any = false;
-
-	for (size_t i = 0; i < j->link->selection->objects.count; i++)
-		any |= merge_inference_is_unmapped(&j->inference, object_at(j, i));
-	for (size_t i = 0; any && i < j->units.list.count; i++)
-		total = PGO_MAX(total, j->units.list.items[i].unit->profile.total);
-	return total - PGO_MIN(total, claimed);
-}
-
 /* The counts of code without a record stand in for its weight, which nothing verifies. */
 static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventory *inventory)
 {
 	struct pgo_totals *totals = &inventory->totals;
-	uint64_t unclaimed = unclaimed_weight(j, totals);
 
 	for (size_t i = 0; totals->weighed && i < inventory->functions.count; i++) {
 		const struct pgo_function *function = &inventory->functions.items[i];
@@ -175,9 +160,17 @@ static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventor
 			totals->unverified_weight =
 				pgo_add_sat(totals->unverified_weight, function->total_count.value);
 	}
-	totals->unverified_weight = PGO_MAX(totals->unverified_weight, unclaimed);
 	if (j->has_profile && totals->profile_kind == PGO_KIND_NONE)
 		totals->profile_kind = PGO_KIND_UNKNOWN;
+}
+
+/* Whether an object has neither a record nor a map to weigh it by. */
+static bool has_unweighed_object(const struct judgement *j)
+{
+	for (size_t i = 0; i < j->link->selection->objects.count; i++)
+		if (merge_inference_is_unmapped(&j->inference, object_at(j, i)))
+			return true;
+	return false;
 }
 
 static bool check_whole(const struct judgement *j, struct pgo_inventory *inventory)
@@ -213,6 +206,7 @@ static bool check(const struct judgement *j, struct pgo_inventory *inventory)
 		return false;
 	if (j->has_profile)
 		merge_measure_unmapped(&j->inference, inventory);
+	pgo_units_bound_unknown_weight(&j->units.list, has_unweighed_object(j), inventory);
 	if (instrumented)
 		return check_instrumented(j, inventory);
 	return (!j->has_profile || merge_check_hidden_inputs(j->link, inventory)) &&

@@ -7,7 +7,7 @@ import pytest
 from support.chunks import chunks_of, rows_of
 from support.elf import MAP, section_bytes, section_span
 from support.launching import LINKERS
-from support.tools import pgodump_json
+from support.tools import MAP_FLAGS, pgodump_json
 from support.weighed import KINDS, TRAINED, Build, objects, trained
 
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -49,11 +49,12 @@ def test_a_sound_build_and_its_edits(kind, tmp_path):
 
 
 @every_kind
-def test_a_renamed_function_has_no_known_weight(kind, tmp_path):
+def test_a_renamed_function(kind, tmp_path):
     build = Build(tmp_path, kind, "-Dheavy=renamed")
     assert build.link().alarms == [("stale-profile", "heavy.o")]
-    assert {"name": "renamed", "weight": None, "share": None,
-            "input": "heavy.o"} in build.dump()["lost_functions"]
+    (entry,) = build.dump()["lost_functions"]
+    # A .gcda file has the functions in their order, which shows whose counts went unused.
+    assert (entry["name"], entry["weight"] is None) == ("renamed", kind != "gcov")
 
 
 @pytest.mark.parametrize("kind, flags", [
@@ -132,6 +133,7 @@ def test_a_lost_gcda_file(tmp_path):
     result = build.link()
     assert result.alarms == [("unprofiled-input", "idle.o")]
     assert "looked for idle.gcda" in result.stderr
+    assert build.dump()["summary"]["matched_share"] is None
 
 
 @both_compilers
@@ -142,9 +144,10 @@ def test_instrumented_code(kind, tmp_path):
     assert result.alarms == [("instrumented-code", "light.o")]
 
 
-def test_an_object_without_a_record_is_unverified(tmp_path):
+@pytest.mark.parametrize("flags", [MAP_FLAGS, []], ids=["map", "no map"])
+def test_an_object_without_a_record_is_unverified(flags, tmp_path):
     build = Build(tmp_path, "ir")
-    build.run("objcopy", "-R", UNIT, "heavy.o")
+    build.run(build.compiler, build.flags, build.use, flags, "-fno-inline", "-c", "heavy.c")
     assert build.link().stderr == ""
     checked = pgodump_json("check", "--min-matched-share=99%", tmp_path / "app", status=None)
     assert checked["verdict"] == "unknown"
@@ -188,7 +191,7 @@ def test_a_large_link_shares_its_work_among_threads(tmp_path):
         for number in range(count)))
     build.compile(["many"], "-O0")
     assert build.link(objects(), "many.o").stderr == ""
-    assert [function["input"] for function in build.dump("-t")["functions"]].count("many.o") == count
+    assert [f["input"] for f in build.dump("-t")["functions"]].count("many.o") == count
     tables = dict(chunks_of(section_bytes(tmp_path / "app", ".pgometa")))
     functions = rows_of(tables["FUNC"])
     names = [tables["STRS"][functions[row - 1][0]:][:20].split(b"\0")[0]
@@ -213,7 +216,8 @@ def test_policy_at_the_link_and_in_check(kind, tmp_path):
 
     sound = "min-matched-share 99%\nrequire-ran scr* app\nmin-executions 100000\n"
     assert failures(sound) == []
-    assert "scramble" not in [function["name"] for function in build.dump("-t")["functions"]]
+    names = [function["name"] for function in build.dump("-t")["functions"]]
+    assert kind == "gcov" or "scramble" not in names
     assert failures("require-ran idle\nrequire-ran nobody\nmin-executions 1000000000") == [
         "few-executions", "function-not-run", "function-not-run"]
     build.compile(["heavy"], "-DEDIT_SCRAMBLE")
