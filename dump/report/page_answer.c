@@ -83,7 +83,7 @@ void page_matched_share(const struct page *page)
 	const struct pgo_totals *totals = &page->inventory->totals;
 	double share = pgo_matched_share(totals);
 
-	print_figure(page, "", share);
+	print_figure(page, totals->unverified_weight ? "of what was verified, " : "", share);
 	html(page,
 	     "<div class=\"stack\"><i class=\"ran\" style=\"width:%.2f%%\"></i><i class=\"lost\" "
 	     "style=\"width:%.2f%%\"></i></div>",

@@ -16,7 +16,9 @@ enum {
 /* Otherwise the options are those of objdump -C. */
 static int options_for(const char *symbol)
 {
-	bool safe = strnlen(symbol, MAX_SYMBOL_BYTES + 1) <= MAX_SYMBOL_BYTES;
+	/* A Rust symbol can refer back to itself, so its length does not bound the recursion. */
+	bool safe = strncmp(symbol, "_Z", 2) == 0 &&
+		    strnlen(symbol, MAX_SYMBOL_BYTES + 1) <= MAX_SYMBOL_BYTES;
 
 	return DMGL_ANSI | DMGL_AUTO | (safe ? DMGL_NO_RECURSE_LIMIT : 0);
 }

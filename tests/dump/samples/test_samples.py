@@ -249,6 +249,21 @@ def test_clang_takes_a_reshaped_profile(kind, write):
     assert any(abs(int(count) - 750) <= 1 for count in entry_counts)
 
 
+def test_writing_text_warns_of_what_text_cannot_hold(write, tmp_path):
+    names = write("idle\n", "names")
+    binary = to_binary(write(NESTED), tmp_path, "--gen-partial-profile", f"--prof-sym-list={names}")
+    warnings = pgodump("samples", "--format=llvm", binary).stderr
+    assert "is partial" in warnings and "symbol list" in warnings
+    assert not pgodump("samples", "--format=llvm", write(NESTED)).stderr
+
+
+def test_long_names_are_demangled_and_endless_ones_are_not(write):
+    long, endless = "_Z1f" + "I" + "Li1E" * 400 + "Evv", ["_RNvB_1a", "_Z1f" + "P" * 4000 + "i"]
+    profile = write("".join(f"{name}:1:1\n 1: 1\n" for name in [long, *endless]))
+    assert {context["function"] for context in contexts_of("-C", profile)} == {
+        f"void f<{', '.join('1' * 400)}>()", *endless}
+
+
 def test_tree(write):
     rows = contexts_of(write(CONTEXTS))
     assert [(r["parent"], r["function"], r["offset"], r["self"], r["inclusive"], r["entries"])
