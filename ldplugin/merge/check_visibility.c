@@ -126,6 +126,19 @@ static bool lacks_sources_of_partitions(const struct merge_link *link)
 	return false;
 }
 
+/* A relocatable link with LTO keeps none of its sources' records. */
+static bool has_earlier_partition(const merge_input_list *inputs)
+{
+	for (size_t i = 0; i < inputs->count; i++) {
+		const struct merge_input *input = inputs->items[i];
+
+		for (size_t u = 0; !input->generated && u < input->facts.units.count; u++)
+			if (input->facts.units.items[u].flags & PGO_UNIT_PARTITION)
+				return true;
+	}
+	return false;
+}
+
 bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_inventory *inventory)
 {
 	const char *cure = link->hidden_cure;
@@ -135,6 +148,10 @@ bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_invento
 	if (!cure && lacks_lto_objects(link->selection))
 		cure = "pass -flto to the link, and if the linker is lld, use a dynamically linked "
 		       "one of release 19 or later";
+	if (!cure && (has_earlier_partition(&link->selection->objects) ||
+		      has_earlier_partition(&link->selection->ir)))
+		cure = "give GCC's LTO objects to this link directly or in an archive, not through "
+		       "-r";
 	if (!cure && lacks_sources_of_partitions(link))
 		cure = "link through pgometa-cc or pgometa-link";
 	if (link->attribution->has_unseen && !inventory->damaged &&

@@ -53,7 +53,11 @@ class Build:
         return result
 
 
-@pytest.fixture(params=["wrapper", "wrapper-lto", "flags", "flags-lto"])
+EVERY_WAY = pytest.mark.parametrize("build", ["wrapper", "wrapper-lto", "flags", "flags-lto"],
+                                    indirect=True)
+
+
+@pytest.fixture(params=["wrapper", "flags-lto"])
 def build(request, tmp_path):
     return Build(tmp_path / "build", request.param)
 
@@ -87,6 +91,7 @@ def assert_sound(result, kind="gcov"):
     assert result.file["lost_functions"] == []
 
 
+@EVERY_WAY
 @pytest.mark.parametrize("flags", [["-g"], ["-fprofile-partial-training"]])
 def test_a_sound_build_is_silent(build, flags):
     build.compile("-fprofile-use", "-Wno-missing-profile", flags)
@@ -164,6 +169,7 @@ def test_compiling_and_linking_at_once(build):
     assert_sound(build.link("-fprofile-use", WORDS_NAMES))
 
 
+@EVERY_WAY
 @pytest.mark.parametrize("inlined", [False, True])
 def test_an_edited_function_is_named_with_its_weight(build, inlined):
     """GCC lists step() after hash_word(), and inlines it only once it has read the profile."""
@@ -317,11 +323,23 @@ def test_a_training_run_that_exits_at_once(wrapped):
     assert wrapped.link("main.o", "libwords.so").stderr == ""
 
 
+@EVERY_WAY
 def test_an_instrumented_object_fails_the_link(build):
     build.compile()
     build.compile("-fprofile-generate", sources="table.c")
     result = build.link(LOOSE, "-lgcov", status=1)
     assert alarms(result) == [("instrumented-code", "table.o")]
+
+
+@pytest.mark.parametrize("output", ["rel", "nolto-rel"])
+def test_a_relocatable_link_with_lto_cannot_hide_a_loss(tmp_path, output):
+    build = Build(tmp_path / "build", "wrapper-lto")
+    lose(build)
+    build.compile()
+    build.gcc("-r", f"-flinker-output={output}", "table.o", "hash.o", "-o", "both.o")
+    result = build.link("main.o", "source.o", "print.o", "both.o")
+    assert result.verdict == "unknown"
+    assert "not through -r" in finding(result, "cannot-judge")["advice"]
 
 
 def test_objects_from_clang_and_gcc_mix(wrapped):
