@@ -17,8 +17,6 @@ profiles=$top/$compiler-profiles
 results=$top/$compiler$(printf %s "${options[@]}" | tr -c '[:alnum:]' -)
 tree=$results/tree
 export MAKEFLAGS=${MAKEFLAGS:--j$(nproc)}
-# Otherwise configure would choose the C++ compiler by how CC is spelt.
-export CXX=${compiler/gcc/g}++
 export PROFILE_TASK='-m test --pgo test_re test_float test_operator test_functools test_binop'
 # shellcheck disable=SC2016 # make expands it
 use_profile='$(PGO_PROF_USE_FLAG)'
@@ -62,7 +60,7 @@ configure_with() {
 	cp -a "$top/source/." "$tree"
 	cd "$tree"
 	CC=$1 ./configure --enable-optimizations "${options[@]}" >"$results/configure.log"
-	sed 's/pgometa-cc //g' pyconfig.h Makefile
+	sed "s/$1/$compiler/g" pyconfig.h Makefile
 }
 
 # save_profile NAME
@@ -128,7 +126,8 @@ break_object() {
 check_sound_build() {
 	local plain wrapped
 
-	plain=$(configure_with "$compiler")
+	# configure mishandles any CC of two words in the same way; see cpython.md.
+	plain=$(configure_with "env $compiler")
 	wrapped=$(configure_with "pgometa-cc $compiler")
 	check "configure's results are unchanged" diff <(echo "$plain") <(echo "$wrapped")
 
