@@ -62,4 +62,10 @@ static inline uint64_t pgo_frequency_to_count(const struct pgo_record *record, u
 	return product < entry ? 0 : pgo_clamp_u64(product / entry);
 }
 
+/* The same for the block at an index. */
+static inline uint64_t pgo_record_count_of(const struct pgo_record *record, uint32_t block)
+{
+	return pgo_frequency_to_count(record, record->blocks[block].frequency);
+}
+
 #endif

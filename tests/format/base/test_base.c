@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/names.h"
+#include "base/sort.h"
 #include "unit.h"
 
 TEST(both_uleb_readers_agree_with_the_writer)
@@ -148,6 +149,51 @@ TEST(tables_keep_what_is_put_in)
 	pgo_names_deinit(&names);
 }
 
+TEST(sorting_by_key_keeps_equal_items_in_order)
+{
+	static struct pgo_keyed items[300], spare[PGO_LENGTH(items)];
+	uint64_t seed = 1;
+
+	for (size_t count = 0; count <= PGO_LENGTH(items); count += 20) {
+		uint64_t sum = 0;
+
+		for (size_t i = 0; i < count; i++) {
+			items[i] = (struct pgo_keyed){ random_bits(&seed, 1 + count % 64), i };
+			sum += items[i].key * i;
+		}
+		pgo_sort_keyed(items, spare, count);
+		for (size_t i = 0; i < count; i++) {
+			assert_true(!i || items[i - 1].key < items[i].key ||
+				    (items[i - 1].key == items[i].key &&
+				     items[i - 1].value < items[i].value));
+			sum -= items[i].key * items[i].value;
+		}
+		assert_int_equal(sum, 0);
+	}
+}
+
+static void count_bytes(const void *count, struct pgo_bytes piece)
+{
+	*(size_t *)count += piece.size;
+}
+
+TEST(hashing_in_pieces_gives_the_same_hash)
+{
+	static uint8_t data[5000];
+	uint64_t seed = 1;
+
+	for (size_t i = 0; i < sizeof(data); i++)
+		data[i] = (uint8_t)random_next(&seed);
+	for (uint64_t hash_seed = 0; hash_seed < 2; hash_seed++) {
+		size_t done = 0;
+
+		assert_int_equal(pgo_hash_in_pieces((struct pgo_bytes){ data, sizeof(data) }, 999,
+						    hash_seed, count_bytes, &done),
+				 pgo_hash(data, sizeof(data), hash_seed));
+		assert_int_equal(done, sizeof(data));
+	}
+}
+
 TEST(a_guid_is_llvms)
 {
 	assert_int_equal(pgo_hash_guid("main", 4), 15822663052811949562U);
@@ -163,6 +209,8 @@ int main(void)
 		cmocka_unit_test(long_context_leaves_the_cause),
 		cmocka_unit_test(numbers_print_as_printf_does),
 		cmocka_unit_test(tables_keep_what_is_put_in),
+		cmocka_unit_test(sorting_by_key_keeps_equal_items_in_order),
+		cmocka_unit_test(hashing_in_pieces_gives_the_same_hash),
 		cmocka_unit_test(a_guid_is_llvms),
 	};
 
