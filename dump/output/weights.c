@@ -64,8 +64,13 @@ char *weights_describe_share(const struct pgo_totals *totals)
 
 	if (isnan(share))
 		return NULL;
-	text_append(&text, "%s of the profile's %sweight was applied", SHOW_SHARE(share),
-		    totals->unverified_weight ? "verified " : "");
+	/* The share of the verified part alone says little if that part is small. */
+	if (totals->unverified_weight)
+		text_append(&text, "at least ");
+	text_append(&text, "%s of the profile's weight was applied",
+		    SHOW_SHARE(totals->unverified_weight
+				       ? share * (1 - weights_unverified_share(totals))
+				       : share));
 	/* An input that was not given the profile has no weights to lose. */
 	if (totals->lacking_inputs && totals->status != PGO_STATUS_STALE)
 		text_append(&text, ", but %s input%s it", SHOW_NUMBER(totals->lacking_inputs),

@@ -42,8 +42,9 @@ def test_the_weight_of_an_inlined_function_stays_unverified(tmp_path, kind):
     assert (summary["matched_share"], summary["given_profile_fits"]) == (1, True)
     assert summary["unverified_share"] == pytest.approx(weight["scramble"] / sum(weight.values()))
     assert (summary["profile_kind"], file["lost_functions"]) == (kind, [])
-    assert re.search(r"Given profile +app.profdata can be the profile.*unverified.*scramble",
-                     pgodump(GIVEN, "app", cwd=tmp_path).stdout)
+    text = pgodump(GIVEN, "app", cwd=tmp_path).stdout
+    assert f"at least {1 - summary['unverified_share']:.1%} of the profile's weight" in text
+    assert re.search(r"Given profile +app.profdata can be the profile.*unverified.*scramble", text)
     checked = pgodump_json("check", GIVEN, "--min-matched-share=90%", "app", cwd=tmp_path, status=1)
     assert checked["verdict"] == "unknown"
 
