@@ -211,6 +211,15 @@ static bool list_examinations(struct review *r)
 	return true;
 }
 
+/* For a walk over the functions in their order: the function's examination, or NULL. */
+static const struct examination *next_examination(const struct review *r, size_t function,
+						  size_t *next)
+{
+	if (*next == r->examinations->count || r->examinations->items[*next].function != function)
+		return NULL;
+	return &r->examinations->items[(*next)++];
+}
+
 static void apply_examination(struct review *r, const struct examination *e)
 {
 	struct pgo_function *function = &r->inventory->functions.items[e->function];
@@ -281,11 +290,16 @@ static void check_hot_functions(struct review *r)
 
 	for (size_t i = 0; threshold.known && i < r->inventory->functions.count; i++) {
 		const struct pgo_function *function = &r->inventory->functions.items[i];
-		bool may_leak = is_examined(function) ? r->examinations->items[next++].leaks
-						      : has_run(function);
+		const struct examination *e = next_examination(r, i, &next);
+		bool may_leak = e ? e->leaks : has_run(function);
 
-		if (may_leak && function->count_quality != PGO_QUALITY_SUSPECT &&
-		    function->max_count.value >= threshold.value)
+		if (!may_leak || function->count_quality == PGO_QUALITY_SUSPECT ||
+		    function->max_count.value < threshold.value)
+			continue;
+		/* Past the limit a finding is only counted, which needs no second look. */
+		if (e && r->checker.raised[PGO_TAG_NORETURN_LEAK] >= PGO_MAX_FINDINGS_PER_TAG)
+			r->checker.raised[PGO_TAG_NORETURN_LEAK]++;
+		else
 			check_leak(r, function);
 	}
 }
@@ -304,8 +318,11 @@ static bool review_file(struct review *r, struct pgo_object *obj, bool threaded)
 		if (r->report && has_run(function) &&
 		    function->count_quality == PGO_QUALITY_REPAIRED)
 			report_repair(r, function);
-		if (is_examined(function))
-			apply_examination(r, &r->examinations->items[next++]);
+
+		const struct examination *e = next_examination(r, i, &next);
+
+		if (e)
+			apply_examination(r, e);
 	}
 	if (!pgo_histogram_summarize(r->histogram, &inventory->summary))
 		return false;

@@ -24,8 +24,9 @@ def rows_of(table):
     rows, record_size, columns = struct.unpack_from("<IHH", table)
     widths = table[8:8 + columns]
     starts = [8 + columns + sum(widths[:column]) for column in range(columns)]
-    return [[int.from_bytes(table[row * record_size + start:][:width], "little")
-             for start, width in zip(starts, widths)] for row in range(rows)]
+    return [[int.from_bytes(table[at + start:at + start + width], "little")
+             for start, width in zip(starts, widths)]
+            for at in range(0, rows * record_size, record_size)]
 
 
 def decode_unit(record):
