@@ -48,8 +48,10 @@ endfunction()
 # linker that is called ld.lld.
 pgometa_program_link(pgometa-link ld.lld)
 pgometa_program_link(pgometa-link launcher.specs.d/pgometa-link)
-configure_file(launcher/launcher.specs ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa COPYONLY)
-install(FILES launcher/launcher.specs DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
+foreach(file launcher/launcher.specs launcher/block-map.ld)
+  configure_file(${file} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa COPYONLY)
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
+endforeach()
 
 pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/main.c compile/gcc_main.c)
 add_executable(pgometa-cc compile/main.c)

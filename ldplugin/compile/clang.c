@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/clang.h"
 
-#include <sys/stat.h>
-
 #include "compile/clang_unit.h"
 #include "compile/relay.h"
 #include "launcher/child.h"
+#include "launcher/messages.h"
+#include "launcher/outputs.h"
 
 struct clang_job {
 	const struct job *job;
@@ -21,6 +21,7 @@ static unsigned ask_for_outcomes(struct clang_job *c)
 	struct clang_messages *messages = &c->run.messages;
 	const struct driver_command *command = &c->job->command;
 	unsigned available = c->job->probe.features;
+	bool is_front_end = c->run.profile.description.kind == PGO_KIND_FRONT_END;
 
 	if (!clang_profile_has_functions(&c->run.profile))
 		return 0;
@@ -28,7 +29,9 @@ static unsigned ask_for_outcomes(struct clang_job *c)
 	if (!c->relay)
 		return 0;
 	relay_pause(c->relay);
-	if (c->run.profile.description.kind == PGO_KIND_FRONT_END) {
+	if (available & PROBE_MESSAGES)
+		clang_messages_request_headers(messages, command, is_front_end, &c->flags);
+	if (is_front_end) {
 		c->run.saw_warnings =
 			(available & PROBE_WARNINGS) &&
 			!driver_command_value(command, "-inliner-function-import-stats") &&
@@ -63,7 +66,7 @@ static void record(const struct clang_job *c, const struct driver_source *source
 
 	if (!clang_unit_record(&c->run, source, object, &err)) {
 		pgo_error_prefix(&err, "cannot add the unit record");
-		job_warn(object, err.message);
+		messages_warn(COMPILER_WRAPPER, object, err.message);
 	}
 }
 
@@ -75,15 +78,10 @@ static int stem_length(const char *name)
 	return (int)(dot ? (size_t)(dot - name) : strlen(name));
 }
 
-struct output {
-	const char *path;
-	struct stat before; /* zeroed if there was no such file */
-};
-
-static struct output *find_outputs(struct clang_job *c)
+static struct output_candidate *find_outputs(struct clang_job *c)
 {
 	const struct driver_command *command = &c->job->command;
-	struct output *outputs =
+	struct output_candidate *outputs =
 		pgo_arena_alloc(&c->arena, command->sources.count, sizeof(*outputs));
 
 	for (size_t i = 0; outputs && i < command->sources.count; i++) {
@@ -93,26 +91,16 @@ static struct output *find_outputs(struct clang_job *c)
 					: pgo_arena_printf(&c->arena, "%.*s.%s", stem_length(name),
 							   name, command->emits_llvm ? "bc" : "o");
 
-		outputs[i].path = path ? driver_command_path(command, &c->arena, path) : NULL;
-		if (!outputs[i].path)
+		path = path ? driver_command_path(command, &c->arena, path) : NULL;
+		if (!path)
 			return NULL;
-		stat(outputs[i].path, &outputs[i].before);
+		outputs[i] = outputs_watch(path);
 	}
 	return outputs;
 }
 
-static bool was_written(const struct output *output)
-{
-	struct stat now;
-
-	return stat(output->path, &now) == 0 &&
-	       (now.st_ino != output->before.st_ino ||
-		now.st_ctim.tv_sec != output->before.st_ctim.tv_sec ||
-		now.st_ctim.tv_nsec != output->before.st_ctim.tv_nsec);
-}
-
 /* Sources of one name in different directories share an output, and the last one gets it. */
-static bool is_overwritten(const struct output *outputs, size_t count, size_t index)
+static bool is_overwritten(const struct output_candidate *outputs, size_t count, size_t index)
 {
 	for (size_t i = index + 1; i < count; i++)
 		if (strcmp(outputs[i].path, outputs[index].path) == 0)
@@ -123,7 +111,7 @@ static bool is_overwritten(const struct output *outputs, size_t count, size_t in
 static int compile(struct clang_job *c)
 {
 	const struct driver_command *command = &c->job->command;
-	struct output *outputs = find_outputs(c);
+	struct output_candidate *outputs = find_outputs(c);
 
 	if (!outputs)
 		return job_fail_nomem();
@@ -132,11 +120,12 @@ static int compile(struct clang_job *c)
 
 	relay_destroy(c->relay);
 	c->relay = NULL;
-	if (child_was_signalled() || (command->output && strcmp(command->output, "-") == 0))
+	if ((status != 0 && child_was_signalled()) ||
+	    (command->output && strcmp(command->output, "-") == 0))
 		return status;
 	/* When one of several sources has an error, the others are still compiled. */
 	for (size_t i = 0; i < command->sources.count; i++)
-		if ((status == 0 || was_written(&outputs[i])) &&
+		if ((status == 0 || outputs_has_changed(&outputs[i])) &&
 		    !is_overwritten(outputs, command->sources.count, i))
 			record(c, &command->sources.items[i], outputs[i].path);
 	return status;

@@ -2,11 +2,19 @@
 #include "compile/clang_messages.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
-#include "compile/compiler.h"
 #include "compile/source_text.h"
 
 #define COLOUR_RESET "\033[0m"
+#define WRAP_INDENT "      "
+
+enum {
+	/* In a narrower line, clang would wrap the words by which we know a warning. */
+	MIN_WIDTH = 50
+};
 
 #define WARNING(name, text, default_on) \
 	{ "-W" name, "-Wno-" name, "-Werror=" name, "-Wno-error=" name, text, default_on }
@@ -40,60 +48,99 @@ static bool user_wants(const struct driver_command *command, enum clang_warning 
 	return wanted;
 }
 
+/* That at which clang wraps its messages, or 0. */
+static long message_width(const struct driver_command *command)
+{
+	const char *given = driver_command_value(command, "-fmessage-length=");
+	struct winsize size;
+
+	if (!given && ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
+		return 0;
+	given = given ? given : getenv("COLUMNS");
+	return given ? strtol(given, NULL, 10) : size.ws_col;
+}
+
 /* These silence the warnings, or change their form, or would mix ours with the user's output. */
 static bool garbles_warnings(const struct driver_command *command)
 {
-	const char *width = driver_command_value(command, "-fmessage-length=");
+	long width = message_width(command);
 	const char *format = driver_command_value(command, "-fdiagnostics-format=");
 
 	for (size_t i = 0; i < command->options.count; i++) {
 		const char *word = command->options.items[i];
 
-		if (strcmp(word, "-w") == 0 || strcmp(word, "--no-warnings") == 0)
+		if (strcmp(word, "-w") == 0 || strcmp(word, "--no-warnings") == 0 ||
+		    strcmp(word, "-Wp,-w") == 0)
 			return true;
 		if (i && strcmp(command->options.items[i - 1], "-Xclang") == 0 &&
 		    (pgo_starts_with(word, "-W") || pgo_starts_with(word, "-verify")))
 			return true;
 	}
-	return command->saves_diagnostics || command->lists_headers || command->working_directory ||
-	       (width && strcmp(width, "0") != 0) || (format && strcasecmp(format, "sarif") == 0);
+	return command->saves_diagnostics || (width && width < MIN_WIDTH) ||
+	       (format && strcasecmp(format, "sarif") == 0);
 }
 
-/* The warnings come at the end of a unit, so a pragma that is never undone applies to them. */
-static bool may_have_pragma(const char *path)
+static bool adds_system_directory(const struct driver_command *command)
 {
-	static const char *const words[] = { "\"-weverything", "\"-wprofile-instr", NULL };
+	static const char *const options[] = { "-isystem", "-idirafter", "-cxx-isystem",
+					       "-iwithprefix", "--system-header-prefix" };
 
-	return !path || source_text_mentions(path, words);
+	for (size_t i = 0; i < PGO_LENGTH(options); i++)
+		if (driver_command_value(command, options[i]))
+			return true;
+	return getenv("C_INCLUDE_PATH") || getenv("CPLUS_INCLUDE_PATH");
 }
 
-static bool sources_may_have_pragma(struct clang_messages *m, const struct driver_command *command)
+static void add_header(struct clang_messages *m, const char *name)
 {
-	const word_list *options = &command->options;
+	char path[PATH_MAX];
+	size_t known = m->headers.list.count;
 
+	if (m->directory && *name != '/') {
+		m->lacks_headers |=
+			snprintf(path, sizeof(path), "%s/%s", m->directory, name) >= PATH_MAX;
+		name = path;
+	}
+
+	uint32_t number = pgo_names_add(&m->headers, name, strlen(name));
+
+	m->lacks_headers |= number == PGO_NO_INDEX;
+	/* This is done at once, as clang is still at work. */
+	if (number == known && m->seeks_pragmas && !m->may_be_silenced)
+		m->may_be_silenced = source_text_file_has(name, SOURCE_HINT_PRAGMA);
+}
+
+void clang_messages_request_headers(struct clang_messages *messages,
+				    const struct driver_command *command, bool seeks_pragmas,
+				    word_list *flags)
+{
+	/* The same switch puts the system's headers in the user's own lists. */
+	bool omits_system = command->lists_headers || command->omits_system_headers;
+
+	messages->directory = command->working_directory;
+	messages->seeks_pragmas = seeks_pragmas;
+	messages->shows_headers = command->lists_headers;
+	messages->lists_headers =
+		pgo_vec_reserve(flags, 4) && WORDS_APPEND(flags, "-Xclang", "-H") &&
+		(omits_system || WORDS_APPEND(flags, "-Xclang", "-sys-header-deps"));
+	messages->lacks_headers =
+		!messages->lists_headers || (omits_system && adds_system_directory(command));
 	for (size_t i = 0; i < command->sources.count; i++)
-		if (may_have_pragma(driver_command_path(command, &m->arena,
-							command->sources.items[i].path)))
-			return true;
-	for (size_t i = 1; i < options->count; i++)
-		if (strcmp(options->items[i - 1], "-include") == 0 &&
-		    may_have_pragma(driver_command_path(command, &m->arena, options->items[i])))
-			return true;
-	return false;
+		add_header(messages, command->sources.items[i].path);
 }
 
 bool clang_messages_request_warnings(struct clang_messages *messages,
 				     const struct driver_command *command, word_list *flags)
 {
-	if (garbles_warnings(command) || sources_may_have_pragma(messages, command) ||
-	    !COMPILER_ADD(flags, "-Xclang", "-H"))
+	/* The warnings come at the end of a unit, so a pragma that is never undone applies to them.
+	 */
+	if (garbles_warnings(command) || messages->may_be_silenced || messages->lacks_headers)
 		return false;
-	messages->reads_headers = true;
 	if (!pgo_vec_reserve(flags, (size_t)2 * CLANG_WARNING_COUNT))
 		return false;
 	for (enum clang_warning i = 0; i < CLANG_WARNING_COUNT; i++)
 		messages->hides[i] = !user_wants(command, i) &&
-				     COMPILER_ADD(flags, warnings[i].on, warnings[i].no_error);
+				     WORDS_APPEND(flags, warnings[i].on, warnings[i].no_error);
 	return true;
 }
 
@@ -209,7 +256,7 @@ static bool read_header(struct clang_messages *m, struct span line)
 	char path[PATH_MAX];
 	size_t length = 0;
 
-	if (!m->reads_headers || !skip(&line, "."))
+	if (!m->lists_headers || !skip(&line, "."))
 		return false;
 	while (skip(&line, "."))
 		continue;
@@ -221,14 +268,15 @@ static bool read_header(struct clang_messages *m, struct span line)
 		path[length++] = *line.start;
 	}
 	path[length] = '\0';
-	/* clang lists the system's headers only along with -MD, and they leave no pragma behind. */
-	if (!pgo_starts_with(path, "/usr/include/") && !pgo_starts_with(path, "/usr/lib/"))
-		m->may_be_silenced = m->may_be_silenced || may_have_pragma(path);
-	return true;
+	add_header(m, path);
+	return !m->shows_headers;
 }
 
 static bool read_warning(struct clang_messages *m, struct span line)
 {
+	m->in_hidden_warning = m->in_hidden_warning && skip(&line, WRAP_INDENT);
+	if (m->in_hidden_warning)
+		return true;
 	skip_colours(&line);
 	if (!skip(&line, "warning: "))
 		return false;
@@ -237,6 +285,7 @@ static bool read_warning(struct clang_messages *m, struct span line)
 		if (skip(&line, warnings[i].text)) {
 			m->warned[i] = true;
 			m->hidden_warnings += m->hides[i];
+			m->in_hidden_warning = m->hides[i];
 			return m->hides[i];
 		}
 	}
@@ -274,8 +323,8 @@ size_t clang_messages_filter(void *messages, const char *text, size_t size, stru
 			pgo_out_text(out, COLOUR_RESET);
 		if (!take_until(&rest, "\n", &line))
 			return (size_t)(rest.start - text);
-		if (!read_trace(messages, line) && !read_inliner(messages, line) &&
-		    !read_header(messages, line) && !read_warning(messages, line) &&
+		if (!read_warning(messages, line) && !read_trace(messages, line) &&
+		    !read_inliner(messages, line) && !read_header(messages, line) &&
 		    !correct_count(messages, line, out))
 			pgo_out_bytes(out, line.start, length_of(line) + 1);
 	}
@@ -284,5 +333,6 @@ size_t clang_messages_filter(void *messages, const char *text, size_t size, stru
 void clang_messages_deinit(struct clang_messages *messages)
 {
 	pgo_vec_deinit(&messages->functions);
+	pgo_names_deinit(&messages->headers);
 	pgo_arena_deinit(&messages->arena);
 }

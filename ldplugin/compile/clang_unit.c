@@ -1,23 +1,19 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/clang_unit.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "base/mapping.h"
 #include "base/paths.h"
-#include "base/scratch.h"
 #include "codec/bitcode.h"
+#include "compile/clang_includes.h"
 #include "compile/clang_outcomes.h"
+#include "compile/clang_rerun.h"
 #include "compile/object_record.h"
-#include "compile/source_text.h"
 #include "elf/object.h"
-#include "launcher/child.h"
 
 struct builder {
 	const struct clang_run *run;
 	const struct driver_source *source;
-	const char *source_file; /* where we can read it; NULL if it can be read only once */
+	bool can_reread; /* it is no pipe */
 	struct pgo_bytes image;
 
 	struct definitions definitions;
@@ -25,39 +21,16 @@ struct builder {
 	struct pgo_unit unit;
 };
 
-/* The output is a file of its own, as clang names other files after it. */
-static bool write_ir(const struct builder *b, const char *path)
-{
-	const struct compiler *compiler = b->run->compiler;
-	const word_list *options = &b->run->command->options;
-	int messages = memfd_create("messages", MFD_CLOEXEC), status = 0;
-	word_list words = { 0 };
-	struct pgo_error err;
-	bool ran = messages >= 0 &&
-		   compiler_add_words(&words, compiler->words.items, compiler->words.count) &&
-		   compiler_add_words(&words, options->items, options->count) &&
-		   COMPILER_ADD(&words, "-w", "-Qunused-arguments", "-g0", "-S", "-emit-llvm",
-				"-Xclang", "-disable-llvm-passes", "-o", path, "-x",
-				b->source->language, "--", b->source->path, NULL) &&
-		   child_capture(words.items, messages, &status, &err);
-
-	if (messages >= 0)
-		close(messages);
-	pgo_vec_deinit(&words);
-	return ran && status == 0;
-}
-
 /* Runs clang's front end again, and replaces the definitions with those of the IR. */
 static bool read_ir(struct builder *b)
 {
 	struct definitions definitions = { 0 };
 	struct pgo_bytes text = { 0 };
 	struct pgo_error err;
-	char *directory = b->source_file ? pgo_scratch_create(COMPILER_WRAPPER, &err) : NULL;
-	const char *path =
-		directory ? pgo_arena_printf(&b->unit.arena, "%s/unit.ll", directory) : NULL;
-	bool ok = path && write_ir(b, path) && pgo_mapping_open(path, &text, &err) &&
-		  definitions_read_ir(&definitions, text, &err);
+	bool ok =
+		b->can_reread &&
+		clang_rerun(b->run->compiler, b->run->command, b->source, CLANG_RERUN_IR, &text) &&
+		definitions_read_ir(&definitions, text, &err);
 
 	if (ok) {
 		definitions_deinit(&b->definitions);
@@ -66,7 +39,6 @@ static bool read_ir(struct builder *b)
 		definitions_deinit(&definitions);
 	}
 	pgo_mapping_deinit(&text);
-	pgo_scratch_destroy(directory);
 	return ok;
 }
 
@@ -76,17 +48,16 @@ static bool read_ir(struct builder *b)
  */
 static bool mentions_exemption(const struct builder *b)
 {
-	static const char *const words[] = { "naked",	 "no_prof", "noprof",
-					     "no_instr", "noinstr", NULL };
-
-	return b->source_file && source_text_mentions(b->source_file, words);
+	return b->can_reread && clang_includes_may_have(b->run, b->source, SOURCE_HINT_EXEMPTION);
 }
 
 static bool list_for_ir_profile(struct builder *b, struct pgo_error *err)
 {
 	unsigned doubts;
 
-	if (!b->run->messages.reads_trace)
+	/* Without a line for any of the object's functions, the trace went elsewhere. */
+	if (!b->run->messages.reads_trace ||
+	    (!b->run->messages.functions.count && b->definitions.flags.count))
 		return true;
 	if (!clang_outcomes_of_ir_profile(&b->evidence, &b->unit, &doubts, err))
 		return false;
@@ -115,7 +86,9 @@ static bool list_for_front_end_profile(struct builder *b, struct pgo_error *err)
 {
 	const struct clang_run *run = b->run;
 	const bool *warned = run->messages.warned;
-	bool heard = run->saw_warnings && !run->messages.may_be_silenced;
+	bool heard =
+		run->saw_warnings && (warned[CLANG_MISMATCHED] ||
+				      !clang_includes_may_have(run, b->source, SOURCE_HINT_PRAGMA));
 	/* The warnings do not say which source they are about. */
 	bool settled = heard && !warned[CLANG_MISMATCHED] &&
 		       !(warned[CLANG_UNPROFILED] && run->command->sources.count > 1);
@@ -191,8 +164,7 @@ static bool describe(struct builder *b, struct pgo_error *err)
 	unit->source = pgo_path_relative(&unit->arena, b->source->path);
 	if (!file || !unit->source || run->messages.failed)
 		return pgo_fail_nomem(err);
-	if (strcmp(b->source->path, "-") != 0 && pgo_is_regular_file(file))
-		b->source_file = file;
+	b->can_reread = strcmp(b->source->path, "-") != 0 && pgo_is_regular_file(file);
 	unit->compiler = PGO_COMPILER_CLANG;
 	unit->compiler_version = run->probe->version;
 	unit->optimisation = command->optimisation;

@@ -2,52 +2,13 @@
 #include "compile/compiler.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/hash.h"
 #include "base/writer.h"
+#include "launcher/path_search.h"
 #include "launcher/tool.h"
 
 #define NESTING_VARIABLE "PGOMETA_CC_ACTIVE"
-
-/* Each place on PATH where a program of one name is found. */
-struct search {
-	const char *name;
-	const char *rest; /* of PATH, or NULL */
-	char path[PATH_MAX];
-	struct stat status;
-};
-
-static void search_start(struct search *search, const char *name)
-{
-	const char *directories = getenv("PATH");
-
-	search->name = name;
-	search->rest = directories ? directories : "/usr/bin:/bin";
-}
-
-/* Whether the next directory has the program. */
-static bool search_step(struct search *search)
-{
-	const char *directory = search->rest;
-	int length = (int)strcspn(directory, ":");
-
-	search->rest = directory[length] ? directory + length + 1 : NULL;
-	snprintf(search->path, sizeof(search->path), "%.*s/%s", length ? length : 1,
-		 length ? directory : ".", search->name);
-	return stat(search->path, &search->status) == 0 && S_ISREG(search->status.st_mode) &&
-	       access(search->path, X_OK) == 0;
-}
-
-static bool search_next(struct search *search)
-{
-	while (search->rest)
-		if (search_step(search))
-			return true;
-	return false;
-}
 
 /* Any installation's pgometa-cc counts. */
 static bool is_ours(const char *path)
@@ -67,15 +28,16 @@ static bool is_other_wrapper(const char *path)
 /* Sets *word to the compiler's path if, as it stands, it would run us again. */
 static bool avoid_ourselves(struct compiler *compiler, const char **word, struct pgo_error *err)
 {
-	struct search search;
+	struct path_search search;
 
-	search_start(&search, basename(*word));
-	if (strchr(*word, '/') ? !is_ours(*word) : !search_next(&search) || !is_ours(search.path))
+	path_search_start(&search, "PATH", basename(*word));
+	if (strchr(*word, '/') ? !is_ours(*word)
+			       : !path_search_next(&search) || !is_ours(search.path))
 		return true;
 	/* A wrapper that has already run us would only do so again. */
 	bool skip_wrappers = compiler->nested || getenv("CCACHE_DISABLE");
 
-	while (search_next(&search)) {
+	while (path_search_next(&search)) {
 		if (is_ours(search.path) || (skip_wrappers && is_other_wrapper(search.path)))
 			continue;
 		*word = pgo_arena_strdup(&compiler->arena, search.path);
@@ -90,13 +52,13 @@ static bool avoid_ourselves(struct compiler *compiler, const char **word, struct
 static bool hide_from_ccache(const char *name)
 {
 	struct pgo_writer path = { 0 };
-	struct search search;
+	struct path_search search;
 	bool found = false;
 
-	for (search_start(&search, name); search.rest;) {
+	for (path_search_start(&search, "PATH", name); search.rest;) {
 		const char *directory = search.rest;
 
-		if (search_step(&search) && is_ours(search.path)) {
+		if (path_search_step(&search) && is_ours(search.path)) {
 			found = true;
 			continue;
 		}
@@ -111,6 +73,12 @@ static bool hide_from_ccache(const char *name)
 
 	pgo_writer_deinit(&path);
 	return ok;
+}
+
+/* As env takes. A compiler's path can have the same sign. */
+static bool is_assignment(const char *word)
+{
+	return word[strcspn(word, "=/")] == '=';
 }
 
 bool compiler_init(struct compiler *compiler, const char *const *command, struct pgo_error *err)
@@ -129,7 +97,7 @@ bool compiler_init(struct compiler *compiler, const char *const *command, struct
 			return pgo_fail(err, PGO_E_MALFORMED, "expected a compiler after %s", word);
 		}
 	} while (*command && **command != '-' &&
-		 (tool_named(word) == TOOL_WRAPPER || strchr(word, '=') ||
+		 (tool_named(word) == TOOL_WRAPPER || is_assignment(word) ||
 		  strcmp(basename(word), COMPILER_WRAPPER) == 0));
 	compiler->arguments = command;
 	if (setenv(NESTING_VARIABLE, "1", true) != 0 || !hide_from_ccache(basename(word)))
@@ -143,14 +111,6 @@ void compiler_deinit(struct compiler *compiler)
 	pgo_arena_deinit(&compiler->arena);
 }
 
-bool compiler_add_words(word_list *list, const char *const *words, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (!pgo_vec_push(list, words[i]))
-			return false;
-	return true;
-}
-
 bool compiler_command(const struct compiler *compiler, const word_list *flags, word_list *ret)
 {
 	const char *const *arguments = compiler->arguments;
@@ -161,13 +121,12 @@ bool compiler_command(const struct compiler *compiler, const word_list *flags, w
 		options++;
 	for (count = options; arguments[count];)
 		count++;
-	return compiler_add_words(ret, compiler->words.items, compiler->words.count) &&
-	       compiler_add_words(ret, arguments, options) &&
-	       compiler_add_words(ret, flags->items, flags->count) &&
-	       compiler_add_words(ret, arguments + options, count - options + 1);
+	return words_append_list(ret, &compiler->words) && words_append(ret, arguments, options) &&
+	       words_append_list(ret, flags) &&
+	       words_append(ret, arguments + options, count - options + 1);
 }
 
-static uint64_t hash_file(const struct stat *status, uint64_t hash)
+uint64_t compiler_hash_file(const struct stat *status, uint64_t hash)
 {
 	const uint64_t facts[] = { status->st_ino, (uint64_t)status->st_size,
 				   (uint64_t)status->st_mtim.tv_sec,
@@ -182,14 +141,14 @@ uint64_t compiler_fingerprint(const struct compiler *compiler)
 
 	for (size_t i = 0; i < compiler->words.count; i++) {
 		const char *word = compiler->words.items[i];
-		struct search search;
+		struct path_search search;
 
 		hash = pgo_hash(word, strlen(word), hash);
 		if (strchr(word, '/') && stat(word, &search.status) == 0)
-			hash = hash_file(&search.status, hash);
+			hash = compiler_hash_file(&search.status, hash);
 		/* The first of that name may be a link to ccache, which runs a later one. */
-		for (search_start(&search, basename(word)); search_next(&search);)
-			hash = hash_file(&search.status, hash);
+		for (path_search_start(&search, "PATH", basename(word)); path_search_next(&search);)
+			hash = compiler_hash_file(&search.status, hash);
 	}
 	return hash;
 }

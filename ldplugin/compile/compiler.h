@@ -3,6 +3,8 @@
 #ifndef PGOMETA_COMPILE_COMPILER_H
 #define PGOMETA_COMPILE_COMPILER_H
 
+#include <sys/stat.h>
+
 #include "launcher/words.h"
 
 #define COMPILER_WRAPPER "pgometa-cc"
@@ -25,11 +27,7 @@ void compiler_deinit(struct compiler *compiler);
 bool compiler_command(const struct compiler *compiler, const word_list *flags, word_list *ret);
 /* Changes when any program that might be run for the compiler does. */
 uint64_t compiler_fingerprint(const struct compiler *compiler);
-
-/* Appends `count` words. False if memory ran out. */
-bool compiler_add_words(word_list *list, const char *const *words, size_t count);
-#define COMPILER_ADD(list, ...)                                        \
-	compiler_add_words(list, (const char *const[]){ __VA_ARGS__ }, \
-			   PGO_LENGTH(((const char *const[]){ __VA_ARGS__ })))
+/* Mixes in what changes when a file is written or replaced. */
+uint64_t compiler_hash_file(const struct stat *status, uint64_t hash);
 
 #endif

@@ -34,6 +34,7 @@ LIST(target_options, "-target", "--target=*", "-m16", "-m32", "-m64", "-mx32", "
      "--no-default-config", "-integrated-as", "-no-integrated-as", "-fintegrated-as",
      "-fno-integrated-as", "-fbasic-block-sections=[an]*", "-fbasic-block-sections=labels",
      "-fopenmp", "-fopenmp-targets=*", "--offload-arch=*", "-fsycl");
+LIST(user_dependency_options, "-MMD", "-Wp,-MMD*", "--write-user-dependencies", "-dependency-file");
 LIST(linker_inputs, "-l*", "-Wl,*", "-Xlinker");
 
 LIST(languages, "c", "c++", "objective-c", "objective-c++", "c++-module", "*cpp-output");
@@ -131,10 +132,9 @@ static void note_option(struct parser *p, const char *word, const char *value)
 		p->compiles_only = true;
 	else if (pgo_starts_with(word, "-O"))
 		command->optimisation = word[2] ? word : "-O1";
-	else if (strcmp(word, "-flto") == 0 || pgo_starts_with(word, "-flto="))
-		command->lto = true;
-	else if (strcmp(word, "-fno-lto") == 0)
-		command->lto = false;
+	else if (matches(user_dependency_options, word) ||
+		 (value && matches(user_dependency_options, value)))
+		command->omits_system_headers = true;
 	else if (pgo_ends_with(word, "-serialize-diagnostics"))
 		command->saves_diagnostics = true;
 	else if (pgo_starts_with(word + strspn(word, "-"), "save-temps"))

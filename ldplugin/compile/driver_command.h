@@ -27,8 +27,8 @@ struct driver_command {
 	const char *output;	       /* or NULL */
 	const char *working_directory; /* or NULL */
 
-	/* Without the action, inputs and outputs; for compiling a source again without side
-	 * effects. */
+	/* Without the action, inputs and outputs; to compile a source again without side effects.
+	 */
 	word_list options;
 	word_list target_options; /* those that bear on which of our flags work */
 
@@ -36,7 +36,8 @@ struct driver_command {
 	const char *profile;	    /* as given, so maybe a directory; or NULL */
 	const char *sample_profile; /* or NULL */
 	bool instruments, instruments_context;
-	bool lto, emits_llvm, refuses_map, lists_headers, saves_diagnostics, saves_temporaries;
+	bool emits_llvm, refuses_map, lists_headers, saves_diagnostics, saves_temporaries;
+	bool omits_system_headers; /* from a dependency file */
 
 	struct pgo_arena arena;
 };

@@ -1,36 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/job.h"
 
-#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/mapping.h"
 #include "codec/bitcode.h"
 #include "elf/units.h"
 #include "launcher/child.h"
-
-/* `file` may be NULL. */
-static void print(const char *prefix, const char *file, const char *message)
-{
-	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
-
-	pgo_out_text(&out, prefix);
-	if (file) {
-		pgo_escape_text(&out, file);
-		pgo_out_text(&out, ": ");
-	}
-	pgo_escape_text(&out, message);
-	pgo_out_char(&out, '\n');
-	pgo_out_flush(&out);
-}
+#include "launcher/messages.h"
 
 int job_fail(const struct pgo_error *err, int status)
 {
-	print(COMPILER_WRAPPER ": ", NULL, err->message);
-	return status;
+	return messages_fail(COMPILER_WRAPPER, err, status);
 }
 
 int job_fail_nomem(void)
@@ -39,11 +21,6 @@ int job_fail_nomem(void)
 
 	pgo_fail_nomem(&err);
 	return job_fail(&err, W_EXITCODE(EXIT_FAILURE, 0));
-}
-
-void job_warn(const char *file, const char *message)
-{
-	print(COMPILER_WRAPPER ": warning: ", file, message);
 }
 
 static void read_units(struct pgo_bytes image, struct pgo_units *ret)

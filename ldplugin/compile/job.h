@@ -17,7 +17,6 @@ struct job {
 /* Those that return an int give a status as waitpid does. */
 int job_fail(const struct pgo_error *err, int status);
 int job_fail_nomem(void);
-void job_warn(const char *file, const char *message);
 
 /* Whether the command links something that is to be checked. */
 bool job_checks_link(const struct job *job);

@@ -6,24 +6,15 @@
 #include "compile/clang.h"
 #include "launcher/child.h"
 #include "launcher/invocation.h"
+#include "launcher/messages.h"
 #include "merge/options.h"
 
 enum {
-	EXIT_USAGE = 2,
 	EXIT_NOT_FOUND = 127
 };
 
-static int fail_usage(const struct pgo_error *err)
-{
-	job_fail(err, 0);
-	fputs("Try '" COMPILER_WRAPPER " --help'.\n", stderr);
-	return W_EXITCODE(EXIT_USAGE, 0);
-}
-
 static int answer(const char *option)
 {
-	struct pgo_error err;
-
 	if (strcmp(option, "--version") == 0) {
 		puts(COMPILER_WRAPPER " (pgometa) " PGOMETA_VERSION);
 	} else {
@@ -34,10 +25,7 @@ static int answer(const char *option)
 		     "Options for the check, which may also be in $PGOMETA_OPTIONS:");
 		invocation_print_options();
 	}
-	if (fflush(stdout) == 0 && !ferror(stdout))
-		return 0;
-	pgo_fail_errno(&err, "cannot write the output");
-	return job_fail(&err, W_EXITCODE(EXIT_FAILURE, 0));
+	return messages_flush_output(COMPILER_WRAPPER);
 }
 
 /* GCC's specs file does all the work, and has to be there for a link too, in case of LTO. */
@@ -63,12 +51,8 @@ static int run(struct job *job)
 	if (!driver_command_init(command, job->compiler.arguments, &err) ||
 	    driver_command_is_configure_test(command))
 		command->action = DRIVER_NO_OBJECT;
-	if (command->action != DRIVER_NO_OBJECT && !job->compiler.nested) {
-		int status = probe_compiler(&job->compiler, &command->target_options, &job->probe);
-
-		if (status != 0)
-			return status;
-	}
+	if (command->action != DRIVER_NO_OBJECT && !job->compiler.nested)
+		probe_compiler(&job->compiler, &command->target_options, &job->probe);
 	if (job->probe.compiler == PGO_COMPILER_GCC)
 		return run_gcc(job);
 	if (job->probe.compiler == PGO_COMPILER_CLANG && command->sources.count)
@@ -87,7 +71,7 @@ static int parse_and_run(struct job *job, const char *const *at)
 			if (strcmp(*at, "--help") == 0 || strcmp(*at, "--version") == 0)
 				return answer(*at);
 			if (!merge_options_set(&options, *at + 2, &err))
-				return fail_usage(&err);
+				return messages_fail_usage(COMPILER_WRAPPER, &err);
 			if (!pgo_vec_push(&job->link_options, *at + 2))
 				return job_fail_nomem();
 		}
@@ -97,7 +81,7 @@ static int parse_and_run(struct job *job, const char *const *at)
 	if (!*at || **at == '-') {
 		pgo_fail(&err, PGO_E_MALFORMED, "expected a compiler, as in '%s clang -c main.c'",
 			 COMPILER_WRAPPER);
-		return fail_usage(&err);
+		return messages_fail_usage(COMPILER_WRAPPER, &err);
 	}
 	if (!compiler_init(&job->compiler, at, &err))
 		return job_fail(&err, W_EXITCODE(EXIT_NOT_FOUND, 0));
@@ -106,6 +90,8 @@ static int parse_and_run(struct job *job, const char *const *at)
 
 int main(int argc, char **argv)
 {
+	child_reserve_streams();
+
 	struct job job = { 0 };
 	int status = parse_and_run(&job, (const char *const *)argv);
 

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -35,13 +34,13 @@ bool probe_add_flags(enum pgo_compiler compiler, unsigned features, struct pgo_a
 		return !(features & PROBE_MAP) || add_gcc_flags(arena, flags);
 	/* The driver takes the map's flag only for some of the targets for which it works. */
 	if ((features & PROBE_MAP) &&
-	    !COMPILER_ADD(flags, "-Xclang", MAP_FLAGS_CLANG, "-mllvm", MAP_FLAGS_COUNTS))
+	    !WORDS_APPEND(flags, "-Xclang", MAP_FLAGS_CLANG, "-mllvm", MAP_FLAGS_COUNTS))
 		return false;
 	if ((features & PROBE_FUNCTION_TRACE) &&
-	    !COMPILER_ADD(flags, "-mllvm", "-pgo-trace-func-hash="))
+	    !WORDS_APPEND(flags, "-mllvm", "-pgo-trace-func-hash="))
 		return false;
 	return !(features & PROBE_INLINER_LIST) ||
-	       COMPILER_ADD(flags, "-mllvm", "-inliner-function-import-stats=verbose");
+	       WORDS_APPEND(flags, "-mllvm", "-inliner-function-import-stats=verbose");
 }
 
 struct prober {
@@ -51,29 +50,25 @@ struct prober {
 	struct pgo_arena arena;
 
 	char answer[8192]; /* the start of what the last command printed */
-	int signal_status;
-	bool unreliable; /* something of ours failed, so the result must not be kept */
+	bool unreliable;   /* something of ours failed, so the result must not be kept */
 };
 
-static bool run(struct prober *p, const word_list *arguments)
+/* Whether it succeeded. Its standard output counts only if `hears_output`. */
+static bool run(struct prober *p, const word_list *arguments, bool hears_output)
 {
-	int fd = memfd_create("answer", MFD_CLOEXEC), status = 0;
+	int fd = memfd_create("answer", MFD_CLOEXEC);
 	word_list words = { 0 };
-	struct pgo_error err;
-	bool ran = fd >= 0 && !p->signal_status &&
-		   compiler_add_words(&words, p->compiler->words.items, p->compiler->words.count) &&
-		   compiler_add_words(&words, arguments->items, arguments->count) &&
-		   pgo_vec_push(&words, NULL) && child_capture(words.items, fd, &status, &err);
-	ssize_t size = ran ? pread(fd, p->answer, sizeof(p->answer) - 1, 0) : 0;
+	bool ready = fd >= 0 && words_append_list(&words, &p->compiler->words) &&
+		     words_append_list(&words, arguments) && pgo_vec_push(&words, NULL);
+	bool ok = ready && child_run_query(words.items, hears_output ? fd : -1, fd);
+	ssize_t size = ready ? pread(fd, p->answer, sizeof(p->answer) - 1, 0) : 0;
 
 	p->answer[PGO_MAX(size, 0)] = '\0';
-	p->unreliable |= !ran;
-	if (ran && WIFSIGNALED(status))
-		p->signal_status = status;
+	p->unreliable |= !ready || child_was_signalled();
 	if (fd >= 0)
 		close(fd);
 	pgo_vec_deinit(&words);
-	return ran && status == 0;
+	return ok;
 }
 
 static bool has_map(const char *path)
@@ -90,11 +85,10 @@ static bool has_map(const char *path)
 static bool try_features(struct prober *p, enum pgo_compiler compiler, unsigned features)
 {
 	word_list words = { 0 };
-	bool built =
-		compiler_add_words(&words, p->target_options->items, p->target_options->count) &&
-		probe_add_flags(compiler, features, &p->arena, &words) &&
-		COMPILER_ADD(&words, "-v", "-c", p->source, "-o", p->object);
-	bool works = built && run(p, &words);
+	bool built = words_append_list(&words, p->target_options) &&
+		     probe_add_flags(compiler, features, &p->arena, &words) &&
+		     WORDS_APPEND(&words, "-v", "-c", p->source, "-o", p->object);
+	bool works = built && run(p, &words, false);
 
 	p->unreliable |= !built;
 	pgo_vec_deinit(&words);
@@ -105,8 +99,8 @@ static bool try_features(struct prober *p, enum pgo_compiler compiler, unsigned 
 /* From the compiler's full command, as -v shows it. */
 static bool shows_warnings(const char *answer)
 {
-	return strstr(answer, " -cc1 ") && !strstr(answer, " -w ") &&
-	       !strstr(answer, " -Wno-everything") && !strstr(answer, "profile-instr-");
+	return !strstr(answer, " -w ") && !strstr(answer, " -Wno-everything") &&
+	       !strstr(answer, "profile-instr-");
 }
 
 static void probe_clang(struct prober *p, struct probe_result *ret)
@@ -123,8 +117,11 @@ static void probe_clang(struct prober *p, struct probe_result *ret)
 	for (size_t i = 0; ret->features != all && i < PGO_LENGTH(each); i++)
 		if (try_features(p, ret->compiler, each[i]))
 			ret->features |= each[i];
-	if (shows_warnings(p->answer))
-		ret->features |= PROBE_WARNINGS;
+	/* A script can send the compiler's messages elsewhere. */
+	if (!strstr(p->answer, " -cc1 "))
+		ret->features &= PROBE_MAP;
+	else
+		ret->features |= PROBE_MESSAGES | (shows_warnings(p->answer) ? PROBE_WARNINGS : 0);
 }
 
 static void probe(struct prober *p, struct probe_result *ret)
@@ -132,7 +129,7 @@ static void probe(struct prober *p, struct probe_result *ret)
 	const char *question[] = { "--version", "--verbose" };
 	struct toolchain toolchain = { 0 };
 
-	if (!run(p, &(word_list){ question, PGO_LENGTH(question) })) {
+	if (!run(p, &(word_list){ question, PGO_LENGTH(question) }, true)) {
 		p->unreliable = true;
 	} else if (!toolchain_identify(&toolchain, p->answer)) {
 		return;
@@ -143,7 +140,7 @@ static void probe(struct prober *p, struct probe_result *ret)
 		ret->features = try_features(p, ret->compiler, PROBE_MAP) ? PROBE_MAP : 0;
 	}
 	/* A compiler that takes nothing may only have met a full disk. */
-	if (ret->compiler && !(ret->features & ~(unsigned)PROBE_WARNINGS))
+	if (ret->compiler && !(ret->features & ~(unsigned)(PROBE_WARNINGS | PROBE_MESSAGES)))
 		p->unreliable = true;
 }
 
@@ -168,22 +165,26 @@ static uint64_t mix(uint64_t key, const char *text)
 static uint64_t cache_key(const struct compiler *compiler, const word_list *target_options)
 {
 	char *specs = pgo_installed_library(GCC_SPECS);
-	uint64_t key = mix(mix(compiler_fingerprint(compiler), PGOMETA_VERSION), specs);
+	uint64_t key = mix(compiler_fingerprint(compiler), specs);
+	struct stat self;
 
+	/* Another build of ours may probe for other things. */
+	if (stat("/proc/self/exe", &self) == 0)
+		key = compiler_hash_file(&self, key);
 	free(specs);
 	for (size_t i = 0; i < target_options->count; i++)
 		key = mix(key, target_options->items[i]);
 	return mix(key, getenv("CCC_OVERRIDE_OPTIONS"));
 }
 
-int probe_compiler(const struct compiler *compiler, const word_list *target_options,
-		   struct probe_result *ret)
+void probe_compiler(const struct compiler *compiler, const word_list *target_options,
+		    struct probe_result *ret)
 {
 	uint64_t key = cache_key(compiler, target_options);
 
 	if (probe_cache_get(key, ret, sizeof(*ret))) {
 		ret->version[sizeof(ret->version) - 1] = '\0';
-		return 0;
+		return;
 	}
 	*ret = (struct probe_result){ 0 };
 	child_hold_signals();
@@ -194,10 +195,9 @@ int probe_compiler(const struct compiler *compiler, const word_list *target_opti
 
 	if (directory && prepare(&p, directory)) {
 		probe(&p, ret);
-		if (!p.unreliable && !p.signal_status)
+		if (!p.unreliable)
 			probe_cache_put(key, ret, sizeof(*ret));
 	}
 	pgo_scratch_destroy(directory);
 	pgo_arena_deinit(&p.arena);
-	return p.signal_status;
 }

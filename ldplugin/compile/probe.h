@@ -11,7 +11,8 @@ enum probe_feature {
 	PROBE_MAP = 1 << 0,
 	PROBE_FUNCTION_TRACE = 1 << 1, /* a line for each function that meets an IR-level profile */
 	PROBE_INLINER_LIST = 1 << 2,   /* a line for each function that was inlined */
-	PROBE_WARNINGS = 1 << 3	       /* no script or configuration file turns warnings off */
+	PROBE_WARNINGS = 1 << 3,       /* no script or configuration file turns warnings off */
+	PROBE_MESSAGES = 1 << 4	       /* what it prints reaches our standard error */
 };
 
 /* It is cached as it lies in memory. */
@@ -21,12 +22,9 @@ struct probe_result {
 	char version[24]; /* clang's */
 };
 
-/*
- * A compiler that cannot be probed is PGO_COMPILER_UNKNOWN. Returns 0, or a status as waitpid gives
- * it if a signal ended the probe.
- */
-int probe_compiler(const struct compiler *compiler, const word_list *target_options,
-		   struct probe_result *ret);
+/* A compiler that cannot be probed is PGO_COMPILER_UNKNOWN. */
+void probe_compiler(const struct compiler *compiler, const word_list *target_options,
+		    struct probe_result *ret);
 
 /* Appends the flags that ask for those features. False if memory ran out. */
 bool probe_add_flags(enum pgo_compiler compiler, unsigned features, struct pgo_arena *arena,

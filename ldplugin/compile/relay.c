@@ -6,8 +6,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
-#include <sys/ioctl.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include "base/vec.h"
@@ -22,8 +20,8 @@ enum {
 struct relay {
 	relay_filter *filter;
 	void *user;
-	int original; /* our real standard error */
-	int input;    /* the other end of what is in its place */
+	int original;		/* our real standard error */
+	struct child_pipe pipe; /* in its place */
 	int stop;
 	pthread_t thread;
 
@@ -68,7 +66,7 @@ static void drain(struct relay *relay)
 
 		char *text = relay->pending.items;
 		/* NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): O_NONBLOCK is set */
-		ssize_t size = read(relay->input, text + relay->pending.count, READ_SIZE);
+		ssize_t size = read(relay->pipe.read_end, text + relay->pending.count, READ_SIZE);
 
 		if (size <= 0)
 			break;
@@ -96,7 +94,7 @@ void relay_resume(struct relay *relay)
 static void *watch(void *user)
 {
 	struct relay *relay = user;
-	struct pollfd watched[] = { { relay->stop, POLLIN }, { relay->input, POLLIN } };
+	struct pollfd watched[] = { { relay->stop, POLLIN }, { relay->pipe.read_end, POLLIN } };
 
 	while (!watched[0].revents) {
 		poll(watched, 2, -1);
@@ -107,61 +105,32 @@ static void *watch(void *user)
 	return NULL;
 }
 
-/* The real terminal will translate line ends, so this one must not. */
-static bool open_terminal(int ends[2])
-{
-	struct termios settings;
-	struct winsize size;
-
-	ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-	if (ends[0] < 0)
-		return false;
-	ends[1] = unlockpt(ends[0]) == 0
-			  ? ioctl(ends[0], TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)
-			  : -1;
-	if (ends[1] < 0) {
-		close(ends[0]);
-		return false;
-	}
-	if (tcgetattr(ends[1], &settings) == 0) {
-		cfmakeraw(&settings);
-		tcsetattr(ends[1], TCSANOW, &settings);
-	}
-	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)
-		ioctl(ends[1], TIOCSWINSZ, &size);
-	return true;
-}
-
 static void release(struct relay *relay)
 {
-	const int descriptors[] = { relay->original, relay->input, relay->stop };
+	const int descriptors[] = { relay->original, relay->stop };
 
 	for (size_t i = 0; i < PGO_LENGTH(descriptors); i++)
 		if (descriptors[i] >= 0)
 			close(descriptors[i]);
+	child_pipe_deinit(&relay->pipe);
 	pgo_vec_deinit(&relay->pending);
 	free(relay);
 }
 
 static bool start(struct relay *relay)
 {
-	int ends[2];
+	struct pgo_error err;
 
-	if (relay->original < 0 || relay->stop < 0 || !pgo_vec_reserve(&relay->pending, READ_SIZE))
+	if (relay->original < 0 || relay->stop < 0 ||
+	    !pgo_vec_reserve(&relay->pending, READ_SIZE) ||
+	    !child_pipe_open(&relay->pipe, STDERR_FILENO, &err))
 		return false;
-	if (!(isatty(STDERR_FILENO) && open_terminal(ends)) && pipe2(ends, O_CLOEXEC) != 0)
-		return false;
-	relay->input = ends[0];
-	fcntl(relay->input, F_SETFL, O_NONBLOCK);
 	/* The thread inherits this. */
 	child_hold_signals();
-
-	bool started = pthread_create(&relay->thread, NULL, watch, relay) == 0;
-
-	if (started)
-		dup2(ends[1], STDERR_FILENO);
-	close(ends[1]);
-	return started;
+	if (pthread_create(&relay->thread, NULL, watch, relay) != 0)
+		return false;
+	dup2(relay->pipe.write_end, STDERR_FILENO);
+	return true;
 }
 
 struct relay *relay_create(relay_filter *filter, void *user)
@@ -170,7 +139,8 @@ struct relay *relay_create(relay_filter *filter, void *user)
 
 	if (!relay)
 		return NULL;
-	*relay = (struct relay){ filter, user, .input = -1, .lock = PTHREAD_MUTEX_INITIALIZER };
+	*relay = (struct relay){ filter, user, .lock = PTHREAD_MUTEX_INITIALIZER };
+	child_pipe_init(&relay->pipe);
 	relay->original = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	relay->stop = eventfd(0, EFD_CLOEXEC);
 	relay->out = pgo_out_over(relay->buffer, sizeof(relay->buffer), write_original, relay);

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
  * Takes the place of our standard error, and so of our children's, and passes on what a filter lets
- * through as it arrives. In place of a terminal it puts a pseudo-terminal, so that compilers and
- * linkers choose the same colours.
+ * through as it arrives.
  */
 #ifndef PGOMETA_COMPILE_RELAY_H
 #define PGOMETA_COMPILE_RELAY_H

@@ -5,15 +5,16 @@
 #include <unistd.h>
 
 #include "base/installed.h"
+#include "base/mapping.h"
 #include "base/scratch.h"
 #include "launcher/bitcode_scan.h"
 #include "launcher/gold_errors.h"
-#include "launcher/map_inputs.h"
 #include "launcher/preloading.h"
 #include "preload/protocol.h"
 #include "toolchain/map_flags.h"
 
 #define LLVM_PLUGIN "LLVMgold"
+#define ORPHANS_SCRIPT "block-map.ld"
 
 struct chooser {
 	const struct attempt_request *request;
@@ -82,13 +83,8 @@ static void add_plugin(struct chooser *c, int events)
 
 static void add_trace(struct chooser *c)
 {
-	const char *terminal = getenv("TERM");
-
 	c->additions->uses_trace = true;
 	add_first(c, "--trace");
-	/* Their messages now go to a pipe. */
-	if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0)
-		add_first(c, "--color-diagnostics=always");
 }
 
 /* Through a pipe, a map can neither be cut short nor be given a name that the linker expands. */
@@ -181,9 +177,36 @@ static void observe(struct chooser *c, enum attempt_level level, int events, int
 		add_plugin(c, events);
 	if (!is_gnu)
 		add_trace(c);
-	if (!is_gnu && level == ATTEMPT_FULL && map_inputs_wanted(command))
+	if (map >= 0)
 		add_map(c, map);
 	prepare_llvm_lto(c, level);
+}
+
+static bool replaces_default_script(const struct linker_command *command)
+{
+	const char *path = linker_command_script(command);
+	struct pgo_bytes text;
+	struct pgo_error err;
+
+	if (!path || !pgo_mapping_open(path, &text, &err))
+		return false;
+
+	bool replaces = text.size && !memmem(text.data, text.size, "INSERT", strlen("INSERT"));
+
+	pgo_mapping_deinit(&text);
+	return replaces;
+}
+
+/* -T would displace ld.bfd's own script. One that is named as an input adds to it. */
+static void place_orphans(struct chooser *c)
+{
+	char *script = pgo_installed_library(ORPHANS_SCRIPT);
+
+	if (script && (c->command->family != FAMILY_BFD || replaces_default_script(c->command)))
+		add_last(c, "-T");
+	if (script)
+		add_last(c, text_of(c, "%s", script));
+	free(script);
 }
 
 bool additions_choose(const struct attempt_request *request, enum attempt_level level, int events,
@@ -199,6 +222,8 @@ bool additions_choose(const struct attempt_request *request, enum attempt_level 
 		add_first(&c, "--noinhibit-exec");
 		environment_set(&ret->environment, "LANGUAGE", "C");
 	}
+	if (request->places_orphans)
+		place_orphans(&c);
 	ret->preloaded =
 		preloading_set(&ret->environment, c.preloads_library ? ret->library : NULL);
 	return !ret->environment.failed;

@@ -21,7 +21,10 @@ struct additions {
 	int preloaded; /* see preloading_set */
 };
 
-/* The descriptors are the linker's, for the plugin's events and a map. False if memory ran out. */
+/*
+ * The descriptors are the linker's, for the plugin's events and for a map, or -1 if no map is
+ * wanted. False if memory ran out.
+ */
 bool additions_choose(const struct attempt_request *request, enum attempt_level level, int events,
 		      int map, struct additions *ret);
 void additions_deinit(struct additions *additions);

@@ -46,8 +46,10 @@ static bool prepare(struct attempt *a, enum attempt_level level, struct pgo_erro
 {
 	struct child_pipe *pipes = a->pipes;
 
-	if (level != ATTEMPT_PLAIN && (!child_pipe_open(&pipes[PIPE_EVENTS], -1, err) ||
-				       !child_pipe_open(&pipes[PIPE_MAP], -1, err)))
+	if (level != ATTEMPT_PLAIN && !child_pipe_open(&pipes[PIPE_EVENTS], -1, err))
+		return false;
+	if (level == ATTEMPT_FULL && map_inputs_wanted(a->request->command) &&
+	    !child_pipe_open(&pipes[PIPE_MAP], -1, err))
 		return false;
 	if (!additions_choose(a->request, level, pipes[PIPE_EVENTS].write_end,
 			      pipes[PIPE_MAP].write_end, &a->additions))
@@ -132,6 +134,32 @@ static bool may_be_our_failure(const struct attempt *a, const struct attempt_res
 	       (a->additions.changes_lto && (!a->objects.added || a->objects.damaged));
 }
 
+/* With --orphan-handling, a script has to name every section, and the user's cannot know ours. */
+static bool has_our_orphans(const struct attempt *a, const struct attempt_result *result)
+{
+	static const char map_section[] = ".llvm_bb_addr_map";
+	struct pgo_bytes messages = pgo_writer_bytes(&a->pipes[PIPE_STDERR].data);
+
+	return a->request->from_compiler_wrapper && !a->request->places_orphans &&
+	       !was_interrupted(result->status) &&
+	       linker_command_has(a->request->command, "orphan-handling") && messages.size &&
+	       memmem(messages.data, messages.size, map_section, strlen(map_section));
+}
+
+/* Sets the members of `result` that say how to try again, and returns whether that is needed. */
+static bool plan_retry(const struct attempt *a, enum attempt_level level,
+		       struct attempt_result *result)
+{
+	result->has_orphans = has_our_orphans(a, result);
+	if (result->has_orphans)
+		result->next = level;
+	else if (level == ATTEMPT_PLAIN || !may_be_our_failure(a, result))
+		return false;
+	else if (a->additions.changes_lto || a->additions.uses_map)
+		result->next = ATTEMPT_OBSERVED;
+	return !linker_command_reads_pipe(a->request->command);
+}
+
 static bool write_all(FILE *stream, const struct pgo_writer *text)
 {
 	return !text->bytes.count ||
@@ -166,7 +194,8 @@ static void apply_gold_errors(struct attempt *a, struct attempt_result *result)
 	result->status = W_EXITCODE(EXIT_FAILURE, 0);
 }
 
-static void settle(struct attempt *a, enum attempt_level level, struct attempt_result *result)
+static void collect_result(struct attempt *a, enum attempt_level level,
+			   struct attempt_result *result)
 {
 	result->saw_inputs = a->events.count || a->trace.files.count;
 	if (level != ATTEMPT_PLAIN && !add_remaining_inputs(a, result->merge)) {
@@ -175,13 +204,11 @@ static void settle(struct attempt *a, enum attempt_level level, struct attempt_r
 	}
 	if (a->additions.tolerates_gold_errors)
 		apply_gold_errors(a, result);
-	if (level != ATTEMPT_PLAIN && may_be_our_failure(a, result)) {
-		result->retry = true;
-		if (a->additions.changes_lto || a->additions.uses_map)
-			result->next = ATTEMPT_OBSERVED;
-	} else if (!pass_output_on(a)) {
+	result->retry = plan_retry(a, level, result);
+	if (!result->retry && !pass_output_on(a)) {
 		remove_output(a);
 		result->retry = true;
+		result->next = ATTEMPT_PLAIN;
 	}
 }
 
@@ -205,7 +232,7 @@ bool attempt_run(const struct attempt_request *request, enum attempt_level level
 		ok = run_linker(&a, &ret->status, err);
 	}
 	if (ok)
-		settle(&a, level, ret);
+		collect_result(&a, level, ret);
 	else
 		ret->retry = level != ATTEMPT_PLAIN;
 	for (size_t i = 0; i < PIPE_COUNT; i++)

@@ -18,6 +18,7 @@ struct attempt_request {
 	struct linker_command *command;
 	const output_candidates *outputs;
 	bool from_compiler_wrapper;
+	bool places_orphans; /* our sections are added to the linker script */
 };
 
 struct attempt_result {
@@ -30,6 +31,7 @@ struct attempt_result {
 	 */
 	bool retry;
 	enum attempt_level next;
+	bool has_orphans; /* that is the reason: the linker complained of our sections */
 };
 
 /* False if the linker could not be run; ret->status is then set too. */

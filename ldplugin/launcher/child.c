@@ -6,20 +6,45 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
+
+#include "launcher/words.h"
 
 enum {
 	EXIT_CANNOT_RUN = 126,
 	EXIT_NOT_FOUND = 127,
 	EXIT_SIGNAL_BASE = 128,
-	READ_SIZE = 64 * 1024
+	READ_SIZE = 64 * 1024,
+	STREAM_COUNT = 3,
+	/* A linker reports each input in a write of its own. To wake for each would slow it down.
+	 */
+	SMALL_SIZE = 4096,
+	REST_MILLISECONDS = 2
 };
 
 static sigset_t held, original_mask;
-static bool holding, signalled;
+static bool holding;
+static int last_signal; /* that came for us while a child ran */
+
+void child_reserve_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/", O_PATH | O_CLOEXEC);
+}
+
+/* Once blocked, even such a signal would be kept for us. */
+static bool is_ignored(int number)
+{
+	struct sigaction action;
+
+	return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
 
 void child_hold_signals(void)
 {
@@ -30,10 +55,11 @@ void child_hold_signals(void)
 		return;
 	holding = true;
 	sigemptyset(&held);
-	for (size_t i = 0; i < PGO_LENGTH(numbers); i++)
-		sigaddset(&held, numbers[i]);
 	/* Were it ignored, the kernel would discard the child's status. */
 	signal(SIGCHLD, SIG_DFL);
+	for (size_t i = 0; i < PGO_LENGTH(numbers); i++)
+		if (!is_ignored(numbers[i]))
+			sigaddset(&held, numbers[i]);
 	sigprocmask(SIG_BLOCK, &held, &original_mask);
 }
 
@@ -56,11 +82,37 @@ void child_pipe_init(struct child_pipe *pipe)
 	*pipe = (struct child_pipe){ -1, -1, -1 };
 }
 
+/* The real terminal will translate line ends, so this one must not. */
+static bool open_terminal(int ends[2])
+{
+	struct termios settings;
+	struct winsize size;
+
+	ends[0] = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+	if (ends[0] < 0)
+		return false;
+	ends[1] = unlockpt(ends[0]) == 0
+			  ? ioctl(ends[0], TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC)
+			  : -1;
+	if (ends[1] < 0) {
+		close(ends[0]);
+		return false;
+	}
+	if (tcgetattr(ends[1], &settings) == 0) {
+		cfmakeraw(&settings);
+		tcsetattr(ends[1], TCSANOW, &settings);
+	}
+	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+		ioctl(ends[1], TIOCSWINSZ, &size);
+	return true;
+}
+
 bool child_pipe_open(struct child_pipe *pipe, int target, struct pgo_error *err)
 {
 	int ends[2];
 
-	if (pipe2(ends, O_CLOEXEC) != 0)
+	if (!(target == STDERR_FILENO && isatty(target) && open_terminal(ends)) &&
+	    pipe2(ends, O_CLOEXEC) != 0)
 		return pgo_fail_errno(err, "cannot create a pipe");
 	*pipe = (struct child_pipe){ ends[0], ends[1], target < 0 ? ends[1] : target };
 	fcntl(pipe->read_end, F_SETFL, O_NONBLOCK);
@@ -84,8 +136,26 @@ void child_pipe_deinit(struct child_pipe *pipe)
 	pgo_writer_deinit(&pipe->data);
 }
 
+/* posix_spawn, unlike a shell, refuses a script that does not start with "#!". */
+static int spawn_shell(const struct child *child, const posix_spawn_file_actions_t *actions,
+		       const posix_spawnattr_t *attributes, pid_t *ret)
+{
+	word_list words = { 0 };
+	bool ok = WORDS_APPEND(&words, "/bin/sh", "-c", "exec \"$0\" \"$@\"", child->program);
+
+	for (const char *const *word = child->words; ok && *word; word++)
+		ok = pgo_vec_push(&words, word[1]);
+
+	int error = ok ? posix_spawn(ret, words.items[0], actions, attributes,
+				     (char *const *)words.items, (char *const *)child->environment)
+		       : ENOMEM;
+
+	pgo_vec_deinit(&words);
+	return error;
+}
+
 /* Returns 0 or an errno value. */
-static int spawn(const struct child *child, int error_fd, pid_t *ret)
+static int spawn(const struct child *child, const int streams[STREAM_COUNT], pid_t *ret)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -96,13 +166,13 @@ static int spawn(const struct child *child, int error_fd, pid_t *ret)
 	posix_spawnattr_setsigmask(&attributes, &original_mask);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
-	if (error_fd != STDERR_FILENO)
-		error = posix_spawn_file_actions_adddup2(&actions, error_fd, STDERR_FILENO);
-	if (!error && child->isolated)
-		error = posix_spawn_file_actions_adddup2(&actions, error_fd, STDOUT_FILENO);
-	if (!error && child->isolated)
-		error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
-							 O_RDONLY, 0);
+	for (int fd = 0; !error && fd < STREAM_COUNT; fd++) {
+		if (streams[fd] < 0)
+			error = posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR,
+								 0);
+		else if (streams[fd] != fd)
+			error = posix_spawn_file_actions_adddup2(&actions, streams[fd], fd);
+	}
 	for (size_t i = 0; !error && i < child->pipe_count; i++)
 		if (child->pipes[i].read_end >= 0)
 			error = posix_spawn_file_actions_adddup2(
@@ -111,24 +181,31 @@ static int spawn(const struct child *child, int error_fd, pid_t *ret)
 		error = posix_spawnp(ret, child->program, &actions, &attributes,
 				     (char *const *)child->words,
 				     (char *const *)child->environment);
+	if (error == ENOEXEC)
+		error = spawn_shell(child, &actions, &attributes, ret);
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
 	return error;
 }
 
-static void empty_pipes(const struct child *child)
+/* Returns how much they held. */
+static size_t empty_pipes(const struct child *child)
 {
 	char buffer[READ_SIZE];
+	size_t total = 0;
 
 	for (size_t i = 0; i < child->pipe_count; i++) {
 		struct child_pipe *pipe = &child->pipes[i];
 
 		for (ssize_t size; pipe->read_end >= 0 &&
-				   (size = read(pipe->read_end, buffer, sizeof(buffer))) > 0;)
+				   (size = read(pipe->read_end, buffer, sizeof(buffer))) > 0;) {
 			pgo_write_bytes(&pipe->data, buffer, (size_t)size);
+			total += (size_t)size;
+		}
 	}
 	if (child->on_data)
 		child->on_data(child->user);
+	return total;
 }
 
 /* Passes on the signals that have come. True once the child has ended. */
@@ -139,10 +216,11 @@ static bool take_signals(int signals, pid_t pid, int *status)
 	while (read(signals, &info, sizeof(info)) == sizeof(info)) {
 		int number = (int)info.ssi_signo;
 
-		signalled |= number != SIGCHLD;
+		if (number == SIGCHLD)
+			continue;
+		last_signal = number;
 		/* A key at the terminal has signalled the whole process group already. */
-		if (number != SIGCHLD &&
-		    !(info.ssi_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT)))
+		if (info.ssi_code != SI_KERNEL || (number != SIGINT && number != SIGQUIT))
 			kill(pid, number);
 	}
 	return waitpid(pid, status, WNOHANG) == pid;
@@ -157,17 +235,20 @@ static void wait_for(const struct child *child, pid_t pid, int signals, int *sta
 	for (bool ended = false; !ended;) {
 		poll(waited, 1 + child->pipe_count, -1);
 		ended = waited[0].revents && take_signals(signals, pid, status);
-		empty_pipes(child);
+		if (empty_pipes(child) < SMALL_SIZE && !ended)
+			poll(waited, 1, REST_MILLISECONDS);
 	}
 }
 
-static bool run(const struct child *child, int error_fd, int *status, struct pgo_error *err)
+/* `streams` are our descriptors for the child's standard ones, or -1 for /dev/null. */
+static bool run(const struct child *child, const int streams[STREAM_COUNT], int *status,
+		struct pgo_error *err)
 {
 	child_hold_signals();
 
 	pid_t pid = 0;
 	int signals = signalfd(-1, &held, SFD_CLOEXEC | SFD_NONBLOCK);
-	int error = signals < 0 ? errno : spawn(child, error_fd, &pid);
+	int error = signals < 0 ? errno : spawn(child, streams, &pid);
 
 	if (error)
 		*status = fail_to_run(child->words[0], error, err);
@@ -180,26 +261,35 @@ static bool run(const struct child *child, int error_fd, int *status, struct pgo
 
 bool child_run(const char *const *words, int error_fd, int *status, struct pgo_error *err)
 {
-	return run(&(struct child){ words[0], words, (const char *const *)environ }, error_fd,
-		   status, err);
+	return run(&(struct child){ words[0], words, (const char *const *)environ },
+		   (int[]){ STDIN_FILENO, STDOUT_FILENO, error_fd }, status, err);
 }
 
-bool child_capture(const char *const *words, int fd, int *status, struct pgo_error *err)
+bool child_run_query(const char *const *words, int output_fd, int error_fd)
 {
-	const struct child child = { words[0], words, (const char *const *)environ,
-				     .isolated = true };
+	struct pgo_error err;
+	int status, earlier_signal = last_signal;
 
-	return run(&child, fd, status, err);
+	last_signal = 0;
+
+	bool ran = run(&(struct child){ words[0], words, (const char *const *)environ },
+		       (int[]){ -1, output_fd, error_fd }, &status, &err);
+
+	if (last_signal)
+		kill(getpid(), last_signal);
+	else
+		last_signal = earlier_signal;
+	return ran && status == 0;
 }
 
 bool child_run_piped(const struct child *child, int *status, struct pgo_error *err)
 {
-	return run(child, STDERR_FILENO, status, err);
+	return run(child, (int[]){ STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO }, status, err);
 }
 
 bool child_was_signalled(void)
 {
-	return signalled;
+	return last_signal;
 }
 
 int child_become(const char *const *words, struct pgo_error *err)

@@ -6,6 +6,10 @@
 #include "base/fail.h"
 #include "base/writer.h"
 
+/* Keeps our pipes and files off the numbers of closed standard streams. Children find them closed.
+ */
+void child_reserve_streams(void);
+
 /*
  * From now on, signals that would end the launcher wait: child_run passes them on, and
  * child_finish takes any that are left. So there is always time to remove temporary files.
@@ -17,8 +21,11 @@ void child_hold_signals(void);
  * goes to `error_fd`. A command that cannot be run is given the status that a shell gives it.
  */
 bool child_run(const char *const *words, int error_fd, int *status, struct pgo_error *err);
-/* The same, with no input, and with its standard output going to `fd` as well. */
-bool child_capture(const char *const *words, int fd, int *status, struct pgo_error *err);
+/*
+ * Runs a command of our own, without input, and returns whether it succeeded. A descriptor of -1
+ * discards that stream. A signal ends it, and is still there for the user's command or for us.
+ */
+bool child_run_query(const char *const *words, int output_fd, int error_fd);
 
 /* Collects what a child writes to one of its descriptors. */
 struct child_pipe {
@@ -28,7 +35,10 @@ struct child_pipe {
 };
 
 void child_pipe_init(struct child_pipe *pipe);
-/* With a `target` of -1, the child has it as `write_end`. */
+/*
+ * With a `target` of -1, the child has it as `write_end`. In place of a terminal on standard error
+ * it is a pseudo-terminal, so that compilers and linkers choose the same colours and width.
+ */
 bool child_pipe_open(struct child_pipe *pipe, int target, struct pgo_error *err);
 /* Drops the first `size` bytes of its data. */
 void child_pipe_consume(struct child_pipe *pipe, size_t size);
@@ -43,7 +53,6 @@ struct child {
 	/* If not NULL, it is called each time that the pipes, in their order, have been emptied. */
 	void (*on_data)(void *user);
 	void *user;
-	bool isolated; /* for child_capture */
 };
 
 #define CHILD_MAX_PIPES 4

@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "launcher/gold_errors.h"
 
+#include <ctype.h>
+
+#include "base/bytes.h"
+
 bool gold_errors_expected(const struct linker_command *command)
 {
-	return command->family == FAMILY_GOLD && linker_command_has(command, "gc-sections");
+	return command->family == FAMILY_GOLD &&
+	       linker_command_is_set(command, "gc-sections", "no-gc-sections");
 }
 
 static bool contains(struct pgo_bytes line, const char *text)
@@ -16,6 +21,35 @@ static bool is_ours(struct pgo_bytes line)
 {
 	return (contains(line, "(.llvm_bb_addr_map") || contains(line, "(.pgometa")) &&
 	       contains(line, "discarded section");
+}
+
+static bool skip_number_backwards(struct pgo_bytes *text)
+{
+	size_t size = text->size;
+
+	while (size && isdigit(text->data[size - 1]))
+		size--;
+	if (size == text->size || !size || text->data[size - 1] != ':')
+		return false;
+	text->size = size - 1;
+	return true;
+}
+
+/* Under LTO, GCC's messages come the same way. It gives columns, and quotes the source. */
+static bool is_golds(struct pgo_bytes line, const char *severity)
+{
+	const uint8_t *found = memmem(line.data, line.size, severity, strlen(severity));
+
+	if (!found || *line.data == ' ' || pgo_bytes_start_with(line, "lto-wrapper: ") ||
+	    pgo_bytes_start_with(line, "lto1: "))
+		return false;
+
+	struct pgo_bytes place = { line.data, (size_t)(found - line.data) };
+	unsigned numbers = 0;
+
+	while (skip_number_backwards(&place))
+		numbers++;
+	return numbers < 2;
 }
 
 bool gold_errors_remove(const struct linker_command *command, struct pgo_writer *messages)
@@ -34,13 +68,14 @@ bool gold_errors_remove(const struct linker_command *command, struct pgo_writer 
 		removing = is_ours(line) || (removing && *line.data == ' ');
 		if (removing)
 			continue;
-		has_error |= contains(line, ": error: ");
-		has_warning |= contains(line, ": warning: ");
+		has_error |= is_golds(line, ": error: ");
+		has_warning |= is_golds(line, ": warning: ");
 		memmove(text + kept, line.data, line.size);
 		kept += line.size;
 	}
 	messages->bytes.count = kept;
 	if (linker_command_has(command, "noinhibit-exec"))
 		return true;
-	return !has_error && !(has_warning && linker_command_has(command, "fatal-warnings"));
+	return !has_error && !(has_warning && linker_command_is_set(command, "fatal-warnings",
+								    "no-fatal-warnings"));
 }

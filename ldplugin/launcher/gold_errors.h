@@ -11,8 +11,7 @@
 #include "launcher/linker_command.h"
 
 bool gold_errors_expected(const struct linker_command *command);
-/* Removes those errors from gold's messages, which are in English. False if others fail the link.
- */
+/* Removes those errors from gold's messages, which are in English. False if others count. */
 bool gold_errors_remove(const struct linker_command *command, struct pgo_writer *messages);
 
 #endif

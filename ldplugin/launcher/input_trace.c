@@ -55,6 +55,10 @@ static bool is_worth_reading(const char *archive)
 	struct pgo_bytes image;
 	struct pgo_error err;
 
+	/* Every link has these, which GCC builds for itself and never with a block map. */
+	if (strcmp(basename(archive), "libgcc.a") == 0 ||
+	    strcmp(basename(archive), "libgcc_eh.a") == 0)
+		return false;
 	if (!merge_is_runtime_file(archive) || !pgo_mapping_open(archive, &image, &err))
 		return true;
 
@@ -144,7 +148,7 @@ size_t input_trace_take(struct input_trace *trace, struct pgo_bytes bytes)
 	return at;
 }
 
-void input_trace_settle(struct input_trace *trace, bool by_map)
+void input_trace_finish(struct input_trace *trace, bool by_map)
 {
 	for (size_t i = 0; trace->awaits_map && i < trace->files.count; i++) {
 		const struct traced_file *file = &trace->files.items[i];

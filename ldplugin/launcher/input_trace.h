@@ -31,13 +31,13 @@ struct input_trace {
 	bool skips_archive;	  /* that one is of no interest */
 };
 
-/* With `awaits_map`, inputs are only read ahead until input_trace_settle. */
+/* With `awaits_map`, inputs are only read ahead until input_trace_finish. */
 void input_trace_init(struct input_trace *trace, const struct linker_command *command,
 		      struct merge *merge, bool awaits_map);
 /* Takes the whole lines at the start of `bytes`, and returns their size. */
 size_t input_trace_take(struct input_trace *trace, struct pgo_bytes bytes);
 /* Adds the inputs that waited. If `by_map`, lazy ones count only where `in_map` is set. */
-void input_trace_settle(struct input_trace *trace, bool by_map);
+void input_trace_finish(struct input_trace *trace, bool by_map);
 void input_trace_deinit(struct input_trace *trace);
 
 #endif

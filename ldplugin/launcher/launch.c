@@ -7,40 +7,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/escape.h"
 #include "base/installed.h"
 #include "base/mapping.h"
 #include "elf/object.h"
 #include "launcher/child.h"
 #include "launcher/driver.h"
 #include "launcher/linker.h"
+#include "launcher/messages.h"
+#include "launcher/path_search.h"
 #include "launcher/tool.h"
 #include "preload/protocol.h"
-
-enum {
-	EXIT_USAGE = 2
-};
-
-int launch_fail(const struct pgo_error *err, int status)
-{
-	char buffer[PGO_OUT_MIN_BUFFER];
-	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), pgo_out_drain_to_stream, stderr);
-
-	pgo_out_text(&out, LAUNCHER_PROGRAM ": ");
-	pgo_escape_text(&out, err->message);
-	pgo_out_char(&out, '\n');
-	pgo_out_flush(&out);
-	return status;
-}
-
-int launch_fail_usage(const struct pgo_error *err)
-{
-	if (err->fault == PGO_E_NOMEM)
-		return launch_fail(err, W_EXITCODE(EXIT_FAILURE, 0));
-	launch_fail(err, 0);
-	fputs("Try '" LAUNCHER_PROGRAM " --help'.\n", stderr);
-	return W_EXITCODE(EXIT_USAGE, 0);
-}
 
 static bool set_options(struct merge_options *options, const word_list *words,
 			struct pgo_error *err)
@@ -79,20 +55,15 @@ static bool read_options(const struct launch *launch, struct pgo_arena *arena,
 /* As execvp would, but GCC keeps collect2 among its own programs. False if there is none. */
 static bool find_program(const char *name, char ret[PATH_MAX])
 {
-	const char *list = getenv(strcmp(name, "collect2") == 0 ? "COMPILER_PATH" : "PATH");
+	struct path_search search;
 
-	if (strchr(name, '/'))
-		return snprintf(ret, PATH_MAX, "%s", name) < PATH_MAX;
-	for (const char *at = list ? list : "/bin:/usr/bin";; at++) {
-		int length = (int)strcspn(at, ":");
-
-		snprintf(ret, PATH_MAX, "%.*s/%s", length ? length : 1, length ? at : ".", name);
-		if (access(ret, X_OK) == 0 && pgo_is_regular_file(ret))
-			return true;
-		at += length;
-		if (!*at)
+	path_search_start(&search, strcmp(name, "collect2") == 0 ? "COMPILER_PATH" : "PATH", name);
+	if (!strchr(name, '/')) {
+		if (!path_search_next(&search))
 			return false;
+		name = search.path;
 	}
+	return snprintf(ret, PATH_MAX, "%s", name) < PATH_MAX;
 }
 
 /* Under the name of a linker, our library would take us for one. */
@@ -121,6 +92,7 @@ static bool is_script(const char *path)
 /* "ld" is often a symbolic link to another linker, and "mold -run" replaces any by itself. */
 static enum linker_family identify_linker(const char *path, bool is_linker)
 {
+	const char *preloaded = getenv("LD_PRELOAD");
 	char target[PATH_MAX];
 	enum linker_family named = linker_family_named(path);
 	enum linker_family real =
@@ -128,7 +100,7 @@ static enum linker_family identify_linker(const char *path, bool is_linker)
 
 	if ((!named && !is_linker && (!real || real == FAMILY_LLD)) || is_script(path))
 		return FAMILY_NONE;
-	if (named && getenv("MOLD_PATH"))
+	if (named && preloaded && strstr(preloaded, "mold-wrapper"))
 		return FAMILY_MOLD;
 	return PGO_MAX(PGO_MAX(named, real), FAMILY_BFD);
 }
@@ -143,8 +115,8 @@ static void keep_freed_memory(void)
 	mallopt(M_TRIM_THRESHOLD, 2 * kept_bytes);
 }
 
-static int stand_in(const struct launch *launch, const char *program, enum linker_family family,
-		    struct merge_options *options)
+static int replace_linker(const struct launch *launch, const char *program,
+			  enum linker_family family, struct merge_options *options)
 {
 	bool from_compiler_wrapper = driver_claim_link() || launch->from_compiler_wrapper;
 	int status = W_EXITCODE(EXIT_FAILURE, 0);
@@ -153,13 +125,13 @@ static int stand_in(const struct launch *launch, const char *program, enum linke
 
 	keep_freed_memory();
 	if (!linker_command_read(program, family, launch->words, &command, &err)) {
-		launch_fail(&err, status);
+		messages_fail(LAUNCHER_PROGRAM, &err, status);
 	} else if (!set_options(options, &command.own_options, &err)) {
-		status = launch_fail_usage(&err);
+		status = messages_fail_usage(LAUNCHER_PROGRAM, &err);
 	} else {
 		before_link_wait(&command.arguments);
 		if (!linker_run_checked(&command, options, from_compiler_wrapper, &status, &err))
-			launch_fail(&err, status);
+			messages_fail(LAUNCHER_PROGRAM, &err, status);
 	}
 	linker_command_deinit(&command);
 	return status;
@@ -171,8 +143,7 @@ static int run_under_mold(const struct launch *launch, struct pgo_arena *arena)
 	char *launcher = pgo_installed_program(LAUNCHER_PROGRAM);
 	word_list words = { 0 };
 	struct pgo_error err;
-	bool ok = launcher && pgo_vec_push(&words, launch->words[0]) &&
-		  pgo_vec_push(&words, launch->words[1]) && pgo_vec_push(&words, launcher);
+	bool ok = launcher && WORDS_APPEND(&words, launch->words[0], launch->words[1], launcher);
 	int status = W_EXITCODE(EXIT_FAILURE, 0);
 
 	for (size_t i = 0; ok && i < launch->options->count; i++) {
@@ -189,7 +160,7 @@ static int run_under_mold(const struct launch *launch, struct pgo_arena *arena)
 		pgo_fail_nomem(&err);
 	pgo_vec_deinit(&words);
 	free(launcher);
-	return launch_fail(&err, status);
+	return messages_fail(LAUNCHER_PROGRAM, &err, status);
 }
 
 static int run(const struct launch *launch, struct pgo_arena *arena, struct merge_options *options)
@@ -203,7 +174,7 @@ static int run(const struct launch *launch, struct pgo_arena *arena, struct merg
 		/* Otherwise our library would divert a missing linker to us again. */
 		unsetenv(PRELOAD_ENV_LAUNCHER);
 		status = child_become(words, &err);
-		return launch_fail(&err, status);
+		return messages_fail(LAUNCHER_PROGRAM, &err, status);
 	}
 	resolve_own_name(program);
 
@@ -215,9 +186,9 @@ static int run(const struct launch *launch, struct pgo_arena *arena, struct merg
 	/* The merge's thread inherits this. */
 	child_hold_signals();
 	if (family)
-		return stand_in(launch, program, family, options);
+		return replace_linker(launch, program, family, options);
 	if (!driver_run(launch, program, options, &status, &err))
-		return launch_fail(&err, status);
+		return messages_fail(LAUNCHER_PROGRAM, &err, status);
 	return status;
 }
 
@@ -226,8 +197,9 @@ int launch_command(const struct launch *launch)
 	struct merge_options options = { 0 };
 	struct pgo_arena arena = { 0 };
 	struct pgo_error err;
-	int status = read_options(launch, &arena, &options, &err) ? run(launch, &arena, &options)
-								  : launch_fail_usage(&err);
+	int status = read_options(launch, &arena, &options, &err)
+			     ? run(launch, &arena, &options)
+			     : messages_fail_usage(LAUNCHER_PROGRAM, &err);
 
 	pgo_arena_deinit(&arena);
 	return status;

@@ -23,8 +23,4 @@ struct launch {
 /* Prints its own errors. Returns a status as waitpid gives it, which is for child_finish. */
 int launch_command(const struct launch *launch);
 
-/* Each prints the error, and returns such a status. */
-int launch_fail(const struct pgo_error *err, int status);
-int launch_fail_usage(const struct pgo_error *err);
-
 #endif

@@ -15,13 +15,14 @@ static enum attempt_level first_level(const output_candidates *outputs)
 									      : ATTEMPT_FULL;
 }
 
-static bool run_until_settled(const struct attempt_request *request, struct attempt_result *result,
-			      struct pgo_error *err)
+static bool run_with_retries(struct attempt_request *request, struct attempt_result *result,
+			     struct pgo_error *err)
 {
 	bool ok = attempt_run(request, first_level(request->outputs), result, err);
 
 	while (result->retry) {
 		merge_destroy(result->merge);
+		request->places_orphans |= result->has_orphans;
 		ok = attempt_run(request, result->next, result, err);
 	}
 	return ok;
@@ -58,7 +59,7 @@ bool linker_run_checked(struct linker_command *command, const struct merge_optio
 
 	merge_begin_link(options);
 	if (ok)
-		ok = run_until_settled(&request, &result, err);
+		ok = run_with_retries(&request, &result, err);
 	else
 		pgo_fail_nomem(err);
 	if (result.status != 0)

@@ -3,8 +3,10 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/mapping.h"
 #include "base/writer.h"
 #include "merge/options.h"
 
@@ -40,6 +42,56 @@ bool linker_command_has(const struct linker_command *command, const char *names)
 	return false;
 }
 
+bool linker_command_is_set(const struct linker_command *command, const char *on, const char *off)
+{
+	for (size_t i = command->arguments.count; i-- > 0;) {
+		if (after_name(command->arguments.items[i], on, strlen(on)))
+			return true;
+		if (after_name(command->arguments.items[i], off, strlen(off)))
+			return false;
+	}
+	return false;
+}
+
+/* -Ttext and its like name no file. */
+const char *linker_command_script(const struct linker_command *command)
+{
+	for (size_t i = 0; i < command->arguments.count; i++) {
+		const char *word = command->arguments.items[i];
+		const char *path = pgo_starts_with(word, "-T") && word[2]
+					   ? word + strlen("-T")
+					   : take_value(&command->arguments, &i,
+							strcmp(word, "-T") == 0 ? "T" : "script");
+
+		if (path && pgo_is_regular_file(path))
+			return path;
+	}
+	return NULL;
+}
+
+static bool is_pipe(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+bool linker_command_reads_pipe(const struct linker_command *command)
+{
+	for (size_t i = 0; i < command->arguments.count; i++) {
+		const char *word = command->arguments.items[i], *value = strchr(word, '=');
+		const char *path = *word == '@'			 ? word + 1
+				   : *word == '-' && value	 ? value + 1
+				   : pgo_starts_with(word, "-T") ? word + strlen("-T")
+								 : word;
+
+		if (strcmp(path, "/dev/stdout") != 0 && strcmp(path, "/dev/stderr") != 0 &&
+		    is_pipe(path))
+			return true;
+	}
+	return false;
+}
+
 bool linker_command_mentions(const struct linker_command *command, const char *text)
 {
 	for (size_t i = 0; i < command->arguments.count; i++)
@@ -60,7 +112,7 @@ static void note_plugin(struct linker_command *command, const char *path)
 }
 
 /* Our plugin is taken out and its options are taken over, so that the link is checked once. */
-static bool sort_words(struct linker_command *command, const word_list *words)
+static bool separate_own_words(struct linker_command *command, const word_list *words)
 {
 	bool after_own_plugin = false, ok = true;
 
@@ -83,10 +135,7 @@ static bool sort_words(struct linker_command *command, const word_list *words)
 			     pgo_vec_push(&command->own_options, own);
 			continue;
 		}
-		while (ok && first <= i) {
-			ok = pgo_vec_push(&command->arguments, words->items[first]);
-			first++;
-		}
+		ok = words_append(&command->arguments, words->items + first, i + 1 - first);
 		if (ok && plugin && *plugin)
 			note_plugin(command, plugin);
 	}
@@ -104,7 +153,7 @@ bool linker_command_read(const char *path, enum linker_family family, const char
 	while (ok && *++given)
 		ok = words_expand(&expansion, *given, &words, err);
 	ret->has_response_file = expansion.files;
-	if (ok && !sort_words(ret, &words))
+	if (ok && !separate_own_words(ret, &words))
 		ok = pgo_fail_nomem(err);
 	pgo_vec_deinit(&words);
 	return ok;
@@ -115,14 +164,6 @@ void linker_command_deinit(struct linker_command *command)
 	pgo_vec_deinit(&command->arguments);
 	pgo_vec_deinit(&command->own_options);
 	pgo_arena_deinit(&command->arena);
-}
-
-static bool add_words(word_list *list, const word_list *words)
-{
-	for (size_t i = 0; i < words->count; i++)
-		if (!pgo_vec_push(list, words->items[i]))
-			return false;
-	return true;
 }
 
 /* Replaces the words from `first` on by the name of a file in memory that holds them. */
@@ -155,7 +196,7 @@ static bool add_edited_arguments(struct linker_command *command, const char *lto
 {
 	size_t first = ret->count;
 
-	if (!add_words(ret, &command->arguments))
+	if (!words_append_list(ret, &command->arguments))
 		return false;
 	if (!lto_plugin)
 		return true;
@@ -199,7 +240,7 @@ bool linker_command_write(struct linker_command *command, const struct linker_ch
 	if (!pgo_vec_push(ret, command->given[0]) ||
 	    !(edited ? add_edited_arguments(command, changes->lto_plugin, ret)
 		     : add_given_arguments(command, ret)) ||
-	    !insert_first(ret, &changes->first) || !add_words(ret, &changes->last))
+	    !insert_first(ret, &changes->first) || !words_append_list(ret, &changes->last))
 		return pgo_fail_nomem(err);
 	if (edited && command->has_response_file &&
 	    !move_to_response_file(command, ret, 1, response_file, err))

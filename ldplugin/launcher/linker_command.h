@@ -38,6 +38,12 @@ void linker_command_deinit(struct linker_command *command);
 
 /* Whether it has "-NAME" or "--NAME" for any of the names, which are parted by spaces. */
 bool linker_command_has(const struct linker_command *command, const char *names);
+/* Whether it has the option `on`, and not `off` after that. */
+bool linker_command_is_set(const struct linker_command *command, const char *on, const char *off);
+/* The first linker script that an option names, or NULL. */
+const char *linker_command_script(const struct linker_command *command);
+/* Whether it names a pipe, whose text a second run would not get. */
+bool linker_command_reads_pipe(const struct linker_command *command);
 /* Whether some option contains the text. */
 bool linker_command_mentions(const struct linker_command *command, const char *text);
 

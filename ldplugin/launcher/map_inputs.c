@@ -5,6 +5,8 @@
 
 bool map_inputs_wanted(const struct linker_command *command)
 {
+	if (command->family != FAMILY_LLD && command->family != FAMILY_MOLD)
+		return false;
 	/* mold 1.10 crashes on the map of a symbol that --defsym made. */
 	if (command->family == FAMILY_MOLD && linker_command_has(command, "defsym"))
 		return false;
@@ -62,7 +64,7 @@ bool map_inputs_add(struct input_trace *trace, struct pgo_bytes map, const char 
 		trace->files.items[number].in_map = true;
 		ok = place_section(trace->merge, trace->files.items[number].input, &entry, &code);
 	}
-	input_trace_settle(trace, understood);
+	input_trace_finish(trace, understood);
 	pgo_names_deinit(&code);
 	return ok;
 }

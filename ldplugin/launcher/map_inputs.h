@@ -10,7 +10,7 @@
 
 /* Whether the link needs a map, and can be given one without harm to what the user asked for. */
 bool map_inputs_wanted(const struct linker_command *command);
-/* Settles the trace, and tells the merge where the code went. False if memory ran out. */
+/* Finishes the trace, and tells the merge where the code went. False if memory ran out. */
 bool map_inputs_add(struct input_trace *trace, struct pgo_bytes map, const char *output);
 
 #endif

@@ -8,13 +8,20 @@ static struct stat status_of(const char *path)
 	return stat(path, &status) == 0 ? status : (struct stat){ 0 };
 }
 
+struct output_candidate outputs_watch(const char *path)
+{
+	return (struct output_candidate){ path, true, status_of(path), time(NULL) };
+}
+
 static bool add_candidate(output_candidates *candidates, const char *path, bool certain)
 {
+	struct output_candidate candidate = outputs_watch(path);
+
+	candidate.certain = certain;
 	/* It overrides whatever came before it. */
 	if (certain)
 		candidates->count = 0;
-	return pgo_vec_push(candidates, (struct output_candidate){ path, certain, status_of(path),
-								   time(NULL) });
+	return pgo_vec_push(candidates, candidate);
 }
 
 bool outputs_find(const word_list *arguments, output_candidates *ret)
@@ -35,12 +42,11 @@ bool outputs_find(const word_list *arguments, output_candidates *ret)
 	return ok;
 }
 
-static bool has_changed(const struct output_candidate *candidate)
+bool outputs_has_changed(const struct output_candidate *candidate)
 {
 	struct stat before = candidate->before, now = status_of(candidate->path);
 
-	/* Some file systems keep only seconds, and then a quick second link leaves no other sign.
-	 */
+	/* Where a file system keeps only seconds, a quick second run leaves no other sign. */
 	bool may_have = !now.st_ctim.tv_nsec && now.st_ctim.tv_sec >= candidate->start;
 
 	return S_ISREG(now.st_mode) &&
@@ -52,7 +58,7 @@ static bool has_changed(const struct output_candidate *candidate)
 const char *outputs_written(const output_candidates *candidates)
 {
 	for (size_t i = candidates->count; i-- > 0;)
-		if (has_changed(&candidates->items[i]))
+		if (outputs_has_changed(&candidates->items[i]))
 			return candidates->items[i].path;
 	return NULL;
 }

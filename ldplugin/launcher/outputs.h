@@ -22,6 +22,10 @@ struct output_candidate {
 /* In the order of the command. Without a certain one, "a.out" comes first. */
 typedef PGO_VEC(struct output_candidate) output_candidates;
 
+/* For a file whose name is known. Call it before the command runs. Borrows the path. */
+struct output_candidate outputs_watch(const char *path);
+bool outputs_has_changed(const struct output_candidate *candidate);
+
 /* Call it before the command runs. Borrows the words. False if memory ran out. */
 bool outputs_find(const word_list *arguments, output_candidates *ret);
 /* The last candidate that has changed since, or NULL. */

@@ -46,12 +46,12 @@ static bool has_suffix(const char *path, const char *suffixes)
 	return dot && is_listed(suffixes, dot + 1, strlen(dot + 1));
 }
 
-bool is_object_name(const char *path)
+static bool is_object_name(const char *path)
 {
 	return has_suffix(path, " o obj os lo a rlib so ") || strstr(basename(path), ".so.");
 }
 
-bool is_source_name(const char *path)
+static bool is_source_name(const char *path)
 {
 	return has_suffix(path,
 			  " c i cc cp cpp cxx c++ C CC CPP ii m mm s S sx f F f90 F90 ll bc ");

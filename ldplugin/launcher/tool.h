@@ -20,7 +20,4 @@ enum tool tool_named(const char *program);
 /* Whether `word` starts a command, rather than being an argument for a linker. */
 bool tool_is_command(const char *word);
 
-bool is_object_name(const char *path);
-bool is_source_name(const char *path);
-
 #endif

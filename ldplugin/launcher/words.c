@@ -4,6 +4,14 @@
 #include "base/bytes.h"
 #include "base/mapping.h"
 
+bool words_append(word_list *list, const char *const *words, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!pgo_vec_push(list, words[i]))
+			return false;
+	return true;
+}
+
 static bool is_blank(uint8_t c)
 {
 	return c == ' ' || (c >= '\t' && c <= '\r') || c == '\0';

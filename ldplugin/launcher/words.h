@@ -13,6 +13,17 @@
 
 typedef PGO_VEC(const char *) word_list;
 
+/* Each borrows the words. False if memory ran out. */
+bool words_append(word_list *list, const char *const *words, size_t count);
+#define WORDS_APPEND(list, ...)                                  \
+	words_append(list, (const char *const[]){ __VA_ARGS__ }, \
+		     PGO_LENGTH(((const char *const[]){ __VA_ARGS__ })))
+
+static inline bool words_append_list(word_list *list, const word_list *words)
+{
+	return words_append(list, words->items, words->count);
+}
+
 /*
  * Appends the words of `text`, which are parted by white space. Quotes of either kind group, and a
  * backslash protects the next character. False if memory ran out.

@@ -179,7 +179,8 @@ static bool check_whole(const struct judgement *j, struct pgo_inventory *invento
 
 	if (inventory->damaged)
 		return true;
-	return merge_check_lto_map(j->link, &j->units, inventory, &lacks_map) &&
+	return (!j->has_profile ||
+		merge_check_lto_map(j->link, &j->units, inventory, &lacks_map)) &&
 	       (lacks_map || pgo_check_status(inventory, NULL));
 }
 

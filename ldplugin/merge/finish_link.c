@@ -15,7 +15,7 @@
 #include "rules/profile_fit.h"
 
 /* While it is judged, the output has this after its name. */
-#define ASIDE_SUFFIX ".pgometa-tmp"
+#define TEMPORARY_SUFFIX ".pgometa-tmp"
 
 /* Below, a result of true means that the link succeeds and the output stays. */
 struct finished_link {
@@ -107,20 +107,20 @@ static bool check_unreadable(struct finished_link *link, const char *why, bool a
  */
 static bool check_renamed(struct finished_link *link)
 {
-	char aside[PATH_MAX];
+	char temporary[PATH_MAX];
 	struct pgo_error err;
 
-	if ((size_t)snprintf(aside, sizeof(aside), "%s" ASIDE_SUFFIX, link->file) >=
-		    sizeof(aside) ||
-	    rename(link->file, aside) != 0)
+	if ((size_t)snprintf(temporary, sizeof(temporary), "%s" TEMPORARY_SUFFIX, link->file) >=
+		    sizeof(temporary) ||
+	    rename(link->file, temporary) != 0)
 		return check(link, link->file);
-	if (check(link, aside)) {
-		if (rename(aside, link->file) == 0)
+	if (check(link, temporary)) {
+		if (rename(temporary, link->file) == 0)
 			return true;
 		pgo_fail_errno(&err, "cannot move it back from its temporary name");
 		merge_print_diagnostic(PGO_SEVERITY_ERROR, link->output, err.message);
 	}
-	unlink(aside);
+	unlink(temporary);
 	return false;
 }
 

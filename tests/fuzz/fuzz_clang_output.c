@@ -8,6 +8,7 @@ static void read_messages(struct pgo_bytes text)
 {
 	struct clang_messages messages = { .reads_trace = true,
 					   .reads_inliner = true,
+					   .lists_headers = true,
 					   .users_trace = "main",
 					   .hides = { true, false, true } };
 	const char *start = (const char *)text.data;
@@ -30,8 +31,11 @@ static void read_command(struct pgo_bytes text)
 		return;
 	if (!words_split(text, &arena, &words) || !pgo_vec_push(&words, NULL))
 		abort();
-	if (driver_command_init(&command, words.items, &err))
+	if (driver_command_init(&command, words.items, &err)) {
+		clang_messages_request_headers(&messages, &command, false, &flags);
 		clang_messages_request_warnings(&messages, &command, &flags);
+	}
+	clang_messages_deinit(&messages);
 	driver_command_deinit(&command);
 	pgo_vec_deinit(&flags);
 	pgo_vec_deinit(&words);

@@ -1,0 +1,116 @@
+"""Unusual commands and surroundings, in which pgometa-cc must do as the compiler does."""
+import contextlib
+import os
+import pty
+import signal
+import subprocess
+import termios
+
+import pytest
+
+from support.chunks import unit_of
+from support.edited import PROBE_CACHE, SOURCES, USE, WRAPPER, edited_in, wrapped
+from support.tools import CLANG, LAUNCHER, pgodump_json, run
+
+
+def executable(path, text):
+    path.write_text(text + "\n")
+    path.chmod(0o755)
+    return path
+
+
+def verdict(path):
+    return pgodump_json(path)["files"][0]["summary"]["link_verdict"]
+
+
+def on_terminal(directory, *command):
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 60))
+    shown = b""
+    with open(screen, "rb", buffering=0) as reader:
+        with open(terminal, "wb") as writer:
+            run(command, cwd=directory, stderr=writer, env={**PROBE_CACHE, "TERM": "xterm"})
+        with contextlib.suppress(OSError):
+            while piece := reader.read(1 << 16):
+                shown += piece
+    return shown
+
+
+def test_a_narrow_terminal_shows_no_part_of_a_hidden_warning(tmp_path):
+    with open(edited_in(tmp_path, "front-end") / "work.c", "a") as source:
+        source.write("int extra(void) { int unused; return 0; }\n")
+    command = [CLANG, USE, "-Wall", "-c", "work.c"]
+    assert on_terminal(tmp_path, command) == on_terminal(tmp_path, WRAPPER, command)
+    assert unit_of(tmp_path / "work.o").outcomes["extra"] == "absent"
+
+
+def clashing_objects(directory):
+    (directory / "a.c").write_text("extern long x; int main(void) { return x; }")
+    (directory / "b.c").write_text("char x;")
+    run("gcc", "-flto", "-c", "a.c", "b.c", cwd=directory)
+    return ["gcc", "-flto", "a.o", "b.o"]
+
+
+def test_the_warnings_of_gccs_lto_keep_their_colours(tmp_path):
+    link = clashing_objects(tmp_path)
+    shown = on_terminal(tmp_path, link)
+    assert b"\033[" in shown and on_terminal(tmp_path, LAUNCHER, link) == shown
+
+
+def test_those_warnings_are_not_fatal_to_gold(tmp_path):
+    link = [clashing_objects(tmp_path), "-fuse-ld=gold", "-Wl,--gc-sections,--fatal-warnings"]
+    assert ": warning: " in wrapped(tmp_path, link, env={"LC_ALL": "C"}).stderr
+
+
+@pytest.mark.parametrize("linker", ["bfd", "lld"])
+def test_a_script_that_allows_no_orphans(tmp_path, linker):
+    (edited_in(tmp_path) / "script").write_text("""SECTIONS {
+        . = 0x400000;
+        .text : { *(.text*) } .bss : { *(.bss*) } .eh_frame : { *(.eh_frame) }
+        .rodata : { *(.rodata*) } .eh_frame_hdr : { *(.eh_frame_hdr) }
+        .got : { *(.got* .igot*) } .plt : { *(.iplt .plt*) } .rela.dyn : { *(.rela.*) }
+        .comment 0 : { *(.comment) } .symtab 0 : { *(.symtab) } .strtab 0 : { *(.strtab) }
+        .shstrtab 0 : { *(.shstrtab) } /DISCARD/ : { *(.note*) } }""")
+    command = [CLANG, USE, SOURCES, f"-fuse-ld={linker}", "-static", "-nostdlib", "-o", "app",
+               "-Wl,-T,script,-e,main,--build-id=none,--orphan-handling=error"]
+    assert run(command, cwd=tmp_path).stderr == wrapped(tmp_path, command).stderr
+    assert verdict(tmp_path / "app") == "pass"
+
+
+def test_a_compiler_script_without_a_first_line_in_an_odd_directory(tmp_path):
+    (edited_in(tmp_path) / "label=linux").mkdir()
+    compiler = executable(tmp_path / "label=linux/cc", f'exec {CLANG} "$@"')
+    wrapped(tmp_path, compiler, SOURCES, USE, "-o", "app")
+    assert verdict(tmp_path / "app") == "pass"
+
+
+def test_closed_standard_streams(tmp_path):
+    run("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", WRAPPER, CLANG, USE, SOURCES, "-DEDIT_INLINED",
+        "-o", "app", cwd=edited_in(tmp_path), env=PROBE_CACHE)
+    lost = pgodump_json(tmp_path / "app", status=None)["files"][0]["lost_functions"]
+    assert [function["name"] for function in lost] == ["inlined"]
+
+
+def signalling_compiler(directory, when, name, then):
+    return executable(directory / "signalling-cc", f"""#!/bin/sh
+        case "$*" in {when}) kill -{name} $PPID; {then};; esac; exec {CLANG} "$@" """)
+
+
+def test_a_hangup_that_is_ignored_costs_no_record(tmp_path):
+    compiler = signalling_compiler(edited_in(tmp_path), "*work.c*", "HUP", ":")
+    run("nohup", WRAPPER, compiler, USE, "-c", "work.c", cwd=tmp_path, env=PROBE_CACHE)
+    assert unit_of(tmp_path / "work.o").outcomes["work"] == "ran"
+
+
+@pytest.mark.parametrize("when", ["*probe.c*", "*-emit-llvm*"])
+def test_a_signal_during_a_run_of_our_own_ends_us(tmp_path, when):
+    compiler = signalling_compiler(edited_in(tmp_path, "front-end"), when, "TERM", "exec sleep 60")
+    assert subprocess.run([WRAPPER, compiler, *USE, "-w", "-c", "work.c"], cwd=tmp_path, timeout=50,
+                          env={**os.environ, **PROBE_CACHE}).returncode == -signal.SIGTERM
+
+
+def test_a_crash_of_the_probe_is_not_the_users(tmp_path):
+    compiler = executable(edited_in(tmp_path) / "fragile-cc", f"""#!/bin/sh
+        case "$*" in *address-map*) kill -KILL $$;; esac; exec {CLANG} "$@" """)
+    wrapped(tmp_path, compiler, USE, "-c", "work.c")
+    assert unit_of(tmp_path / "work.o").map == "unsupported"
