@@ -62,6 +62,10 @@ struct pgo_object {
 	bool symbols_indexed;
 	PGO_VEC(struct pgo_symbol_place) symbols_by_place;
 
+	/* See elf/bolt.h. */
+	bool rewritten_by_bolt;
+	bool bolt_replaced_text;
+
 	/* See elf/gcc_functions.h. */
 	bool gcc_functions_loaded;
 	struct pgo_map gcc_functions;

@@ -3,6 +3,7 @@
 
 #include "base/writer.h"
 #include "codec/record.h"
+#include "elf/bolt.h"
 #include "elf/gcc_functions.h"
 #include "elf/relocations.h"
 
@@ -143,8 +144,13 @@ static void locate(const struct pgo_reader *reader, struct pgo_range *range)
 
 static uint32_t symbol_of(const struct pgo_reader *reader, const struct pgo_range *range)
 {
-	return range->section ? pgo_symbol_at(reader->obj, range->section, range->address)
-			      : PGO_NO_INDEX;
+	const struct pgo_object *obj = reader->obj;
+	uint32_t symbol =
+		range->section ? pgo_symbol_at(obj, range->section, range->address) : PGO_NO_INDEX;
+
+	if (symbol != PGO_NO_INDEX && pgo_bolt_moved(obj, &obj->symbols.items[symbol]))
+		return PGO_NO_INDEX;
+	return symbol;
 }
 
 /* Overlays share their addresses, so there a function is told from the others by its size. */

@@ -2,6 +2,7 @@
 /* Finds the symbol for an address. */
 #include "base/fail.h"
 #include "base/sort.h"
+#include "elf/bolt.h"
 #include "elf/opd.h"
 #include "elf/symbols.h"
 
@@ -59,7 +60,8 @@ bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
 {
 	if (obj->symbols_indexed)
 		return true;
-	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err))
+	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err) ||
+	    !pgo_bolt_restore_names(obj, err))
 		return false;
 
 	struct pgo_keyed *keyed = reallocarray(NULL, 2 * obj->symbols.count + 1, sizeof(*keyed));

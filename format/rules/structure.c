@@ -17,7 +17,8 @@ static uint64_t overrun_size(const struct pgo_object *obj, const struct pgo_rang
 	uint32_t index = pgo_symbol_at(obj, range->section, range->address);
 	uint64_t largest = 0;
 
-	if (!range->section || index == PGO_NO_INDEX)
+	/* After BOLT, a symbol has the size of the new code. */
+	if (!range->section || index == PGO_NO_INDEX || obj->rewritten_by_bolt)
 		return 0;
 	for (unsigned tried = 0; index; index = obj->symbols.items[index].next_alias) {
 		largest = PGO_MAX(largest, obj->symbols.items[index].size);
