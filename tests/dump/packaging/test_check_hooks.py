@@ -35,7 +35,7 @@ def link_command(sound):
 
 def sections_of(path):
     names = run("readelf", "-SW", path).stdout.split()
-    return {name for name in [MAP, ".pgometa", ".note.pgometa"] if name in names}
+    return {name for name in [MAP, ".pgometa", ".pgometa.gcc", ".note.pgometa"] if name in names}
 
 
 def assert_split(program, debug_root, package, debug_package):
@@ -188,6 +188,17 @@ def test_only_the_compilers_that_exist_are_wrapped(prefix, tmp_path):
         assert {link.name: link.resolve() for link in links.iterdir()} == {
             name: prefix / "bin/pgometa-cc" for name in expected}
         (tools / "cc").unlink(missing_ok=True)
+
+
+def test_pgometa_strip_removes_what_gcc_adds(prefix, tmp_path):
+    (tmp_path / "a.c").write_text("int main(void) { return 0; }\n")
+    run(prefix / "bin/pgometa-cc", "gcc", "-O2", "-fprofile-generate", "a.c", cwd=tmp_path)
+    run(tmp_path / "a.out", cwd=tmp_path)
+    run(prefix / "bin/pgometa-cc", "gcc", "-O2", "-fprofile-use", "a.c", cwd=tmp_path)
+    run("strip", tmp_path / "a.out")
+    assert ".pgometa.gcc" in sections_of(tmp_path / "a.out")
+    run(prefix / "bin/pgometa-strip", tmp_path / "a.out")
+    assert sections_of(tmp_path / "a.out") == {".note.pgometa"}
 
 
 def test_pgometa_strip_spares_what_needs_the_map(prefix, apps, tmp_path):

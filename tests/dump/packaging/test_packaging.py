@@ -58,9 +58,12 @@ def test_clone_runs_the_main_job(tmp_path):
 def test_package_depends_on_every_library_that_it_needs(package, prefix):
     depends = run("dpkg-deb", "--field", package, "Depends").stdout
     names = set(re.findall(r"(?:^|[,|] )([\w.+-]+)", depends))
-    files = [prefix / "bin/pgodump", prefix / "bin/pgometa-link", *prefix.glob("lib*/**/*.so")]
+    files = [file for file in prefix.rglob("*") if file.is_file() and not file.is_symlink()
+             and file.read_bytes().startswith(b"\x7fELF")]
+    assert {"pgodump", "pgometa-cc", "pgometa-link", "pgometa-as", "pgometa-ld.so"} <= {
+        file.name for file in files}
     needed = set(re.findall(r"NEEDED.*\[(.*)\]", run("readelf", "-d", files).stdout))
-    assert len(files) == 4 and "libelf.so.1" in needed
+    assert "libelf.so.1" in needed
     for library in needed:
         owners = re.findall(r"^([\w.+-]+)", run("dpkg", "--search", f"*/{library}").stdout, re.M)
         assert names & set(owners), library
