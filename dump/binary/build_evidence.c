@@ -21,8 +21,9 @@ struct builder {
 	struct pgo_map parsed;
 	PGO_VEC(struct recorded_options) options;
 	uint64_t shared_bytes;
-	const char
-		*lto_line; /* the command line of GCC's LTO, which replaces those of the sources */
+	size_t split_units;
+	/* The command line of GCC's LTO, which replaces those of the sources. */
+	const char *lto_line;
 	uint64_t assembly_bytes; /* which no profile could apply to */
 };
 
@@ -37,7 +38,7 @@ struct file_group {
 typedef PGO_VEC(struct file_group) file_groups;
 
 PGO_PRINTF(3, 4)
-static void state(struct builder *b, const char *source, const char *format, ...)
+static void add_fact(struct builder *b, const char *source, const char *format, ...)
 {
 	va_list args;
 
@@ -84,6 +85,7 @@ static void add_units(struct builder *b, const struct dwarf_units *units)
 			b->assembly_bytes = pgo_add_sat(b->assembly_bytes, unit->code_bytes);
 			continue;
 		}
+		b->split_units += unit->is_split;
 		if (unit->producer.text)
 			file.options = options_of(b, unit->producer.text);
 		if (unit->code_bytes || file.options.given[OPTIONS_LTO])
@@ -206,7 +208,7 @@ static char *describe_group(const struct builder *b, const struct file_group *gr
 			     SHOW_SHARE((double)group->bytes / (double)b->evidence->code_bytes));
 }
 
-static void state_compilers(struct builder *b)
+static void add_compiler_facts(struct builder *b)
 {
 	struct build_evidence *evidence = b->evidence;
 	file_groups groups = group_files(evidence, compiler_of, 0);
@@ -217,8 +219,8 @@ static void state_compilers(struct builder *b)
 		enum compiler_family family = recorded_options_family(group->key);
 		char *files = describe_group(b, group);
 
-		state(b, group->lacks_size ? group->source : PRODUCER, "compiled by %s: %s",
-		      group->key, files);
+		add_fact(b, group->lacks_size ? group->source : PRODUCER, "compiled by %s: %s",
+			 group->key, files);
 		free(files);
 		bytes[family] = pgo_add_sat(bytes[family], group->bytes);
 		evidence->family = PGO_MAX(evidence->family, family);
@@ -229,20 +231,20 @@ static void state_compilers(struct builder *b)
 	pgo_vec_deinit(&groups);
 }
 
-static void state_comments(struct builder *b, string_list comments)
+static void add_comment_facts(struct builder *b, string_list comments)
 {
 	for (size_t i = 0; i < comments.count; i++) {
 		const char *comment = comments.items[i];
 		enum compiler_family family = recorded_options_family(comment);
 
 		if (family)
-			state(b, COMMENT_SECTION, "holds code from %s", comment);
+			add_fact(b, COMMENT_SECTION, "holds code from %s", comment);
 		b->evidence->family = PGO_MAX(b->evidence->family, family);
 	}
 }
 
 /* Returns whether any file has an option of that kind. */
-static bool state_options(struct builder *b, enum option_group kind)
+static bool add_option_facts(struct builder *b, enum option_group kind)
 {
 	file_groups groups = group_files(b->evidence, option_of, kind);
 	bool any = groups.count;
@@ -250,8 +252,8 @@ static bool state_options(struct builder *b, enum option_group kind)
 	for (size_t i = 0; i < groups.count; i++) {
 		char *files = describe_group(b, &groups.items[i]);
 
-		state(b, groups.items[i].source, "%s was given for %s%s", groups.items[i].key,
-		      files, kind == OPTIONS_PROFILE_USE ? INTENT_ONLY : "");
+		add_fact(b, groups.items[i].source, "%s was given for %s%s", groups.items[i].key,
+			 files, kind == OPTIONS_PROFILE_USE ? INTENT_ONLY : "");
 		free(files);
 	}
 	pgo_vec_deinit(&groups);
@@ -274,17 +276,48 @@ static void list_lacking_files(const struct build_evidence *evidence,
 		text_append(text, " and %s more", SHOW_NUMBER(group->count - named));
 }
 
-static void state_profile_options(struct builder *b)
+/* Of the code, by the sizes in the debug information. NAN if there is no code. */
+static double unrecorded_share(const struct builder *b)
 {
-	struct build_evidence *evidence = b->evidence;
-	bool given = state_options(b, OPTIONS_PROFILE_USE);
-	file_groups groups = group_files(evidence, lack_of, OPTIONS_PROFILE_USE);
+	const struct build_evidence *evidence = b->evidence;
 	uint64_t recorded = pgo_add_sat(b->shared_bytes, b->assembly_bytes);
-	bool has_lines = false;
 
 	for (size_t i = 0; i < evidence->files.count; i++)
 		if (evidence->files.items[i].options.has_options)
 			recorded = pgo_add_sat(recorded, evidence->files.items[i].code_bytes.value);
+	return (double)(evidence->code_bytes - recorded) / (double)evidence->code_bytes;
+}
+
+/* They have no sizes, so they speak for all the code unless the file shows some that they miss. */
+static bool command_lines_cover_code(const struct builder *b)
+{
+	const struct build_evidence *evidence = b->evidence;
+	bool has_main_compiler = false;
+	uint64_t missed = 0;
+
+	for (size_t i = 0; i < evidence->files.count; i++) {
+		const struct compiled_file *file = &evidence->files.items[i];
+		const char *compiler = file->options.compiler;
+
+		if (!file->options.has_options)
+			missed = pgo_add_sat(missed, file->code_bytes.value);
+		else if (!file->code_bytes.known)
+			has_main_compiler |=
+				evidence->family <= FAMILY_GCC ||
+				(compiler && recorded_options_family(compiler) == evidence->family);
+	}
+	return has_main_compiler && !b->lto_line &&
+	       (double)missed <= MAX_UNRECORDED_SHARE * (double)evidence->code_bytes;
+}
+
+static void add_profile_option_facts(struct builder *b)
+{
+	struct build_evidence *evidence = b->evidence;
+	bool given = add_option_facts(b, OPTIONS_PROFILE_USE);
+	file_groups groups = group_files(evidence, lack_of, OPTIONS_PROFILE_USE);
+	double unrecorded = unrecorded_share(b);
+	bool complete = unrecorded <= MAX_UNRECORDED_SHARE || command_lines_cover_code(b);
+
 	for (size_t i = 0; i < groups.count; i++) {
 		char *files = describe_group(b, &groups.items[i]);
 		text_buffer text = { 0 };
@@ -292,81 +325,76 @@ static void state_profile_options(struct builder *b)
 		text_append(&text, "no profile option was given for %s", files);
 		if (given)
 			list_lacking_files(evidence, &groups.items[i], &text);
-		state(b, groups.items[i].source, "%s", text.items);
-		has_lines |= groups.items[i].lacks_size;
+		add_fact(b, groups.items[i].source, "%s", text.items);
 		pgo_vec_deinit(&text);
 		free(files);
 	}
-
-	double unrecorded =
-		(double)(evidence->code_bytes - recorded) / (double)evidence->code_bytes;
-	/* Command lines have no sizes, so they are taken to speak for the rest, unless Rust or LTO
-	 * made it.
-	 */
-	bool complete = unrecorded <= MAX_UNRECORDED_SHARE ||
-			(has_lines && !b->lto_line && evidence->family != FAMILY_RUSTC);
-
 	if (given)
 		evidence->intent = INTENT_PRESENT;
-	else if (groups.count && complete)
+	else if (groups.count && complete && !b->split_units)
 		evidence->intent = INTENT_ABSENT;
 	if ((given || groups.count) && !complete && evidence->files.items[0].code_bytes.known &&
 	    unrecorded > MAX_UNRECORDED_SHARE)
-		state(b, PRODUCER, "%s of the code does not record its options",
-		      SHOW_SHARE(unrecorded));
+		add_fact(b, PRODUCER, "%s of the code does not record its options",
+			 SHOW_SHARE(unrecorded));
+	if (b->split_units)
+		add_fact(b, "DW_AT_dwo_name",
+			 "the options of %s source file%s are in .dwo files, which are not read",
+			 SHOW_NUMBER(b->split_units), plural(b->split_units));
 	pgo_vec_deinit(&groups);
 }
 
-static void state_lto(struct builder *b)
+static void add_lto_facts(struct builder *b)
 {
-	if (state_options(b, OPTIONS_LTO) || !b->lto_line)
+	if (add_option_facts(b, OPTIONS_LTO) || !b->lto_line)
 		return;
 
 	const char *option = options_of(b, b->lto_line).given[OPTIONS_PROFILE_USE];
 
-	state(b, COMMAND_LINE_SECTION, "GCC's LTO generated code, whose sources record no options");
+	add_fact(b, COMMAND_LINE_SECTION,
+		 "GCC's LTO generated code, whose sources record no options");
 	if (option) {
-		state(b, COMMAND_LINE_SECTION, "%s was given to the link" INTENT_ONLY, option);
+		add_fact(b, COMMAND_LINE_SECTION, "%s was given to the link" INTENT_ONLY, option);
 		b->evidence->intent = INTENT_PRESENT;
 	}
 }
 
-static void state_debug_trouble(struct builder *b, const struct build_record *record)
+static void add_debug_error_facts(struct builder *b, const struct build_record *record)
 {
 	if (record->debug_damage)
-		state(b, ".debug_info", "the debug information cannot be read: %s",
-		      record->debug_damage);
+		add_fact(b, ".debug_info", "the debug information cannot be read: %s",
+			 record->debug_damage);
 	if (record->units.supplement_path)
-		state(b, ".gnu_debugaltlink",
-		      "part of the debug information is in %s, which was not found",
-		      record->units.supplement_path);
+		add_fact(b, ".gnu_debugaltlink",
+			 "part of the debug information is in %s, which was not found",
+			 record->units.supplement_path);
 }
 
-static void state_go(struct builder *b, const struct build_record *record)
+static void add_go_facts(struct builder *b, const struct build_record *record)
 {
 	bool given = record->go_pgo && strcmp(record->go_pgo, "off") != 0;
 
-	state(b, PGO_GO_SECTION, "compiled by Go (%s)", record->go_version);
+	add_fact(b, PGO_GO_SECTION, "compiled by Go (%s)", record->go_version);
 	if (given)
-		state(b, PGO_GO_SECTION, "-pgo=%s was given" INTENT_ONLY, record->go_pgo);
+		add_fact(b, PGO_GO_SECTION, "-pgo=%s was given" INTENT_ONLY, record->go_pgo);
 	else
-		state(b, PGO_GO_SECTION, "no profile was given with -pgo");
+		add_fact(b, PGO_GO_SECTION, "no profile was given with -pgo");
 	if (record->go_cover)
-		state(b, PGO_GO_SECTION, "-cover=%s was given", record->go_cover);
+		add_fact(b, PGO_GO_SECTION, "-cover=%s was given", record->go_cover);
 	b->evidence->family = FAMILY_GO;
 	b->evidence->intent = given ? INTENT_PRESENT : INTENT_ABSENT;
 }
 
 /* BOLT brings a profile of its own, whatever the compiler was given. */
-static void state_bolt(struct builder *b, const struct build_record *record)
+static void add_bolt_facts(struct builder *b, const struct build_record *record)
 {
 	const char *note = record->bolt_note;
 	const char *command = note ? strstr(note, "command line: ") : NULL;
 
 	if (command)
-		state(b, PGO_BOLT_NOTE_SECTION, "rewritten by BOLT, with the %s", command);
+		add_fact(b, PGO_BOLT_NOTE_SECTION, "rewritten by BOLT, with the %s", command);
 	else
-		state(b, record->bolt_section, "rewritten by BOLT");
+		add_fact(b, record->bolt_section, "rewritten by BOLT");
 	if (command && (strstr(command, "-data") || strstr(command, " -p ")))
 		b->evidence->intent = INTENT_PRESENT;
 	else if (!command && b->evidence->intent == INTENT_ABSENT)
@@ -387,17 +415,17 @@ void build_evidence_init(struct build_evidence *evidence, const struct build_rec
 	add_command_lines(&b, record->command_lines);
 	add_command_lines(&b, debug->command_lines);
 	pgo_vec_sort(&evidence->files, largest_first);
-	state_comments(&b, record->comments);
-	state_comments(&b, debug->comments);
-	state_compilers(&b);
-	state_profile_options(&b);
-	state_options(&b, OPTIONS_INSTRUMENTATION);
-	state_lto(&b);
-	state_debug_trouble(&b, dwarf);
+	add_comment_facts(&b, record->comments);
+	add_comment_facts(&b, debug->comments);
+	add_compiler_facts(&b);
+	add_profile_option_facts(&b);
+	add_option_facts(&b, OPTIONS_INSTRUMENTATION);
+	add_lto_facts(&b);
+	add_debug_error_facts(&b, dwarf);
 	if (record->go_version)
-		state_go(&b, record);
+		add_go_facts(&b, record);
 	if (record->bolt_section)
-		state_bolt(&b, debug->bolt_note ? debug : record);
+		add_bolt_facts(&b, debug->bolt_note ? debug : record);
 	pgo_map_deinit(&b.stated);
 	pgo_map_deinit(&b.parsed);
 	pgo_vec_deinit(&b.options);
@@ -433,17 +461,54 @@ const char *build_evidence_advice(const struct build_evidence *evidence)
 		[FAMILY_CLANG] = { "to get a verdict, build it with CC=\"pgometa-cc clang\", or "
 				   "with " PGO_MAP_FLAGS,
 				   "compile it with -fprofile-use and CC=\"pgometa-cc clang\"" },
-		[FAMILY_RUSTC] = { "build it with the flags from \"pgodump flags "
-				   "--compiler=rustc\" "
-				   "to get a verdict",
+		[FAMILY_RUSTC] = { "build it with the flags from "
+				   "\"pgodump flags --compiler=rustc\" to get a verdict",
 				   "compile it with rustc's -Cprofile-use" },
 		[FAMILY_GO] = { "Go records no more than its -pgo setting, so accept this with an "
 				"override",
 				"build it with \"go build -pgo=FILE\", or put default.pgo in its "
-				"main "
-				"package" },
+				"main package" },
 	};
 
 	return evidence->intent == INTENT_ABSENT ? advice[evidence->family].to_optimise
 						 : advice[evidence->family].to_judge;
+}
+
+static void summarise_option(const struct build_evidence *evidence, enum option_group kind,
+			     text_buffer *text)
+{
+	const char *option = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < evidence->files.count; i++) {
+		const char *given = evidence->files.items[i].options.given[kind];
+
+		count += given != NULL;
+		if (!option)
+			option = given;
+	}
+	if (option)
+		text_append(text, ", %s", option);
+	if (option && count < evidence->files.count)
+		text_append(text, " for %s of %s files", SHOW_NUMBER(count),
+			    SHOW_NUMBER(evidence->files.count));
+}
+
+char *build_evidence_summary(const struct build_evidence *evidence)
+{
+	static const char *const compilers[FAMILY_COUNT] = {
+		[FAMILY_UNKNOWN] = "an unknown compiler",
+		[FAMILY_GCC] = "GCC",
+		[FAMILY_CLANG] = "clang",
+		[FAMILY_RUSTC] = "rustc",
+		[FAMILY_GO] = "Go",
+	};
+	text_buffer text = { 0 };
+
+	text_append(&text, "compiled by %s", compilers[evidence->family]);
+	for (enum option_group kind = 0; kind < OPTION_GROUP_COUNT; kind++)
+		summarise_option(evidence, kind, &text);
+	if (evidence->intent == INTENT_ABSENT)
+		text_append(&text, ", no profile option");
+	return text.items;
 }

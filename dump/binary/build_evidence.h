@@ -44,6 +44,8 @@ void build_evidence_init(struct build_evidence *evidence, const struct build_rec
 			 const struct build_record *debug, struct pgo_names *strings);
 void build_evidence_deinit(struct build_evidence *evidence);
 
+/* The compiler and the recorded options in a few words, to be freed. */
+char *build_evidence_summary(const struct build_evidence *evidence);
 /* Why a file without entry counts cannot be judged, or fails; and what to do, with its compiler. */
 const char *build_evidence_problem(const struct build_evidence *evidence);
 const char *build_evidence_advice(const struct build_evidence *evidence);

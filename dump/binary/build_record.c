@@ -66,12 +66,19 @@ static void read_debug_info(struct build_record *record, struct pgo_object *obj,
 	struct pgo_error err;
 
 	if (dwarf_sections_present(obj)) {
-		record->has_dwarf = true;
 		if (dwarf_units_read(units, obj, strings, &err))
 			return;
 		record->debug_damage = keep_text(strings, err.message);
 	}
 	units->undescribed_bytes = pgo_add_sat(units->undescribed_bytes, code_size(obj));
+}
+
+void build_record_add_headers(struct build_record *record, const struct pgo_object *obj,
+			      struct pgo_names *strings)
+{
+	record->has_dwarf |= dwarf_sections_present(obj);
+	record->bolt_section = keep_text(strings, pgo_bolt_section(obj));
+	record->bolt_note = keep_bytes(strings, pgo_bolt_note(obj));
 }
 
 void build_record_add(struct build_record *record, struct pgo_object *obj,
@@ -81,8 +88,7 @@ void build_record_add(struct build_record *record, struct pgo_object *obj,
 
 	read_strings(obj, COMMENT_SECTION, strings, &record->comments);
 	read_strings(obj, COMMAND_LINE_SECTION, strings, &record->command_lines);
-	record->bolt_section = keep_text(strings, pgo_bolt_section(obj));
-	record->bolt_note = keep_bytes(strings, pgo_bolt_note(obj));
+	build_record_add_headers(record, obj, strings);
 	if (pgo_go_build_info_read(obj, &go)) {
 		record->go_version = keep_bytes(strings, go.version);
 		record->go_pgo = keep_bytes(strings, pgo_go_build_setting(&go, "-pgo"));

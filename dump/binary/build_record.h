@@ -25,6 +25,9 @@ struct build_record {
 /* Adds a file, or one more member of an archive. */
 void build_record_add(struct build_record *record, struct pgo_object *obj,
 		      struct pgo_names *strings);
+/* Adds only `has_dwarf` and BOLT's part, and so decompresses nothing. */
+void build_record_add_headers(struct build_record *record, const struct pgo_object *obj,
+			      struct pgo_names *strings);
 /* Gives it the .debug_str of the supplementary file that record->units names. */
 void build_record_supply(struct build_record *record, struct pgo_bytes debug_str,
 			 struct pgo_names *strings);

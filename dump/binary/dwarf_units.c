@@ -132,6 +132,13 @@ static bool is_assembly(Dwarf_Die *root)
 	       language == DW_LANG_Mips_Assembler;
 }
 
+static unsigned name_attribute(Dwarf_Die *root)
+{
+	if (dwarf_hasattr(root, DW_AT_dwo_name))
+		return DW_AT_dwo_name;
+	return dwarf_hasattr(root, DW_AT_GNU_dwo_name) ? DW_AT_GNU_dwo_name : DW_AT_name;
+}
+
 static bool read_roots(struct reader *r, Dwarf *dwarf)
 {
 	Dwarf_Off next;
@@ -148,9 +155,14 @@ static bool read_roots(struct reader *r, Dwarf *dwarf)
 			return fail_dwarf(r);
 		if (dwarf_tag(&root) == DW_TAG_invalid)
 			return fail_dwarf(r);
-		if (dwarf_tag(&root) != DW_TAG_compile_unit)
+		if (dwarf_tag(&root) != DW_TAG_compile_unit &&
+		    dwarf_tag(&root) != DW_TAG_skeleton_unit)
 			continue;
-		if (!read_string(r, &root, DW_AT_name, &unit.name) ||
+
+		unsigned name = name_attribute(&root);
+
+		unit.is_split = name != DW_AT_name;
+		if (!read_string(r, &root, name, &unit.name) ||
 		    !read_string(r, &root, DW_AT_producer, &unit.producer))
 			return false;
 		unit.is_assembly = is_assembly(&root);

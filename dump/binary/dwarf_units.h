@@ -16,6 +16,7 @@ struct dwarf_unit {
 	struct unit_string name, producer;
 	uint64_t code_bytes; /* with the code that GCC's LTO made of its functions */
 	bool is_assembly;
+	bool is_split; /* its name and producer are in a .dwo file, and `name` is that file's */
 };
 
 /* Zeroed, it is empty. The strings belong to the set that was given to the functions below. */

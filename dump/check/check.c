@@ -137,22 +137,22 @@ static void count_unlisted(struct pgo_inventory *inventory, const struct pgo_tot
 
 static void gather_findings(struct check_report *report, const struct check_case *item)
 {
-	const struct checked_file *witness = item->debug ? item->debug : item->file;
+	const struct checked_file *findings_from = item->debug ? item->debug : item->file;
 	struct pgo_inventory *inventory = &report->scratch;
 
 	inventory->totals = item->totals;
 	if (was_rewritten(item))
 		add(inventory, PGO_TAG_OUTDATED_METADATA,
 		    "the code has changed since the link, so the note and %s no longer describe it",
-		    witness->name.shown);
+		    findings_from->name.shown);
 	else
-		copy_findings(report, witness);
+		copy_findings(report, findings_from);
 	/* So that a policy's glob can name the archive, the member or both. */
-	for (size_t i = 0; witness->is_archive && i < inventory->findings.count; i++)
+	for (size_t i = 0; findings_from->is_archive && i < inventory->findings.count; i++)
 		inventory->findings.items[i].input = must_have(pgo_arena_printf(
 			&inventory->arena, "%s(%s)", basename(item->file->name.path),
 			inventory->findings.items[i].input));
-	if (witness->metadata != METADATA_STORED)
+	if (findings_from->metadata != METADATA_STORED)
 		count_unlisted(inventory, &item->totals);
 	explain_status(inventory, item);
 }

@@ -133,8 +133,12 @@ void check_inputs_examine(struct check_inputs *inputs, struct pgo_object *obj,
 	weights_add(file->weights, inventory);
 	if (!file->record)
 		file->record = new_record(inputs);
-	build_record_add(file->record, obj, &inputs->recorded_strings);
-	keep_if_supplement(inputs, obj);
+	if (inputs->skips_evidence) {
+		build_record_add_headers(file->record, obj, &inputs->recorded_strings);
+	} else {
+		build_record_add(file->record, obj, &inputs->recorded_strings);
+		keep_if_supplement(inputs, obj);
+	}
 	file->is_linked = !pgo_object_is_relocatable(obj);
 	file->has_code = has_code(obj);
 	file->metadata = metadata_level_of(obj, inventory);

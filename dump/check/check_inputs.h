@@ -70,6 +70,7 @@ struct supplement {
 struct check_inputs {
 	const struct pgo_policy *policy;	 /* borrowed, or NULL */
 	const struct pgo_profile_index *profile; /* to weigh each file against, or NULL */
+	bool skips_evidence; /* it would not be printed, and could not change a verdict */
 	PGO_VEC(struct checked_file) files;
 	PGO_VEC(struct pgo_finding) findings;
 	PGO_VEC(struct hard_link) hard_links;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Fills a inputs from the paths that were given to "check". */
+/* Fills a struct check_inputs from the paths that were given to "check". */
 #ifndef PGOMETA_CHECK_COLLECT_H
 #define PGOMETA_CHECK_COLLECT_H
 

@@ -16,8 +16,8 @@ static uint64_t hash_of(const char *build_id)
 }
 
 /* Of two debug files for one build, keeps the one that tells more. */
-static void offer(struct pgo_map *map, const struct checked_file *files, uint32_t number,
-		  enum key_kind kind, uint64_t key)
+static void add_candidate(struct pgo_map *map, const struct checked_file *files, uint32_t number,
+			  enum key_kind kind, uint64_t key)
 {
 	uint64_t *best = must_have(pgo_map_insert(map, kind, key, number));
 
@@ -51,9 +51,9 @@ uint32_t *debug_pairs_find(const struct check_inputs *inputs)
 
 	for (uint32_t i = 0; i < inputs->files.count; i++) {
 		if (is_debug_file(&files[i]) && *files[i].build_id)
-			offer(&map, files, i, BY_BUILD_ID, hash_of(files[i].build_id));
+			add_candidate(&map, files, i, BY_BUILD_ID, hash_of(files[i].build_id));
 		if (is_debug_file(&files[i]) && files[i].crc.known)
-			offer(&map, files, i, BY_CRC, files[i].crc.value);
+			add_candidate(&map, files, i, BY_CRC, files[i].crc.value);
 	}
 	for (size_t i = 0; i < inputs->files.count; i++)
 		pairs[i] = is_debug_file(&files[i]) ? PGO_NO_INDEX : find(&map, files, &files[i]);

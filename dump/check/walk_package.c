@@ -77,7 +77,7 @@ static bool is_code(struct pgo_bytes head)
  * Of a file's names, only one has the contents. If that one is passed over, the others cannot be
  * checked, which matters only for code.
  */
-static bool pass_over(struct walk_stream *stream, const struct walk_place *first, bool is_first)
+static bool skip_member(struct walk_stream *stream, const struct walk_place *first, bool is_first)
 {
 	struct walker *walker = stream->job->walker;
 
@@ -101,12 +101,12 @@ struct archive_walk {
 };
 
 /* Holes, and what an archive decompresses by itself, come through no layer that counts them. */
-static bool admit_member(const struct archive_walk *archive, const struct unpack_entry *entry)
+static bool check_member_size(const struct archive_walk *archive, const struct unpack_entry *entry)
 {
 	bool uncounted =
 		entry->is_sparse || archive->format == UNPACK_ZIP || archive->format == UNPACK_7Z;
 
-	return walk_job_admit(archive->job, entry->size.value, archive->compressed) &&
+	return walk_job_check_size(archive->job, entry->size.value, archive->compressed) &&
 	       (!uncounted || walk_job_charge(archive->job, entry->size.value));
 }
 
@@ -128,8 +128,8 @@ static bool read_member(const struct archive_walk *archive, const struct unpack_
 	if (!accepted && archive->format == UNPACK_7Z)
 		return walk_job_charge(archive->job, entry->size.value);
 	if (!accepted)
-		return pass_over(&stream, first, !entry->same_as);
-	return admit_member(archive, entry) && walk_stream_peek(&stream) &&
+		return skip_member(&stream, first, !entry->same_as);
+	return check_member_size(archive, entry) && walk_stream_peek(&stream) &&
 	       walk_contents(&stream, place, EXPECT_NOTHING, &known) && walk_stream_drain(&stream);
 }
 
@@ -142,8 +142,8 @@ static bool walk_member(const struct archive_walk *archive, const struct unpack_
 
 	if (entry->same_as)
 		free((char *)first.shown);
-	if (!ok && !archive->job->culprit)
-		archive->job->culprit = memory_printf("%s", place.shown);
+	if (!ok && !archive->job->failed_member)
+		archive->job->failed_member = memory_printf("%s", place.shown);
 	free((char *)place.shown);
 	return ok;
 }
@@ -391,9 +391,10 @@ bool walk_file(struct walker *walker, const struct walk_place *place, struct pgo
 	bool known = true;
 
 	if (!walk_stream_peek(&stream) || !walk_contents(&stream, place, EXPECT_NOTHING, &known)) {
-		walker->trouble(walker->user, job.culprit ? job.culprit : place->shown, &job.err);
+		walker->trouble(walker->user, job.failed_member ? job.failed_member : place->shown,
+				&job.err);
 		known = true;
 	}
-	free(job.culprit);
+	free(job.failed_member);
 	return known;
 }

@@ -50,7 +50,7 @@ static bool check_size(struct walk_job *job, uint64_t size, uint64_t limit)
 			limit);
 }
 
-bool walk_job_admit(struct walk_job *job, uint64_t size, bool compressed)
+bool walk_job_check_size(struct walk_job *job, uint64_t size, bool compressed)
 {
 	return check_size(job, size, job->max_streamed) &&
 	       (!compressed || check_room(job, size, &job->err));

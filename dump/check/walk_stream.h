@@ -15,7 +15,7 @@ struct walk_job {
 	uint64_t max_streamed; /* for any other */
 	uint64_t unpacked, max_unpacked;
 	unsigned layers;
-	char *culprit; /* the innermost name that the error is about */
+	char *failed_member; /* the innermost name that the error is about */
 	struct pgo_error err;
 };
 
@@ -23,7 +23,7 @@ struct walk_job walk_job_for(struct walker *walker, size_t file_size);
 /* Counts bytes as unpacked. */
 bool walk_job_charge(struct walk_job *job, uint64_t size);
 /* Refuses a member by its header. If it is `compressed`, it must fit what is left to unpack. */
-bool walk_job_admit(struct walk_job *job, uint64_t size, bool compressed);
+bool walk_job_check_size(struct walk_job *job, uint64_t size, bool compressed);
 
 /* Set `job`, and then either `whole` or some of the three members after it. */
 struct walk_stream {

@@ -168,11 +168,24 @@ static enum check_notes notes_to_show(const struct settings *settings)
 	return settings->quiet ? NOTES_NONE : NOTES_NOTABLE;
 }
 
+/* Text shows it with a no-metadata finding, which only the policy makes more than a note. */
+static bool needs_evidence(const struct cli *cli, const struct settings *settings,
+			   const struct pgo_policy *policy)
+{
+	for (size_t i = 0; i < policy->rules.count; i++)
+		if (policy->rules.items[i].kind != PGO_RULE_OVERRIDE &&
+		    policy->rules.items[i].kind != PGO_RULE_EXCLUDE)
+			return true;
+	return cli->doc.format != FORMAT_TEXT || settings->verbose ||
+	       policy->severities[PGO_TAG_NO_METADATA].given;
+}
+
 static int check(struct cli *cli, const struct settings *settings, struct pgo_policy *policy)
 {
 	struct pgo_profile_index profile = { 0 };
 	struct check_inputs inputs = { .policy = policy,
-				       .profile = settings->profile ? &profile : NULL };
+				       .profile = settings->profile ? &profile : NULL,
+				       .skips_evidence = !needs_evidence(cli, settings, policy) };
 	struct pgo_error err;
 
 	if (settings->profile && !pgo_profile_index_open(&profile, settings->profile, &err)) {

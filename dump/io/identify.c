@@ -130,6 +130,25 @@ static bool begins_with_member(struct archive *archive, const char *name)
 	       strcmp(archive_entry_pathname(entry), name) == 0;
 }
 
+/* Most files are no container, and one reader that knows all of them shows that soonest. */
+static bool is_raw_data(struct pgo_bytes head)
+{
+	struct archive *archive = must_have(archive_read_new());
+	struct archive_entry *entry;
+
+	for (size_t i = 0; i < PGO_LENGTH(containers); i++)
+		containers[i].enable(archive);
+	archive_read_support_format_raw(archive);
+
+	bool is_raw = archive_read_open_memory(archive, head.data, head.size) == ARCHIVE_OK &&
+		      archive_filter_count(archive) == 1 &&
+		      archive_read_next_header(archive, &entry) == ARCHIVE_OK &&
+		      archive_format(archive) == ARCHIVE_FORMAT_RAW;
+
+	archive_read_free(archive);
+	return is_raw;
+}
+
 static bool libarchive_recognises(struct pgo_bytes head, const struct file_type *type)
 {
 	bool is_filter =
@@ -159,7 +178,7 @@ static const struct file_type *find_container(struct pgo_bytes file)
 {
 	struct pgo_bytes head = { file.data, PGO_MIN(file.size, IDENTIFY_BYTES) };
 
-	if (!head.size || pgo_bytes_start_with(head, ELFMAG))
+	if (!head.size || pgo_bytes_start_with(head, ELFMAG) || is_raw_data(head))
 		return NULL;
 	for (size_t i = 0; i < PGO_LENGTH(containers); i++)
 		if (libarchive_recognises(head, &containers[i]))

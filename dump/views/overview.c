@@ -262,6 +262,23 @@ static void print_data(struct doc *doc, const struct binary *binary)
 		doc_field(doc, summary_columns[i].key, NULL, cells[i]);
 }
 
+/* Where counts tell what became of the profile, the evidence needs only one line. */
+static bool has_brief_evidence(const struct binary *binary)
+{
+	return binary->inventory->totals.status != PGO_STATUS_NO_METADATA &&
+	       !pgo_bolt_section(binary->file);
+}
+
+static void print_brief_evidence(struct doc *doc, struct binary *binary)
+{
+	const struct build_evidence *evidence = binary_evidence(binary);
+	char *summary = build_evidence_summary(evidence);
+
+	print_statement(doc, "Build evidence",
+			memory_printf("%s%s", summary, evidence->facts.count ? " (see -x)" : ""));
+	free(summary);
+}
+
 void overview_print_summary(struct doc *doc, struct binary *binary, bool detailed)
 {
 	const struct pgo_inventory *inventory = binary->inventory;
@@ -273,6 +290,8 @@ void overview_print_summary(struct doc *doc, struct binary *binary, bool detaile
 	    totals->profile_kind != PGO_KIND_UNKNOWN || pgo_profile_fit_finding(inventory) ||
 	    inventory->source != PGO_SOURCE_MAP || totals->status == PGO_STATUS_INSTRUMENTED)
 		print_prose(doc, binary, &weights);
+	if (!detailed && doc_is_for_people(doc) && has_brief_evidence(binary))
+		print_brief_evidence(doc, binary);
 	doc_begin_object(doc, "summary");
 	print_data(doc, binary);
 	if (doc->format == FORMAT_JSON)
@@ -287,10 +306,7 @@ void overview_print_summary(struct doc *doc, struct binary *binary, bool detaile
 
 void overview_print_evidence(struct doc *doc, struct binary *binary, bool always)
 {
-	bool counts_say_more = binary->inventory->totals.status != PGO_STATUS_NO_METADATA &&
-			       !pgo_bolt_section(binary->file);
-
-	if (!doc_is_for_people(doc) || (counts_say_more && !always))
+	if (!doc_is_for_people(doc) || (has_brief_evidence(binary) && !always))
 		return;
 
 	const struct build_evidence *evidence = binary_evidence(binary);

@@ -190,8 +190,7 @@ static const char *find_runtime(const struct pgo_object *obj)
 {
 	if (any_section(obj, ".rodata", holds_llvm_runtime))
 		return "it has no counters, but was linked with LLVM's profile runtime, which "
-		       "writes "
-		       "a .profraw file at each run";
+		       "writes a .profraw file at each run";
 	if (any_section(obj, ".dynstr", holds_gprof_entry) !=
 	    any_section(obj, ".rodata", holds_gprof_runtime))
 		return GPROF_EVIDENCE;

@@ -9,7 +9,7 @@ from support.elf import patched_copy
 from support.linking import plugin
 from support.programs import WORDS_INPUTS, words_optimized
 from support.shipping import alarms, check, go_program, make_tree, pack, split_debug, tags
-from support.tools import CLANG, PROGRAMS, pgodump, pgodump_json, run
+from support.tools import CLANG, MAP_FLAGS, PROGRAMS, pgodump, pgodump_json, run
 
 SOURCES = {
     "main.c": "int hot(int), cold(int);\n"
@@ -98,6 +98,29 @@ def test_an_option_that_is_not_recorded_is_not_absent(build):
     assert required(built(*build) / "app")["verdict"] == "unknown"
 
 
+@pytest.mark.parametrize("build", [
+    ("gcc", "-g -gsplit-dwarf"), ("gcc", "-gdwarf-4 -gsplit-dwarf"), (CLANG, "-g -gsplit-dwarf"),
+    ("gcc", "-g -gno-record-gcc-switches"), (CLANG, "")], ids=str)
+def test_a_command_line_does_not_speak_for_code_that_it_evidently_misses(tmp_path, build):
+    hidden, plain = built(*build, ("main.c", "hot.c")), built("gcc", "-frecord-gcc-switches")
+    run("gcc", hidden / "main.o", hidden / "hot.o", plain / "cold.o", "-o", tmp_path / "app")
+    (file,) = required(tmp_path / "app")["files"]
+    assert file["verdict"] == "unknown"
+    assert ("2 source files are in .dwo files" in facts_of(file)) == ("split" in build[1])
+
+
+def test_text_has_the_evidence_whenever_the_policy_makes_it_matter():
+    app = built("gcc", "-g") / "app"
+    for option in ["--require-profile", "--severity=no-metadata=error"]:
+        assert "no profile option was given for 3" in pgodump("check", option, app, status=1).stdout
+
+
+def test_a_file_with_counts_has_one_line_of_evidence():
+    flags = " ".join(["-g", "-grecord-command-line", *MAP_FLAGS])
+    text = pgodump(built(CLANG, flags, ("main.c", "hot.c")) / "app").stdout
+    assert re.search(r"Build evidence:? +compiled by clang, -fprofile-instr-use for 2 of 3", text)
+
+
 def test_lto_hides_the_command_lines_of_its_sources(tmp_path):
     lto, plain = (built("gcc", f"-frecord-gcc-switches {flag}", profiled)
                   for flag, profiled in [("-flto", ("main.c", "hot.c")), ("", ())])
@@ -184,6 +207,22 @@ def test_a_file_that_bolt_rewrote_keeps_its_names_and_its_verdict(tmp_path):
                             pgodump("check", arguments, cwd=tmp_path).stdout)
     patched_copy(tmp_path / "bolted", tmp_path / "bolted", ".llvm_bb_addr_map", 4, b"\x63")
     assert "outdated-metadata" in tags(check(tmp_path / "bolted", status=None))
+
+
+@pytest.mark.parametrize("link, bolt, keeps_names", [
+    ([], [], True), (["-Wl,--emit-relocs"], ["-force-patch"], True),
+    (["-Wl,--emit-relocs"], ["-use-old-text", "-no-huge-pages", "-align-text=16"], False)], ids=str)
+def test_bolt_on_a_file_that_was_not_linked_through_pgometa(tmp_path, link, bolt, keeps_names):
+    """BOLT drops the no-ops, which makes room for the new code in the old .text."""
+    (tmp_path / "a.c").write_text(
+        "".join(f'int f{i}(void) {{ asm volatile(".fill 14, 1, 0x90"); return {i}; }}\n'
+                for i in range(400)) + 'int main(void) { asm volatile(".fill 30000, 1, 0x90"); }\n')
+    run(CLANG, "-O2", MAP_FLAGS, link, "a.c", "-o", "app", cwd=tmp_path)
+    run("llvm-bolt-22", "app", bolt, "-o", "bolted", cwd=tmp_path)
+    before, after = ([function["name"] for function in dumped(tmp_path / name, "-t")["functions"]]
+                     for name in ["app", "bolted"])
+    assert after == (before if keeps_names else [None] * len(before))
+    assert "inconsistent-metadata" not in tags(check(tmp_path / "bolted", status=None))
 
 
 @cached()
