@@ -134,8 +134,7 @@ static bool lacks_profile(const struct pgo_function *function)
 	       function->outcome == PGO_OUTCOME_DISCARDED;
 }
 
-static bool stake_claim(struct comparing *c, const struct pgo_function *function,
-			struct match match)
+static bool add_claim(struct comparing *c, const struct pgo_function *function, struct match match)
 {
 	enum claim claim = lacks_profile(function) ? CLAIM_DISCARDED : CLAIM_UNCLEAR;
 	uint64_t *strongest = pgo_map_insert(
@@ -175,7 +174,7 @@ static bool compare_function(struct comparing *c, const struct pgo_function *fun
 	if (ran && match.own_source && match.own_name && !c->index->profile.coverage_only &&
 	    !compare_entry_count(c, function, match.counters->entry))
 		return false;
-	return stake_claim(c, function, match);
+	return add_claim(c, function, match);
 }
 
 static bool is_compared(const struct pgo_inventory *inventory, const struct pgo_function *function)

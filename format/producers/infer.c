@@ -17,8 +17,7 @@ enum {
 	RARE = 10
 };
 
-/* A front-end profile leaves out many of these, and link-time optimisation makes weak ones local.
- */
+/* A front-end profile leaves out many of these, and LTO makes weak ones local. */
 static bool may_be_left_out(const struct pgo_object *obj, const struct pgo_record *record)
 {
 	return obj->symbols.items[record->symbol].binding == STB_WEAK ||
@@ -39,6 +38,17 @@ static void observe_branches(struct pgo_status_tally *tally, const struct pgo_re
 	}
 }
 
+static void observe_guesses(struct pgo_status_tally *tally, const struct pgo_record *record)
+{
+	struct pgo_guesses guesses = pgo_clang_find_guesses(record);
+
+	if (!tally->guesses.has_loop &&
+	    (guesses.has_loop || guesses.inequalities > tally->guesses.inequalities)) {
+		tally->guesses = guesses;
+		tally->guessed_function = record->name;
+	}
+}
+
 void pgo_infer_observe(struct pgo_status_tally *tally, const struct pgo_object *obj,
 		       const struct pgo_record *record, struct pgo_function *function)
 {
@@ -48,6 +58,7 @@ void pgo_infer_observe(struct pgo_status_tally *tally, const struct pgo_object *
 	if (record->entry_count.value) {
 		tally->covers_headers |=
 			record->name && pgo_clang_is_library_function(record->name);
+		observe_guesses(tally, record);
 		return;
 	}
 

@@ -5,10 +5,11 @@
 
 #include "codec/inventory.h"
 #include "elf/object.h"
+#include "producers/clang_guesses.h"
 
 /* Where only the number of functions is known, a loss of this share is taken as staleness. */
 #define PGO_STALE_PERCENT 25
-/* This much code without a profile in one object is no exception. docs/link.md has the figures. */
+/* This much code without a profile in one object is no exception. See docs/inference.md. */
 #define PGO_TELLING_BYTES 4096
 
 /* What a file's status rests on. Zero it, then observe each live function. */
@@ -30,9 +31,13 @@ struct pgo_status_tally {
 	uint64_t branches, uneven_branches; /* blocks with two successors; not half and half */
 	bool sampled;	     /* it has pseudo probes or discriminators, as a sample profile needs */
 	bool covers_headers; /* a function of the C++ library ran */
+
+	/* Of the functions that ran, the one that most seems to hold code without a profile. */
+	struct pgo_guesses guesses;
+	const char *guessed_function; /* or NULL */
 };
 
-/* Adds one file's tally to a sum. */
+/* Adds one file's tally, but for its guesses, to a sum. */
 void pgo_status_tally_add(struct pgo_status_tally *sum, const struct pgo_status_tally *part);
 
 /* At -O0 the compiler neither weighs branches nor sorts functions into sections. */

@@ -20,9 +20,10 @@ void pgo_count_limits_add(struct pgo_count_limits *limits, const struct pgo_unit
 	/* The kind that is most prone to wrong counts stands for a mixture. */
 	if (limits->kind != PGO_KIND_FRONT_END)
 		limits->kind = profile->kind;
-	limits->unbounded |= profile->state == PGO_STATE_NOT_READ ||
-			     profile->state > PGO_STATE_EMPTY ||
-			     (unit->flags & PGO_UNIT_COVERAGE_ONLY);
+	/* A record has the summary of only the first round of context-sensitive training. */
+	limits->unbounded |=
+		profile->kind == PGO_KIND_CS_IR || profile->state == PGO_STATE_NOT_READ ||
+		profile->state > PGO_STATE_EMPTY || (unit->flags & PGO_UNIT_COVERAGE_ONLY);
 	/* Before LLVM 22, the summary of a front-end profile leaves out many functions. */
 	for (size_t i = 0; i < unit->functions.count; i++) {
 		const struct pgo_unit_function *function = &unit->functions.items[i];

@@ -30,7 +30,7 @@ struct mismatches {
 /* What the record of a function with large counts shows. */
 struct examination {
 	uint32_t function;
-	const char *objection; /* why it is suspect, or NULL */
+	const char *reason; /* why it is suspect, or NULL */
 	struct pgo_call_count mismatched;
 	bool leaks;
 };
@@ -121,8 +121,8 @@ static bool is_contradicted(const struct pgo_caller *caller, const struct pgo_fu
 }
 
 /* A clause that says why the function is suspect, or NULL. */
-static const char *find_objection(struct review *r, const struct pgo_function *function,
-				  const struct pgo_caller *caller)
+static const char *why_suspect(struct review *r, const struct pgo_function *function,
+			       const struct pgo_caller *caller)
 {
 	const char *reason = NULL;
 
@@ -166,7 +166,7 @@ static bool examine_functions(void *review)
 
 		struct pgo_caller caller = pgo_call_counts_of(r->calls, e->function, &r->record);
 
-		e->objection = find_objection(r, function, &caller);
+		e->reason = why_suspect(r, function, &caller);
 		e->mismatched = caller.mismatched;
 		e->leaks = pgo_noreturn_leak(&r->record, function).share > 0;
 	}
@@ -224,11 +224,11 @@ static void apply_examination(struct review *r, const struct examination *e)
 {
 	struct pgo_function *function = &r->inventory->functions.items[e->function];
 
-	if (e->objection && take_record(r, function, false)) {
+	if (e->reason && take_record(r, function, false)) {
 		function->count_quality = PGO_QUALITY_SUSPECT;
 		for (uint32_t i = 0; i < r->record.block_count; i++)
 			pgo_histogram_remove(r->histogram, pgo_record_count_of(&r->record, i));
-		raise_runaway(r, e->objection);
+		raise_runaway(r, e->reason);
 	} else if (e->mismatched.calls) {
 		add_mismatch(r, e->function, e->mismatched);
 	}
@@ -359,25 +359,13 @@ bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,
 	return pgo_checker_finish(&r.checker) && ok;
 }
 
-static bool is_on_counts(const struct pgo_finding *finding)
-{
-	return pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
-	       pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) ||
-	       pgo_finding_is(finding, PGO_TAG_COUNT_MISMATCH);
-}
-
 /* One that a policy made more than a note is part of the link's verdict, and stays. */
-static void drop_notes(struct pgo_inventory *inventory)
+static bool is_note_on_counts(const struct pgo_finding *finding)
 {
-	size_t kept = 0;
-
-	for (size_t i = 0; i < inventory->findings.count; i++) {
-		const struct pgo_finding *finding = &inventory->findings.items[i];
-
-		if (finding->severity != PGO_SEVERITY_NOTE || !is_on_counts(finding))
-			inventory->findings.items[kept++] = *finding;
-	}
-	inventory->findings.count = kept;
+	return finding->severity == PGO_SEVERITY_NOTE &&
+	       (pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
+		pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK) ||
+		pgo_finding_is(finding, PGO_TAG_COUNT_MISMATCH));
 }
 
 static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventory,
@@ -417,7 +405,7 @@ bool pgo_counts_redo(struct pgo_object *obj, struct pgo_inventory *inventory,
 
 	if (!obj->maps.count)
 		return true;
-	drop_notes(inventory);
+	pgo_findings_remove(inventory, is_note_on_counts);
 
 	bool ok = measure_again(obj, inventory, &histogram) &&
 		  pgo_counts_settle(obj, inventory, &histogram, limits, PGO_SETTLE_REPORT);

@@ -146,6 +146,26 @@ bool pgo_finding_advise(struct pgo_inventory *inventory, const char *format, ...
 	       pgo_finding_set_advice(pgo_newest_finding(inventory), &inventory->arena, advice);
 }
 
+bool pgo_finding_add_doubt(struct pgo_inventory *inventory, const char *input, const char *function,
+			   const char *problem, const char *advice)
+{
+	if (!pgo_finding_add(inventory, PGO_TAG_CANNOT_JUDGE, input, function, "%s", problem))
+		return false;
+	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
+	return pgo_finding_advise(inventory, "%s", advice);
+}
+
+void pgo_findings_remove(struct pgo_inventory *inventory,
+			 bool (*unwanted)(const struct pgo_finding *))
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < inventory->findings.count; i++)
+		if (!unwanted(&inventory->findings.items[i]))
+			inventory->findings.items[kept++] = inventory->findings.items[i];
+	inventory->findings.count = kept;
+}
+
 bool pgo_finding_add_excess(struct pgo_inventory *inventory, enum pgo_tag tag, uint64_t raised)
 {
 	return raised <= PGO_MAX_FINDINGS_PER_TAG ||

@@ -9,6 +9,7 @@
 /* What makes clang write a block map with the profile in it. */
 #define PGO_MAP_FLAGS "-fbasic-block-address-map -mllvm -pgo-analysis-map=all"
 #define PGO_MAP_ADVICE "compile with a profile through pgometa-cc, or give clang " PGO_MAP_FLAGS
+#define PGO_SAMPLES_ADVICE "\"pgodump callsites\" measures how stale a sample profile is"
 
 enum pgo_tag {
 #define TAG(identifier, ...) PGO_TAG_##identifier,
@@ -50,6 +51,16 @@ bool pgo_finding_vadd(struct pgo_inventory *inventory, enum pgo_tag tag, const c
  * and has no full stop. False if memory ran out.
  */
 bool pgo_finding_advise(struct pgo_inventory *inventory, const char *format, ...) PGO_PRINTF(2, 3);
+
+/*
+ * Adds cannot-judge as a note, with its advice: a link stays silent, and its verdict is unknown.
+ * False if memory ran out.
+ */
+bool pgo_finding_add_doubt(struct pgo_inventory *inventory, const char *input, const char *function,
+			   const char *problem, const char *advice);
+
+void pgo_findings_remove(struct pgo_inventory *inventory,
+			 bool (*unwanted)(const struct pgo_finding *));
 
 /* The one that was added last. */
 static inline struct pgo_finding *pgo_newest_finding(struct pgo_inventory *inventory)

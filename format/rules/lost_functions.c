@@ -14,6 +14,13 @@ enum {
 	MAX_NAMED = 5
 };
 
+bool pgo_weight_matters(const struct pgo_totals *totals, uint64_t weight)
+{
+	pgo_u128 all = (pgo_u128)totals->accepted_weight + totals->discarded_weight + weight;
+
+	return weight && (pgo_u128)weight * 100 >= all * PGO_STALE_WEIGHT_PERCENT;
+}
+
 bool pgo_call_is_sure(const struct pgo_inventory *inventory, const struct pgo_call *call,
 		      bool sparse)
 {

@@ -11,6 +11,9 @@
 /* A loss of this much of the weight, or more, is a warning. */
 #define PGO_STALE_WEIGHT_PERCENT 1
 
+/* Whether so much weight, which the totals do not include, would be such a loss. */
+bool pgo_weight_matters(const struct pgo_totals *totals, uint64_t weight);
+
 /*
  * Whether the call was really made. With `sparse`, the profile may have left out functions that
  * never ran, so a few estimated calls prove nothing.

@@ -43,17 +43,6 @@ const struct pgo_finding *pgo_profile_fit_finding(const struct pgo_inventory *in
 	return NULL;
 }
 
-static void drop_findings(struct pgo_inventory *inventory,
-			  bool (*unwanted)(const struct pgo_finding *))
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < inventory->findings.count; i++)
-		if (!unwanted(&inventory->findings.items[i]))
-			inventory->findings.items[kept++] = inventory->findings.items[i];
-	inventory->findings.count = kept;
-}
-
 static bool raise_wrong(struct fitting *f, const char *reason)
 {
 	return reason &&
@@ -156,12 +145,12 @@ static bool names_lost_function(const struct pgo_finding *finding)
 
 static bool check_losses(struct pgo_inventory *inventory)
 {
-	drop_findings(inventory, names_lost_function);
+	pgo_findings_remove(inventory, names_lost_function);
 	if (!pgo_check_lost_functions(inventory, false))
 		return false;
 	/* Then profile-not-applied says it all. */
 	if (inventory->totals.status == PGO_STATUS_UNPROFILED)
-		drop_findings(inventory, names_lost_function);
+		pgo_findings_remove(inventory, names_lost_function);
 	return true;
 }
 
@@ -263,7 +252,7 @@ static bool check(struct fitting *f)
 	/* What the link added to the weights of the records cannot be taken back. */
 	bool settled = pgo_weights_are_recorded(inventory) && pgo_profile_fit_finding(inventory);
 
-	drop_findings(inventory, is_fit);
+	pgo_findings_remove(inventory, is_fit);
 	if (settled || (!c->ran && !c->discarded.count))
 		return check_identity(f) &&
 		       (pgo_profile_fit_finding(inventory) ||

@@ -40,9 +40,12 @@ bool pgo_require_link_check(struct pgo_inventory *inventory)
 		return add_once(inventory, PGO_TAG_LINK_CHECK_FAILED,
 				"cure its findings, and link again",
 				"a pass is required, and the link recorded a failure");
+	/* Only a link through pgometa counts the inputs. */
 	return inventory->totals.verdict == PGO_VERDICT_PASS ||
 	       add_once(inventory, PGO_TAG_CANNOT_JUDGE,
-			"link it with pgometa-cc, pgometa-link or the plugin",
+			inventory->totals.inputs
+				? "its link's verdict is unknown, and \"pgodump -x\" shows why"
+				: "link it with pgometa-cc, pgometa-link or the plugin",
 			"a pass of the link-time check is required, and the file records none");
 }
 

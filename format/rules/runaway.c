@@ -2,6 +2,7 @@
 #include "rules/runaway.h"
 
 #include "codec/record.h"
+#include "producers/clang_guesses.h"
 #include "rules/loop_nest.h"
 
 enum {
@@ -13,11 +14,6 @@ enum {
 	RARE_BRANCH_COUNT = 16,
 	/* How far a block must outrun the profile's largest counter, or every entry count. */
 	FAR_ABOVE = 16,
-	/* LLVM's guesses: to leave a loop, to leave one over pointers, and that two values differ.
-	 */
-	GUESSED_EXIT = PGO_PROBABILITY_ONE / 32,
-	GUESSED_POINTER_EXIT = PGO_PROBABILITY_ONE / 21,
-	GUESSED_INEQUALITY = PGO_PROBABILITY_ONE / 8 * 5,
 	/* LLVM scales a loop whose exits have probability 0 by 2^31, and an endless one by 4096. */
 	CLOSED_LOOP = 1 << 29
 };
@@ -62,7 +58,7 @@ static void observe_exit(struct loop *loop, const struct pgo_block *target, uint
 	/* LLVM gives the least probability above 0 to the way to a block that cannot return. */
 	bool dead_end = !target->edge_count && !(target->flags & PGO_BLOCK_RETURN);
 
-	if (numerator == GUESSED_EXIT || numerator == GUESSED_POINTER_EXIT)
+	if (numerator == PGO_GUESSED_EXIT || numerator == PGO_GUESSED_POINTER_EXIT)
 		loop->guessed_exit_count += count;
 	if (numerator <= dead_end) {
 		loop->has_zero_exit = true;
@@ -95,7 +91,7 @@ static void observe_block(const struct pgo_graph *graph, const struct pgo_loop_n
 		struct loop *loop = &loops[header];
 
 		loop->has_call |= block->call_count != 0;
-		if (numerator == GUESSED_INEQUALITY)
+		if (numerator == PGO_GUESSED_INEQUALITY)
 			loop->guessed_branch_count += count;
 		if (numerator <= RARE_BRANCH && count >= RARE_BRANCH_COUNT &&
 		    (loop->rare_count == 0 || count < loop->rare_count))

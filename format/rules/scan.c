@@ -80,8 +80,8 @@ static bool index_entries(struct scanner *s)
 }
 
 /* gold and mold keep the records of functions that they drop or fold into another. */
-static bool settle_fate(struct scanner *s, const struct pgo_record *record, bool lists_blocks,
-			struct pgo_function *function)
+static bool mark_dead_or_folded(struct scanner *s, const struct pgo_record *record,
+				bool lists_blocks, struct pgo_function *function)
 {
 	const struct pgo_range *entry = &record->ranges[0];
 	uint32_t index = (uint32_t)s->inventory->functions.count;
@@ -150,7 +150,7 @@ static bool add_function(struct scanner *s, const struct pgo_record *record,
 		function.size += record->ranges[i].size;
 		function.block_count += record->ranges[i].stated_block_count;
 	}
-	if (!settle_fate(s, record, lists_blocks, &function) ||
+	if (!mark_dead_or_folded(s, record, lists_blocks, &function) ||
 	    !count_blocks(s, record, outline, &function) ||
 	    !keep_outline(s, record, outline, &function))
 		return false;

@@ -15,6 +15,7 @@ struct checking {
 	const struct pgo_linked_units *units;
 	struct pgo_inventory *inventory;
 	uint64_t raised[PGO_TAG_COUNT];
+	bool has_unlisted;
 };
 
 /* Whether another finding of that tag is still listed, and not just counted. */
@@ -110,14 +111,11 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 /* Nothing tells a sibling program's "main" from an edited one that stands alone in its file. */
 static bool check_other_main(struct checking *c, const struct pgo_linked_unit *linked)
 {
-	if (linked->other_main_weight <= c->units->heaviest)
-		return true;
-	if (!pgo_finding_add(c->inventory, PGO_TAG_CANNOT_JUDGE, linked->name, "main",
-			     "the heaviest function of the profile does not fit it, so it has "
-			     "changed since training or is another program's"))
-		return false;
-	pgo_newest_finding(c->inventory)->severity = PGO_SEVERITY_NOTE;
-	return pgo_finding_advise(c->inventory, "train this program on its current source");
+	return !pgo_weight_matters(&c->inventory->totals, linked->other_main_weight) ||
+	       pgo_finding_add_doubt(c->inventory, linked->name, "main",
+				     "the profile's counts do not fit it, so it has changed since "
+				     "training or is another program's",
+				     "train this program on its current source");
 }
 
 static bool check_renamed(struct checking *c, const struct pgo_linked_unit *linked)
@@ -127,7 +125,8 @@ static bool check_renamed(struct checking *c, const struct pgo_linked_unit *link
 	double share = weight / ((double)totals->accepted_weight +
 				 (double)totals->discarded_weight + weight);
 
-	if (share * 100 < PGO_STALE_WEIGHT_PERCENT || !has_room(c, PGO_TAG_STALE_PROFILE))
+	if (!pgo_weight_matters(totals, linked->renamed->weight.value) ||
+	    !has_room(c, PGO_TAG_STALE_PROFILE))
 		return true;
 	return pgo_finding_add(
 		       c->inventory, PGO_TAG_STALE_PROFILE, linked->name, linked->renamed->name,
@@ -155,6 +154,35 @@ static bool raise_unreadable(struct checking *c, const struct pgo_linked_unit *l
 								    : "make the profile again");
 }
 
+/* Only the compiler saw whether the profile fits. One note speaks for all such units. */
+static bool raise_unlisted(struct checking *c, const struct pgo_linked_unit *linked)
+{
+	const struct pgo_unit *unit = linked->unit;
+
+	if (c->has_unlisted)
+		return true;
+	c->has_unlisted = true;
+	if (unit->profile.kind == PGO_KIND_SAMPLE)
+		return pgo_finding_add_doubt(
+			c->inventory, NULL, NULL,
+			"the compiler does not tell whether a sample profile fits the source",
+			unit->compiler == PGO_COMPILER_CLANG
+				? PGO_SAMPLES_ADVICE
+				: "see that the samples are of the current source");
+	return pgo_finding_add_doubt(
+		c->inventory, linked->name, NULL,
+		"the compiler did not tell which of its functions fit the profile",
+		unit->compiler == PGO_COMPILER_CLANG
+			? "use clang 19 or later, and a profile in a regular file without "
+			  "-fprofile-remapping-file"
+			: "compile it without -fdump-ipa-profile");
+}
+
+static bool lists_outcomes(const struct pgo_unit *unit)
+{
+	return unit->profile.kind != PGO_KIND_SAMPLE && (unit->flags & PGO_UNIT_COMPLETE);
+}
+
 /* The record still weighs its profile, but its blocks cannot be shown. */
 static bool check_map(struct checking *c, const struct pgo_linked_unit *linked)
 {
@@ -179,6 +207,8 @@ static bool check_unit(struct checking *c, const struct pgo_linked_unit *linked,
 	default:
 		if (is_unreadable(&linked->unit->profile) && linked->has_code)
 			return raise_unreadable(c, linked);
+		if (has_profile && linked->has_code && !lists_outcomes(linked->unit))
+			return raise_unlisted(c, linked);
 		return !linked->renamed || check_renamed(c, linked);
 	}
 }

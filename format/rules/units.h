@@ -44,7 +44,6 @@ struct pgo_linked_units {
 
 	/* The results of pgo_units_weigh. */
 	enum pgo_status status; /* of them all */
-	uint64_t heaviest;	/* the weight of one function that was accepted */
 	bool sparse;		/* the profile may have left out what never ran */
 };
 
@@ -61,8 +60,11 @@ bool pgo_units_weigh(struct pgo_linked_units *units, struct pgo_inventory *inven
  * Some code has a weight in the profile that no record gives, as it was compiled without the
  * profile, under another name, or without a record. All that the records leave unclaimed then
  * counts as unverified. `unrecorded` says whether the file has code that nothing weighs.
+ * `new_function` is NULL, or one that a trained unit has and the profile lacks. It may be the
+ * owner of that weight under a new name, and then draws a note.
  */
-void pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+bool pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+				    const struct pgo_function *new_function,
 				    struct pgo_inventory *inventory);
 
 /*

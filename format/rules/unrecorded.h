@@ -2,7 +2,7 @@
 /*
  * The rules for code without a unit record. A function that lacks a profile may have lost it, be
  * exempt from it, or be left out of it because it never ran. So a warning takes evidence, and
- * anything less is a note. docs/link.md has the reasons. False means that memory ran out.
+ * anything less is a note. docs/inference.md has the reasons. False means that memory ran out.
  */
 #ifndef PGOMETA_RULES_UNRECORDED_H
 #define PGOMETA_RULES_UNRECORDED_H

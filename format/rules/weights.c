@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Adds up what the units' records say of their functions. */
 #include "base/hash.h"
+#include "rules/findings.h"
+#include "rules/lost_functions.h"
 #include "rules/units.h"
 
 /* Counts of a unit's own functions: not of inline ones, which many units can have. */
@@ -253,7 +255,6 @@ static bool add_up(struct weighing *w)
 
 		if (function->outcome == PGO_OUTCOME_RAN) {
 			sum = &totals->accepted_weight;
-			w->units->heaviest = PGO_MAX(w->units->heaviest, function->weight.value);
 		} else if (function->outcome == PGO_OUTCOME_DISCARDED) {
 			struct pgo_lost_function lost = {
 				pgo_arena_strdup(&inventory->arena, function->name),
@@ -348,7 +349,7 @@ static bool add_unclaimed(struct pgo_linked_units *units, struct pgo_totals *tot
 		if (linked->renamed)
 			weight = linked->renamed->weight.value;
 		if (pgo_status_shows_profile(units->status) &&
-		    linked->other_main_weight > units->heaviest)
+		    pgo_weight_matters(totals, linked->other_main_weight))
 			weight = linked->other_main_weight;
 		totals->unverified_weight = pgo_add_sat(totals->unverified_weight, weight);
 	}
@@ -412,7 +413,8 @@ bool pgo_units_weigh(struct pgo_linked_units *units, struct pgo_inventory *inven
 	return ok;
 }
 
-void pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+bool pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
+				    const struct pgo_function *new_function,
 				    struct pgo_inventory *inventory)
 {
 	struct pgo_totals *totals = &inventory->totals;
@@ -427,8 +429,21 @@ void pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool u
 	for (size_t i = 0; i < inventory->lost.count; i++)
 		renamed |= !inventory->lost.items[i].weight.known;
 	/* GCC's profile has no total. */
-	if (totals->profile_kind == PGO_KIND_GCOV)
+	if (totals->profile_kind == PGO_KIND_GCOV) {
 		totals->lacks_weights = totals->weighed && unprofiled;
-	else if (totals->weighed && (unprofiled || renamed || unrecorded) && total > claimed)
+		return true;
+	}
+	if (!totals->weighed || total <= claimed)
+		return true;
+
+	bool may_be_renamed = new_function && pgo_weight_matters(totals, total - claimed);
+
+	if (unprofiled || renamed || unrecorded || may_be_renamed)
 		totals->unverified_weight = PGO_MAX(totals->unverified_weight, total - claimed);
+	return renamed || !may_be_renamed ||
+	       pgo_finding_add_doubt(inventory, inventory->inputs.items[new_function->input].name,
+				     new_function->name,
+				     "the profile lacks it and has weight that no function claims, "
+				     "so it may have been renamed",
+				     "train again on the current source");
 }

@@ -5,6 +5,12 @@
 #include "merge/infer_unmapped.h"
 #include "rules/findings.h"
 
+enum {
+	/* Guessed branches count from this many executions, and this part of all blocks'. */
+	HOT_GUESSES = 100,
+	HOT_GUESSES_PART = 100
+};
+
 struct reporting {
 	const struct merge_inference *inference;
 	struct pgo_inventory *inventory;
@@ -22,25 +28,64 @@ static enum pgo_status status_by_counts(const struct merge_input *input, bool ha
 	return status;
 }
 
+/* Whether the objects that ran have more functions without a profile than the link has cold. */
+static bool seems_sparse(const struct merge_inference *inference)
+{
+	return pgo_status_tally_is_sparse(&(struct pgo_status_tally){
+		.missing = inference->ran.missing, .cold = inference->all.cold });
+}
+
 /* In three kinds of build, any amount of code that never ran looks as if it had no profile. */
 static bool is_large(const struct merge_inference *inference, const struct merge_input *input,
 		     const struct pgo_suspicion *suspicion)
 {
-	struct pgo_status_tally others = { .missing = inference->ran.missing,
-					   .cold = inference->all.cold };
-
 	return suspicion->bytes >= PGO_TELLING_BYTES && !input->facts.tally.sampled &&
-	       !pgo_status_tally_is_sparse(&others) &&
-	       !pgo_status_tally_is_unoptimized(&inference->ran);
+	       !seems_sparse(inference) && !pgo_status_tally_is_unoptimized(&inference->ran);
 }
 
-static bool raise_doubt(struct pgo_inventory *inventory, const char *input, const char *function,
+/* Notes past the limit are left out. */
+static bool raise_doubt(struct reporting *r, const char *input, const char *function,
 			const char *problem)
 {
-	if (!pgo_finding_add(inventory, PGO_TAG_CANNOT_JUDGE, input, function, "%s", problem))
-		return false;
-	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
-	return pgo_finding_advise(inventory, "compile with pgometa-cc to find out");
+	return r->doubts++ >= PGO_MAX_FINDINGS_PER_TAG ||
+	       pgo_finding_add_doubt(r->inventory, input, function, problem,
+				     "compile with pgometa-cc to find out");
+}
+
+/* Nothing else is left of a function that lost its profile and was then inlined everywhere. */
+static bool check_guesses(struct reporting *r, const struct merge_input *input)
+{
+	const struct pgo_status_tally *tally = &input->facts.tally;
+	uint64_t hot = PGO_MAX(HOT_GUESSES, r->inventory->summary.total / HOT_GUESSES_PART);
+
+	if (!merge_inference_judges(r->inference, input) || tally->sampled ||
+	    (!tally->guesses.has_loop && tally->guesses.inequalities < hot) ||
+	    merge_is_collected(r->inference->link, input))
+		return true;
+	return raise_doubt(r, merge_input_name(r->inference->link, input), tally->guessed_function,
+			   "some branches that ran have only the compiler's guesses, so a function "
+			   "that was inlined there may have lost its profile");
+}
+
+/* For the kinds of build in which a loss leaves no sign. */
+static bool check_kind(struct reporting *r)
+{
+	const struct merge_inference *inference = r->inference;
+
+	/* Without -g, a sample profile shows only in that it leaves out what never ran. */
+	if (inference->ran.sampled ||
+	    (seems_sparse(inference) && r->inventory->totals.status != PGO_STATUS_STALE))
+		return pgo_finding_add_doubt(
+			r->inventory, NULL, NULL,
+			"it may have been built with a sample profile, which the compiler applies "
+			"whether it fits or not",
+			"pgometa-cc tells the kind of profile, and " PGO_SAMPLES_ADVICE);
+	/* The compiler then writes no call graph either. */
+	return r->doubts || !pgo_status_tally_is_unoptimized(&inference->ran) ||
+	       inference->all.ran == inference->all.counted ||
+	       raise_doubt(
+		       r, NULL, NULL,
+		       "at -O0, a function that lost its profile looks like one that never ran");
 }
 
 static bool report(struct reporting *r, const struct merge_input *input,
@@ -58,8 +103,8 @@ static bool report(struct reporting *r, const struct merge_input *input,
 			r->inventory->totals.status = PGO_STATUS_STALE;
 		return pgo_suspicion_raise(suspicion, r->inventory);
 	}
-	if (evidence->doubted && r->doubts++ < PGO_MAX_FINDINGS_PER_TAG &&
-	    !raise_doubt(r->inventory, suspicion->input, evidence->doubted,
+	if (evidence->doubted &&
+	    !raise_doubt(r, suspicion->input, evidence->doubted,
 			 "it shows no profile, and may have run, so it may have lost one"))
 		return false;
 	return (!suspicion->bytes && !suspicion->whole) || r->notes++ >= PGO_MAX_FINDINGS_PER_TAG ||
@@ -76,14 +121,10 @@ static bool gather_and_report(const struct merge_inference *inference,
 	    !merge_infer_unmapped(inference, inventory, evidence))
 		return false;
 	for (size_t i = 0; i < objects->count; i++)
-		if (!report(&r, objects->items[i], &evidence[i]))
+		if (!report(&r, objects->items[i], &evidence[i]) ||
+		    !check_guesses(&r, objects->items[i]))
 			return false;
-	/* The compiler then writes no call graph either. */
-	return r.doubts || !pgo_status_tally_is_unoptimized(&inference->ran) ||
-	       inference->all.ran == inference->all.counted ||
-	       raise_doubt(
-		       inventory, NULL, NULL,
-		       "at -O0, a function that lost its profile looks like one that never ran");
+	return check_kind(&r);
 }
 
 bool merge_check_inferred(const struct merge_inference *inference, bool has_profile,

@@ -114,6 +114,36 @@ static bool check_instrumented(const struct judgement *j, struct pgo_inventory *
 			       j->link->output->tally.instrumentation);
 }
 
+/* Whether an object has neither a record nor a map to weigh it by. */
+static bool has_unweighed_object(const struct judgement *j)
+{
+	for (size_t i = 0; i < j->link->selection->objects.count; i++)
+		if (merge_inference_is_unmapped(&j->inference, object_at(j, i)))
+			return true;
+	return false;
+}
+
+/*
+ * A function of a trained unit that the profile lacks, or NULL. A sparse profile lacks many, and
+ * the weight that a library leaves unclaimed is its program's.
+ */
+static const struct pgo_function *find_new_function(const struct judgement *j,
+						    const struct pgo_inventory *inventory,
+						    const bool *exact)
+{
+	if (j->units.list.sparse && !j->units.list.is_whole_program)
+		return NULL;
+	for (size_t i = 0; i < inventory->functions.count; i++) {
+		const struct pgo_function *function = &inventory->functions.items[i];
+
+		if (function->outcome == PGO_OUTCOME_ABSENT && pgo_function_is_live(function) &&
+		    function->input != PGO_NO_INDEX && exact[function->input] &&
+		    pgo_status_shows_profile(inventory->inputs.items[function->input].status))
+			return function;
+	}
+	return NULL;
+}
+
 static bool check_losses(const struct judgement *j, struct pgo_inventory *inventory)
 {
 	bool *exact = calloc(inventory->inputs.count + 1, sizeof(*exact));
@@ -129,7 +159,10 @@ static bool check_losses(const struct judgement *j, struct pgo_inventory *invent
 	}
 
 	bool ok = pgo_find_called_without_profile(inventory, exact, j->units.list.sparse) &&
-		  pgo_check_lost_functions(inventory, moved);
+		  pgo_check_lost_functions(inventory, moved) &&
+		  merge_check_inferred(&j->inference, j->has_profile, inventory) &&
+		  pgo_units_bound_unknown_weight(&j->units.list, has_unweighed_object(j),
+						 find_new_function(j, inventory, exact), inventory);
 
 	free(exact);
 	return ok;
@@ -164,15 +197,6 @@ static void add_unrecorded_weight(const struct judgement *j, struct pgo_inventor
 		totals->profile_kind = PGO_KIND_UNKNOWN;
 }
 
-/* Whether an object has neither a record nor a map to weigh it by. */
-static bool has_unweighed_object(const struct judgement *j)
-{
-	for (size_t i = 0; i < j->link->selection->objects.count; i++)
-		if (merge_inference_is_unmapped(&j->inference, object_at(j, i)))
-			return true;
-	return false;
-}
-
 static bool check_whole(const struct judgement *j, struct pgo_inventory *inventory)
 {
 	bool lacks_map = false;
@@ -201,13 +225,10 @@ static bool check(const struct judgement *j, struct pgo_inventory *inventory)
 	if (training)
 		return merge_check_inferred(&j->inference, false, inventory);
 	if (!pgo_units_check(&j->units.list, j->has_profile, inventory) ||
-	    !check_losses(j, inventory) ||
-	    !merge_check_inferred(&j->inference, j->has_profile, inventory) ||
-	    !pgo_training_check(inventory))
+	    !check_losses(j, inventory) || !pgo_training_check(inventory))
 		return false;
 	if (j->has_profile)
 		merge_measure_unmapped(&j->inference, inventory);
-	pgo_units_bound_unknown_weight(&j->units.list, has_unweighed_object(j), inventory);
 	if (instrumented)
 		return check_instrumented(j, inventory);
 	return (!j->has_profile || merge_check_hidden_inputs(j->link, inventory)) &&

@@ -117,26 +117,27 @@ static bool judge_calls(struct search *s)
 	return judge_callee(s, "main", NULL);
 }
 
-/* For a link in which no object has a block map. */
+/* Without entry counts, only the loss of a heavily called global function shows. */
 static bool explain_limits(const struct search *s)
 {
-	struct pgo_inventory *inventory = s->inventory;
-	bool ok;
+	const struct merge_link *link = s->inference->link;
 
-	if (s->has_hot_code)
-		ok = pgo_finding_add(
-			inventory, PGO_TAG_NO_BLOCK_MAP, NULL, NULL,
-			"without entry counts, a function that lost its profile shows only "
-			"if it is called very often");
-	else
-		ok = pgo_finding_add(
-			inventory, PGO_TAG_CANNOT_JUDGE, NULL, NULL,
-			"no function is placed as hot, so the hottest is in another file or "
-			"has lost its profile");
-	if (!ok)
-		return false;
-	pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
-	return pgo_finding_advise(inventory, "compile with pgometa-cc to judge every function");
+	for (size_t i = 0; i < link->selection->objects.count; i++) {
+		const struct merge_input *input = link->selection->objects.items[i];
+
+		if (s->evidence[i].status == PGO_STATUS_PROFILED &&
+		    merge_inference_is_unmapped(s->inference, input) &&
+		    !merge_is_collected(link, input))
+			return pgo_finding_add_doubt(
+				s->inventory,
+				s->inference->any_counted ? s->evidence[i].suspicion.input : NULL,
+				NULL,
+				"without a block map, a function that lost its profile shows only "
+				"if "
+				"it is global and called very often",
+				"compile with pgometa-cc to judge every function");
+	}
+	return true;
 }
 
 bool merge_infer_unmapped(const struct merge_inference *inference, struct pgo_inventory *inventory,
@@ -148,8 +149,7 @@ bool merge_infer_unmapped(const struct merge_inference *inference, struct pgo_in
 
 	for (size_t i = 0; ok && i < objects->count; i++)
 		ok = observe_object(&s, objects->items[i]);
-	ok = ok && judge_calls(&s) &&
-	     (inference->all.counted || !inference->all.has_call_graph || explain_limits(&s));
+	ok = ok && judge_calls(&s) && explain_limits(&s);
 	pgo_map_deinit(&s.callers);
 	pgo_map_deinit(&s.listed);
 	return ok;

@@ -297,7 +297,8 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 		pgo_outlines_deinit(&input->facts.units.items[i].outlines);
 	measure_unmapped(&r);
 	pgo_map_deinit(&r.entries);
-	return ok && keep(input, &input->facts.tally.instrumentation);
+	return ok && keep(input, &input->facts.tally.instrumentation) &&
+	       keep(input, &input->facts.tally.guessed_function);
 }
 
 static void release_image(struct merge_input *input)

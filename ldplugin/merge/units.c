@@ -250,7 +250,8 @@ static bool is_runtime(const char *library)
 {
 	static const char *const prefixes[] = { "libc.so",	"libm.so",	 "libdl.so",
 						"librt.so",	"libpthread.so", "libgcc_s.so",
-						"libstdc++.so", "ld-linux" };
+						"libstdc++.so", "libc++.so",	 "libc++abi.so",
+						"libunwind.so", "ld-linux" };
 
 	for (size_t i = 0; i < PGO_LENGTH(prefixes); i++)
 		if (pgo_starts_with(library, prefixes[i]))

@@ -33,8 +33,8 @@ static void store(const struct pgo_inventory *inventory, struct pgo_object *outp
 	pgo_writer_deinit(&w);
 }
 
-static void offer(struct merge *merge, char number, uint64_t flags, struct pgo_bytes image,
-		  const struct pgo_object *output)
+static void add_input(struct merge *merge, char number, uint64_t flags, struct pgo_bytes image,
+		      const struct pgo_object *output)
 {
 	char path[] = { (char)('a' + number), '.', 'o', '\0' };
 	struct merge_source source = { .path = path,
@@ -66,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	     pgo_read_uint(&c, "flags", 1, &flags) && pgo_read_bytes(&c, "file", length, &image);
 	     i++) {
 		if (output)
-			offer(merge, i, flags, image, output);
+			add_input(merge, i, flags, image, output);
 		else
 			output = pgo_object_create(image.data, image.size, &err);
 	}

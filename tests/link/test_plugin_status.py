@@ -51,7 +51,7 @@ def test_front_end_profile_leaves_out_system_headers_in_silence(tmp_path):
     (tmp_path / "only.cc").write_text("#include <vector>\ntemplate class std::vector<short>;\n")
     run(CLANGXX, "-O2", KINDS[1], "main.cc", "only.cc", "-o", "trainer", cwd=tmp_path)
     file = link_silently(tmp_path, "bfd", "-O2", f"-fprofile-use={train(tmp_path, './trainer')}",
-                         MAP_FLAGS, "-w", "main.cc", "only.cc", driver=CLANGXX)
+                         MAP_FLAGS, "-w", "main.cc", "only.cc", driver=CLANGXX, verdict="unknown")
     assert statuses(file)["main.cc"] == "profiled"
 
 
@@ -80,7 +80,8 @@ def test_samples_of_a_real_run_are_silent(flags, tmp_path):
         f"int inlined{n}(int x) {{ return x + {n}; }}\n" for n in range(20)))
     run(CLANG, "-O2", "-g", flags, MAP_FLAGS, "-include", "more.c", "-c", PROGRAMS / "calls.c",
         f"-fprofile-sample-use={calls_traced('plain') / 'app.prof'}", cwd=tmp_path)
-    assert statuses(link_silently(tmp_path, "bfd", "calls.o")) == {"calls.o": "profiled"}
+    assert statuses(link_silently(tmp_path, "bfd", "calls.o", verdict="unknown")) == {
+        "calls.o": "profiled"}
 
 
 @pytest.mark.parametrize("flags", [
@@ -113,11 +114,12 @@ def test_object_that_lost_the_map_flags_too(tmp_path):
     assert alarms(link(tmp_path, "bfd", inputs)) == [("unprofiled-input", "source.o")]
 
 
-@pytest.mark.parametrize("name, status", [("source.o", "profiled"), ("print.o", "cold")])
-def test_object_with_a_profile_and_no_map_is_silent(name, status, tmp_path):
+@pytest.mark.parametrize("name, status, verdict", [
+    ("source.o", "profiled", "unknown"), ("print.o", "cold", "pass")])
+def test_object_with_a_profile_and_no_map_is_silent(name, status, verdict, tmp_path):
     inputs = words_in(tmp_path)
     shutil.copy(words_objects(f"-fprofile-use={words_profile()}") / name, tmp_path)
-    assert statuses(link_silently(tmp_path, "bfd", inputs))[name] == status
+    assert statuses(link_silently(tmp_path, "bfd", inputs, verdict=verdict))[name] == status
 
 
 @pytest.mark.parametrize("instrumentation", KINDS)
@@ -165,5 +167,5 @@ def test_new_functions_named_like_special_sections_are_missed_too(tmp_path):
         source.write("int exit_code(int x) { return x; }\nint startup_time(int x) { return -x; }\n")
     run(CLANG, "-O2", f"-fprofile-use={profile}", "-ffunction-sections", MAP_FLAGS, "-c", "main.c",
         cwd=tmp_path)
-    link_silently(tmp_path, "bfd", "main.o")
-    assert dumped(tmp_path / "app", "-f")["summary"]["functions_unprofiled"] == 2
+    file = link_silently(tmp_path, "bfd", "main.o", verdict="unknown")
+    assert file["summary"]["functions_unprofiled"] == 2

@@ -26,14 +26,14 @@ def link(directory, linker, *arguments, options=(), driver=CLANG, **keywords):
     return result
 
 
-def link_silently(directory, linker, *arguments, **keywords):
+def link_silently(directory, linker, *arguments, verdict="pass", **keywords):
     """Links a sound build, and returns the dump of what was stored."""
     result = link(directory, linker, *arguments, **keywords)
     assert (result.stdout, result.stderr) == ("", "")
     file = dumped(directory / "app", "-f", "-t", "--inputs", "--call-graph")
     assert file["summary"]["source"] == "pgometa"
     judged = file["summary"]["status"] not in {"no-metadata", "instrumented", "untrained"}
-    assert result.verdict == ("pass" if judged else "unknown")
+    assert result.verdict == (verdict if judged else "unknown")
     return file
 
 

@@ -152,3 +152,36 @@ def test_guessed_loops_are_suspect(tmp_path):
     file = dumped(tmp_path / "app")
     assert file["hottest_functions"][0]["name"] == "main"
     assert [function["name"] for function in file["suspect_functions"]] == ["visit"]
+
+
+@pytest.mark.parametrize("machine, after_call", [
+    ("aarch64", "sink = i;"), ("aarch64", ""), ("aarch64_be", "sink = i;"), ("i686", "")])
+def test_calls_are_read_from_the_code_of_a_plain_link(machine, after_call, tmp_path):
+    """With nothing after it the call is a jump. The two orders give offsets of both signs."""
+    (tmp_path / "callee.c").write_text("volatile int sink; void callee(int i) { sink += i; }")
+    (tmp_path / "main.c").write_text(f"""extern volatile int sink; void callee(int);
+        __attribute__((noinline)) void caller(int i) {{ callee(i); {after_call} }}
+        int main(void) {{ for (int i = 0; i < 5000; i++) caller(i); return 0; }}""")
+    run(CLANG, FRONT_END, "main.c", "callee.c", "-o", "trainer", cwd=tmp_path)
+    flags = [f"--target={machine}-linux-gnu", "-O2", "-fno-pic", "-c", "-Xclang", *MAP_FLAGS]
+    run(CLANG, flags, f"-fprofile-use={train(tmp_path, './trainer')}", "main.c", cwd=tmp_path)
+    run(CLANG, flags, "-ffunction-sections", "callee.c", cwd=tmp_path)
+    for objects in [["main.o", "callee.o"], ["callee.o", "main.o"]]:
+        run("ld.lld-22", "--entry=main", objects, "-o", "app", cwd=tmp_path)
+        (note,) = [f for f in dumped(tmp_path / "app")["findings"] if f["tag"] == "count-mismatch"]
+        assert note["problem"] == "callee: its entry count is 0, but caller calls it 5000 times"
+
+
+def test_a_longer_second_round_of_training_is_not_suspect(tmp_path):
+    (tmp_path / "main.c").write_text("""volatile int sink;
+        int main(int n, char **v) { for (int i = n > 1 ? 1000000 : 1000; i; i--) sink++; }""")
+    flags = ["-O2", "-flto=thin", "-fuse-ld=lld", "main.c"]
+    run(CLANG, flags, IR, "-o", "trainer", cwd=tmp_path)
+    first = train(tmp_path, "./trainer")
+    run(CLANG, flags, f"-fprofile-use={first}", "-fcs-profile-generate", "-o", "trainer",
+        cwd=tmp_path)
+    run("./trainer", "long", cwd=tmp_path, env={"LLVM_PROFILE_FILE": "second.profraw"})
+    run("llvm-profdata-22", "merge", first, "second.profraw", "-o", "both.profdata", cwd=tmp_path)
+    wrapped(tmp_path, CLANG, flags, "-fprofile-use=both.profdata")
+    (main,) = dumped(tmp_path / "a.out", "-t")["functions"]
+    assert main["count_quality"] == "stored" and main["max_count"] > 100000

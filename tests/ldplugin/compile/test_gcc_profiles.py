@@ -85,8 +85,8 @@ def finding(result, tag):
     return found
 
 
-def assert_sound(result, kind="gcov"):
-    assert (result.stderr, result.verdict) == ("", "pass")
+def assert_sound(result, kind="gcov", verdict="pass"):
+    assert (result.stderr, result.verdict) == ("", verdict)
     assert result.file["summary"]["profile_kind"] == kind
     assert result.file["lost_functions"] == []
 
@@ -130,14 +130,16 @@ def test_a_sampled_build_is_silent(build):
     (build / "app.afdo").write_bytes(
         sample_profile({"main": 100, "count_word": 5000, "hash_word": 5000}))
     build.compile("-g", "-fauto-profile=app.afdo")
-    assert_sound(build.link(), "sample")
+    assert_sound(build.link(), "sample", "unknown")
 
 
 def test_a_dump_that_the_user_asked_for_leaves_the_weight_unverified(wrapped):
     wrapped.compile()
     wrapped.compile(USE, "-fdump-ipa-profile=mine.txt", sources="table.c")
     assert "Profile feedback" in (wrapped / "mine.txt").read_text()
-    assert wrapped.link().file["summary"]["unverified_share"] == pytest.approx(
+    result = wrapped.link()
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert result.file["summary"]["unverified_share"] == pytest.approx(
         sum(weights("table.gcda")) / whole_weight(), abs=1e-4)
 
 

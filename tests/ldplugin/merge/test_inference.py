@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from support.cache import cached
-from support.edited import wrapped
+from support.edited import edited_in, wrapped
 from support.linking import alarms, link, link_silently, statuses
 from support.oracle import dumped
 from support.programs import train
@@ -155,11 +155,41 @@ def test_objects_are_judged_without_a_block_map(flags, alarm, work):
     assert [statuses(file)[name] for name in OBJECTS[:2]] == ["profiled", {
         None: "profiled", "unprofiled-input": "unprofiled", "stale-profile": "stale"}[alarm]]
     if not alarm:
-        assert result.verdict == "pass"
+        assert result.verdict == "unknown" and notes(result, "cannot-judge")
         pgodump("check", "--require-profile", work / "app")
+        checked = pgodump("check", "--require-link-check", work / "app", status=None)
+        assert checked.returncode and "pgodump -x" in checked.stdout
 
 
 def test_the_weight_of_an_object_without_record_or_map_stays_unverified(work):
     wrapped(work, CLANG, "-O2", "-w", USE, "-c", "main.c", "odd.c")
     compile_in(work, USE, "work.c")
-    assert link_silently(work, "bfd", OBJECTS)["summary"]["unverified_share"] > 0.9
+    file = link_silently(work, "bfd", OBJECTS, verdict="unknown")
+    assert file["summary"]["unverified_share"] > 0.9
+
+
+@pytest.mark.parametrize("kind", ["ir", "front-end"])
+def test_a_loss_that_was_inlined_everywhere_is_no_pass(kind, tmp_path):
+    edited_in(tmp_path, kind)
+    flags = ["-fprofile-use=app.profdata", MAP_FLAGS, "-mllvm", "-inline-threshold=1000"]
+    compile_in(tmp_path, flags, "main.c", "work.c")
+    link_silently(tmp_path, "bfd", "main.o", "work.o")
+    compile_in(tmp_path, flags, "-DEDIT_INLINED", "work.c")
+    result = link(tmp_path, "bfd", "main.o", "work.o")
+    assert "inlined" not in run("nm", tmp_path / "app").stdout
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert [note["function"] for note in notes(result, "cannot-judge")] == ["work"]
+
+
+def test_an_inlined_loss_without_a_loop_is_no_pass(tmp_path):
+    (tmp_path / "main.c").write_text("""volatile int sink;
+#define STEP if (sink != 0) sink = sink * 3 + n; else sink = n / 7, sink = sink % 5;
+static inline __attribute__((always_inline)) void mix(int n) { STEP STEP STEP STEP STEP STEP EDIT }
+int main(void) { for (int i = 0; i < 1000; i++) mix(i), mix(-i); }
+""")
+    run(CLANG, "-O2", "-fprofile-instr-generate", "-DEDIT=", "main.c", "-o", "t", cwd=tmp_path)
+    flags = [f"-fprofile-use={train(tmp_path, './t')}", MAP_FLAGS]
+    for edit, verdict in [("", "pass"), ("STEP", "unknown")]:
+        compile_in(tmp_path, flags, f"-DEDIT={edit}", "main.c")
+        file = link_silently(tmp_path, "bfd", "main.o", verdict=verdict)
+        assert [function["name"] for function in file["functions"]] == ["main"]

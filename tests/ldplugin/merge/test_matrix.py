@@ -106,10 +106,12 @@ SAMPLES = "heavy:900000:3000\n 2: 3000\n 5: 150000\nlight:6000:3000\n 2: 3000\n"
 @pytest.mark.parametrize("recorded", [True, False], ids=["recorded", "inferred"])
 @pytest.mark.parametrize("lto, debug", [("no-lto", []), ("no-lto", ["-g1"]), ("thin", ["-g1"])],
                          ids=str)
-def test_a_sample_profile_is_silent(lto, debug, recorded, tmp_path):
+def test_a_sample_profile_is_silent_and_unknown(lto, debug, recorded, tmp_path):
     """Samples are matched by name and line, so an edit discards nothing that could be missed."""
     build = Build(tmp_path, USUAL[0], recorded)
     (tmp_path / "samples.txt").write_text(SAMPLES)
     build.flags = ["-O2", *LTO[lto], *debug, "-fprofile-sample-use=samples.txt"]
     build.compile(build.sources)
-    assert build.link()[0] == ""
+    said, report = build.link()
+    assert (said, report["verdict"]) == ("", "unknown")
+    assert any("pgodump callsites" in finding["message"] for finding in report["findings"])

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from support.chunks import chunks_of, rows_of
+from support.edited import train_in
 from support.elf import MAP, section_bytes, section_span
 from support.launching import LINKERS
 from support.tools import MAP_FLAGS, pgodump_json
@@ -55,6 +56,44 @@ def test_a_renamed_function(kind, tmp_path):
     (entry,) = build.dump()["lost_functions"]
     # A .gcda file has the functions in their order, which shows whose counts went unused.
     assert (entry["name"], entry["weight"] is None) == ("renamed", kind != "gcov")
+
+
+POINTER = """volatile unsigned sink;
+void WORK(void) { for (int i = 0; i < 100; i++) sink++; }
+void (*volatile work)(void) = WORK;
+void run(void) { for (int i = 0; i < 100; i++) work(); }
+"""
+LONE_MAIN = """extern volatile unsigned sink;
+void run(void);
+int main(void) { run(); for (int i = 0; i < 2000; i++) EDIT sink++; }
+"""
+
+
+@pytest.mark.parametrize("kind", ["ir", "front-end"])
+@pytest.mark.parametrize("edit, function", [
+    (["-DWORK=new", "-DEDIT="], "new"), (["-DWORK=old", "-DEDIT=if (sink)"], "main")],
+    ids=["renamed behind a pointer", "main alone in its file"])
+def test_a_loss_that_cannot_be_proved_is_no_pass(kind, edit, function, tmp_path):
+    build = Build(tmp_path, kind)
+    (tmp_path / "pointer.c").write_text(POINTER)
+    (tmp_path / "main.c").write_text(LONE_MAIN)
+    names, sound = ["main", "pointer"], ["-DWORK=old", "-DEDIT="]
+    train_in(tmp_path, build.compiler, build.generate, "-fPIC", sound, "main.c", "pointer.c")
+    build.compile(names, sound)
+    assert build.link(objects(names)).verdict == "pass"
+    build.compile(names, edit)
+    result = build.link(objects(names))
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert [f["function"] for f in result.findings if f["tag"] == "cannot-judge"] == [function]
+    assert build.dump()["summary"]["unverified_share"] > 0.1
+
+
+def test_a_record_that_lists_no_outcomes_is_no_pass(tmp_path):
+    build = Build(tmp_path, "ir")
+    (tmp_path / "remapping").write_text("")
+    build.compile(["heavy"], "-fprofile-remapping-file=remapping", "-DEDIT_SCRAMBLE")
+    result = build.link()
+    assert (result.verdict, result.notes) == ("unknown", [("cannot-judge", "heavy.o")])
 
 
 @pytest.mark.parametrize("kind, flags", [
