@@ -181,7 +181,7 @@ struct decoder *binary_decoder(struct binary *binary, const char *options, struc
 	return binary->decoder;
 }
 
-void binary_release(const struct binary *binary, struct pgo_bytes bytes)
+void binary_drop_pages(const struct binary *binary, struct pgo_bytes bytes)
 {
 	struct pgo_bytes image = binary->file->image;
 	uintptr_t offset = (uintptr_t)bytes.data - (uintptr_t)image.data;

@@ -91,7 +91,7 @@ const struct build_evidence *binary_evidence(struct binary *binary);
 
 /* Lets the system drop these bytes from memory, if they are part of the file. They stay readable.
  */
-void binary_release(const struct binary *binary, struct pgo_bytes bytes);
+void binary_drop_pages(const struct binary *binary, struct pgo_bytes bytes);
 
 /* Damage shows only as the parts are read, so ask after their last use. NULL if there was none. */
 const struct pgo_error *binary_damage(const struct binary *binary);

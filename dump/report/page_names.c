@@ -160,6 +160,19 @@ void html_name(const struct page *page, const char *symbol)
 	free(whole);
 }
 
+void html_call_cells(const struct page *page, const char *caller, const char *callee,
+		     const struct source_position *position)
+{
+	html(page, "<td class=\"name\">");
+	html_name(page, caller);
+	html(page, "</td><td class=\"name\">");
+	html_name(page, callee);
+	html(page, "</td><td>");
+	if (position && position->file)
+		html_position(page, position);
+	html(page, "</td>");
+}
+
 void html_function(const struct page *page, const struct pgo_function *function, bool linked)
 {
 	char *whole = html_whole_name(page, function);

@@ -85,19 +85,6 @@ void html_share_cell(const struct page *page, double share)
 	html_bar_cell(page, cell_share(share), share);
 }
 
-void html_call_cells(const struct page *page, const char *caller, const char *callee,
-		     const struct source_position *position)
-{
-	html(page, "<td class=\"name\">");
-	html_name(page, caller);
-	html(page, "</td><td class=\"name\">");
-	html_name(page, callee);
-	html(page, "</td><td>");
-	if (position && position->file)
-		html_position(page, position);
-	html(page, "</td>");
-}
-
 void html_left_out(const struct page *page, size_t shown, size_t all, const char *things,
 		   const char *command)
 {

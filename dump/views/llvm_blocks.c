@@ -71,7 +71,7 @@ static void release_before(struct map_walk *walk, const uint8_t *position)
 
 	if (distance < RELEASE_BYTES)
 		return;
-	binary_release(walk->binary, (struct pgo_bytes){ walk->released, distance });
+	binary_drop_pages(walk->binary, (struct pgo_bytes){ walk->released, distance });
 	walk->released = position;
 }
 

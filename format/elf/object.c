@@ -8,7 +8,6 @@
 #include "base/fail.h"
 #include "base/mapping.h"
 #include "base/out.h"
-#include "elf/symbols.h"
 
 enum {
 	MAX_OVERLAP = 2,

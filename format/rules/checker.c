@@ -27,19 +27,6 @@ bool pgo_checker_raise(struct pgo_checker *checker, enum pgo_tag tag, const char
 	return false;
 }
 
-bool pgo_checker_check_record(struct pgo_checker *checker, const struct pgo_record *record)
-{
-	if (!record->block_count)
-		return true;
-	if (!pgo_graph_build(&checker->graph, record) ||
-	    !pgo_vec_reserve(&checker->flows, record->block_count))
-		return false;
-	memset(checker->flows.items, 0, record->block_count * sizeof(*checker->flows.items));
-	if (pgo_checker_check_structure(checker))
-		pgo_checker_check_numbers(checker);
-	return !checker->failed;
-}
-
 bool pgo_checker_finish(struct pgo_checker *checker)
 {
 	for (enum pgo_tag tag = 0; tag < PGO_TAG_COUNT; tag++)

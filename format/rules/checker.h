@@ -18,8 +18,6 @@ struct pgo_checker {
 	PGO_VEC(struct pgo_block_flow) flows;
 };
 
-/* Raises at most one finding of each tag. False if memory ran out. */
-bool pgo_checker_check_record(struct pgo_checker *checker, const struct pgo_record *record);
 /* Says how many findings were only counted, and frees the checker. False if memory ran out. */
 bool pgo_checker_finish(struct pgo_checker *checker);
 
@@ -30,7 +28,7 @@ bool pgo_checker_raise(struct pgo_checker *checker, enum pgo_tag tag, const char
 /* The one rule that reads more of the file than the record: its ranges fit their symbols. */
 bool pgo_checker_fits_symbols(const struct pgo_object *obj, const struct pgo_record *record);
 
-/* The two halves of pgo_checker_check_record. The second needs a record that passed the first. */
+/* The two halves of pgo_record_check. The second needs a record that passed the first. */
 bool pgo_checker_check_structure(struct pgo_checker *checker);
 void pgo_checker_check_numbers(struct pgo_checker *checker);
 

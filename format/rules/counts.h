@@ -8,24 +8,9 @@
 #define PGOMETA_RULES_COUNTS_H
 
 #include "codec/inventory.h"
-#include "codec/unit.h"
 #include "elf/object.h"
+#include "rules/count_limits.h"
 #include "rules/histogram.h"
-
-/* What is known of the profile. Zeroed, nothing is. */
-struct pgo_count_limits {
-	enum pgo_profile_kind kind;
-	uint64_t max_count, total; /* the largest counter, and the sum of all */
-	bool unbounded;		   /* some of the file's counts come from elsewhere */
-};
-
-/* Widens the limits to cover a unit's profile. */
-void pgo_count_limits_add(struct pgo_count_limits *limits, const struct pgo_unit *unit);
-
-static inline bool pgo_count_limits_hold(const struct pgo_count_limits *limits)
-{
-	return limits->max_count && !limits->unbounded;
-}
 
 /* Sets the function's block counts and quality, and lists the counts in `counts`. */
 bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,

@@ -125,9 +125,10 @@ static bool load_stored(struct pgo_object *obj, struct pgo_inventory *inventory,
 	case PGO_STORED_ABSENT:
 		return obj->maps.count || load_note(obj, inventory, err);
 	case PGO_STORED_OUTDATED:
-		return pgo_finding_add(inventory, PGO_TAG_OUTDATED_METADATA, NULL, NULL, "%s",
-				       err->message) ||
-		       pgo_fail_nomem(err);
+		if (!pgo_finding_add(inventory, PGO_TAG_OUTDATED_METADATA, NULL, NULL, "%s",
+				     err->message))
+			return pgo_fail_nomem(err);
+		return true;
 	case PGO_STORED_CURRENT:
 		if (pgo_meta_decode(&meta, inventory, err))
 			return settle_old_counts(obj, inventory, err);
@@ -165,10 +166,14 @@ struct pgo_inventory *pgo_inventory_load(struct pgo_object *obj, unsigned flags,
 	}
 
 	struct pgo_inventory *inventory = calloc(1, sizeof(*inventory));
-	bool ok = inventory || pgo_fail_nomem(err);
 
-	if (ok && !(flags & PGO_LOAD_IGNORE_STORED))
-		ok = load_stored(obj, inventory, err);
+	if (!inventory) {
+		pgo_fail_nomem(err);
+		return NULL;
+	}
+
+	bool ok = (flags & PGO_LOAD_IGNORE_STORED) || load_stored(obj, inventory, err);
+
 	if (ok && inventory->source == PGO_SOURCE_MAP)
 		ok = load_map(obj, flags, inventory, err);
 	if (ok && note_bolt(obj, inventory, err))

@@ -6,7 +6,7 @@
 #ifndef PGOMETA_RULES_RUNAWAY_H
 #define PGOMETA_RULES_RUNAWAY_H
 
-#include "rules/counts.h"
+#include "rules/count_limits.h"
 #include "rules/graph.h"
 
 /* Fewer rounds than this for each entry are no runaway. */

@@ -9,6 +9,7 @@
 #include "rules/checker.h"
 #include "rules/counts.h"
 #include "rules/instrumentation.h"
+#include "rules/record_check.h"
 
 struct scanner {
 	struct pgo_object *obj;
@@ -161,7 +162,7 @@ static bool add_function(struct scanner *s, const struct pgo_record *record,
 		return false;
 	return pgo_vec_push(&s->inventory->functions, function) &&
 	       (!scan->visit || scan->visit(scan->user, record, &check)) &&
-	       (!check || pgo_checker_check_record(&s->checker, record));
+	       (!check || pgo_record_check(&s->checker, record));
 }
 
 /* What the compile step found out about the next record, if that is still the same. */
@@ -297,14 +298,15 @@ static bool read_calls(struct scanner *s, struct pgo_error *err)
 		if (pgo_section_is_call_graph(&s->obj->sections[i]))
 			ok = pgo_call_graph_read(s->obj, i, &calls, err) ||
 			     skip_call_graph(s->inventory, err);
-	if (ok && calls.count)
-		ok = index_entries(s) || pgo_fail_nomem(err);
+	if (ok && calls.count && !index_entries(s))
+		ok = pgo_fail_nomem(err);
 	for (size_t i = 0; ok && i < calls.count; i++) {
 		struct pgo_call call = { .weight = calls.items[i].weight };
 
 		resolve_symbol(s, calls.items[i].caller, &call.caller, &call.caller_function);
 		resolve_symbol(s, calls.items[i].callee, &call.callee, &call.callee_function);
-		ok = pgo_vec_push(&s->inventory->calls, call) || pgo_fail_nomem(err);
+		if (!pgo_vec_push(&s->inventory->calls, call))
+			ok = pgo_fail_nomem(err);
 	}
 	s->scan->facts.tally.has_call_graph = calls.count != 0;
 	pgo_vec_deinit(&calls);

@@ -2,6 +2,7 @@
 /* Gathers what the rules for records found in the inputs, and applies them to what no input had. */
 #include "merge/link.h"
 #include "rules/checker.h"
+#include "rules/record_check.h"
 
 /* An input's damage shows in the output too, where it would only be said again, less clearly. */
 static void drop_damage(struct pgo_inventory *inventory)
@@ -55,7 +56,7 @@ static bool check_unseen(const struct merge_link *link, struct pgo_inventory *in
 		const struct pgo_record *record =
 			pgo_reader_at(reader, function->map, function->offset, &err);
 
-		ok = record && pgo_checker_check_record(&checker, record);
+		ok = record && pgo_record_check(&checker, record);
 	}
 	pgo_reader_destroy(reader);
 	return pgo_checker_finish(&checker) && ok;

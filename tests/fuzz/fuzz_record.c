@@ -3,6 +3,7 @@
 #include "codec/record.h"
 #include "fuzz.h"
 #include "rules/checker.h"
+#include "rules/record_check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -16,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	while (pgo_record_decode(&c, size % 7 != 1, obj.target.address_size, &buffer)) {
 		pgo_record_fingerprint(&buffer.record, obj.target.address_size);
-		if (!pgo_checker_check_record(&checker, &buffer.record))
+		if (!pgo_record_check(&checker, &buffer.record))
 			abort();
 	}
 	pgo_checker_finish(&checker);

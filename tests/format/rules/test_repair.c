@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The repair of frequencies, and the signs of a runaway, on graphs that are written by hand. */
+#include <elf.h>
 #include <math.h>
 
 #include "codec/record.h"

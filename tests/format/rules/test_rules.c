@@ -3,6 +3,7 @@
 #include "rules/checker.h"
 #include "rules/histogram.h"
 #include "rules/loop_nest.h"
+#include "rules/record_check.h"
 #include "unit.h"
 
 #define ONE PGO_PROBABILITY_ONE
@@ -51,7 +52,7 @@ static struct pgo_inventory check(const struct function *f, unsigned times)
 	struct pgo_checker checker = { &obj, &inventory };
 
 	while (times--)
-		assert_true(pgo_checker_check_record(&checker, &f->record));
+		assert_true(pgo_record_check(&checker, &f->record));
 	assert_true(pgo_checker_finish(&checker));
 	return inventory;
 }
