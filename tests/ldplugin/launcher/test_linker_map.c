@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Lines of a map that real links seldom give; tests/link reads real maps. */
+/* Lines of a map that real links seldom give; the other tests read real maps. */
 #include <inttypes.h>
 
 #include "launcher/linker_map.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The plugin's start on linkers older and newer than those that tests/link runs. */
+/* The plugin's start on linkers older and newer than those that the other tests run. */
 #include <stdio.h>
 
 #include "plugin/hooks.h"
