@@ -10,21 +10,28 @@ pgodump-flags - print the flags for compiling with metadata and checking the lin
 
 # DESCRIPTION
 
-*pgodump flags* asks a compiler for its version and its linker, and prints on
-one line the flags that make it write the block map with counts and have each
-link checked: by *pgometa-ld*(7) on ld.bfd and gold, and by *pgometa-link*(1) on
-lld and mold. Add your own *-O2* and *-fprofile-use*.
+*pgodump flags* asks a compiler for its version and its linker, and prints a
+line of flags. They make the compiler write the block map with counts, and have
+each link checked. The check is done by *pgometa-ld*(7) with ld.bfd and gold,
+and by *pgometa-link*(1) with lld and mold. You still need your own *-O2* and
+*-fprofile-use*.
 
-For GCC the map takes one flag, *-specs*=_FILE_, which belongs in both sets. It
-also gives each object its unit record, as *pgometa-cc*(1) does.
+GCC needs one flag for the block map, *-specs*=_FILE_, both when compiling and
+when linking. That flag also adds a unit record to each object, as
+*pgometa-cc*(1) does.
 
-Without *--compile* or *--link* it prints both sets, for a command that compiles
-and links. A word that needs quoting is quoted for the shell, as *pkg-config*(1)
-does: use *eval* if pgometa's path has a space.
+Without *--compile* or *--link*, both sets of flags are printed, for a command
+that compiles and links. Flags are quoted for the shell where necessary, as
+*pkg-config*(1) does. Use *eval* if pgometa is installed under a path that
+contains a space.
 
-Warnings go to standard error. These cannot work: gold with *--gc-sections* or
-with rustc; the plugin with lld or mold; LTO with an lld older than clang, or
-with GCC and lld; counts before LLVM 19.
+Warnings go to standard error. The following combinations cannot work, and are
+refused:
+
+- gold with *--gc-sections*, or with rustc
+- the plugin with lld or mold
+- LTO with an lld that is older than clang, or with GCC and lld
+- counts with an LLVM that is older than version 19
 
 # OPTIONS
 
@@ -36,44 +43,47 @@ with GCC and lld; counts before LLVM 19.
 	LLVM before them.
 
 *--compiler*=_COMMAND_
-	The clang, rustc or GCC to ask. The default is *$CC*, or *clang*.
+	Print the flags for this clang, rustc or GCC. The default is *$CC*, or
+	*clang* if that is not set.
 
 *--linker*=bfd|gold|lld|mold
 	Select this linker. The default is the one that the compiler runs, so name
 	the linker here if the build chooses another.
 
 *--lto*=none|thin|full
-	Turn on link-time optimisation, and repeat the map's flags for the linker,
-	which then generates the code.
+	Turn on link-time optimisation. The linker then generates the code, so the
+	flags for the block map are repeated for it.
 
 *--gc-sections*
-	Drop unused functions.
+	Add the flags that make the linker drop unused functions.
 
 *--checker*=plugin|launcher|none
-	What checks the link. Use *none* if you put *pgometa-link* before the
-	command yourself.
+	Choose what checks the link. Use *none* if you put *pgometa-link* in front of
+	the link command yourself.
 
 *--link-option*=_OPTION_
-	Give the checker an option, such as *fail-on=warning*. May be repeated.
+	Pass an option, such as *fail-on=warning*, to the plugin or the launcher.
+	This option may be repeated.
 
 *--discriminators*
 	Add the flags for *pgodump-discriminators*(1).
 
 *--improved-discriminators*
-	The same, in LLVM's improved encoding.
+	Add the same flags, and select LLVM's improved encoding of discriminators.
 
 *--remarks*
-	Add the flags for *pgodump-remarks*(1). They ask for hotness, so clang warns
-	unless it is given a profile.
+	Add the flags for *pgodump-remarks*(1). They ask for each remark's hotness,
+	so clang prints a warning unless it is given a profile.
 
 *--format*=_FORMAT_
-	*text* or *json*.
+	Write *text* or *json*.
 
 The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0; 1 if the combination cannot work; 2 if the compiler or linker cannot be run.
+The exit status is 0 on success, 1 if the combination cannot work, and 2 if the
+compiler or the linker cannot be run.
 
 # EXAMPLE
 
@@ -84,4 +94,4 @@ clang-22 -O2 -fprofile-use=app.profdata -o app main.c \\
 
 # SEE ALSO
 
-*pgodump*(1), *pgometa-ld*(7), *pgometa-link*(1)
+*pgodump*(1), *pgometa-cc*(1), *pgometa-ld*(7), *pgometa-link*(1)

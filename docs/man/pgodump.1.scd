@@ -12,102 +12,111 @@ pgodump - show the profile that ELF files were built with
 
 # DESCRIPTION
 
-*pgodump* prints the metadata that clang and rustc write for profile-guided
-optimisation, and what *pgometa-ld*(7) or *pgometa-link*(1) added to it. A
-_FILE_ is an object, an archive, an executable, a shared library or a debug
-file; the default is _a.out_. Write _./check_ for a file named like a command.
+*pgodump* prints the metadata on profile-guided optimisation that is in an ELF
+file. The compiler writes part of it, and *pgometa-cc*(1), *pgometa-ld*(7) or
+*pgometa-link*(1) adds the rest. A _FILE_ is an object, an archive, an
+executable, a shared library or a debug file. The default is _a.out_. To dump a
+file that has the name of a command, write it as a path, such as _./check_.
 
-With no view, it shows how much of the profile's weight was applied, which
-functions and inputs lack the profile, and the hottest functions. Counts that are
-too large to be true are repaired where the map allows. Otherwise they are marked
-"(suspect)", and left out of all totals and rankings.
+If no view is selected, *pgodump* shows how much of the profile's weight was
+applied, which functions and inputs lack the profile, the hottest functions, and
+what the file records of its build. Counts that are too large to be true are
+repaired if the block map allows it. Otherwise they are marked "(suspect)", and
+left out of all totals and rankings.
 
 A _FILE_ may also be an indexed LLVM profile (_.profdata_) or a GCC profile
 (_.gcda_). *pgodump* then shows its kind, its identity, its summary and its
 heaviest functions. Only *-f*, *-t*, *-x*, *--function* and *--top* apply.
 
-Compile with *-fbasic-block-address-map -mllvm -pgo-analysis-map=all* to get
-the metadata. An unknown count is shown as *?*, never as 0.
+To get the metadata, compile through *pgometa-cc*(1), or with the flags that
+*pgodump-flags*(1) prints. An unknown count is shown as *?*, never as 0.
 
 # VIEWS
 
 *-f*, *--file-headers*
-	The summary.
+	Show the summary.
 
 *-h*, *--section-headers*
-	The sections that hold PGO data.
+	List the sections that hold PGO data.
 
 *-t*, *--syms*
-	Every function, with its counts and its input.
+	List every function, with its counts and its input.
 
 *--blocks*
-	Each function's blocks, with their counts and successors.
+	List each function's blocks, with their counts and successors.
 
 *--inputs*
-	The objects and archive members that were linked, each with its status.
-	If the link did not keep them, the source files are listed with the profile
-	and LTO options that they record.
+	List the objects and archive members that were linked, each with its status.
+	If the link did not record them, list the source files instead, with the
+	profile and LTO options that they record.
 
 *--call-graph*
-	The calls and how often each was made.
+	List the calls and how often each was made.
 
 *--probes*
-	The pseudo probes, each with the calls that it was inlined through, and their
-	functions' descriptors.
+	List the pseudo probes, each with the calls that it was inlined through, and
+	the descriptors of their functions.
 
 *-x*, *--all-headers*
-	All of the above, and every finding, with the notes.
+	Show all of the above, all of the build evidence, and every finding,
+	including the notes.
 
 *-s*, *--full-contents*
-	The bytes of the PGO sections.
+	Show the bytes of the PGO sections.
 
 *-d*, *--disassemble*[=_SYMBOL_]
-	The code, or only _SYMBOL_'s, as *objdump*(1) lists it. Each block is headed by
-	its count, its share of the function and its successors, and a jump names its
-	block. _SYMBOL_ may be a glob, and the option may be repeated.
+	Disassemble all the code, or only the function _SYMBOL_, as *objdump*(1)
+	does. A heading gives each block's count, its share of the function and its
+	successors. A jump names the block that it goes to. _SYMBOL_ may be a glob,
+	and the option may be repeated.
 
 # OPTIONS
 
 *--function*=_GLOB_
-	Only functions whose symbol matches, or its demangled name with or without
-	parameters. May be repeated. In every command, it is an error if no function
-	matches. Without a view, implies *--blocks*.
+	Show only the functions whose symbol or demangled name matches. The demangled
+	name can be given with or without its parameters. In every command, it is an
+	error if no function matches. This option may be repeated, and implies
+	*--blocks* if no view is selected.
 
 *--address*=_ADDRESS_
-	Only the block at _ADDRESS_, which is hexadecimal, with or without *0x*.
-	Without a view, implies *--blocks*.
+	Show only the block at _ADDRESS_, which is hexadecimal, with or without *0x*.
+	This option implies *--blocks* if no view is selected.
 
 *-l*, *--line-numbers*
-	Add functions, source positions and discriminators to the code. Implies *-d*.
+	Add function names, source positions and discriminators to the disassembly.
+	This option implies *-d*.
 
 *-S*, *--source*
-	Add source lines to the code. Implies *-d*.
+	Add source lines to the disassembly. This option implies *-d*.
 
 *--trace*=_TRACE_
-	Add the true counts in _TRACE_ to the code; see *pgodump-accuracy*(1). May be
-	repeated. Implies *-d*.
+	Add the counts that were measured in _TRACE_ to the disassembly; see
+	*pgodump-accuracy*(1). This option may be repeated, and implies *-d*.
 
 *-M*, *--disassembler-options*=_OPTIONS_
-	As in *objdump*(1), such as *intel*. May be repeated.
+	Pass options such as *intel* to the disassembler, as in *objdump*(1). This
+	option may be repeated.
 
 *--profile*=_FILE_
-	Weigh the code that has no unit records against this _.profdata_ file, and say
-	whether it can be the profile that was used.
+	For code that has no unit records, take the functions' weights from this
+	_.profdata_ file. Also say whether it can be the profile that the compiler
+	used.
 
 *--debug-dir*=_DIR_
-	Look for a stripped file's debug file in _DIR_ before _/usr/lib/debug_. It
-	supplies the names, blocks and source lines that the file lacks. May be
-	repeated.
+	Look for a stripped file's debug file in _DIR_ before _/usr/lib/debug_. The
+	debug file supplies the names, blocks and source lines that the stripped file
+	lacks. This option may be repeated.
 
 *--no-show-raw-insn*
-	Leave the instructions' bytes out of the code.
+	Do not print the bytes of each instruction.
 
 *--encoding*=plain|fs|probe
 	With *-l*, decode discriminators in this way, whatever the file suggests. See
 	*pgodump-discriminators*(1).
 
 *-j*, *--section*=_NAME_
-	Only that section, which need not hold PGO data. May be repeated.
+	Show only this section, which need not hold PGO data. This option may be
+	repeated.
 
 *--top*=_N_
 	Show the _N_ hottest functions instead of 10, or all for 0. In a graph, keep
@@ -117,20 +126,22 @@ the metadata. An unknown count is shown as *?*, never as 0.
 # FORMATS
 
 *text*, *json*, *csv*
-	Any view, but code is only shown as text.
+	These formats work with every view, except that disassembly is only available
+	as text.
 
 *dot*
-	For Graphviz: the control flow of the selected functions or of the three
-	hottest, with instructions if *-d* is given, or *--call-graph*. Graphs are
-	coloured by heat and pruned to their hot part.
+	This format is for Graphviz. It draws the control flow of the selected
+	functions, or of the three hottest, and includes the instructions if *-d* is
+	given. With *--call-graph* it draws the calls. Graphs are coloured by count
+	and reduced to their hot part.
 
 *llvm*
-	*--blocks* and *--call-graph* as *llvm-readobj --bb-addr-map* and
-	*--cg-profile* print them in LLVM 22.
+	This format prints *--blocks* and *--call-graph* as *llvm-readobj
+	--bb-addr-map* and *--cg-profile* do in LLVM 22.
 
 # COMMON OPTIONS
 
-Every command takes these too.
+Every command also accepts these options.
 
 *--format*=_FORMAT_
 	Write *text*, *json*, or another of the formats that *--help* lists.
@@ -156,14 +167,16 @@ Every command takes these too.
 # ENVIRONMENT
 
 *NO_COLOR*
-	If not empty, *--color=auto* uses no colour.
+	If this variable is not empty, *--color=auto* uses no colour.
 
 # EXIT STATUS
 
-A dump exits with 0, or with 1 if a file could not be read whole, an option is
-wrong, or *--function* or *--address* matches nothing; it first prints what it
-could. A command exits with 0 on a pass, 1 on
-findings or a failed gate, and 2 if it could not do its job.
+A dump exits with 0 on success. It exits with 1 if a file could not be read
+completely, if an option is wrong, or if *--function* or *--address* matches
+nothing. It still prints whatever it could read.
+
+A command exits with 0 if its check passes, with 1 if findings or a threshold
+make it fail, and with 2 if an error kept it from finishing.
 
 # SEE ALSO
 
@@ -171,4 +184,4 @@ findings or a failed gate, and 2 if it could not do its job.
 *pgodump-accuracy*(1), *pgodump-diff*(1), *pgodump-bisect*(1),
 *pgodump-samples*(1), *pgodump-callsites*(1), *pgodump-discriminators*(1),
 *pgodump-remarks*(1), *pgodump-report*(1), *pgometa-ld*(7), *pgometa-link*(1),
-*objdump*(1)
+*pgometa-cc*(1), *objdump*(1)

@@ -10,18 +10,21 @@ pgometa-strip - remove the block map and .pgometa from stripped files
 
 # DESCRIPTION
 
-GNU *strip*(1) keeps the sections .llvm_bb_addr_map and .pgometa, which can be
-half of a stripped file. *pgometa-strip* removes them, in place, from the programs
-and shared libraries in each file or directory _PATH_. It keeps .note.pgometa, by
-which *pgodump-check*(1) can still judge the file.
+GNU *strip*(1) keeps the sections .llvm_bb_addr_map, .pgometa and .pgometa.gcc,
+which can make up half of a stripped file. *pgometa-strip* removes them from
+programs and shared libraries, and changes those files in place. Each _PATH_ is
+a file, or a directory that is searched recursively. The section .note.pgometa
+is kept, so that *pgodump-check*(1) can still give a verdict on the file.
 
-Split off the debug files first: they are then the only copy. Debug files,
-objects, static archives and files that have debug information are left alone.
+Create the separate debug files first, because afterwards they hold the only
+copy of these sections. Debug files, objects, static archives and files that
+still have debug information are not changed.
 
 # OPTIONS
 
 *--exclude*=_TEXT_
-	Leave alone the files whose path holds _TEXT_.
+	Do not change the files whose path contains _TEXT_. This option may be
+	repeated.
 
 *-H*, *--help*
 	Show the usage.
@@ -29,7 +32,8 @@ objects, static archives and files that have debug information are left alone.
 # ENVIRONMENT
 
 *OBJCOPY*
-	The *objcopy*(1) to use, as for another architecture.
+	This variable names the *objcopy*(1) to run. Set it when the files are for
+	another architecture.
 
 # SEE ALSO
 
