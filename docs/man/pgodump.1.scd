@@ -136,8 +136,8 @@ To get the metadata, compile through *pgometa-cc*(1), or with the flags that
 	and reduced to their hot part.
 
 *llvm*
-	This format prints *--blocks* and *--call-graph* as *llvm-readobj
-	--bb-addr-map* and *--cg-profile* do in LLVM 22.
+	This format prints *--blocks* and *--call-graph* as LLVM 22 does with
+	*llvm-readobj --bb-addr-map* and *--cg-profile*.
 
 # COMMON OPTIONS
 
