@@ -3,6 +3,7 @@
 
 #include "merge/infer_mapped.h"
 #include "merge/infer_unmapped.h"
+#include "producers/rust.h"
 #include "rules/findings.h"
 
 enum {
@@ -47,9 +48,13 @@ static bool is_large(const struct merge_inference *inference, const struct merge
 static bool raise_doubt(struct reporting *r, const char *input, const char *function,
 			const char *problem)
 {
+	const char *advice =
+		function && pgo_rust_is_mangled(function)
+			? "the link option profile=FILE shows how much weight is unverified"
+			: "compile with pgometa-cc to find out";
+
 	return r->doubts++ >= PGO_MAX_FINDINGS_PER_TAG ||
-	       pgo_finding_add_doubt(r->inventory, input, function, problem,
-				     "compile with pgometa-cc to find out");
+	       pgo_finding_add_doubt(r->inventory, input, function, problem, advice);
 }
 
 /* Nothing else is left of a function that lost its profile and was then inlined everywhere. */
@@ -58,6 +63,9 @@ static bool check_guesses(struct reporting *r, const struct merge_input *input)
 	const struct pgo_status_tally *tally = &input->facts.tally;
 	uint64_t hot = PGO_MAX(HOT_GUESSES, r->inventory->summary.total / HOT_GUESSES_PART);
 
+	/* rustc's LTO compiles its library again without a profile, and inlines it everywhere. */
+	if (r->inference->all.library > r->inference->all.library_cold)
+		return true;
 	if (!merge_inference_judges(r->inference, input) || tally->sampled ||
 	    (!tally->guesses.has_loop && tally->guesses.inequalities < hot) ||
 	    merge_is_collected(r->inference->link, input))
