@@ -1,6 +1,7 @@
 #!/bin/bash
-# Usage: docs/examples/googletest.sh [PREFIX DIRECTORY]
-# Builds googletest's samples with PGO, links them through the plugin and dumps the result.
+# Usage: docs/examples/googletest.sh [PREFIX DIRECTORY [COMPILER]...]
+# Builds a googletest program with PGO through pgometa-cc, with g++ and with clang++-22. Then edits
+# its hottest function after training, and shows that the lost profile is caught.
 # With no arguments it first installs the Debian packages that it needs and builds pgometa, and
 # works in build/example. Otherwise it uses the pgometa in PREFIX, and works in DIRECTORY.
 set -euo pipefail
@@ -12,42 +13,64 @@ if [ $# = 0 ]; then
 	cmake --build build
 	set -- build build/example
 fi
-prefix=$(realpath "$1")
-plugin=$(find "$prefix"/lib* -name pgometa-ld.so -print -quit)
-mkdir -p "$2"
-cd "$2"
-
+[ $# -gt 2 ] || set -- "$@" g++ clang++-22
+PATH=$(realpath "$1")/bin:$PATH
+directory=$(realpath -m "$2")
 gtest=/usr/src/googletest/googletest
-library=(src/gtest-all src/gtest_main)
-program=(samples/sample1 samples/sample2 samples/sample1_unittest samples/sample2_unittest)
-map_flags=(-fbasic-block-address-map -mllvm -pgo-analysis-map=all)
 
-compile() {
-	printf '%s\n' "${sources[@]}" | xargs -P "$(nproc)" -I{} \
-		clang++-22 -O2 -I"$gtest" -I"$gtest/include" "$@" -c "$gtest/{}.cc"
+# build FLAGS SOURCE...: compiles those sources again, and links.
+build() {
+	# shellcheck disable=SC2086 # as in a makefile, these hold several words
+	printf '%s\n' "${@:2}" | xargs -P "$(nproc)" -n 1 $CXX -O2 $1 -I"$gtest" -I"$gtest/include" -c
+	# shellcheck disable=SC2086
+	$CXX -O2 $1 ./*.o -o app
 }
 
-link() {
-	ar rcs libgtest.a gtest-all.o gtest_main.o
-	clang++-22 sample*.o libgtest.a "$@"
+demonstrate() {
+	local sources=("$gtest/src/gtest-all.cc" primes.cc sample1.cc) use
+
+	cp "$gtest"/samples/sample1.{cc,h} .
+	cat >primes.cc <<-'END'
+		#include "gtest/gtest.h"
+		#include "sample1.h"
+		TEST(Primes, Count) {
+		  int count = 0;
+		  for (int n = 0; n < 100000; n++) count += IsPrime(n);
+		  EXPECT_EQ(count, 9592);
+		}
+		int main(int argc, char **argv) {
+		  testing::InitGoogleTest(&argc, argv);
+		  return RUN_ALL_TESTS();
+		}
+	END
+
+	echo "== CXX=\"$CXX\": instrument, train, and build with the profile"
+	build -fprofile-generate "${sources[@]}"
+	LLVM_PROFILE_FILE=train.profraw ./app --gtest_repeat=10 >train.log
+	if [ -f train.profraw ]; then
+		llvm-profdata-22 merge -o train.profdata train.profraw
+		use='-fprofile-use=train.profdata -w'
+	else
+		use='-fprofile-use -Wno-coverage-mismatch -w'
+	fi
+	build "$use" "${sources[@]}"
+	pgodump -C --top=3 app
+
+	echo
+	echo "== CXX=\"$CXX\": add an 'if' to IsPrime, and build again without training"
+	sed -i '/^bool IsPrime/a if (n == 7919) return Factorial(n % 5) != 0;' sample1.cc
+	build "$use" sample1.cc
+	pgodump -C --top=3 app
+	echo
 }
 
-echo "== Instrument and train"
-sources=("${library[@]}" "${program[@]}")
-compile -fprofile-generate
-link -fprofile-generate -o trainer
-LLVM_PROFILE_FILE=train.profraw ./trainer --gtest_repeat=1000 --gtest_shuffle \
-	--gtest_random_seed=1 >train.log
-llvm-profdata-22 merge -o train.profdata train.profraw
+for compiler in "${@:3}"; do
+	# This is the one line that turns pgometa on.
+	CXX="pgometa-cc $compiler"
 
-echo "== Rebuild with the profile, link through the plugin, and dump"
-compile -fprofile-use=train.profdata "${map_flags[@]}"
-link -Wl,-plugin,"$plugin" -o app
-"$prefix/bin/pgodump" -C app
-
-echo
-echo "== Link again, with one object that missed its profile"
-sources=(samples/sample2_unittest)
-compile "${map_flags[@]}"
-link -Wl,-plugin,"$plugin" -o app-missed
-"$prefix/bin/pgodump" -C --top=3 app-missed
+	work=$directory/$(basename "$compiler")
+	mkdir -p "$work"
+	cd "$work"
+	rm -f ./*.o ./*.gcda train.profraw
+	demonstrate
+done

@@ -1,16 +1,18 @@
 """The README's first command, with the pgometa under test."""
 import re
 
-from support.oracle import dumped, ours, theirs
-from support.tools import BUILD, ROOT, run, sanitizer_preload
+import pytest
+
+from support.oracle import ours, theirs
+from support.tools import BUILD, ROOT, run
 
 
-def test_googletest_example(tmp_path):
-    result = run(ROOT / "docs/examples/googletest.sh", BUILD, tmp_path, env=sanitizer_preload())
-    sound, missed = result.stdout.split("== Link again")
-    assert "applied to 100.0% of the code" in sound and "0 errors, 0 warnings" in sound
-    assert re.search(r"unprofiled .* sample2_unittest\.o", missed)
-    assert re.fullmatch("warning: app-missed: unprofiled-input: sample2_unittest.o: .*\n",
-                        result.stderr)
-    assert ours(tmp_path / "app") == theirs(tmp_path / "app")
-    assert dumped(tmp_path / "app", "--call-graph")["call_graph"]
+@pytest.mark.parametrize("compiler", ["g++", "clang++-22"])
+def test_googletest_example(compiler, tmp_path):
+    result = run(ROOT / "docs/examples/googletest.sh", BUILD, tmp_path, compiler)
+    sound, edited = result.stdout.split("add an 'if'")
+    assert "100.0% of the profile's weight was applied" in sound
+    assert "0 errors, 0 warnings" in sound
+    assert re.search(r"9\d\.\d% .* IsPrime\(int\)", edited)
+    assert re.fullmatch("warning: app: stale-profile: sample1.o: .*IsPrime.*\n", result.stderr)
+    assert ours(tmp_path / compiler / "app") == theirs(tmp_path / compiler / "app")
