@@ -20,6 +20,7 @@ export MAKEFLAGS=${MAKEFLAGS:--j$(nproc)}
 export PROFILE_TASK='-m test --pgo test_re test_float test_operator test_functools test_binop'
 # shellcheck disable=SC2016 # make expands it
 use_profile='$(PGO_PROF_USE_FLAG)'
+our_messages='^(pgometa[a-z-]*|(warning|error): [^ ]+: [a-z-]+): '
 failed=0
 
 # check DESCRIPTION COMMAND...
@@ -138,7 +139,7 @@ check_sound_build() {
 	make >>"$results/sound.log" 2>&1
 	cp python "$results/sound"
 	check "sound: the whole build has no warning" \
-		exits_with 1 grep -E '^pgometa[a-z-]*: ' "$results/sound.log"
+		exits_with 1 grep -E "$our_messages" "$results/sound.log"
 	check "sound: the whole profile was applied" dump_has "$results/sound" \
 		'.summary.link_verdict == "pass" and .summary.matched_share > 0.999'
 	check "sound: a module that training never loaded is untrained" \
@@ -162,13 +163,16 @@ check_edited_function() {
 
 check_other_profile() {
 	tar -xOf "$profiles/other.tar" >other.profdata
-	break_object mixed Python/ceval.c -fprofile-instr-use=other.profdata
+	# With LTO the linker itself fails on the mixture, so only the log can be read.
+	break_object mixed Python/ceval.c -fprofile-instr-use=other.profdata || true
 	check "ceval.o from another profile: mixed-profiles names it" \
-		has_finding mixed mixed-profiles ceval.o
+		grep 'warning: .*mixed-profiles: Python/ceval.o' "$results/mixed.log"
 }
 
 check_missing_flags() {
 	break_object unprofiled Objects/listobject.c ''
+	check "listobject.o without the profile: the link warns" \
+		grep -E "$our_messages" "$results/unprofiled.log"
 	check "listobject.o without the profile: unprofiled-input names it" \
 		has_finding unprofiled unprofiled-input listobject.o
 }

@@ -370,6 +370,14 @@ bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 	return true;
 }
 
+bool pgo_units_check_mixture(const struct pgo_linked_units *units, struct pgo_inventory *inventory)
+{
+	struct checking c = { units, inventory };
+
+	return check_mixture(&c) && pgo_finding_add_excess(inventory, PGO_TAG_MIXED_PROFILES,
+							   c.raised[PGO_TAG_MIXED_PROFILES]);
+}
+
 bool pgo_check_status(struct pgo_inventory *inventory, const char *instrumentation)
 {
 	switch (inventory->totals.status) {

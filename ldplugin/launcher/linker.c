@@ -62,6 +62,8 @@ bool linker_run_checked(struct linker_command *command, const struct merge_optio
 		ok = run_with_retries(&request, &result, err);
 	else
 		pgo_fail_nomem(err);
+	if (ok && result.status != 0)
+		merge_explain_failure(result.merge, options, outputs.items[outputs.count - 1].path);
 	if (result.status != 0)
 		merge_abandon_link(options);
 	else if (!finish(&result, &outputs, options))

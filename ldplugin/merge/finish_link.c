@@ -238,6 +238,18 @@ void merge_begin_link(const struct merge_options *options)
 		unlink(options->report);
 }
 
+void merge_explain_failure(struct merge *merge, const struct merge_options *options,
+			   const char *output)
+{
+	if (!merge || options->ignored[PGO_TAG_MIXED_PROFILES])
+		return;
+
+	const struct pgo_inventory *inventory = merge_check_failure(merge);
+
+	if (inventory)
+		merge_print_findings(output, inventory, false);
+}
+
 void merge_abandon_link(const struct merge_options *options)
 {
 	struct signal_state signals;

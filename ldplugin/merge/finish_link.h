@@ -22,6 +22,10 @@ bool merge_finish_link(struct merge *merge, const struct merge_options *options,
 bool merge_finish_unseen_link(const struct merge_options *options, const char *output,
 			      const char *why);
 
+/* For a link that failed: prints what its inputs suggest as the cause. `merge` may be NULL. */
+void merge_explain_failure(struct merge *merge, const struct merge_options *options,
+			   const char *output);
+
 /* For a link that failed, or made nothing: its report says "unknown". */
 void merge_abandon_link(const struct merge_options *options);
 

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/task.h"
 #include "elf/stored.h"
+#include "merge/failed_link.h"
 #include "merge/link.h"
 
 /* Below this size of the output, a thread costs more than it saves. */
@@ -173,6 +174,12 @@ struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 		return NULL;
 	pgo_inventory_tally(&merge->inventory);
 	return &merge->inventory;
+}
+
+const struct pgo_inventory *merge_check_failure(struct merge *merge)
+{
+	return merge_check_failed_link(&merge->inputs, &merge->inventory) ? &merge->inventory
+									  : NULL;
 }
 
 bool merge_identity(const struct merge *merge, struct pgo_identity *ret, struct pgo_error *err)

@@ -88,4 +88,7 @@ struct pgo_inventory *merge_check(struct merge *merge, struct pgo_object *obj,
 /* After merge_check: what ties a .pgometa to the output. It borrows from that. */
 bool merge_identity(const struct merge *merge, struct pgo_identity *ret, struct pgo_error *err);
 
+/* In place of merge_check, if the linker failed: findings that may explain it, or NULL. */
+const struct pgo_inventory *merge_check_failure(struct merge *merge);
+
 #endif

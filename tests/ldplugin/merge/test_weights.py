@@ -160,6 +160,17 @@ def test_mixed_profiles(tmp_path):
     assert (result.alarms, result.notes) == ([], [("mixed-profiles", "libidle.a(idle.o)")])
 
 
+@pytest.mark.parametrize("linker", ["bfd", "lld"])
+def test_mixed_profiles_are_named_when_lto_fails_on_them(tmp_path, linker):
+    build = Build(tmp_path, "ir", "-flto")
+    shutil.copy(trained("ir", "idle", "run") / "app.profdata", tmp_path / "other.profdata")
+    build.compile(["idle"], use=["-fprofile-use=other.profdata"])
+    result = build.link(f"-fuse-ld={linker}", objects(), status=1)
+    assert "ProfileSummary" in result.stderr and result.verdict == "unknown"
+    assert result.stderr.count("mixed-profiles") == 1
+    assert "warning: app: mixed-profiles: idle.o: " in result.stderr
+
+
 @every_kind
 def test_weak_training(kind, tmp_path):
     assert Build(tmp_path, kind, training=["early"]).link().alarms == [("weak-training", None)]
