@@ -41,7 +41,7 @@ def words(arguments):
 def sanitizer_preload():
     """What lets a linker load a sanitized plugin. Linkers leak; the unit tests show if we do."""
     libraries = subprocess.run(["ldd", PLUGIN], capture_output=True, text=True).stdout.split()
-    runtimes = [word for word in libraries if word.startswith("/") and "libasan" in word]
+    runtimes = [word for word in libraries if re.match("/.*/lib[at]san", word)]
     if not runtimes:
         return {}
     return {"LD_PRELOAD": runtimes[0], "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0"
