@@ -11,7 +11,7 @@
 #define OPTION "-plugin-opt=-fresolution="
 
 /* `line` is "PATH SYMBOLS" or "ARCHIVE@0xOFFSET SYMBOLS". Returns that number of symbols. */
-static uint64_t add_listed_file(struct merge *merge, char *line)
+static uint64_t read_file_line(char *line, gcc_resolution_visitor *visit, void *context)
 {
 	struct merge_source source = { .path = line, .role = MERGE_LINKED, .claimed = true };
 	char *symbols = strrchr(line, ' '), *end;
@@ -27,11 +27,11 @@ static uint64_t add_listed_file(struct merge *merge, char *line)
 		*at = '\0';
 		source.offset = offset;
 	}
-	merge_add_input(merge, &source);
+	visit(context, &source);
 	return strtoull(symbols, NULL, 10);
 }
 
-static bool add_listed_files(struct merge *merge, struct pgo_bytes text)
+bool gcc_resolution_parse(struct pgo_bytes text, gcc_resolution_visitor *visit, void *context)
 {
 	/* The first line has the number of files, and each file is followed by its symbols. */
 	uint64_t lines_to_skip = 1;
@@ -51,7 +51,7 @@ static bool add_listed_files(struct merge *merge, struct pgo_bytes text)
 
 		if (!line)
 			return false;
-		lines_to_skip = add_listed_file(merge, line);
+		lines_to_skip = read_file_line(line, visit, context);
 		free(line);
 	}
 	return true;
@@ -102,6 +102,11 @@ static bool find_resolution_file(char path[PATH_MAX])
 	return ok;
 }
 
+static void add_input(void *merge, const struct merge_source *source)
+{
+	merge_add_input(merge, source);
+}
+
 bool gcc_resolution_add_inputs(struct merge *merge)
 {
 	char path[PATH_MAX] = "";
@@ -113,7 +118,7 @@ bool gcc_resolution_add_inputs(struct merge *merge)
 	if (!*path || !pgo_mapping_open(path, &text, &unused))
 		return true;
 
-	bool ok = add_listed_files(merge, text);
+	bool ok = gcc_resolution_parse(text, add_input, merge);
 
 	pgo_mapping_deinit(&text);
 	return ok;

@@ -8,6 +8,11 @@
 
 #include "merge/merge.h"
 
+typedef void gcc_resolution_visitor(void *context, const struct merge_source *source);
+
+/* Visits each file that the text of a resolution file lists. False if memory ran out. */
+bool gcc_resolution_parse(struct pgo_bytes text, gcc_resolution_visitor *visit, void *context);
+
 /* Adds the files of the list that this linker's command names, if any. False if memory ran out. */
 bool gcc_resolution_add_inputs(struct merge *merge);
 
