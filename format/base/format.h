@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Formatting into allocated strings. */
 #ifndef PGOMETA_BASE_FORMAT_H
 #define PGOMETA_BASE_FORMAT_H
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* File names in the form in which they are stored. */
 #ifndef PGOMETA_BASE_PATHS_H
 #define PGOMETA_BASE_PATHS_H
 

@@ -45,7 +45,7 @@ static bool judge_units(const struct pgo_facts *facts, struct pgo_inventory *inv
 	ok = ok &&
 	     pgo_units_check(&units, pgo_status_shows_profile(inventory->totals.status),
 			     inventory) &&
-	     pgo_check_lost_functions(inventory, moved);
+	     pgo_lost_functions_check(inventory, moved);
 	pgo_inventory_tally(inventory);
 	free(units.items);
 	return ok;
@@ -70,7 +70,7 @@ static bool judge_file(struct pgo_object *obj, const struct pgo_facts *facts, bo
 		   : !facts->units.count && !pgo_unrecorded_check_object(tally, inventory))
 		return false;
 	if (check)
-		return pgo_check_status(inventory, tally->instrumentation) &&
+		return pgo_units_check_status(inventory, tally->instrumentation) &&
 		       (!linked || pgo_training_check(inventory));
 	inventory->findings.count = unchecked;
 	return true;

@@ -30,8 +30,8 @@ bool pgo_call_is_sure(const struct pgo_inventory *inventory, const struct pgo_ca
 	       call->weight >= inventory->functions.items[call->caller_function].entry_count.value;
 }
 
-bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool *inputs,
-				     bool sparse)
+bool pgo_lost_functions_find_called(struct pgo_inventory *inventory, const bool *inputs,
+				    bool sparse)
 {
 	bool *listed = calloc(inventory->functions.count + 1, sizeof(*listed));
 	bool ok = listed;
@@ -210,7 +210,7 @@ static void mark_inputs(struct pgo_inventory *inventory, const struct losses *lo
 	}
 }
 
-bool pgo_check_lost_functions(struct pgo_inventory *inventory, bool moved)
+bool pgo_lost_functions_check(struct pgo_inventory *inventory, bool moved)
 {
 	struct losses losses = { 0 };
 

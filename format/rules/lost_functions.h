@@ -25,8 +25,8 @@ bool pgo_call_is_sure(const struct pgo_inventory *inventory, const struct pgo_ca
  * Lists as lost, with no weight, each function that code which ran calls and that is absent from
  * the profile. `inputs` says, for each input, whether its functions are looked at.
  */
-bool pgo_find_called_without_profile(struct pgo_inventory *inventory, const bool *inputs,
-				     bool sparse);
+bool pgo_lost_functions_find_called(struct pgo_inventory *inventory, const bool *inputs,
+				    bool sparse);
 
 /* For sorting: the heaviest first, and those of unknown weight last. */
 int pgo_lost_function_compare(const void *left, const void *right);
@@ -36,6 +36,6 @@ int pgo_lost_function_compare(const void *left, const void *right);
  * that draw a warning get the status "stale", and so does the file if it was profiled. `moved` says
  * that the profile knows some of the functions under another source path.
  */
-bool pgo_check_lost_functions(struct pgo_inventory *inventory, bool moved);
+bool pgo_lost_functions_check(struct pgo_inventory *inventory, bool moved);
 
 #endif

@@ -84,7 +84,7 @@ void pgo_policy_find_functions(const struct pgo_policy *policy,
 		if (rule->kind != PGO_RULE_RAN)
 			continue;
 
-		enum pgo_ran found = pgo_find_ran(inventory, rule->function);
+		enum pgo_ran found = pgo_require_find_ran(inventory, rule->function);
 
 		ran[rule->function_rule] = PGO_MAX(ran[rule->function_rule], found);
 	}
@@ -99,7 +99,7 @@ static bool require_functions(struct pgo_policy *policy, const struct pgo_judged
 		if (rule->kind == PGO_RULE_RAN && fits_file(rule->glob, file) &&
 		    !pgo_require_ran(inventory, rule->function,
 				     file->ran ? file->ran[rule->function_rule]
-					       : pgo_find_ran(inventory, rule->function)))
+					       : pgo_require_find_ran(inventory, rule->function)))
 			return false;
 	}
 	return true;

@@ -146,7 +146,7 @@ static bool names_lost_function(const struct pgo_finding *finding)
 static bool check_losses(struct pgo_inventory *inventory)
 {
 	pgo_findings_remove(inventory, names_lost_function);
-	if (!pgo_check_lost_functions(inventory, false))
+	if (!pgo_lost_functions_check(inventory, false))
 		return false;
 	/* Then profile-not-applied says it all. */
 	if (inventory->totals.status == PGO_STATUS_UNPROFILED)

@@ -175,7 +175,7 @@ static enum pgo_ran ran_of(const struct pgo_function *function)
 	}
 }
 
-enum pgo_ran pgo_find_ran(const struct pgo_inventory *inventory, const char *glob)
+enum pgo_ran pgo_require_find_ran(const struct pgo_inventory *inventory, const char *glob)
 {
 	bool listed = inventory->source != PGO_SOURCE_NOTE &&
 		      (inventory->functions.count || inventory->totals.weighed);

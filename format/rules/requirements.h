@@ -26,6 +26,6 @@ bool pgo_require_executions(struct pgo_inventory *inventory, uint64_t least);
 bool pgo_require_ran(struct pgo_inventory *inventory, const char *glob, enum pgo_ran ran);
 
 /* What the inventory shows of the functions that the glob matches. */
-enum pgo_ran pgo_find_ran(const struct pgo_inventory *inventory, const char *glob);
+enum pgo_ran pgo_require_find_ran(const struct pgo_inventory *inventory, const char *glob);
 
 #endif

@@ -378,7 +378,7 @@ bool pgo_units_check_mixture(const struct pgo_linked_units *units, struct pgo_in
 							   c.raised[PGO_TAG_MIXED_PROFILES]);
 }
 
-bool pgo_check_status(struct pgo_inventory *inventory, const char *instrumentation)
+bool pgo_units_check_status(struct pgo_inventory *inventory, const char *instrumentation)
 {
 	switch (inventory->totals.status) {
 	case PGO_STATUS_INSTRUMENTED:

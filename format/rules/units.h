@@ -78,6 +78,6 @@ bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 bool pgo_units_check_mixture(const struct pgo_linked_units *units, struct pgo_inventory *inventory);
 
 /* Raises the finding that the inventory's status calls for, unless pgo_units_check has. */
-bool pgo_check_status(struct pgo_inventory *inventory, const char *instrumentation);
+bool pgo_units_check_status(struct pgo_inventory *inventory, const char *instrumentation);
 
 #endif

@@ -229,7 +229,9 @@ static bool read_instruction(struct filter *f, struct gcc_text line)
 	if (!gcc_text_size(call.callee) || !call.count ||
 	    !pgo_gcc_quality_is_count(f->block->count.quality))
 		return true;
-	return pgo_vec_push(&f->function.calls, call) || pgo_fail_nomem(f->err);
+	if (!pgo_vec_push(&f->function.calls, call))
+		return pgo_fail_nomem(f->err);
+	return true;
 }
 
 static bool is_alignment(struct gcc_text directive)
@@ -249,7 +251,9 @@ static bool follow_section(struct filter *f, struct gcc_text directive, struct g
 {
 	mark_block_end(f);
 	f->at_label = false;
-	return gcc_sections_follow(&f->sections, directive, operands) || pgo_fail_nomem(f->err);
+	if (!gcc_sections_follow(&f->sections, directive, operands))
+		return pgo_fail_nomem(f->err);
+	return true;
 }
 
 static bool read_directive(struct filter *f, struct gcc_text operands)

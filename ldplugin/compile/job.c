@@ -61,7 +61,8 @@ static bool was_optimised_with_profile(const char *path)
  * the same flag as soon as one instrumented object has strayed into it, and its other objects tell
  * the two apart. Archives are not asked: a library that was built earlier may well be optimised.
  */
-bool job_checks_link(const struct job *job)
+/* Whether the command links something that is to be checked. */
+static bool checks_link(const struct job *job)
 {
 	const struct driver_command *command = &job->command;
 
@@ -84,7 +85,7 @@ static int run(const struct job *job, const word_list *flags, const struct befor
 
 	if (!compiler_command(&job->compiler, flags, &words)) {
 		status = job_fail_nomem();
-	} else if (job_checks_link(job)) {
+	} else if (checks_link(job)) {
 		status = launch_command(&(struct launch){ .words = words.items,
 							  .options = &job->link_options,
 							  .from_compiler_wrapper = true,

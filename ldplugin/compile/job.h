@@ -18,8 +18,6 @@ struct job {
 int job_fail(const struct pgo_error *err, int status);
 int job_fail_nomem(void);
 
-/* Whether the command links something that is to be checked. */
-bool job_checks_link(const struct job *job);
 /*
  * Runs the command with `flags` added, and checks its link. If there is none to check, this process
  * becomes the compiler.

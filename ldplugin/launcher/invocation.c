@@ -35,7 +35,9 @@ static bool supply_linker(struct invocation *invocation, char **arguments, struc
 	if (ok && strcmp(basename(linker), LAUNCHER_PROGRAM) == 0)
 		return pgo_fail(err, PGO_E_MALFORMED, "the linker cannot be %s itself", linker);
 	invocation->names_linker = named;
-	return ok && (pgo_vec_push(&invocation->command, linker) || pgo_fail_nomem(err));
+	if (ok && !pgo_vec_push(&invocation->command, linker))
+		return pgo_fail_nomem(err);
+	return ok;
 }
 
 /* Whether the long options at the start lead up to a command, and so must all be ours. */

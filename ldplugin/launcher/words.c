@@ -75,11 +75,16 @@ bool words_expand(struct expansion *expansion, const char *word, word_list *word
 	struct pgo_bytes text;
 	word_list inner = { 0 };
 
-	if (!open_response_file(word, &text))
-		return pgo_vec_push(words, word) || pgo_fail_nomem(err);
+	if (!open_response_file(word, &text)) {
+		if (!pgo_vec_push(words, word))
+			return pgo_fail_nomem(err);
+		return true;
+	}
 
-	bool ok = words_split(text, expansion->arena, &inner) || pgo_fail_nomem(err);
+	bool ok = words_split(text, expansion->arena, &inner);
 
+	if (!ok)
+		ok = pgo_fail_nomem(err);
 	pgo_mapping_deinit(&text);
 	if (++expansion->files > MAX_RESPONSE_FILES)
 		ok = pgo_fail(err, PGO_E_LIMIT,

@@ -158,8 +158,8 @@ static bool check_losses(const struct judgement *j, struct pgo_inventory *invent
 		exact[j->units.rows.items[i]] = linked->unit->profile.state == PGO_STATE_READ;
 	}
 
-	bool ok = pgo_find_called_without_profile(inventory, exact, j->units.list.sparse) &&
-		  pgo_check_lost_functions(inventory, moved) &&
+	bool ok = pgo_lost_functions_find_called(inventory, exact, j->units.list.sparse) &&
+		  pgo_lost_functions_check(inventory, moved) &&
 		  merge_check_inferred(&j->inference, j->has_profile, inventory) &&
 		  pgo_units_bound_unknown_weight(&j->units.list, has_unweighed_object(j),
 						 find_new_function(j, inventory, exact), inventory);
@@ -205,7 +205,7 @@ static bool check_whole(const struct judgement *j, struct pgo_inventory *invento
 		return true;
 	return (!j->has_profile ||
 		merge_check_lto_map(j->link, &j->units, inventory, &lacks_map)) &&
-	       (lacks_map || pgo_check_status(inventory, NULL));
+	       (lacks_map || pgo_units_check_status(inventory, NULL));
 }
 
 static bool check(const struct judgement *j, struct pgo_inventory *inventory)

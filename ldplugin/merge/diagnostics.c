@@ -98,6 +98,11 @@ bool merge_write_report(const char *path, const char *output, const struct pgo_i
 	FILE *file = fopen(path, "we");
 	bool ok = file && write_json(file, output, inventory);
 
-	ok = (file && fclose(file) == 0 && ok) || pgo_fail_errno(err, path);
-	return ok || pgo_fail_within(err, "cannot write the report");
+	if (file && fclose(file) != 0)
+		ok = false;
+	if (!ok) {
+		pgo_error_set_errno(err, path);
+		return pgo_fail_within(err, "cannot write the report");
+	}
+	return true;
 }

@@ -59,7 +59,8 @@ const char *merge_stored_name(const struct merge_input *input, const char *direc
 	return pgo_arena_strdup(arena, path);
 }
 
-bool merge_is_startup_file(const char *path)
+/* Whether a driver would put the object before the user's. */
+static bool is_startup_file(const char *path)
 {
 	static const char *const names[] = { "crt[1i].o", "[SMgr]crt1.o", "grcrt1.o", "crtbegin*.o",
 					     "clang_rt.crtbegin*.o" };
@@ -89,7 +90,7 @@ bool merge_is_runtime_file(const char *path)
 		"libprofiler_builtins-*.rlib",
 	};
 
-	return strstr(path, "/lib/rustlib/") || merge_is_startup_file(path) ||
+	return strstr(path, "/lib/rustlib/") || is_startup_file(path) ||
 	       matches_any(basename(path), names, PGO_LENGTH(names));
 }
 

@@ -12,9 +12,6 @@
 const char *merge_stored_name(const struct merge_input *input, const char *directory,
 			      struct pgo_arena *arena);
 
-/* Whether a driver would put the object before the user's. */
-bool merge_is_startup_file(const char *path);
-
 /* Whether a file, or a symbol that an object defines, shows that the toolchain supplied it. */
 bool merge_is_runtime_file(const char *path);
 bool merge_is_runtime_symbol(const char *producer, const char *name);

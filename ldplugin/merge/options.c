@@ -6,8 +6,9 @@
 static bool set_fail_on(struct merge_options *options, const char *value, struct pgo_error *err)
 {
 	options->fail_on = pgo_fail_on_named(value);
-	return options->fail_on ||
-	       pgo_fail(err, PGO_E_MALFORMED, "'%s' is not error, warning or never", value);
+	if (!options->fail_on)
+		return pgo_fail(err, PGO_E_MALFORMED, "'%s' is not error, warning or never", value);
+	return true;
 }
 
 static bool set_ignore(struct merge_options *options, const char *value, struct pgo_error *err)
@@ -90,5 +91,7 @@ bool merge_options_set(struct merge_options *options, const char *option, struct
 				known->name, known->name, known->argument);
 	if (!known->argument && value)
 		return pgo_fail(err, PGO_E_MALFORMED, "option '%s' takes no value", known->name);
-	return known->set(options, value, err) || pgo_fail_within(err, "option '%s'", known->name);
+	if (!known->set(options, value, err))
+		return pgo_fail_within(err, "option '%s'", known->name);
+	return true;
 }
