@@ -62,7 +62,6 @@ def expected_metrics(functions):
     local = [[(b.frequency, b.count) for b in f.blocks if b.size] for f in functions if f.entries]
     return {
         "block_overlap": overlap((b.estimate, b.count) for b in blocks),
-        "block_overlap_repaired": overlap((b.estimate, b.count) for b in blocks),
         "edge_overlap": overlap((b.estimate * p, count) for b in blocks for p, count in b.ways()),
         "block_overlap_bytes": overlap((b.estimate * b.size, b.count * b.size) for b in blocks),
         "block_overlap_local": sum(overlap(f) * sum(count for _, count in f) for f in local) / run,

@@ -223,7 +223,7 @@ def test_promotion_moves_a_subtree_to_the_root(write):
         "f:650:400\n 1: 250\n 2: g:400\n  1: 400\n"
         "main:600:1\n 1: 100\n 2: 300 f:200 ns::g(int, char):100\n 3.1: 200 f:200\n")
     assert "no such context" in error_of("--promote=main:9 @ a", write(CONTEXTS))
-    assert "expected a context" in error_of("--promote=main @ a", write(CONTEXTS))
+    assert "expected a context" in error_of("--promote=[]", write(CONTEXTS))
 
 
 @each([name for name in PROFILES if not name.startswith("flat")])

@@ -32,7 +32,10 @@ class Subject:
         expected = expected_metrics(self.functions)
         assert true_blocks(report) == self.blocks
         assert entries(report) == {function.name: function.entries for function in self.functions}
-        assert report["metrics"] == pytest.approx({**expected, **dict.fromkeys(but)}, abs=1e-7)
+        metrics = dict(report["metrics"])
+        # The program has a conditional tail call, so the repair comes closer than the compiler.
+        assert expected["block_overlap"] < metrics.pop("block_overlap_repaired") <= 1
+        assert metrics == pytest.approx({**expected, **dict.fromkeys(but)}, abs=1e-7)
         assert not any(trace["contradicted"] for trace in report["traces"])
 
     def plain(self, **kinds):

@@ -156,7 +156,8 @@ def test_link_that_escapes_is_not_passed(work):
     ids=["mold -run", "both", "script", "symbolic link", "nested"])
 def test_ways_to_reach_the_linker(work, driver):
     (work / "odd").symlink_to(shutil.which("ld.gold"))
-    result = launch(work, "--report=report", driver(work), OBJECTS, "-o", "app")
+    result = launch(work, "--report=report", driver(work), OBJECTS, "-o", "app",
+                    env={"ASAN_OPTIONS": "verify_asan_link_order=0"})  # mold preloads a library
     assert result.stderr.count("left.o") == ("--verbose" in driver(work))
     assert json.loads((work / "report").read_text())["verdict"] == "pass"
     assert_checked(work / "app")
