@@ -30,6 +30,7 @@ KEEP __attribute__((minsize)) void tail_exit(unsigned value)
 KEEP const char *skip_flags(const char *text, int left)
 {
 	while (--left >= 0) {
+		/* NOLINTNEXTLINE(bugprone-switch-missing-default-case): the shape is the point. */
 		switch (*text++) {
 		case '-':
 			sink |= 1;

@@ -11,6 +11,7 @@ static void report(void)
 
 int main(int argc, char **argv)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it is read if INDIRECT is set. */
 	long (*volatile work)(long) = heavy;
 
 	(void)argv;
