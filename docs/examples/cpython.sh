@@ -106,7 +106,7 @@ install_profile() {
 # link_as BUILD
 link_as() {
 	make -o Programs/_freeze_module -o _bootstrap_python python CFLAGS_NODIST="$use_profile" \
-		>>"$results/$1.log" 2>&1
+		>>"$results/$1.log" 2>&1 || return
 	mv python "$results/$1"
 }
 

@@ -89,6 +89,15 @@ class Browser:
         if scripts:
             self.wait_for("!document.querySelector('.search[hidden]')")
 
+    def back_to_previous_page(self):
+        """A script that went back would race with its own answer."""
+        history = self.call("Page.getNavigationHistory")
+        self.events.clear()
+        self.call("Page.navigateToHistoryEntry",
+                  entryId=history["entries"][history["currentIndex"] - 1]["id"])
+        while not self.seen("Page.frameNavigated"):
+            self.receive()
+
     def wait_for(self, condition):
         deadline = time.monotonic() + TIMEOUT
         while not self.evaluate(condition):

@@ -105,10 +105,7 @@ def test_search_reaches_every_function_and_survives_back(browser, tmp_path):
     browser.wait_for("document.querySelector('#functions input').value === 'main'")
     assert rows(browser, "#functions") == found
     browser.open(shutil.copy(tmp_path / "page.html", tmp_path / "other.html"))
-    browser.events.clear()
-    browser.evaluate("history.back()")
-    while not browser.seen("Page.loadEventFired", "Page.frameNavigated"):
-        browser.receive()
+    browser.back_to_previous_page()
     browser.wait_for("document.querySelector('#functions input')?.value === 'main'")
     assert rows(browser, "#functions") == found
     browser.open(tmp_path / "page.html")

@@ -100,7 +100,7 @@ def test_sound_then_edited(combination, recorded, tmp_path):
 
 
 SAMPLES = "heavy:900000:3000\n 2: 3000\n 5: 150000\nlight:6000:3000\n 2: 3000\n" \
-    "twice:600:300\n 2: 300\nmain:9000:1\n 7: 3000\n 8: 3000 heavy:3000 light:3000\n"
+    "twice:600:300\n 2: 300\nmain:9000:1\n 8: 3000\n 9: 3000 heavy:3000 light:3000\n"
 
 
 @pytest.mark.parametrize("recorded", [True, False], ids=["recorded", "inferred"])
