@@ -442,8 +442,8 @@ const char *build_evidence_problem(const struct build_evidence *evidence)
 	static const char *const problems[] = {
 		[INTENT_UNKNOWN] = "it has no entry counts to show whether a profile was applied",
 		[INTENT_ABSENT] = "it records that it was compiled without a profile option",
-		[INTENT_PRESENT] = "it records a profile option, which shows intent, but has no "
-				   "entry counts to show that the profile was applied",
+		[INTENT_PRESENT] = ("it records a profile option, which shows intent, but has no "
+				    "entry counts to show that the profile was applied"),
 	};
 
 	return problems[evidence->intent];
