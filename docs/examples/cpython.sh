@@ -5,7 +5,7 @@
 #
 # PATH needs pgometa-cc, pgodump, jq and, for clang, the llvm-profdata of the same version. apt needs
 # a deb-src line, unless DIRECTORY/source already holds the source. A later run in the same
-# DIRECTORY reuses the compiler's profiles, so --with-lto does not train again.
+# DIRECTORY reuses the profiles. clang's also serve for other options, but GCC's do not.
 # shellcheck disable=SC2317 # "check" calls the functions that seem unreachable
 set -euo pipefail
 mkdir -p "${1:?name a directory to build in}"
@@ -16,6 +16,7 @@ options=("${@:3}")
 profiles=$top/$compiler-profiles
 results=$top/$compiler$(printf %s "${options[@]}" | tr -c '[:alnum:]' -)
 tree=$results/tree
+[ "$compiler" = clang ] || profiles=$results-profiles
 export MAKEFLAGS=${MAKEFLAGS:--j$(nproc)}
 export PROFILE_TASK='-m test --pgo test_re test_float test_operator test_functools test_binop'
 # shellcheck disable=SC2016 # make expands it
