@@ -11,6 +11,9 @@
 #define MAP_FLAGS_LLD "--lto-basic-block-address-map"
 #define MAP_FLAGS_BACKEND "-basic-block-address-map"
 
+/* The section that they give. */
+#define MAP_SECTION_NAME ".llvm_bb_addr_map"
+
 /* The counts, as an option of LLVM. The shorter "all" is unknown to LLVM 19. */
 #define MAP_FLAGS_COUNTS "-pgo-analysis-map=func-entry-count,bb-freq,br-prob"
 

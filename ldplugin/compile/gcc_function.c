@@ -5,6 +5,7 @@
 
 #include "elf/gcc_functions.h"
 #include "elf/object.h"
+#include "toolchain/map_flags.h"
 
 #define STRING(token) #token
 #define EXPANDED_STRING(macro) STRING(macro)
@@ -174,7 +175,7 @@ static void write_record(const struct gcc_function *f, gcc_label section, struct
 			    PGO_FEATURE_PROBABILITIES |
 			    (f->ranges.count > 1 ? PGO_FEATURE_RANGES : 0);
 
-	push_companion(out, ".llvm_bb_addr_map", EXPANDED_STRING(SHT_LLVM_BB_ADDR_MAP), section);
+	push_companion(out, MAP_SECTION_NAME, EXPANDED_STRING(SHT_LLVM_BB_ADDR_MAP), section);
 	write_number(out, "\n\t.byte\t", MAP_VERSION);
 	write_number(out, ",", features);
 	if (features & PGO_FEATURE_RANGES)

@@ -13,6 +13,7 @@
 #include "launcher/plugin_events.h"
 #include "merge/lto_objects.h"
 #include "preload/protocol.h"
+#include "toolchain/map_flags.h"
 
 /* In the order in which they are read: what mold claims is known before its trace names it. */
 enum {
@@ -137,13 +138,12 @@ static bool may_be_our_failure(const struct attempt *a, const struct attempt_res
 /* With --orphan-handling, a script has to name every section, and the user's cannot know ours. */
 static bool has_our_orphans(const struct attempt *a, const struct attempt_result *result)
 {
-	static const char map_section[] = ".llvm_bb_addr_map";
 	struct pgo_bytes messages = pgo_writer_bytes(&a->pipes[PIPE_STDERR].data);
 
 	return a->request->from_compiler_wrapper && !a->request->places_orphans &&
 	       !was_interrupted(result->status) &&
 	       linker_command_has(a->request->command, "orphan-handling") && messages.size &&
-	       memmem(messages.data, messages.size, map_section, strlen(map_section));
+	       memmem(messages.data, messages.size, MAP_SECTION_NAME, strlen(MAP_SECTION_NAME));
 }
 
 /* Sets the members of `result` that say how to try again, and returns whether that is needed. */

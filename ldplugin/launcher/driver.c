@@ -113,11 +113,16 @@ static bool stops_before_linking(const word_list *arguments)
 static int finish_without_linker(const word_list *arguments, const output_candidates *outputs,
 				 const struct merge_options *options, int status)
 {
+	if (stops_before_linking(arguments))
+		return status;
+	if (status != 0) {
+		merge_abandon_link(options);
+		return status;
+	}
+
 	const char *output = outputs_written(outputs);
 
-	if (status != 0 && !stops_before_linking(arguments))
-		merge_abandon_link(options);
-	if (status != 0 || !output || stops_before_linking(arguments) || !is_linked_file(output))
+	if (!output || !is_linked_file(output))
 		return status;
 
 	struct merge *merge = merge_create(false);

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "base/bytes.h"
+#include "toolchain/map_flags.h"
 
 bool gold_errors_expected(const struct linker_command *command)
 {
@@ -19,7 +20,7 @@ static bool contains(struct pgo_bytes line, const char *text)
 /* The place of a relocation is "FILE(SECTION+0xOFFSET)". */
 static bool is_ours(struct pgo_bytes line)
 {
-	return (contains(line, "(.llvm_bb_addr_map") || contains(line, "(.pgometa")) &&
+	return (contains(line, "(" MAP_SECTION_NAME) || contains(line, "(.pgometa")) &&
 	       contains(line, "discarded section");
 }
 

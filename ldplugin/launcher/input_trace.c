@@ -5,6 +5,7 @@
 
 #include "base/mapping.h"
 #include "merge/input_names.h"
+#include "toolchain/map_flags.h"
 
 #define MOLD_PREFIX "trace: "
 
@@ -51,7 +52,6 @@ static size_t find_path(const struct input_trace *trace, char *name)
  */
 static bool is_worth_reading(const char *archive)
 {
-	static const char map_section[] = ".llvm_bb_addr_map";
 	struct pgo_bytes image;
 	struct pgo_error err;
 
@@ -62,7 +62,7 @@ static bool is_worth_reading(const char *archive)
 	if (!merge_is_runtime_file(archive) || !pgo_mapping_open(archive, &image, &err))
 		return true;
 
-	bool has_map = memmem(image.data, image.size, map_section, strlen(map_section));
+	bool has_map = memmem(image.data, image.size, MAP_SECTION_NAME, strlen(MAP_SECTION_NAME));
 
 	pgo_mapping_deinit(&image);
 	return has_map;
