@@ -1,9 +1,10 @@
 pgometa_layer(merge USES pgo_rules)
 
-# These two run inside compilers and linkers, so they need only libc and are never sanitized.
-add_library(pgometa-driver MODULE preload/driver.c)
+# These run inside compilers and linkers, so they need only libc and are never sanitized.
+add_library(pgometa-driver MODULE preload/driver.c preload/asan.c)
+add_library(pgometa-gcc MODULE preload/gcc_dump.c preload/asan.c)
 add_library(pgometa-linker MODULE preload/lld.c preload/objects.c preload/plugin.c)
-foreach(library pgometa-driver pgometa-linker)
+foreach(library pgometa-driver pgometa-gcc pgometa-linker)
   target_compile_options(${library} PRIVATE -fno-sanitize=all)
   target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--no-undefined)
   target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
@@ -56,7 +57,7 @@ endforeach()
 pgometa_layer(compile USES pgo_launcher pgo_profile EXCLUDE compile/main.c compile/gcc_main.c)
 add_executable(pgometa-cc compile/main.c)
 target_link_libraries(pgometa-cc PRIVATE pgo_compile)
-add_dependencies(pgometa-cc pgometa-link pgometa-as)
+add_dependencies(pgometa-cc pgometa-link pgometa-as pgometa-gcc)
 install(TARGETS pgometa-cc EXPORT pgometa)
 
 foreach(name cc c++ gcc g++ clang clang++)

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "compile/clang.h"
+#include "compile/gcc_buffering.h"
 #include "launcher/child.h"
 #include "launcher/invocation.h"
 #include "launcher/messages.h"
@@ -32,11 +33,18 @@ static int answer(const char *option)
 static int run_gcc(const struct job *job)
 {
 	struct pgo_arena arena = { 0 };
+	struct gcc_buffering buffering = { 0 };
 	word_list flags = { 0 };
+
+	if ((job->probe.features & PROBE_BUFFERING) && job->command.action == DRIVER_COMPILE &&
+	    job->command.profile)
+		gcc_buffering_init(&buffering);
+
 	int status = probe_add_flags(PGO_COMPILER_GCC, job->probe.features, &arena, &flags)
 			     ? job_hand_over(job, &flags)
 			     : job_fail_nomem();
 
+	gcc_buffering_deinit(&buffering);
 	pgo_vec_deinit(&flags);
 	pgo_arena_deinit(&arena);
 	return status;

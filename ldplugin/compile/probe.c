@@ -9,9 +9,11 @@
 #include "base/hash.h"
 #include "base/installed.h"
 #include "base/scratch.h"
+#include "compile/gcc_buffering.h"
 #include "compile/probe_cache.h"
 #include "elf/object.h"
 #include "launcher/child.h"
+#include "preload/protocol.h"
 #include "toolchain/map_flags.h"
 #include "toolchain/toolchain.h"
 
@@ -124,6 +126,20 @@ static void probe_clang(struct prober *p, struct probe_result *ret)
 		ret->features |= PROBE_MESSAGES | (shows_warnings(p->answer) ? PROBE_WARNINGS : 0);
 }
 
+/* The dynamic linker of a compiler for another host only complains. */
+static void probe_gcc(struct prober *p, struct probe_result *ret)
+{
+	struct gcc_buffering buffering;
+
+	ret->compiler = PGO_COMPILER_GCC;
+	if (gcc_buffering_init(&buffering) && try_features(p, ret->compiler, PROBE_MAP) &&
+	    !strstr(p->answer, PRELOAD_GCC_LIBRARY))
+		ret->features = PROBE_MAP | PROBE_BUFFERING;
+	gcc_buffering_deinit(&buffering);
+	if (!ret->features && try_features(p, ret->compiler, PROBE_MAP))
+		ret->features = PROBE_MAP;
+}
+
 static void probe(struct prober *p, struct probe_result *ret)
 {
 	const char *question[] = { "--version", "--verbose" };
@@ -136,8 +152,7 @@ static void probe(struct prober *p, struct probe_result *ret)
 	} else if (toolchain.compiler == COMPILER_CLANG) {
 		probe_clang(p, ret);
 	} else if (toolchain.compiler == COMPILER_GCC) {
-		ret->compiler = PGO_COMPILER_GCC;
-		ret->features = try_features(p, ret->compiler, PROBE_MAP) ? PROBE_MAP : 0;
+		probe_gcc(p, ret);
 	}
 	/* A compiler that takes nothing may only have met a full disk. */
 	if (ret->compiler && !(ret->features & ~(unsigned)(PROBE_WARNINGS | PROBE_MESSAGES)))

@@ -12,7 +12,8 @@ enum probe_feature {
 	PROBE_FUNCTION_TRACE = 1 << 1, /* a line for each function that meets an IR-level profile */
 	PROBE_INLINER_LIST = 1 << 2,   /* a line for each function that was inlined */
 	PROBE_WARNINGS = 1 << 3,       /* no script or configuration file turns warnings off */
-	PROBE_MESSAGES = 1 << 4	       /* what it prints reaches our standard error */
+	PROBE_MESSAGES = 1 << 4,       /* what it prints reaches our standard error */
+	PROBE_BUFFERING = 1 << 5       /* GCC can load the library that buffers its dump */
 };
 
 /* It is cached as it lies in memory. */

@@ -19,13 +19,18 @@ static const char *without_our_entry(struct pgo_arena *arena)
 				at + strlen(added));
 }
 
+/* The list has no way to quote its separators. */
+bool preloading_can_name(const char *library)
+{
+	return !strpbrk(library, " :$");
+}
+
 int preloading_set(struct environment *environment, const char *library)
 {
 	const char *list = without_our_entry(&environment->arena), *entry = library;
 	int fd = -1;
 
-	/* The list has no way to quote its separators. */
-	if (library && strpbrk(library, " :$")) {
+	if (library && !preloading_can_name(library)) {
 		fd = open(library, O_RDONLY | O_CLOEXEC);
 		entry = pgo_arena_printf(&environment->arena, "/proc/%d/fd/%d", getpid(), fd);
 		environment->failed |= !entry;

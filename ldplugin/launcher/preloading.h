@@ -5,6 +5,9 @@
 
 #include "launcher/environment.h"
 
+/* If not, preloading_set names it by a descriptor. */
+bool preloading_can_name(const char *library);
+
 /*
  * Gives the child the user's LD_PRELOAD, followed by `library` unless that is NULL, and without
  * what a launcher further out has added. Returns a descriptor to close after the child, or -1.

@@ -169,13 +169,3 @@ PRELOAD_EXPORT int posix_spawnp(pid_t *pid, const char *file,
 	return spawn(pid, file, true, actions, attributes, argv, envp);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
-
-/* A program built with AddressSanitizer otherwise refuses to start behind a preloaded library. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-PRELOAD_EXPORT const char *__asan_default_options(void);
-
-const char *__asan_default_options(void)
-{
-	return "verify_asan_link_order=0";
-}
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

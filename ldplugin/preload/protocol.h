@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * The launcher has two small libraries that run inside other programs, and need only libc.
+ * Three small libraries run inside other programs, and need only libc.
  * pgometa-driver.so is preloaded into a compiler driver, and starts pgometa-link in place of the
  * linker (driver.c). pgometa-linker.so runs inside the linker, and reports its inputs (plugin.c)
- * or keeps the objects that lld generates (lld.c). This is how the launcher talks to them.
+ * or keeps the objects that lld generates (lld.c). pgometa-gcc.so only saves GCC time (gcc_dump.c).
+ * This is how the launcher talks to the first two.
  */
 #ifndef PGOMETA_PRELOAD_PROTOCOL_H
 #define PGOMETA_PRELOAD_PROTOCOL_H
@@ -11,6 +12,7 @@
 #include <stdint.h>
 
 #define PRELOAD_DRIVER_LIBRARY "pgometa-driver.so"
+#define PRELOAD_GCC_LIBRARY "pgometa-gcc.so"
 #define PRELOAD_LINKER_LIBRARY "pgometa-linker.so"
 
 /* The program to start in place of a linker. Without it, pgometa-driver.so does nothing. */

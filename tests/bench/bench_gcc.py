@@ -1,9 +1,10 @@
 """What pgometa-cc adds to GCC's compile of Duktape, and how true the counts in the result are."""
 import shutil
+import statistics
 import tempfile
 from pathlib import Path
 
-from measure import measure_in_turn, target
+from measure import measure_at_once, target
 from support.cache import cached
 from support.duktape import DUKTAPE, FLAGS
 from support.edited import WRAPPER
@@ -24,15 +25,15 @@ def trained(directory, compiler, workload):
     run("./app", input=workload, cwd=directory)
 
 
-def compare_times(directory):
+def compare_times(directories):
     for debug in [[], ["-g"]]:
         command = [GCC, FLAGS, debug, "-fprofile-use", "-c", "duktape.c"]
         label = " ".join(["Duktape", *debug])
-        plain, ours = measure_in_turn(
-            {label: command, f"{label}, through pgometa-cc": [WRAPPER, command]}, runs=5,
-            cwd=directory)
-        target("percent of CPU time added", 100 * (ours.cpu_seconds / plain.cpu_seconds - 1),
-               at_most=4)
+        rounds = measure_at_once(
+            {label: command, f"{label}, through pgometa-cc": [WRAPPER, command]}, directories,
+            runs=7)
+        ratio = statistics.median(ours.cpu_seconds / plain.cpu_seconds for plain, ours in rounds)
+        target("percent of CPU time added", 100 * (ratio - 1), at_most=4)
 
 
 def compare_counts(directory):
@@ -49,9 +50,10 @@ def compare_counts(directory):
 
 def main():
     with tempfile.TemporaryDirectory() as name:
-        directory = copy_training(trained(GCC, WORKLOAD), Path(name))
-        compare_counts(directory)
-        compare_times(directory)
+        directories = [copy_training(trained(GCC, WORKLOAD), Path(name) / side)
+                       for side in ["plain", "wrapped"]]
+        compare_counts(directories[1])
+        compare_times(directories)
 
 
 if __name__ == "__main__":

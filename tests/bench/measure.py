@@ -1,4 +1,5 @@
 """Times commands side by side."""
+import concurrent.futures
 import dataclasses
 import subprocess
 import tempfile
@@ -47,6 +48,20 @@ def measure_in_turn(commands, runs=3, **options):
     for label, cost in zip(commands, costs):
         print(f"{cost}  {label}", flush=True)
     return costs
+
+
+def measure_at_once(commands, directories, runs=3):
+    """For each round, the costs of commands that ran at the same time, each in its directory.
+
+    A shared machine's speed drifts by more than a few percent within seconds.
+    """
+    with concurrent.futures.ThreadPoolExecutor(len(commands)) as pool:
+        rounds = [list(pool.map(lambda command, directory: measure_once(command, cwd=directory),
+                                commands.values(), directories))
+                  for _ in range(runs)]
+    for label, column in zip(commands, zip(*rounds)):
+        print(f"{sorted(column, key=lambda c: c.seconds)[runs // 2]}  {label}", flush=True)
+    return rounds
 
 
 def target(label, value, at_least=None, at_most=None):
