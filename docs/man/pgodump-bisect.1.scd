@@ -14,7 +14,8 @@ Builds _BINARY_ repeatedly, each time with a limit on the number of passes that
 clang runs. It traces a run of each build as *pgodump-record*(1) does, and
 scores it as *pgodump-accuracy*(1) does. The search ends when a single pass
 separates a better score from a worse one. Progress is written to standard
-error. A last build, without a limit, restores _BINARY_.
+error. A last build, without a limit, restores _BINARY_, even if the search
+failed.
 
 If the score falls in several steps, the search follows the larger fall, and
 says how to find the others.
@@ -26,7 +27,7 @@ A build by GCC cannot be bisected, since GCC has no such limit.
 *--build*=_COMMAND_
 	Build with this shell command. It must compile again each time, with the
 	profile and the block map, and must not hide clang's messages. Each *{}* in
-	it is replaced by flags for clang, which should go to one compilation only.
+	it is replaced by flags for clang, which must go to one compilation only.
 
 *--run*=_COMMAND_
 	Run _BINARY_ on its workload with this shell command.
@@ -58,7 +59,8 @@ The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 if no pass is to blame, 1 if one is named, and 2 if a build or run failed.
+0 if no pass is to blame, 1 if one is named, and 2 if a build or run failed,
+several compilations received the flags, or the range holds no pass.
 
 # SEE ALSO
 

@@ -23,10 +23,16 @@ struct bisection {
 	double min_drop;			/* a smaller loss is none */
 	PGO_VEC(struct bisection_point) points; /* in the order of their builds */
 	struct bisection_point start, end;
-	struct bisection_point before, after; /* they close in on the culprit */
-	PGO_VEC(struct pass_run) culprits; /* one for each compilation; none if nothing is lost */
-	struct pgo_names names;		   /* of the culprits */
+	struct bisection_point before, after; /* the range that still holds the culprit */
+	struct pass_run culprit;	      /* zeroed if nothing is lost */
+	struct pgo_names names;		      /* holds its text */
 };
+
+static inline void bisection_deinit(struct bisection *bisection)
+{
+	pgo_vec_deinit(&bisection->points);
+	pgo_names_deinit(&bisection->names);
+}
 
 static inline double bisection_drop(const struct bisection *bisection, struct bisection_point from,
 				    struct bisection_point to)

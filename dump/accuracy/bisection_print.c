@@ -3,17 +3,16 @@
 
 #include "output/table.h"
 
-static void print_culprits(struct doc *doc, const struct bisection *bisection)
+static void print_culprit(struct doc *doc, const struct bisection *bisection)
 {
 	static const struct column columns[] = {
 		{ "pass" }, { "on" }, { "number" }, { "before" }, { "after" },
 	};
+	const struct pass_run *run = &bisection->culprit;
 	struct table table;
 
 	TABLE_BEGIN(&table, doc, "culprits", columns);
-	for (size_t i = 0; i < bisection->culprits.count; i++) {
-		const struct pass_run *run = &bisection->culprits.items[i];
-
+	if (run->pass) {
 		doc_line(doc, "%s on %s (pass %u) took %s from %.3f to %.3f.", run->pass,
 			 doc_name(doc, run->subject), run->number,
 			 metric_infos[bisection->metric].name, bisection->before.score,
@@ -30,11 +29,11 @@ void bisection_print(struct doc *doc, const struct bisection *bisection)
 {
 	static const struct column columns[] = { { "limit" }, { "score" } };
 	const char *metric = metric_infos[bisection->metric].name;
-	bool found = bisection->culprits.count;
+	bool found = bisection->culprit.pass;
 	struct table table;
 
 	doc_field(doc, "metric", NULL, cell_text(metric));
-	print_culprits(doc, bisection);
+	print_culprit(doc, bisection);
 	doc_line(doc, "%s %s is %.3f after pass %u and %.3f after pass %u.",
 		 found ? "In all," : "No pass is to blame:", metric, bisection->start.score,
 		 bisection->start.limit, bisection->end.score, bisection->end.limit);

@@ -13,12 +13,15 @@ static const char *const profile_readers[] = {
 	"SampleProfileLoaderPass",
 };
 
-/* "BISECT: [NOT ]running pass (NUMBER) PASS on SUBJECT" */
-static bool read_run(struct pass_log *log, char *at)
+/* "BISECT: [NOT ]running pass (NUMBER) PASS on SUBJECT", after any prefix that a build tool adds.
+ */
+static bool read_run(struct pass_log *log, char *line)
 {
+	static const char mark[] = "BISECT: ";
+	char *at = strstr(line, mark);
 	uint64_t number;
 
-	if (!scan_text(&at, "BISECT: "))
+	if (!at || !scan_text(&at, mark))
 		return false;
 	scan_text(&at, "NOT ");
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "cli/bisect_search.h"
 
+#include <inttypes.h>
+
 #include "cli/console.h"
 #include "support/memory.h"
 
@@ -48,13 +50,15 @@ static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count 
 	bisection->end.limit = last.known ? PGO_MIN(last.value, BISECT_NO_LIMIT) : BISECT_NO_LIMIT;
 	if (!try_point(s, &bisection->end, &s->after_log))
 		return false;
-	if (s->after_log.compilations > 1)
-		console_warning(
-			"%zu compilations received the limit, and each numbers its own passes; "
-			"for a reliable answer, give it to one file only",
-			s->after_log.compilations);
-	bisection->start.limit = PGO_MIN(first.known ? first.value : s->after_log.profile_read,
-					 bisection->end.limit);
+	uint64_t start = first.known ? first.value : s->after_log.profile_read;
+
+	if (start >= bisection->end.limit) {
+		console_error("there is no pass to search: the range starts after pass %" PRIu64
+			      " and ends with pass %u",
+			      start, bisection->end.limit);
+		return false;
+	}
+	bisection->start.limit = (uint32_t)start;
 	bisection->before = bisection->start;
 	bisection->after = bisection->end;
 	show_progress(bisection, bisection->end);
@@ -69,7 +73,7 @@ static bool try_ends(struct search *s, struct pgo_count first, struct pgo_count 
 }
 
 /* The score does not fall steadily, so follow the half in which it falls more. */
-static bool close_in(struct search *s)
+static bool narrow_range(struct search *s)
 {
 	struct bisection *bisection = s->bisection;
 	struct pass_log log = { 0 };
@@ -97,13 +101,19 @@ static bool close_in(struct search *s)
 	return !builds_left(bisection);
 }
 
-static void take_culprits(struct bisection *bisection, struct pass_log *log)
+static bool take_culprit(struct bisection *bisection, struct pass_log *log)
 {
-	for (size_t i = 0; i < log->runs.count; i++)
-		if (log->runs.items[i].number == bisection->after.limit)
-			vec_push(&bisection->culprits, log->runs.items[i]);
-	bisection->names = log->names;
-	log->names = (struct pgo_names){ 0 };
+	for (size_t i = 0; i < log->runs.count; i++) {
+		if (log->runs.items[i].number != bisection->after.limit)
+			continue;
+		bisection->culprit = log->runs.items[i];
+		bisection->names = log->names;
+		log->names = (struct pgo_names){ 0 };
+		return true;
+	}
+	console_error("pass %u lowers the score, but the build's output does not list it",
+		      bisection->after.limit);
+	return false;
 }
 
 bool bisect_search(struct bisect_step *step, struct pgo_count first, struct pgo_count last,
@@ -112,17 +122,8 @@ bool bisect_search(struct bisect_step *step, struct pgo_count first, struct pgo_
 	struct search s = { step, bisection };
 	bool ok = try_ends(&s, first, last);
 
-	if (ok && bisection_loses(bisection, bisection->start, bisection->end)) {
-		ok = close_in(&s);
-		take_culprits(bisection, &s.after_log);
-	}
+	if (ok && bisection_loses(bisection, bisection->start, bisection->end))
+		ok = narrow_range(&s) && take_culprit(bisection, &s.after_log);
 	pass_log_deinit(&s.after_log);
 	return ok;
-}
-
-void bisection_deinit(struct bisection *bisection)
-{
-	pgo_vec_deinit(&bisection->points);
-	pgo_vec_deinit(&bisection->culprits);
-	pgo_names_deinit(&bisection->names);
 }

@@ -11,6 +11,5 @@
  */
 bool bisect_search(struct bisect_step *step, struct pgo_count first, struct pgo_count last,
 		   struct bisection *bisection);
-void bisection_deinit(struct bisection *bisection);
 
 #endif

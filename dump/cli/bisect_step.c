@@ -121,7 +121,11 @@ bool bisect_step_build(struct bisect_step *step, uint32_t limit)
 	else if (ok && !step->log.compilations)
 		console_error("the build did not list its passes: it must compile again each time, "
 			      "and give clang the flags in {} or $" BISECT_FLAGS_VARIABLE);
-	return ok && step->log.compilations;
+	else if (ok && step->log.compilations > 1)
+		console_error("%zu compilations received the limit, and each numbers its own "
+			      "passes; give the flags to one source file only",
+			      step->log.compilations);
+	return ok && step->log.compilations == 1;
 }
 
 bool bisect_step_restore(struct bisect_step *step)

@@ -43,10 +43,11 @@ static int bisect(struct doc *doc, struct bisect_step *step, const struct settin
 		doc_begin(doc);
 		bisection_print(doc, &bisection);
 		doc_end(doc);
-		if (bisect_step_restore(step))
-			status = bisection.culprits.count ? EXIT_FINDINGS : EXIT_PASS;
-	} else if (step->built) {
+		status = bisection.culprit.pass ? EXIT_FINDINGS : EXIT_PASS;
+	}
+	if (step->built && !bisect_step_restore(step)) {
 		console_error("%s may be only partly optimised; build it again", step->binary);
+		status = EXIT_TROUBLE;
 	}
 	bisection_deinit(&bisection);
 	return status;
