@@ -41,7 +41,7 @@ scores.
 
 *--min*=_METRIC_=_X_, *--max*=_METRIC_=_X_
 	Fail if _METRIC_ is below, or above, _X_, or is undefined. Write _X_ as a
-	fraction or a percentage, such as 0.05 or 5%. May be repeated.
+	fraction from 0 to 1 or a percentage, such as 0.05 or 5%. May be repeated.
 
 *--baseline*=_REPORT_
 	Compare with _REPORT_, which an earlier run wrote with *--format=json*. This
@@ -67,6 +67,10 @@ Each metric is a number from 0 to 1.
 
 *block_overlap_bytes*, *block_overlap_local*
 	Block overlap weighted by size, and taken within each function.
+
+*block_overlap_repaired*
+	Block overlap with repaired counts, and without the functions whose counts
+	are suspect.
 
 *probability_error*, *probability_error_unweighted*
 	The mean error of the branch probabilities, with and without weighting by

@@ -60,7 +60,9 @@ static const char *find_misuse(const struct settings *settings)
 	if (settings->first.known && settings->last.known &&
 	    settings->first.value >= settings->last.value)
 		return "--first must come before --last";
-	return settings->min_drop.value < 0 ? "--min-drop cannot be negative" : NULL;
+	if (settings->min_drop.value < 0 || settings->min_drop.value > 1)
+		return "--min-drop takes a number from 0 to 1, or a percentage such as 5%";
+	return NULL;
 }
 
 static int run(struct cli *cli, const void *data)
@@ -77,6 +79,8 @@ static int run(struct cli *cli, const void *data)
 	}
 	if (settings->metric && !gate_options_parse_metric(cli->command, settings->metric,
 							   strlen(settings->metric), &step.metric))
+		return EXIT_TROUBLE;
+	if (!gate_options_check_can_drop(cli->command, step.metric))
 		return EXIT_TROUBLE;
 
 	char *directory = pgo_scratch_create("pgodump", &err);

@@ -21,6 +21,16 @@ bool gate_options_parse_metric(const struct command *command, const char *name, 
 	return *ret != METRIC_COUNT;
 }
 
+bool gate_options_check_can_drop(const struct command *command, enum metric metric)
+{
+	if (metric_infos[metric].better)
+		return true;
+	console_usage_error(command,
+			    "%s describes the run and not the profile, so it cannot get worse",
+			    metric_infos[metric].name);
+	return false;
+}
+
 static bool parse_gate(const struct command *command, const char *text, struct gate *gate)
 {
 	const char *equals = strchr(text, '=');
@@ -28,10 +38,15 @@ static bool parse_gate(const struct command *command, const char *text, struct g
 	if (equals &&
 	    !gate_options_parse_metric(command, text, (size_t)(equals - text), &gate->metric))
 		return false;
+	if (equals && gate->kind == GATE_MAX_DROP &&
+	    !gate_options_check_can_drop(command, gate->metric))
+		return false;
 	if ((equals || gate->kind == GATE_MAX_DROP) &&
-	    options_parse_real(equals ? equals + 1 : text, &gate->limit) && gate->limit >= 0)
+	    options_parse_real(equals ? equals + 1 : text, &gate->limit) && gate->limit >= 0 &&
+	    gate->limit <= 1)
 		return true;
-	console_usage_error(command, "--%s takes %s, with X such as 0.05 or 5%%, not '%s'",
+	console_usage_error(command,
+			    "--%s takes %s, with X from 0 to 1, such as 0.05 or 5%%, not '%s'",
 			    gates_kind_name(gate->kind),
 			    gate->kind == GATE_MAX_DROP ? "[METRIC=]X" : "METRIC=X", text);
 	return false;

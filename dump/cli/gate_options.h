@@ -13,6 +13,8 @@ bool gate_options_parse(const struct command *command, enum gate_kind kind,
 /* Likewise reports a name that is no metric's. */
 bool gate_options_parse_metric(const struct command *command, const char *name, size_t length,
 			       enum metric *ret);
+/* Likewise reports a metric that is neither better nor worse when it changes. */
+bool gate_options_check_can_drop(const struct command *command, enum metric metric);
 
 /* Puts each failure on standard error, where a build bot's log shows it whatever the format. */
 void gate_options_report_failures(const gate_list *gates);

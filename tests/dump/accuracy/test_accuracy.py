@@ -175,7 +175,7 @@ def test_true_counts_in_the_disassembly(untrained):
     (["--min", "block_overlap=0.875", "--max", "probability_error=25%"], 0),
     (["--min", "block_overlap=0.88"], 1), (["--max=probability_error=0.24"], 1),
     (["--min=speed=1"], 2), (["--min=block_overlap"], 2), (["--max=hit_rate=high"], 2),
-    (["--max-drop=0.1"], 2)])
+    (["--max-drop=0.1"], 2), (["--max=probability_error=5"], 2)])
 def test_gates(untrained, gates, status):
     result = pgodump("accuracy", *untrained, "--function=toss", gates, status=status)
     assert bool(result.stderr) == bool(status) and bool(result.stdout) == (status < 2)

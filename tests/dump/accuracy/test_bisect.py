@@ -63,7 +63,8 @@ def test_a_range_without_passes_is_no_success(tmp_path):
     assert "no pass to search" in result.stderr and not result.stdout
 
 
-@pytest.mark.parametrize("options", [["--first=5", "--last=3"], ["--min-drop=-1"]], ids=str)
+@pytest.mark.parametrize("options", [
+    ["--first=5", "--last=3"], ["--min-drop=-1"], ["--min-drop=5"]], ids=str)
 def test_a_range_that_makes_no_sense(options):
     result = pgodump("bisect", "--build=true", "--run=true", options, "app", status=2)
     assert options[0].split("=")[0] in result.stderr

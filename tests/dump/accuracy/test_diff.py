@@ -135,6 +135,15 @@ def test_a_gate_without_traces_is_a_mistake():
     assert "--old-trace" in pgodump("diff", "--max-drop=0.1", app, app, status=2).stderr
 
 
+def test_a_gate_that_cannot_fail_is_a_mistake(builds):
+    for arguments, words in [
+            (["diff", "--max-drop=2", *builds], "from 0 to 1"),
+            (["diff", "--max-drop=hit_rate_limit=0", *builds], "cannot get worse"),
+            (["bisect", "--metric=hit_rate_limit", "--build=true", "--run=true", "app"],
+             "cannot get worse")]:
+        assert words in pgodump(arguments, status=2).stderr
+
+
 def test_a_report_from_the_first_release(builds, tmp_path):
     (tmp_path / "stored").write_text(STORED)
     document = pgodump_json("diff", tmp_path / "stored", builds[0])
