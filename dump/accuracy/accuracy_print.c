@@ -4,6 +4,7 @@
 #include "accuracy/accuracy_print_parts.h"
 #include "output/findings.h"
 #include "output/table.h"
+#include "output/weights.h"
 #include "rules/findings.h"
 #include "support/memory.h"
 
@@ -53,6 +54,28 @@ static void print_concentration(struct doc *doc, const struct accuracy *accuracy
 	doc_end_object(doc);
 }
 
+/* What diff needs to compare the training of two builds. */
+static void print_training(struct doc *doc, const struct pgo_inventory *inventory)
+{
+	const struct pgo_totals *totals = &inventory->totals;
+	struct weights weights = { 0 };
+
+	weights_add(&weights, inventory);
+	doc_begin_object(doc, "training");
+	doc_field(doc, "executions", NULL, cell_count(totals->executions));
+	doc_field(doc, "profile_kind", NULL, weights_kind(totals));
+	doc_field(doc, "accepted_weight", NULL,
+		  cell_count((struct pgo_count){ totals->accepted_weight, totals->weighed }));
+	doc_field(doc, "discarded_weight", NULL,
+		  cell_count((struct pgo_count){ totals->discarded_weight, totals->weighed }));
+	doc_field(doc, "unverified_weight", NULL,
+		  cell_count((struct pgo_count){ totals->unverified_weight, totals->weighed }));
+	doc_field(doc, "lacks_weights", NULL, cell_bool(totals->lacks_weights));
+	weights_print_lost(doc, totals, &weights, SIZE_MAX);
+	doc_end_object(doc);
+	weights_deinit(&weights);
+}
+
 static void print_json_summary(struct doc *doc, const struct accuracy *accuracy, const char *path)
 {
 	const char *build_id = accuracy->cfg->binary->file->build_id;
@@ -69,6 +92,7 @@ static void print_json_summary(struct doc *doc, const struct accuracy *accuracy,
 	doc_field(doc, "true_count", NULL, cell_rounded(accuracy->actual));
 	doc_field(doc, "branch_executions", NULL, cell_rounded(accuracy->branch_executions));
 	doc_end_object(doc);
+	print_training(doc, cfg_best_inventory(accuracy->cfg));
 	print_metric_object(doc, "metrics", accuracy->metrics, true);
 	if (accuracy->observed->sampled)
 		print_metric_object(doc, "noise_floor", accuracy->noise_floor, false);

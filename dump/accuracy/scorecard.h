@@ -59,7 +59,7 @@ struct scorecard {
 	double metrics[METRIC_COUNT];
 	double noise_floor; /* of block overlap */
 	double actual, branch_executions;
-	/* Of a binary; a stored report leaves them empty. */
+	/* Of its training. A stored report keeps only what the comparison needs. */
 	struct pgo_totals totals;
 	struct weights weights;
 	PGO_VEC(struct card_function) functions;

@@ -75,7 +75,7 @@ static void add_scores(struct scorecard *card, const struct accuracy *accuracy)
 void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct accuracy *accuracy,
 		    struct source_map *source)
 {
-	const struct pgo_inventory *inventory = cfg->stored ? cfg->stored : &cfg->inventory;
+	const struct pgo_inventory *inventory = cfg_best_inventory(cfg);
 
 	card->totals = inventory->totals;
 	weights_add(&card->weights, inventory);

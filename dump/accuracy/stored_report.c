@@ -29,6 +29,12 @@ static uint64_t count_of(json_object *object, const char *key)
 	return json_object_get_uint64(member(object, key, json_type_int));
 }
 
+static struct pgo_count optional_count_of(json_object *object, const char *key)
+{
+	return (struct pgo_count){ count_of(object, key),
+				   member(object, key, json_type_int) != NULL };
+}
+
 static double real_of(json_object *object, const char *key)
 {
 	json_object *value = member(object, key, json_type_double);
@@ -96,6 +102,38 @@ static void read_branch(struct scorecard *card, json_object *row, source_stack *
 			     real_of(row, "misplaced"));
 }
 
+static void read_lost_function(struct scorecard *card, json_object *row)
+{
+	struct pgo_lost_function lost = { scorecard_text(card, text_of(row, "name")),
+					  optional_count_of(row, "weight"),
+					  scorecard_text(card, text_of(row, "input")) };
+
+	if (lost.name)
+		vec_push(&card->weights.lost, lost);
+}
+
+/* Reports of version 0.1.0 lack it, which leaves it all unknown. */
+static void read_training(struct scorecard *card, json_object *training)
+{
+	json_object *lost = member(training, "lost_functions", json_type_array);
+	const char *kind = text_of(training, "profile_kind");
+	struct pgo_totals *totals = &card->totals;
+
+	totals->executions = optional_count_of(training, "executions");
+	totals->weighed = optional_count_of(training, "accepted_weight").known;
+	totals->accepted_weight = count_of(training, "accepted_weight");
+	totals->discarded_weight = count_of(training, "discarded_weight");
+	totals->unverified_weight = count_of(training, "unverified_weight");
+	totals->lacks_weights =
+		json_object_get_boolean(member(training, "lacks_weights", json_type_boolean));
+	for (enum pgo_profile_kind i = 0; kind && i <= PGO_KIND_GCOV; i++)
+		if (strcmp(kind, pgo_profile_kind_name(i)) == 0)
+			totals->profile_kind = i;
+	for (size_t i = 0; i < length_of(lost); i++)
+		read_lost_function(card, json_object_array_get_idx(lost, i));
+	totals->lost_functions = card->weights.lost.count;
+}
+
 static bool read_document(json_object *document, struct scorecard *card, struct pgo_error *err)
 {
 	json_object *metrics = member(document, "metrics", json_type_object);
@@ -106,8 +144,10 @@ static bool read_document(json_object *document, struct scorecard *card, struct 
 
 	if (count_of(document, "schema") > PGO_JSON_SCHEMA)
 		return pgo_fail(err, PGO_E_VERSION, "the report is newer than this pgodump");
-	if (!count_of(document, "schema") || !metrics)
-		return pgo_fail(err, PGO_E_FORMAT, "%s: it lacks \"schema\" or \"metrics\"",
+	if (!count_of(document, "schema") || !metrics || !functions)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"%s: it lacks the integer \"schema\", the object \"metrics\" or "
+				"the array \"functions\"",
 				not_a_report);
 	card->scored = true;
 	card->version = scorecard_text(card, text_of(document, "version"));
@@ -116,6 +156,7 @@ static bool read_document(json_object *document, struct scorecard *card, struct 
 				    metric_infos[METRIC_BLOCK_OVERLAP].name);
 	card->actual = real_of(totals, "true_count");
 	card->branch_executions = real_of(totals, "branch_executions");
+	read_training(card, member(document, "training", json_type_object));
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
 		card->metrics[metric] = real_of(metrics, metric_infos[metric].name);
 	for (size_t i = 0; i < length_of(functions); i++)

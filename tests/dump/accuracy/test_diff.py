@@ -1,5 +1,6 @@
 """pgodump diff, and the stored reports that it reads."""
 import json
+import re
 
 import pytest
 
@@ -7,6 +8,7 @@ from support.linking import plugin
 from support.scoring import record, score
 from support.tools import CLANG, MAP_FLAGS, pgodump, pgodump_json, run
 from support.traced import FLAGS, TRACED, line_of, optimized, profile_of
+from support.weighed import Build
 
 # As version 0.1.0 wrote it, less some rows and line breaks. Later ones must read these bytes.
 STORED = """
@@ -41,6 +43,13 @@ def names(document, key):
 def stored(path, app, *arguments):
     path.write_text(json.dumps(score(app, record(f"{path}.trace", app, *arguments))))
     return path
+
+
+def stored_without_a_run(app):
+    main = re.search(r"(\w+) T main\n", run("nm", app).stdout)[1]
+    trace = f"# pgometa-trace 1\nobject app - 0 sampled\nblock {main} 1\n"
+    app.with_name("report").write_text(json.dumps(score(app, "/dev/stdin", input=trace)))
+    return app.with_name("report")
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +114,23 @@ def test_binaries_with_traces_give_what_their_reports_give(builds):
         assert [pytest.approx(row, abs=1e-9) for row in direct[key]] == indirect[key]
 
 
+@pytest.mark.parametrize("flags, options, words", [
+    (["-DEDIT_SCRAMBLE"], {}, "weight was discarded"), ([], {"training": ["early"]}, "far less")])
+def test_reports_keep_what_their_binaries_say_of_the_training(flags, options, words, tmp_path):
+    Build(tmp_path / "old", "ir").link()
+    Build(tmp_path / "new", "ir", *flags, **options).link()
+    apps = [tmp_path / side / "app" for side in ["old", "new"]]
+    reports = [stored_without_a_run(app) for app in apps]
+    direct = pgodump_json("diff", *apps, status=1)
+    result = pgodump("diff", "--format=json", *reports, status=1)
+    indirect = json.loads(result.stdout)
+    assert words in result.stderr
+    for key in ["executions", "profile_kind", "matched_share", "unverified_share",
+                "lost_functions"]:
+        assert direct["new"][key] == indirect["new"][key]
+    pgodump("diff", reports[1], apps[1])
+
+
 def test_branches_match_by_source_when_lines_and_blocks_move(builds, tmp_path):
     (tmp_path / "coin.c").write_text("\n" * 7 + (TRACED / "coin.c").read_text())
     run(CLANG, FLAGS, "-O1", "-g", MAP_FLAGS, f"-fprofile-use={profile_of('coin.c')}", "coin.c",
@@ -161,7 +187,7 @@ def test_a_report_from_the_first_release(builds, tmp_path):
 
 @pytest.mark.parametrize("text, words", [
     ("", "truncated"), ("[1]", "not a report"), ('{"schema": 1}', "metrics"),
-    ("null ", "it is null"),
+    ("null ", "it is null"), ('{"schema": 1, "metrics": {}}', "functions"),
     ('{"schema": 1, "metrics": {}, "functions": [{"name": "f"}]}', "functions[0]"),
     ('{"schema": 2, "metrics": {}}', "newer"), ('{"schema": 1, "metrics": {}} x', "at byte")])
 def test_what_is_no_report(builds, tmp_path, text, words):
