@@ -43,9 +43,9 @@ The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 on a pass, and 2 if a file could not be used. It is 1 if a hot function lost
-its profile, if 1% more of the profile's weight was discarded, if the new
-training ran far less than the old, or if a gate failed.
+1 if a hot function lost its profile, if 1% more of the profile's weight was
+discarded, if the new training ran far less than the old, or if a gate failed.
+2 if a file could not be used, and otherwise 0.
 
 # SEE ALSO
 

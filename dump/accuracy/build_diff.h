@@ -44,12 +44,21 @@ struct build_diff {
 	/* How alike the two runs are, from 0 to 1, judged by where they branched; else NaN. */
 	double workload_overlap;
 	size_t hot_functions_lost; /* among CHANGE_LOST_PROFILE */
+	/* Among CHANGE_TURNED_COLD: no longer called, so nothing shows if they kept their profile.
+	 */
+	size_t hot_functions_unverified;
 	/* The share of the weight that only the new build lost, inlined functions included. */
 	double weight_lost;
 	bool is_staler; /* that is enough for a warning */
 	/* The new training ran so much less that the profile cannot be as good. */
 	bool training_collapsed;
 };
+
+/* Whether both builds were scored against a trace. */
+static inline bool build_diff_is_scored(const struct build_diff *diff)
+{
+	return diff->old->scored && diff->new->scored;
+}
 
 static inline bool build_diff_passed(const struct build_diff *diff)
 {

@@ -12,7 +12,7 @@ struct build_diff build_diff_compare(const struct scorecard *old, const struct s
 
 	build_diff_functions(&diff);
 	build_diff_training(&diff);
-	if (old->scored && new->scored)
+	if (build_diff_is_scored(&diff))
 		build_diff_branches(&diff);
 	return diff;
 }

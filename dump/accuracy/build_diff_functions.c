@@ -105,13 +105,24 @@ static bool is_rightly_cold(const struct card_function *function)
 	       (function->profile != PGO_PROFILE_NONE && function->actual == 0);
 }
 
+/*
+ * Without a link's record or a trace, only the calls tell. If those that gave the function its
+ * count are now inlined or cold, 0 is the right count, whether or not it still has its profile.
+ */
+static bool is_cold_by_calls_alone(const struct card_function *old, const struct card_function *new)
+{
+	return !new->entry_count && new->profile == PGO_PROFILE_UNKNOWN && isnan(new->actual) &&
+	       old->entered_directly && new->no_direct_call_runs;
+}
+
 /* CHANGE_KIND_COUNT if the profile says the same of both. */
 static enum change_kind profile_change(const struct card_function *old,
 				       const struct card_function *new)
 {
 	if (!old || !new)
 		return old ? CHANGE_REMOVED : CHANGE_ADDED;
-	if (old->entry_count && !new->entry_count && !is_rightly_cold(new))
+	if (old->entry_count && !new->entry_count && !is_rightly_cold(new) &&
+	    !is_cold_by_calls_alone(old, new))
 		return CHANGE_LOST_PROFILE;
 	if (new->heat == CARD_HOT && old->heat != CARD_HOT)
 		return CHANGE_TURNED_HOT;
@@ -130,7 +141,9 @@ static void compare(struct build_diff *diff, const struct card_function *old,
 	if (kind != CHANGE_KIND_COUNT)
 		vec_push(&diff->functions[kind], change);
 	diff->hot_functions_lost += kind == CHANGE_LOST_PROFILE && old->heat == CARD_HOT;
-	if (diff->old->scored && diff->new->scored &&
+	diff->hot_functions_unverified += kind == CHANGE_TURNED_COLD && old->heat == CARD_HOT &&
+					  is_cold_by_calls_alone(old, new);
+	if (build_diff_is_scored(diff) &&
 	    (fabs(change.loss) >= NOTABLE_CHANGE || fabs(change.error) >= NOTABLE_CHANGE))
 		vec_push(&diff->functions[CHANGE_MOVED_METRIC], change);
 }

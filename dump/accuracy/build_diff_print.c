@@ -21,11 +21,6 @@ static const struct {
 	[CHANGE_MOVED_METRIC] = { "moved_functions", "Functions that moved a metric" },
 };
 
-static bool both_scored(const struct build_diff *diff)
-{
-	return diff->old->scored && diff->new->scored;
-}
-
 /* People are shown the sign. */
 static struct cell cell_change(const struct doc *doc, double change, struct cell_buffer *buffer)
 {
@@ -71,7 +66,7 @@ static void print_headline(struct doc *doc, const struct build_diff *diff)
 {
 	doc_heading(doc, "From %s to %s", diff->old->path, diff->new->path);
 	print_training(doc, diff);
-	if (both_scored(diff))
+	if (build_diff_is_scored(diff))
 		doc_line(doc, "Block overlap went from %s to %s.",
 			 SHOW_CELL(cell_real(diff->old->metrics[METRIC_BLOCK_OVERLAP])),
 			 SHOW_CELL(cell_real(diff->new->metrics[METRIC_BLOCK_OVERLAP])));
@@ -80,7 +75,7 @@ static void print_headline(struct doc *doc, const struct build_diff *diff)
 		 SHOW_NUMBER(diff->functions[CHANGE_LOST_PROFILE].count),
 		 SHOW_NUMBER(diff->functions[CHANGE_TURNED_HOT].count),
 		 SHOW_NUMBER(diff->functions[CHANGE_TURNED_COLD].count));
-	if (!both_scored(diff))
+	if (!build_diff_is_scored(diff))
 		doc_line(doc, "To compare accuracy too, give --old-trace and --new-trace, or two "
 			      "stored reports.");
 }
@@ -100,6 +95,9 @@ static void print_warnings(struct doc *doc, const struct build_diff *diff)
 			  "differ");
 	if (diff->old->noise_floor < enough_samples || diff->new->noise_floor < enough_samples)
 		warn(doc, "a trace has too few samples for small changes to mean anything");
+	if (diff->hot_functions_unverified)
+		warn(doc, "the calls to a hot function are now inlined or cold, so the binary does "
+			  "not show whether it kept its profile; compile with pgometa-cc");
 	doc_end_array(doc);
 }
 
@@ -114,10 +112,11 @@ static void print_metrics(struct doc *doc, const struct build_diff *diff)
 	};
 	struct table table;
 
-	if (both_scored(diff) && doc->format == FORMAT_TEXT)
+	if (build_diff_is_scored(diff) && doc->format == FORMAT_TEXT)
 		doc_blank_line(doc);
 	TABLE_BEGIN(&table, doc, "metrics", columns);
-	for (enum metric metric = 0; both_scored(diff) && metric < METRIC_COUNT; metric++) {
+	for (enum metric metric = 0; build_diff_is_scored(diff) && metric < METRIC_COUNT;
+	     metric++) {
 		double old = diff->old->metrics[metric], new = diff->new->metrics[metric];
 		double drop = metric_drop(metric, old, new);
 		const char *verdict = drop > 0 ? "worse" : "better";

@@ -31,6 +31,9 @@ struct card_function {
 	enum card_heat heat;
 	enum pgo_count_quality count_quality;
 	enum pgo_profile profile;
+	/* Both are false if that is not known, as for a stored report. */
+	bool entered_directly; /* direct calls explain most of its entry count */
+	bool no_direct_call_runs;
 	double actual, loss, local_overlap, branch_executions, misplaced; /* see function_score */
 };
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "accuracy/direct_calls.h"
 #include "elf/symbols.h"
 
 /* Of suspect counts only the entry count stands, and the hottest block ran at least that often. */
@@ -53,6 +54,24 @@ struct card_function scorecard_describe_function(const struct cfg *cfg, uint32_t
 	};
 }
 
+static void add_functions(struct scorecard *card, const struct cfg *cfg,
+			  const struct accuracy *accuracy, struct source_map *source)
+{
+	struct direct_calls *calls = direct_calls_count(cfg);
+
+	for (uint32_t i = 0; i < cfg->functions.count; i++) {
+		struct card_function function = scorecard_describe_function(
+			cfg, i, accuracy ? &accuracy->functions[i] : NULL, source);
+
+		function.entered_directly =
+			calls && calls[i].count > (double)function.entry_count / 2;
+		function.no_direct_call_runs = calls && !calls[i].may_run;
+		if (function.name)
+			scorecard_add_function(card, function);
+	}
+	free(calls);
+}
+
 static void add_scores(struct scorecard *card, const struct accuracy *accuracy)
 {
 	source_stack stack = { 0 };
@@ -83,12 +102,7 @@ void scorecard_fill(struct scorecard *card, const struct cfg *cfg, const struct 
 	card->build_id = *cfg->binary->file->build_id
 				 ? scorecard_text(card, cfg->binary->file->build_id)
 				 : NULL;
-	for (uint32_t i = 0; i < cfg->functions.count; i++)
-		if (cfg->functions.items[i].name)
-			scorecard_add_function(
-				card,
-				scorecard_describe_function(
-					cfg, i, accuracy ? &accuracy->functions[i] : NULL, source));
+	add_functions(card, cfg, accuracy, source);
 	if (accuracy)
 		add_scores(card, accuracy);
 }

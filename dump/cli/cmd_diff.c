@@ -86,9 +86,10 @@ static int compare(struct doc *doc, const struct scorecard *old, const struct sc
 	struct build_diff diff = build_diff_compare(old, new);
 	gate_list gates = gates_apply(requests, new->metrics, old->metrics);
 	bool passed = gates_passed(&gates) && build_diff_passed(&diff);
+	const char *success = diff.hot_functions_unverified ? "unknown" : "pass";
 
 	doc_begin(doc);
-	doc_field(doc, "verdict", NULL, cell_text(passed ? "pass" : "fail"));
+	doc_field(doc, "verdict", NULL, cell_text(passed ? success : "fail"));
 	build_diff_print(doc, &diff, top);
 	accuracy_print_gates(doc, &gates);
 	doc_end(doc);

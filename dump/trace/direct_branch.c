@@ -71,6 +71,7 @@ bool direct_branch_at(const struct pgo_object *obj, uint64_t address, struct dir
 		uint64_t distance = signed_field(word, e);
 
 		ret->target = address + (x86 ? e->size + distance : e->size * distance);
+		ret->size = e->size;
 		ret->conditional = e->conditional;
 		return true;
 	}

@@ -7,6 +7,7 @@
 
 struct direct_branch {
 	uint64_t target;
+	unsigned size; /* of the instruction */
 	bool conditional;
 };
 

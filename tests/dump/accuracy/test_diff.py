@@ -88,6 +88,22 @@ def test_a_function_that_is_rightly_cold_lost_nothing(builds, tmp_path):
             [], ["common"], ["rare"]]
 
 
+def test_without_either_the_calls_show_that_a_count_of_0_is_right():
+    old = optimized("coin.c")
+    for new in [optimized("coin.c", arguments=("1200", "2")),
+                optimized("coin.c", "-Dnoinline=used")]:
+        document = pgodump_json("diff", old, new)
+        assert document["lost_profile"] == [] and "common" in names(document, "turned_cold")
+        assert document["verdict"] == "unknown" and "pgometa-cc" in document["warnings"][0]
+
+
+def test_a_call_from_a_function_without_counts_may_still_run():
+    """Renamed, main loses its profile too, so no call to common has a count."""
+    new = optimized("coin.c", "-DEDITED", "-Dmain=renamed", "-Wl,--defsym=main=renamed")
+    document = pgodump_json("diff", optimized("coin.c"), new, status=1)
+    assert "common" in names(document, "lost_profile")
+
+
 def test_different_workloads_draw_a_warning(builds, tmp_path):
     other = stored(tmp_path / "other", optimized("awkward.c"))
     assert "workloads seem to differ" in pgodump("diff", builds[0], other).stdout
