@@ -70,6 +70,12 @@ The operations are applied in this order.
 *--cold-frames*=_N_
 	The number of frames that *--merge-cold* keeps. The default is 1.
 
+*--lossy*
+	Write *--format=llvm* even if the profile has something that text cannot
+	hold: a symbol list, the partial or flow-sensitive flag, or MD5 names without
+	*--binary*. Such a profile is otherwise refused, because the text would
+	optimise the program differently.
+
 *--binary*=_BINARY_
 	Recover the names that are stored as MD5s from the symbols, probes and
 	debug information of _BINARY_.
@@ -86,7 +92,8 @@ The common options of *pgodump*(1) apply too.
 
 # EXIT STATUS
 
-0 on success. 2 if a profile cannot be read, or has no such context or function.
+0 on success. 2 if a profile cannot be read, has no such context or function, or
+cannot be written as text.
 
 # SEE ALSO
 

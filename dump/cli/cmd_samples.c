@@ -11,7 +11,7 @@
 #include "samples/sample_summary.h"
 
 struct settings {
-	bool summary, tree, symbol_list, merge_cold, trim_cold, flatten;
+	bool summary, tree, symbol_list, merge_cold, trim_cold, flatten, lossy;
 	string_list functions, promotions, debug_directories;
 	struct pgo_count depth, cold_count, cold_frames;
 	struct real_option min_share;
@@ -44,11 +44,19 @@ static const struct cli_option options[] = {
 	{ "cold-frames", 0, OPTION_NUMBER, AT(cold_frames), "N",
 	  "keep N frames in --merge-cold (default: 1)" },
 	{ "flatten", 0, OPTION_FLAG, AT(flatten), NULL, "leave one record for each function" },
+	{ "lossy", 0, OPTION_FLAG, AT(lossy), NULL,
+	  "with --format=llvm, drop what the text format cannot hold" },
 	{ "binary", 0, OPTION_TEXT, AT(binary), "BINARY",
 	  "recover the names of MD5 hashes from BINARY" },
 	DEBUG_DIR_OPTION(AT(debug_directories)),
 	{ 0 },
 };
+
+static bool shows_contexts(const struct settings *settings)
+{
+	return settings->tree || settings->functions.count || settings->depth.known ||
+	       settings->min_share.given || !(settings->summary || settings->symbol_list);
+}
 
 static const char *find_misuse(const struct settings *settings, enum format format)
 {
@@ -58,6 +66,11 @@ static const char *find_misuse(const struct settings *settings, enum format form
 		return "--summary and --symbol-list need text, JSON or CSV";
 	if (format == FORMAT_LLVM && (settings->depth.known || settings->min_share.given))
 		return "--depth and --min-share prune views; for a profile, use --trim-cold";
+	if (format != FORMAT_LLVM && settings->lossy)
+		return "--lossy needs --format=llvm";
+	if (format == FORMAT_CSV &&
+	    settings->summary + settings->symbol_list + shows_contexts(settings) > 1)
+		return "CSV holds one table: choose --summary, --symbol-list or the contexts";
 	if (settings->tree && settings->functions.count)
 		return "--tree and --function exclude each other";
 	if (settings->min_share.value < 0 || settings->min_share.value > 1)
@@ -143,27 +156,47 @@ static bool reshape(struct sample_profile *profile, const struct settings *setti
 	return sample_profile_check_one_build(profile, err);
 }
 
-static void warn_of_losses(const struct sample_profile *profile, const struct settings *settings,
-			   enum format format)
+static void warn_of_hashes(const struct sample_profile *profile, const struct settings *settings)
 {
 	size_t hashed = sample_profile_unresolved(profile);
 
 	if (hashed)
-		console_warning("%s function names are MD5s%s; %s", SHOW_NUMBER(hashed),
-				format == FORMAT_LLVM ? ", which LLVM cannot use in a text profile"
-						      : "",
+		console_warning("%s function names are MD5s; %s", SHOW_NUMBER(hashed),
 				settings->binary ? "the binary does not have them"
 						 : "--binary recovers them");
-	if (format == FORMAT_LLVM && profile->traits.flow_sensitive)
-		console_warning("text cannot say that a profile is flow-sensitive; "
-				"give LLVM -profile-isfs with it");
-	if (format == FORMAT_LLVM && profile->traits.partial)
-		console_warning("text cannot say that a profile is partial; give llvm-profdata "
-				"--gen-partial-profile with it");
-	if (format == FORMAT_LLVM && profile->symbol_list.list.count)
-		console_warning("text cannot hold the symbol list, so the compiler will no longer "
-				"treat unsampled functions as cold; give llvm-profdata the output "
-				"of --symbol-list as --prof-sym-list");
+}
+
+/* Without any of these, the same counts compile to another program. */
+static bool check_fits_text(const struct sample_profile *profile, const struct settings *settings,
+			    struct pgo_error *err)
+{
+	const struct {
+		bool present;
+		const char *what, *cure;
+	} losses[] = {
+		{ !settings->binary && sample_profile_unresolved(profile), "names that are MD5s",
+		  "recover them with --binary" },
+		{ profile->traits.flow_sensitive, "the flow-sensitive flag",
+		  "give LLVM -profile-isfs" },
+		{ profile->traits.partial, "the partial flag",
+		  "give llvm-profdata --gen-partial-profile" },
+		{ profile->symbol_list.list.count != 0, "the symbol list",
+		  "give llvm-profdata the names from --symbol-list as --prof-sym-list" },
+	};
+	bool fits = true;
+
+	for (size_t i = 0; i < PGO_LENGTH(losses); i++) {
+		if (!losses[i].present)
+			continue;
+		console_warning("a text profile cannot hold %s; %s", losses[i].what,
+				losses[i].cure);
+		fits = false;
+	}
+	if (!fits && !settings->lossy)
+		return pgo_fail(err, PGO_E_FORMAT,
+				"as text, the profile would optimise the program differently; give "
+				"--lossy to write it anyway");
+	return true;
 }
 
 static bool selects_any(const struct sample_profile *profile, const bool *selected)
@@ -197,8 +230,7 @@ static void show_views(struct doc *doc, const struct sample_profile *profile,
 	sample_print_traits(doc, profile);
 	if (settings->summary)
 		sample_print_summary(doc, profile);
-	if (settings->tree || settings->functions.count || settings->depth.known ||
-	    settings->min_share.given || !(settings->summary || settings->symbol_list))
+	if (shows_contexts(settings))
 		show_contexts(doc, profile, filter);
 	if (settings->symbol_list)
 		sample_print_symbol_list(doc, profile);
@@ -211,10 +243,14 @@ static bool show(struct doc *doc, const struct sample_profile *profile,
 	struct context_filter filter = { { settings->functions.items, settings->functions.count },
 					 frames_of(settings->depth, 0),
 					 settings->min_share.value };
+
+	warn_of_hashes(profile, settings);
+	if (doc->format == FORMAT_LLVM && !check_fits_text(profile, settings, err))
+		return false;
+
 	bool *selected = sample_select_names(profile, &filter.functions);
 	bool ok = !settings->functions.count || selects_any(profile, selected);
 
-	warn_of_losses(profile, settings, doc->format);
 	if (ok && doc->format == FORMAT_LLVM)
 		sample_print_llvm(doc, profile, selected);
 	else if (ok)

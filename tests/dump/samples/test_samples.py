@@ -67,7 +67,7 @@ def each(names):
 
 
 def text_of(*arguments):
-    return pgodump("samples", "--format=llvm", arguments).stdout
+    return pgodump("samples", "--format=llvm", "--lossy", arguments).stdout
 
 
 def contexts_of(*arguments):
@@ -249,12 +249,26 @@ def test_clang_takes_a_reshaped_profile(kind, write):
     assert any(abs(int(count) - 750) <= 1 for count in entry_counts)
 
 
-def test_writing_text_warns_of_what_text_cannot_hold(write, tmp_path):
+@pytest.mark.parametrize("flag, words", [
+    ("--gen-partial-profile", "partial flag"), ("--prof-sym-list={}", "symbol list"),
+    ("--profile-isfs", "flow-sensitive flag"), ("--use-md5", "MD5s")])
+def test_what_text_cannot_hold_is_dropped_only_on_request(flag, words, write, tmp_path):
+    binary = to_binary(write(NESTED), tmp_path, flag.format(write("idle\n", "names")))
+    refusal = error_of("--format=llvm", binary)
+    assert words in refusal and "--lossy" in refusal
+    written = pgodump("samples", "--format=llvm", "--lossy", binary)
+    assert words in written.stderr and ":1000:1\n" in written.stdout
+
+
+def test_a_profile_that_text_can_hold_needs_no_option(write, tmp_path):
+    result = pgodump("samples", "--format=llvm", to_binary(write(NESTED), tmp_path))
+    assert result.stdout == profdata(write(NESTED)) and not result.stderr
+
+
+def test_the_symbol_list_as_csv_is_a_heading_and_the_names(write, tmp_path):
     names = write("idle\n", "names")
-    binary = to_binary(write(NESTED), tmp_path, "--gen-partial-profile", f"--prof-sym-list={names}")
-    warnings = pgodump("samples", "--format=llvm", binary).stderr
-    assert "is partial" in warnings and "symbol list" in warnings
-    assert not pgodump("samples", "--format=llvm", write(NESTED)).stderr
+    binary = to_binary(write(NESTED), tmp_path, f"--prof-sym-list={names}")
+    assert pgodump("samples", "--symbol-list", "--format=csv", binary).stdout == "name\nidle\n"
 
 
 def test_long_names_are_demangled_and_endless_ones_are_not(write):
@@ -354,6 +368,7 @@ def test_depth_needs_no_stack_and_has_a_limit(write):
 
 @pytest.mark.parametrize("arguments", [
     ["--summary", "--format=llvm"], ["--depth=1", "--format=llvm"], ["--min-share=5"],
-    ["--cold-count=1"], ["--merge-cold", "--cold-frames=0"], ["--tree", "--function=a"]])
+    ["--cold-count=1"], ["--merge-cold", "--cold-frames=0"], ["--tree", "--function=a"],
+    ["--lossy"], ["--summary", "--tree", "--format=csv"]])
 def test_options_that_make_no_sense_are_refused(arguments, write):
     assert "--help" in error_of(arguments, write(CONTEXTS))
