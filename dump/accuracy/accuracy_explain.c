@@ -6,6 +6,7 @@
 #include "accuracy/accuracy_parts.h"
 #include "accuracy/inlined_average.h"
 #include "rules/findings.h"
+#include "support/intern.h"
 #include "support/memory.h"
 
 enum {
@@ -153,28 +154,45 @@ static bool really_leaks(const struct accuracy *accuracy, const struct cfg_funct
 }
 
 /* A finding has only a name. Of static functions that share it, it is about the worst. */
-static uint32_t function_of(const struct accuracy *accuracy, const struct pgo_finding *finding)
+struct function_index {
+	struct pgo_names names;
+	PGO_VEC(uint32_t) worst; /* by name */
+};
+
+static struct function_index index_functions(const struct accuracy *accuracy)
 {
-	const struct cfg *cfg = accuracy->cfg;
-	uint32_t found = PGO_NO_INDEX;
+	const struct function_score *scores = accuracy->functions;
+	struct function_index index = { 0 };
 
-	for (uint32_t i = 0; finding->function && i < cfg->functions.count; i++) {
-		const char *name = cfg->functions.items[i].name;
+	for (uint32_t i = 0; i < accuracy->cfg->functions.count; i++) {
+		const char *name = accuracy->cfg->functions.items[i].name;
 
-		if (name && strcmp(name, finding->function) == 0 &&
-		    (found == PGO_NO_INDEX ||
-		     accuracy->functions[i].loss > accuracy->functions[found].loss))
-			found = i;
+		if (!name)
+			continue;
+
+		uint32_t number = intern(&index.names, name);
+
+		if (number >= index.worst.count)
+			vec_push(&index.worst, i);
+		else if (scores[i].loss > scores[index.worst.items[number]].loss)
+			index.worst.items[number] = i;
 	}
-	return found;
+	return index;
 }
 
-static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_finding *finding)
+static uint32_t function_named(const struct function_index *index, const char *name)
+{
+	uint32_t number = name ? pgo_names_find(&index->names, name, strlen(name)) : PGO_NO_INDEX;
+
+	return number < index->worst.count ? index->worst.items[number] : PGO_NO_INDEX;
+}
+
+static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_finding *finding,
+			       uint32_t index)
 {
 	const struct cfg *cfg = accuracy->cfg;
 	bool leak = pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK);
 	bool stands = accuracy->selected_functions == cfg->functions.count;
-	uint32_t index = function_of(accuracy, finding);
 
 	if (index != PGO_NO_INDEX)
 		stands = (stands || accuracy->functions[index].scored) &&
@@ -186,14 +204,18 @@ static void adopt_if_it_stands(struct accuracy *accuracy, const struct pgo_findi
 static void adopt_shared_findings(struct accuracy *accuracy)
 {
 	const struct pgo_inventory *inventory = &accuracy->cfg->inventory;
+	struct function_index functions = index_functions(accuracy);
 
 	for (size_t i = 0; i < inventory->findings.count; i++) {
 		const struct pgo_finding *finding = &inventory->findings.items[i];
 
 		if (pgo_finding_is(finding, PGO_TAG_RUNAWAY_COUNT) ||
 		    pgo_finding_is(finding, PGO_TAG_NORETURN_LEAK))
-			adopt_if_it_stands(accuracy, finding);
+			adopt_if_it_stands(accuracy, finding,
+					   function_named(&functions, finding->function));
 	}
+	pgo_names_deinit(&functions.names);
+	pgo_vec_deinit(&functions.worst);
 }
 
 static void explain_averages(struct accuracy *accuracy)
