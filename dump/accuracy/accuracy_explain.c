@@ -57,8 +57,7 @@ static void explain_traces(struct accuracy *accuracy)
 		explain(accuracy, PGO_TAG_PARTIAL_TRACE, PGO_NO_INDEX,
 			SAY(accuracy,
 			    "the trace says nothing about %zu of the %zu functions, so the scores "
-			    "leave "
-			    "them out",
+			    "leave them out",
 			    accuracy->selected_functions - accuracy->scored_functions,
 			    accuracy->selected_functions),
 			NULL);
@@ -235,8 +234,7 @@ static void explain_averages(struct accuracy *accuracy)
 			SAY(accuracy,
 			    "inlining copied an average: the %zu copies of the branch at %s:%u all "
 			    "predict %.1f%%, but went that way from %.1f%% to %.1f%% of the time. "
-			    "Such "
-			    "copies cause %.1f%% of the probability error",
+			    "Such copies cause %.1f%% of the probability error",
 			    worst->copies, basename(position->file), position->line,
 			    100 * worst->predicted, 100 * worst->least, 100 * worst->most,
 			    100 * misplaced / accuracy->misplaced),

@@ -126,8 +126,7 @@ static void describe_run(struct doc *doc, const struct accuracy *accuracy)
 	if (observed->sampled)
 		doc_line(doc,
 			 "Noise floor: against so few samples, a perfect profile would score at "
-			 "best "
-			 "block overlap %s and probability error %s.",
+			 "best block overlap %s and probability error %s.",
 			 SHOW_CELL(cell_real(accuracy->noise_floor[METRIC_BLOCK_OVERLAP])),
 			 SHOW_CELL(cell_real(accuracy->noise_floor[METRIC_PROBABILITY_ERROR])));
 }

@@ -16,7 +16,7 @@ struct scanner {
 	bool counted;	       /* every row's instructions are known */
 	struct pgo_map values; /* each field and value seen */
 	/* From a field, and the key before it was set, to its values there: bit N stands for N. */
-	struct pgo_map handed_out;
+	struct pgo_map values_by_key;
 };
 
 static void name_fields(struct discriminator_fields *usage,
@@ -74,7 +74,8 @@ static uint32_t largest_value(const struct field_use *use)
 }
 
 /* Notes a later pass's value, which is below 64. Of other fields only the largest matters. */
-static void hand_out(struct scanner *s, const struct source_row *row, size_t field, uint32_t value)
+static void note_value(struct scanner *s, const struct source_row *row, size_t field,
+		       uint32_t value)
 {
 	bool later = is_later_pass(s, field);
 
@@ -83,7 +84,7 @@ static void hand_out(struct scanner *s, const struct source_row *row, size_t fie
 
 	struct profile_key key = discriminator_key_of_row(s->keys, row);
 	uint64_t earlier = later ? discriminator_key_fields_after(s->keys, key, field - 1) : 0;
-	uint64_t *set = must_have(pgo_map_insert(&s->handed_out, earlier << 32 | field,
+	uint64_t *set = must_have(pgo_map_insert(&s->values_by_key, earlier << 32 | field,
 						 (uint64_t)key.context << 32 | key.line, 0));
 
 	*set |= (uint64_t)1 << (later ? value : LARGEST_VALUE_BIT);
@@ -106,7 +107,7 @@ static void add_row(struct scanner *s, const struct source_row *row, uint64_t in
 		*seen = true;
 		use->instructions.value += instructions;
 		use->max_value = PGO_MAX(use->max_value, value);
-		hand_out(s, row, i, value);
+		note_value(s, row, i, value);
 	}
 }
 
@@ -115,15 +116,15 @@ static void find_full_fields(struct scanner *s)
 {
 	const uint64_t odd_values = 0xaaaaaaaaaaaaaaaa;
 	const uint64_t all_hashes = ~odd_values & ~(uint64_t)1; /* the even values but 0 */
-	const struct pgo_map_slot *slots = s->handed_out.slots;
+	const struct pgo_map_slot *slots = s->values_by_key.slots;
 	uint64_t seen = 0;
 
-	for (size_t i = 0; i < s->handed_out.capacity; i++)
+	for (size_t i = 0; i < s->values_by_key.capacity; i++)
 		if (slots[i].used && is_later_pass(s, (uint32_t)slots[i].a))
 			seen |= slots[i].value;
 	for (size_t i = 0; i < s->usage.field_count; i++)
 		s->usage.fields[i].hashed = is_later_pass(s, i) && seen && !(seen & odd_values);
-	for (size_t i = 0; i < s->handed_out.capacity; i++) {
+	for (size_t i = 0; i < s->values_by_key.capacity; i++) {
 		if (!slots[i].used)
 			continue;
 
@@ -172,6 +173,6 @@ struct discriminator_fields discriminator_fields_count(struct source_map *map,
 	for (size_t i = 0; i < s.usage.field_count; i++)
 		s.usage.fields[i].instructions.known = s.counted;
 	pgo_map_deinit(&s.values);
-	pgo_map_deinit(&s.handed_out);
+	pgo_map_deinit(&s.values_by_key);
 	return s.usage;
 }

@@ -19,44 +19,44 @@ static uint32_t significant_fields(enum pgo_discriminator_encoding encoding, uin
 }
 
 /* Copies of one inlined call are separate scopes and one context. Depth is limited on input. */
-static uint32_t context_of(struct discriminator_keys *maker, const struct source_scope *scope)
+static uint32_t context_of(struct discriminator_keys *keys, const struct source_scope *scope)
 {
-	const uint64_t *known = pgo_map_find(&maker->context_of_scope, (uintptr_t)scope, 0);
+	const uint64_t *known = pgo_map_find(&keys->context_of_scope, (uintptr_t)scope, 0);
 
 	if (!scope || known)
 		return scope ? (uint32_t)*known : 0;
 
 	const char *name = scope->function ? scope->function : "";
-	uint64_t caller = context_of(maker, scope->caller);
-	uint32_t function = intern(&maker->functions, name);
+	uint64_t caller = context_of(keys, scope->caller);
+	uint32_t function = intern(&keys->functions, name);
 	uint64_t call = (uint64_t)scope->call.line << 32 |
-			significant_fields(maker->encoding, scope->call.discriminator);
-	const uint64_t *context = must_have(pgo_map_insert(
-		&maker->contexts, caller << 32 | function, call, maker->contexts.count + 1));
+			significant_fields(keys->encoding, scope->call.discriminator);
+	const uint64_t *context = must_have(pgo_map_insert(&keys->contexts, caller << 32 | function,
+							   call, keys->contexts.count + 1));
 
-	must(pgo_map_insert(&maker->context_of_scope, (uintptr_t)scope, 0, *context));
+	must(pgo_map_insert(&keys->context_of_scope, (uintptr_t)scope, 0, *context));
 	return (uint32_t)*context;
 }
 
-struct profile_key discriminator_key_of_row(struct discriminator_keys *maker,
+struct profile_key discriminator_key_of_row(struct discriminator_keys *keys,
 					    const struct source_row *row)
 {
-	return (struct profile_key){ context_of(maker, row->scope), row->position.line,
-				     significant_fields(maker->encoding,
+	return (struct profile_key){ context_of(keys, row->scope), row->position.line,
+				     significant_fields(keys->encoding,
 							row->position.discriminator) };
 }
 
-uint32_t discriminator_key_fields_after(const struct discriminator_keys *maker,
+uint32_t discriminator_key_fields_after(const struct discriminator_keys *keys,
 					struct profile_key key, enum pgo_fs_pass pass)
 {
-	if (maker->encoding != PGO_ENCODING_FS)
+	if (keys->encoding != PGO_ENCODING_FS)
 		return key.fields;
 	return key.fields >> (32 - __builtin_popcount(pgo_fs_visible_bits(pass)));
 }
 
-void discriminator_keys_deinit(struct discriminator_keys *maker)
+void discriminator_keys_deinit(struct discriminator_keys *keys)
 {
-	pgo_names_deinit(&maker->functions);
-	pgo_map_deinit(&maker->context_of_scope);
-	pgo_map_deinit(&maker->contexts);
+	pgo_names_deinit(&keys->functions);
+	pgo_map_deinit(&keys->context_of_scope);
+	pgo_map_deinit(&keys->contexts);
 }

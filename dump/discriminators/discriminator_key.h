@@ -36,11 +36,11 @@ static inline size_t passes_of(enum pgo_discriminator_encoding encoding)
 	return encoding == PGO_ENCODING_FS ? PGO_FS_PASS_COUNT : 1;
 }
 
-struct profile_key discriminator_key_of_row(struct discriminator_keys *maker,
+struct profile_key discriminator_key_of_row(struct discriminator_keys *keys,
 					    const struct source_row *row);
 /* The key's fields as they stood after `pass`. */
-uint32_t discriminator_key_fields_after(const struct discriminator_keys *maker,
+uint32_t discriminator_key_fields_after(const struct discriminator_keys *keys,
 					struct profile_key key, enum pgo_fs_pass pass);
-void discriminator_keys_deinit(struct discriminator_keys *maker);
+void discriminator_keys_deinit(struct discriminator_keys *keys);
 
 #endif

@@ -124,15 +124,13 @@ static void advise(struct doc *doc, const struct discriminator_report *report)
 		if (usage->fields[i].full_keys)
 			doc_line(doc,
 				 "The %s field ran out of values for %s of its keys, so further "
-				 "copies of that "
-				 "code reuse its values.",
+				 "copies of that code reuse its values.",
 				 usage->fields[i].name, SHOW_NUMBER(usage->fields[i].full_keys));
 	if (usage->fields[PGO_FS_PASS1].hashed)
 		doc_line(doc,
 			 "The passes hashed their values, so bits used and the largest value mean "
-			 "nothing. "
-			 "-mllvm -improved-fs-discriminator counts instead, and separates more "
-			 "blocks.");
+			 "nothing. -mllvm -improved-fs-discriminator counts instead, and "
+			 "separates more blocks.");
 	if (encoding == PGO_ENCODING_PLAIN)
 		doc_line(doc, "To separate the copies that optimisation makes, build with "
 			      "-fdebug-info-for-profiling -mllvm -enable-fs-discriminator.");

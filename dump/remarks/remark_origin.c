@@ -62,42 +62,43 @@ static remark_text likely_inliner(struct remark_log *log, const struct remark *r
 	/* Another inliner always follows the early one, even if it finds nothing to inline. */
 	if (!around.after && remark_text_is(log, around.before, "early"))
 		return 0;
-	/* After the link there is no early inliner, and the others sign at least some remarks. */
+	/* After the link there is no early inliner, and the others annotate some remarks. */
 	if (!around.before && !around.after && remark->phase == PHASE_POSTLINK)
 		return remark_log_intern(log, "cgscc");
 	return agreement(around, 0);
 }
 
-/* These two sign all that they write, so an unsigned remark beside theirs is another's. */
+/* These two annotate all that they write, so a bare remark beside theirs is another's. */
 static remark_text inliner_as_evidence(const struct remark_log *log, const struct remark *remark)
 {
-	bool signs_all = remark->inliner &&
-			 (pgo_ends_with(remark_log_text(log, remark->inliner), "sample-profile") ||
-			  remark_text_is(log, remark->inliner, "always"));
+	bool annotates_all =
+		remark->inliner &&
+		(pgo_ends_with(remark_log_text(log, remark->inliner), "sample-profile") ||
+		 remark_text_is(log, remark->inliner, "always"));
 
-	return signs_all ? 0 : remark->inliner;
+	return annotates_all ? 0 : remark->inliner;
 }
 
-struct clues {
+struct annotations {
 	uint32_t phase;
 	remark_text inliner;
 };
 
 /* What is known once `remark`, with no more than its own annotation, has been passed. */
-static struct clues observe(const struct remark_log *log, const struct remark *remark,
-			    struct clues known)
+static struct annotations observe(const struct remark_log *log, const struct remark *remark,
+				  struct annotations known)
 {
 	remark_text inliner = inliner_as_evidence(log, remark);
 
-	return (struct clues){ remark->phase == PHASE_UNKNOWN ? known.phase : remark->phase,
-			       inliner ? inliner : known.inliner };
+	return (struct annotations){ remark->phase == PHASE_UNKNOWN ? known.phase : remark->phase,
+				     inliner ? inliner : known.inliner };
 }
 
 static void infer_in_file(struct remark_log *log, struct remark *remarks, size_t count,
 			  enum phase of_file)
 {
-	struct clues *after = memory_array(count + 1, sizeof(*after));
-	struct clues before = after[count] = (struct clues){ PHASE_UNKNOWN };
+	struct annotations *after = memory_array(count + 1, sizeof(*after));
+	struct annotations before = after[count] = (struct annotations){ PHASE_UNKNOWN };
 
 	for (size_t i = count; i--;) {
 		read_annotation(log, &remarks[i]);

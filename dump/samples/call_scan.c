@@ -105,7 +105,8 @@ static bool are_parts_of_one(const char *a, const char *b)
 }
 
 /* Sets the callee of a direct call or jump, and returns whether it enters another function. */
-static bool aim(const struct scanner *s, const struct source_range *from, struct call_site *site)
+static bool resolve_callee(const struct scanner *s, const struct source_range *from,
+			   struct call_site *site)
 {
 	const struct source_range *to = function_at(s, site->target);
 	uint32_t symbol = pgo_symbol_at(s->binary->obj, 0, site->target);
@@ -134,7 +135,7 @@ static void add_site(struct scanner *s, const struct source_range *function,
 	} else if (instruction->direct) {
 		site.kind = CALL_DIRECT;
 		site.target = instruction->reference.address;
-		if (!aim(s, function, &site) && site.tail)
+		if (!resolve_callee(s, function, &site) && site.tail)
 			return;
 	}
 	site.row = source_row_at(s->map, site.address);

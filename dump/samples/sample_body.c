@@ -6,7 +6,7 @@
 /* Numbers of entries. */
 enum {
 	SMALL_BODY = 256, /* is not sorted until it is read */
-	MAX_UNDEALT = 32,
+	MAX_WITHOUT_BUCKETS = 32,
 	MAX_INSERTION_SORT = 128
 };
 
@@ -79,10 +79,10 @@ PGO_INLINE size_t bucket_of(const struct sample_entry *entry, size_t buckets)
 	return PGO_MIN(bucket, buckets - 1);
 }
 
-/* Offsets are small numbers, so dealing entries out by them leaves little to compare. */
+/* Offsets are small numbers, so grouping entries by them leaves little to compare. */
 static uint32_t sort_by_buckets(struct sample_entry *entries, uint32_t count)
 {
-	struct sample_entry *dealt = must_have(reallocarray(NULL, count, sizeof(*dealt)));
+	struct sample_entry *bucketed = must_have(reallocarray(NULL, count, sizeof(*bucketed)));
 	uint32_t *ends = memory_array((size_t)count + 1, sizeof(*ends)), kept = 0;
 
 	for (uint32_t i = 0; i < count; i++)
@@ -90,11 +90,11 @@ static uint32_t sort_by_buckets(struct sample_entry *entries, uint32_t count)
 	for (uint32_t i = 1; i < count; i++)
 		ends[i] += ends[i - 1];
 	for (uint32_t i = 0; i < count; i++)
-		dealt[ends[bucket_of(&entries[i], count)]++] = entries[i];
+		bucketed[ends[bucket_of(&entries[i], count)]++] = entries[i];
 	for (uint32_t i = 0, start = 0; start < count; start = ends[i++])
-		kept += sort_into(entries + kept, dealt + start, ends[i] - start);
+		kept += sort_into(entries + kept, bucketed + start, ends[i] - start);
 	free(ends);
-	free(dealt);
+	free(bucketed);
 	return kept;
 }
 
@@ -102,7 +102,7 @@ void sample_body_settle(struct sample_body *body)
 {
 	if (body->settled == body->count)
 		return;
-	body->count = body->count <= MAX_UNDEALT
+	body->count = body->count <= MAX_WITHOUT_BUCKETS
 			      ? sort_into(body->entries, body->entries, body->count)
 			      : sort_by_buckets(body->entries, body->count);
 	body->settled = body->count;

@@ -3,7 +3,7 @@
 
 #include "output/cutoffs.h"
 #include "output/table.h"
-#include "samples/sample_format.h"
+#include "samples/sample_formatter.h"
 #include "samples/sample_summary.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -129,7 +129,7 @@ static char *tree_label(const struct context_node *node, const char *name)
 	const char *mark = node->frame.inlined ? " (inlined)" : "";
 
 	if (node->parent != CONTEXT_ROOT)
-		stpcpy(sample_format_location(call, node->frame.call), ": ");
+		stpcpy(sample_formatter_location(call, node->frame.call), ": ");
 	if (node->depth > MAX_INDENT_DEPTH)
 		return memory_printf("%*s[depth %u] %s%s%s", indent, "", node->depth, call, name,
 				     mark);
@@ -153,7 +153,7 @@ void sample_print_tree(struct doc *doc, const struct sample_profile *profile,
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
 		const struct context_node *node = sample_tree_node(&profile->tree, row->node);
-		const char *name = sample_format_name(&formatter, node->frame.name)->text;
+		const char *name = sample_formatter_name(&formatter, node->frame.name)->text;
 		char *label = doc_is_for_people(doc) ? tree_label(node, name) : NULL;
 		bool called = row->parent != PGO_NO_INDEX;
 
@@ -188,11 +188,11 @@ void sample_print_contexts(struct doc *doc, const struct sample_profile *profile
 	for (size_t i = 0; i < rows->list.count; i++) {
 		const struct context_row *row = &rows->list.items[i];
 		const struct context_node *node = sample_tree_node(&profile->tree, row->node);
-		const char *name = sample_format_name(&formatter, node->frame.name)->text;
+		const char *name = sample_formatter_name(&formatter, node->frame.name)->text;
 
 		TABLE_ROW(&table, cell_text(name), cell_id(node->depth),
 			  cell_bool(node->frame.inlined), COUNT_CELLS(row, rows->total),
-			  cell_text(sample_format_context(&formatter, row->node)));
+			  cell_text(sample_formatter_context(&formatter, row->node)));
 	}
 	table_end(&table);
 	print_totals(doc, rows);
@@ -211,7 +211,7 @@ void sample_print_folded(struct doc *doc, const struct sample_profile *profile,
 
 		if (!count || !row->selected)
 			continue;
-		pgo_out_text(doc->out, sample_format_context(&formatter, row->node));
+		pgo_out_text(doc->out, sample_formatter_context(&formatter, row->node));
 		pgo_out_char(doc->out, ' ');
 		pgo_out_decimal(doc->out, count);
 		pgo_out_char(doc->out, '\n');

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "samples/sample_print_llvm.h"
 
-#include "samples/sample_format.h"
+#include "samples/sample_formatter.h"
 #include "support/memory.h"
 
 /* The most that comes between a line's indent and its first name. */
@@ -53,7 +53,7 @@ static size_t write_pairs(struct writer *w, const struct sample_body *body,
 	for (size_t i = 0; i < count; i++)
 		vec_push(&w->pairs,
 			 (struct pair){ first[i].count,
-					sample_format_name(&w->formatter, first[i].name) });
+					sample_formatter_name(&w->formatter, first[i].name) });
 	pgo_vec_sort(&w->pairs, compare_pairs);
 	for (size_t i = 0; i < count; i++)
 		write_pair(w, w->pairs.items[i]);
@@ -63,7 +63,7 @@ static size_t write_pairs(struct writer *w, const struct sample_body *body,
 static void begin_line(struct writer *w, size_t indent, struct sample_location location)
 {
 	pgo_out_spaces(w->out, indent);
-	w->out->at = sample_format_location(pgo_out_room(w->out, LINE_ROOM), location);
+	w->out->at = sample_formatter_location(pgo_out_room(w->out, LINE_ROOM), location);
 	*w->out->at++ = ':';
 }
 
@@ -110,7 +110,7 @@ static void write_header(struct writer *w, uint32_t node)
 	bool bracketed = w->profile->traits.context_sensitive;
 
 	pgo_out_text(w->out, bracketed ? "[" : "");
-	pgo_out_text(w->out, sample_format_context(&w->formatter, node));
+	pgo_out_text(w->out, sample_formatter_context(&w->formatter, node));
 	pgo_out_text(w->out, bracketed ? "]:" : ":");
 	pgo_out_decimal(w->out, record->total);
 	write_field(w, 0, ":", record->head);
@@ -122,7 +122,7 @@ static void write_inlinee(struct writer *w, uint32_t node, size_t indent)
 
 	begin_line(w, indent, frame.call);
 	write_pair(w, (struct pair){ sample_tree_record(w->tree, node)->total,
-				     sample_format_name(&w->formatter, frame.name) });
+				     sample_formatter_name(&w->formatter, frame.name) });
 	pgo_out_char(w->out, '\n');
 }
 

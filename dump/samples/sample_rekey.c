@@ -13,7 +13,7 @@ static void rekey(struct sample_profile *profile, const uint32_t *new_names, uin
 
 	sample_tree_init(&to);
 
-	uint32_t *homes = memory_array(from->trie.nodes.count, sizeof(*homes));
+	uint32_t *new_nodes = memory_array(from->trie.nodes.count, sizeof(*new_nodes));
 
 	FOR_EACH_CONTEXT (walk, &from->order, CONTEXT_ROOT, WALK_DOWN) {
 		const struct context_node *node = sample_tree_node(from, walk.node);
@@ -24,17 +24,17 @@ static void rekey(struct sample_profile *profile, const uint32_t *new_names, uin
 			frame.call.discriminator &= mask;
 		if (new_names)
 			frame.name = new_names[frame.name];
-		homes[walk.node] = context_trie_add(&to.trie, homes[node->parent], frame);
+		new_nodes[walk.node] = context_trie_add(&to.trie, new_nodes[node->parent], frame);
 		if (node->value == PGO_NO_INDEX)
 			continue;
 
 		struct sample_record record = from->records.items[node->value];
 
 		record.body = sample_body_rekeyed(&record.body, new_names, mask);
-		sample_tree_add(&to, homes[walk.node], &record);
+		sample_tree_add(&to, new_nodes[walk.node], &record);
 		sample_body_deinit(&record.body);
 	}
-	free(homes);
+	free(new_nodes);
 	sample_tree_settle(&to, &profile->names);
 	sample_profile_replace_tree(profile, to);
 }

@@ -16,7 +16,7 @@ struct move {
 	uint32_t *frames;
 	bool keeps_attributes;
 
-	uint32_t *homes;	    /* by node: its place in `to`, or PGO_NO_INDEX */
+	uint32_t *new_nodes;	    /* by node: its place in `to`, or PGO_NO_INDEX */
 	uint64_t *entries, *totals; /* by node; only if something is outlined */
 	context_path path;
 };
@@ -71,19 +71,19 @@ static void prepare_outlining(struct move *move)
 static void leave_call(struct move *move, const struct context_node *callee, uint64_t count)
 {
 	struct sample_body *body =
-		&sample_tree_record(&move->to, move->homes[callee->parent])->body;
+		&sample_tree_record(&move->to, move->new_nodes[callee->parent])->body;
 	struct context_frame frame = callee->frame;
 
 	sample_body_add(body, (struct sample_entry){ frame.call, ENTRY_LINE, 0, count });
 	sample_body_add(body, (struct sample_entry){ frame.call, ENTRY_TARGET, frame.name, count });
 }
 
-static uint32_t find_home(struct move *move, uint32_t node)
+static uint32_t find_new_node(struct move *move, uint32_t node)
 {
 	const struct context_node *old = sample_tree_node(move->from, node);
 
 	if (old->frame.inlined && !is_outlined(move, node)) {
-		uint32_t parent = move->homes[old->parent];
+		uint32_t parent = move->new_nodes[old->parent];
 
 		return parent == PGO_NO_INDEX
 			       ? parent
@@ -99,8 +99,8 @@ static void move_record(struct move *move, uint32_t node)
 {
 	struct sample_record record = *sample_tree_record(move->from, node);
 
-	move->homes[node] = find_home(move, node);
-	if (move->homes[node] == PGO_NO_INDEX)
+	move->new_nodes[node] = find_new_node(move, node);
+	if (move->new_nodes[node] == PGO_NO_INDEX)
 		return;
 	if (!move->keeps_attributes)
 		record.attributes = 0;
@@ -111,18 +111,18 @@ static void move_record(struct move *move, uint32_t node)
 		if (is_outlined(move, node))
 			leave_call(move, sample_tree_node(move->from, node), record.head);
 	}
-	sample_tree_add(&move->to, move->homes[node], &record);
+	sample_tree_add(&move->to, move->new_nodes[node], &record);
 }
 
 static struct sample_tree finish_move(struct move *move, const struct pgo_names *names)
 {
-	move->homes = memory_array(move->from->trie.nodes.count, sizeof(*move->homes));
+	move->new_nodes = memory_array(move->from->trie.nodes.count, sizeof(*move->new_nodes));
 	FOR_EACH_CONTEXT (walk, &move->from->order, CONTEXT_ROOT, WALK_DOWN)
 		if (sample_tree_record(move->from, walk.node))
 			move_record(move, walk.node);
 	sample_tree_settle(&move->to, names);
 	free(move->frames);
-	free(move->homes);
+	free(move->new_nodes);
 	free(move->entries);
 	free(move->totals);
 	pgo_vec_deinit(&move->path);

@@ -38,7 +38,7 @@ struct reader {
 	uint64_t doubtful_cost; /* see add_cost */
 
 	bool in_part, has_jumps;
-	uint64_t part_cost, parts, promised_parts;
+	uint64_t part_cost, parts, declared_parts;
 };
 
 /* Callgrind files code outside .text under this name, at its run-time address. */
@@ -248,7 +248,7 @@ static void read_comment(struct reader *reader, char *at)
 	if (scan_text(&at, CALLGRIND_BUILD_ID) && reader->named_object != PGO_NO_INDEX)
 		trace_set_build_id(reader->trace, reader->named_object, at, strlen(at));
 	else if (scan_text(&at, CALLGRIND_PARTS) && scan_decimal_word(&at, &parts))
-		reader->promised_parts = pgo_add_sat(reader->promised_parts, parts);
+		reader->declared_parts = pgo_add_sat(reader->declared_parts, parts);
 }
 
 static bool read_header(struct reader *reader, const char *key, char *value)
@@ -311,11 +311,11 @@ static bool check_end(const struct reader *reader)
 	if (reader->in_part || !reader->parts)
 		return pgo_fail(reader->err, PGO_E_TRUNCATED,
 				"the trace is truncated: it ends without a 'totals:' line");
-	if (reader->parts < reader->promised_parts)
+	if (reader->parts < reader->declared_parts)
 		return pgo_fail(reader->err, PGO_E_TRUNCATED,
 				"the trace is truncated: it has %" PRIu64 " of its %" PRIu64
 				" parts",
-				reader->parts, reader->promised_parts);
+				reader->parts, reader->declared_parts);
 	if (!reader->has_jumps)
 		return pgo_fail(reader->err, PGO_E_FORMAT,
 				"the trace has no jumps; record it with 'pgodump record', "

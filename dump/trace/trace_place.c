@@ -121,7 +121,8 @@ static void add_counts(const struct placer *placer, const struct trace_object *o
 }
 
 /* Makes it the object at hand. Gives the unplaced object that may hold more of it, or NULL. */
-static const struct trace_object *take_up(struct placer *placer, const struct trace_object *object)
+static const struct trace_object *select_object(struct placer *placer,
+						const struct trace_object *object)
 {
 	const struct trace_object *unplaced = trace_find_unplaced(placer->trace, object->program);
 
@@ -132,7 +133,7 @@ static const struct trace_object *take_up(struct placer *placer, const struct tr
 static void add_object(struct placer *placer, const struct trace_object *object,
 		       struct placed_trace *placed)
 {
-	const struct trace_object *unplaced = take_up(placer, object);
+	const struct trace_object *unplaced = select_object(placer, object);
 	uint64_t *uses =
 		must_have(pgo_map_insert(&placer->added, object->program, placer->bias.value, 0));
 
@@ -141,8 +142,8 @@ static void add_object(struct placer *placer, const struct trace_object *object,
 		add_counts(placer, unplaced, placed);
 }
 
-/* From the furthest to the closest. */
-enum kinship {
+/* How well a traced object matches the binary, from the worst to the best. */
+enum object_match {
 	OTHER_FILE,
 	OTHER_BUILD, /* the same name, but another build ID */
 	UNKNOWN_FILE,
@@ -151,8 +152,8 @@ enum kinship {
 	SAME_BUILD_ID
 };
 
-static enum kinship kinship(const struct trace_object *object, const char *path,
-			    const char *build_id)
+static enum object_match match_object(const struct trace_object *object, const char *path,
+				      const char *build_id)
 {
 	bool same_name = strcmp(basename(object->path), basename(path)) == 0;
 
@@ -191,7 +192,7 @@ static int64_t score_transfers(const struct placer *placer, const struct trace_o
 
 static int64_t fitness(struct placer *placer, const struct trace_object *object)
 {
-	const struct trace_object *unplaced = take_up(placer, object);
+	const struct trace_object *unplaced = select_object(placer, object);
 	uint64_t *shared = pgo_map_find(&placer->scores, object->program, placer->bias.value);
 
 	if (unplaced && !shared && placer->scores.count < MAX_TRIED_BIASES)
@@ -202,7 +203,7 @@ static int64_t fitness(struct placer *placer, const struct trace_object *object)
 }
 
 /* A renamed or stripped copy may have run. Failing any sign, the only candidate is it. */
-static const char *best_fitting_path(struct placer *placer, const enum kinship *kinships)
+static const char *best_fitting_path(struct placer *placer, const enum object_match *matches)
 {
 	const struct trace *trace = placer->trace;
 	const char *path = NULL, *named = NULL;
@@ -212,10 +213,10 @@ static const char *best_fitting_path(struct placer *placer, const enum kinship *
 	for (size_t i = 0; i < trace->objects.count; i++) {
 		const struct trace_object *object = &trace->objects.items[i];
 		/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the trace never grows */
-		int64_t score = kinships[i] == UNKNOWN_FILE ? fitness(placer, object) : INT64_MIN;
+		int64_t score = matches[i] == UNKNOWN_FILE ? fitness(placer, object) : INT64_MIN;
 
 		if (*object->path) {
-			named = kinships[i] == UNKNOWN_FILE ? object->path : NULL;
+			named = matches[i] == UNKNOWN_FILE ? object->path : NULL;
 			names++;
 		}
 		/* An object that has a name includes what the unplaced one has. */
@@ -236,21 +237,21 @@ static int by_address(const void *left, const void *right)
 	return x->a != y->a ? PGO_COMPARE(x->a, y->a) : PGO_COMPARE(x->b, y->b);
 }
 
-static bool add_kin(struct placer *placer, const enum kinship *kinships, enum kinship closest,
-		    struct placed_trace *placed)
+static bool add_matching(struct placer *placer, const enum object_match *matches,
+			 enum object_match best_match, struct placed_trace *placed)
 {
 	const struct trace *trace = placer->trace;
 	bool found = false;
 
-	placed->identified = closest > UNKNOWN_FILE;
+	placed->identified = best_match > UNKNOWN_FILE;
 
-	const char *path = placed->identified ? NULL : best_fitting_path(placer, kinships);
+	const char *path = placed->identified ? NULL : best_fitting_path(placer, matches);
 
 	for (size_t i = 0; i < trace->objects.count; i++) {
 		const struct trace_object *object = &trace->objects.items[i];
 
 		if (path ? strcmp(object->path, path) == 0
-			 : placed->identified && kinships[i] == closest) {
+			 : placed->identified && matches[i] == best_match) {
 			add_object(placer, object, placed);
 			found = true;
 		}
@@ -265,22 +266,22 @@ static bool choose_objects(struct placer *placer, const char *path, struct place
 {
 	const struct trace *trace = placer->trace;
 	const char *build_id = placer->cfg->binary->file->build_id, *other_build_id = NULL;
-	enum kinship *kinships = memory_array(trace->objects.count, sizeof(*kinships));
-	enum kinship closest = OTHER_FILE;
+	enum object_match *matches = memory_array(trace->objects.count, sizeof(*matches));
+	enum object_match best_match = OTHER_FILE;
 	bool mixed = false;
 
 	for (size_t i = 0; i < trace->objects.count; i++) {
-		kinships[i] = kinship(&trace->objects.items[i], path, build_id);
-		closest = PGO_MAX(closest, kinships[i]);
-		if (kinships[i] == OTHER_BUILD)
+		matches[i] = match_object(&trace->objects.items[i], path, build_id);
+		best_match = PGO_MAX(best_match, matches[i]);
+		if (matches[i] == OTHER_BUILD)
 			other_build_id = trace->objects.items[i].build_id;
-		mixed |= kinships[i] == SAME_BUILD_ID && trace->objects.items[i].several_builds;
+		mixed |= matches[i] == SAME_BUILD_ID && trace->objects.items[i].several_builds;
 	}
 
-	bool other_build = other_build_id && closest <= UNKNOWN_FILE;
-	bool found = !other_build && add_kin(placer, kinships, closest, placed);
+	bool other_build = other_build_id && best_match <= UNKNOWN_FILE;
+	bool found = !other_build && add_matching(placer, matches, best_match, placed);
 
-	free(kinships);
+	free(matches);
 	if (mixed)
 		return pgo_fail(
 			err, PGO_E_FORMAT,

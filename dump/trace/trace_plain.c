@@ -17,7 +17,7 @@ struct reader {
 	uint32_t program;
 	bool has_objects;
 	uint32_t counts; /* the object that takes them, once there are any */
-	uint64_t records, promised_records;
+	uint64_t records, declared_records;
 };
 
 static bool read_comment(struct reader *reader, char *at)
@@ -133,13 +133,13 @@ static bool read_block(struct reader *reader, char *at)
 	return add(reader, TRACE_EXECUTIONS, address, 0, count);
 }
 
-static bool read_promise(struct reader *reader, char *at)
+static bool read_record_count(struct reader *reader, char *at)
 {
 	uint64_t records;
 
 	if (!scan_decimal_word(&at, &records) || !at_end(at))
 		return trace_fail(reader, "expected 'records COUNT'");
-	reader->promised_records = pgo_add_sat(reader->promised_records, records);
+	reader->declared_records = pgo_add_sat(reader->declared_records, records);
 	return true;
 }
 
@@ -156,7 +156,7 @@ static bool read_line(void *user, char *line)
 	if (strcasecmp(keyword, "object") == 0)
 		return read_object(reader, at);
 	if (strcasecmp(keyword, "records") == 0)
-		return read_promise(reader, at);
+		return read_record_count(reader, at);
 	if (read_precision(reader, keyword) && at_end(at))
 		return true;
 	reader->records++;
@@ -175,10 +175,10 @@ bool trace_plain_read(struct lines *lines, struct trace *trace, struct pgo_error
 
 	if (!lines_each(lines, read_line, &reader, err))
 		return false;
-	if (reader.records < reader.promised_records)
+	if (reader.records < reader.declared_records)
 		return pgo_fail(err, PGO_E_TRUNCATED,
 				"the trace is truncated: it has %" PRIu64 " of its %" PRIu64
 				" records",
-				reader.records, reader.promised_records);
+				reader.records, reader.declared_records);
 	return true;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Spells out a sample profile's names, locations and contexts. */
-#ifndef PGOMETA_SAMPLES_SAMPLE_FORMAT_H
-#define PGOMETA_SAMPLES_SAMPLE_FORMAT_H
+#ifndef PGOMETA_SAMPLES_SAMPLE_FORMATTER_H
+#define PGOMETA_SAMPLES_SAMPLE_FORMATTER_H
 
 #include "output/doc.h"
 #include "samples/sample_profile.h"
@@ -24,10 +24,10 @@ void sample_formatter_init(struct sample_formatter *formatter, const struct samp
 			   struct doc *doc);
 void sample_formatter_deinit(struct sample_formatter *formatter);
 
-const struct pgo_name *sample_format_name(struct sample_formatter *formatter, uint32_t name);
+const struct pgo_name *sample_formatter_name(struct sample_formatter *formatter, uint32_t name);
 /* "main:3 @ f:2.1 @ g", or "main;f;g" for folded stacks. Valid until the next call. */
-const char *sample_format_context(struct sample_formatter *formatter, uint32_t node);
+const char *sample_formatter_context(struct sample_formatter *formatter, uint32_t node);
 /* Writes "3" or "2.1", with no NUL, and returns the end. */
-char *sample_format_location(char *to, struct sample_location location);
+char *sample_formatter_location(char *to, struct sample_location location);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "samples/sample_format.h"
+#include "samples/sample_formatter.h"
 
 #include "base/escape.h"
 #include "base/writer.h"
@@ -48,7 +48,7 @@ static const char *convert_name(struct sample_formatter *formatter, const char *
 	return doc->demangle ? pgo_arena_strdup(&formatter->arena, doc_symbol(doc, name)) : name;
 }
 
-const struct pgo_name *sample_format_name(struct sample_formatter *formatter, uint32_t name)
+const struct pgo_name *sample_formatter_name(struct sample_formatter *formatter, uint32_t name)
 {
 	struct pgo_name *spelling = &formatter->names[name];
 
@@ -61,7 +61,7 @@ const struct pgo_name *sample_format_name(struct sample_formatter *formatter, ui
 	return spelling;
 }
 
-char *sample_format_location(char *to, struct sample_location location)
+char *sample_formatter_location(char *to, struct sample_location location)
 {
 	to = pgo_put_decimal(to, location.offset);
 	if (!location.discriminator)
@@ -70,14 +70,14 @@ char *sample_format_location(char *to, struct sample_location location)
 	return pgo_put_decimal(to, location.discriminator);
 }
 
-const char *sample_format_context(struct sample_formatter *formatter, uint32_t node)
+const char *sample_formatter_context(struct sample_formatter *formatter, uint32_t node)
 {
 	context_trie_path(&formatter->profile->tree.trie, node, MAX_CONTEXT_DEPTH,
 			  &formatter->path);
 	formatter->text.count = 0;
 	for (size_t i = 0; i < formatter->path.count; i++) {
 		struct context_frame frame = formatter->path.items[i];
-		const struct pgo_name *name = sample_format_name(formatter, frame.name);
+		const struct pgo_name *name = sample_formatter_name(formatter, frame.name);
 
 		vec_reserve(&formatter->text, MAX_LOCATION_BYTES + sizeof(": @ ") + name->length);
 
@@ -86,7 +86,7 @@ const char *sample_format_context(struct sample_formatter *formatter, uint32_t n
 		if (i && formatter->doc->format == FORMAT_FOLDED)
 			to = stpcpy(to, ";");
 		else if (i)
-			to = stpcpy(sample_format_location(stpcpy(to, ":"), frame.call), " @ ");
+			to = stpcpy(sample_formatter_location(stpcpy(to, ":"), frame.call), " @ ");
 		to = mempcpy(to, name->text, name->length);
 		formatter->text.count = (size_t)(to - formatter->text.items);
 	}
