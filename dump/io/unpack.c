@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "io/gunzip.h"
 #include "support/memory.h"
 
 enum {
@@ -25,6 +26,8 @@ struct unpack {
 	struct unpack_source source;
 	struct pgo_error source_error; /* its fault is set once the source has failed */
 	enum unpack_format format;
+	struct gunzip *gunzip; /* if what libarchive gives is in gzip's format */
+	bool started;	       /* some of the data has been read */
 	bool is_empty;	       /* it is known to have no entries */
 	locale_t names_locale; /* or 0 */
 	/* libarchive holds a cpio member's name or link whole, however long it claims to be. */
@@ -54,7 +57,6 @@ static struct archive *new_reader(void)
 {
 	struct archive *archive = must_have(archive_read_new());
 
-	archive_read_support_filter_gzip(archive);
 	archive_read_support_filter_bzip2(archive);
 	archive_read_support_filter_xz(archive);
 	archive_read_support_filter_lz4(archive);
@@ -90,7 +92,7 @@ struct unpack *unpack_open_stream(const char *path, struct pgo_error *err)
 
 	struct unpack *unpack = memory_array(1, sizeof(*unpack));
 
-	*unpack = (struct unpack){ .archive = new_reader(), .fd = fd };
+	*unpack = (struct unpack){ .archive = new_reader(), .fd = fd, .format = UNPACK_COMPRESSED };
 	if (!start_stream(unpack, err)) {
 		unpack_destroy(unpack);
 		return NULL;
@@ -161,12 +163,9 @@ struct unpack *unpack_open_entries(struct unpack_source source, enum unpack_form
 	*unpack = (struct unpack){
 		.archive = new_entry_reader(format), .fd = -1, .source = source, .format = format
 	};
-	if (archive_read_open(unpack->archive, unpack, NULL, read_source, NULL) != ARCHIVE_OK)
-		fail_archive(unpack, err);
-	else if (format == UNPACK_COMPRESSED && archive_filter_count(unpack->archive) == 1)
-		pgo_error_set(err, PGO_E_FORMAT, "cannot read: no valid header of compressed data");
-	else
+	if (archive_read_open(unpack->archive, unpack, NULL, read_source, NULL) == ARCHIVE_OK)
 		return unpack;
+	fail_archive(unpack, err);
 	unpack_destroy(unpack);
 	return NULL;
 }
@@ -284,8 +283,10 @@ static int read_filled(struct unpack *unpack, struct pgo_bytes *ret)
 	return size ? ARCHIVE_OK : ARCHIVE_EOF;
 }
 
-enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct pgo_error *err)
+static enum pgo_step read_archive(void *user, struct pgo_bytes *ret, struct pgo_error *err)
 {
+	struct unpack *unpack = user;
+
 	while (!unpack->ended) {
 		int result = unpack->sparse ? read_filled(unpack, ret) : read_in_place(unpack, ret);
 
@@ -298,6 +299,22 @@ enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct p
 		}
 	}
 	return PGO_STEP_END;
+}
+
+/* libarchive has looked ahead for its own filters, so the first piece holds any magic number. */
+enum pgo_step unpack_read(struct unpack *unpack, struct pgo_bytes *ret, struct pgo_error *err)
+{
+	if (unpack->gunzip)
+		return gunzip_read(unpack->gunzip, ret, err);
+
+	enum pgo_step step = read_archive(unpack, ret, err);
+	bool may_be_gzip = unpack->format == UNPACK_COMPRESSED && !unpack->started;
+
+	unpack->started = true;
+	if (step != PGO_STEP_ITEM || !may_be_gzip || !gunzip_has_magic(*ret))
+		return step;
+	unpack->gunzip = gunzip_create(*ret, (struct unpack_source){ read_archive, unpack });
+	return gunzip_read(unpack->gunzip, ret, err);
 }
 
 static enum pgo_step read_as_source(void *user, struct pgo_bytes *ret, struct pgo_error *err)
@@ -314,6 +331,7 @@ void unpack_destroy(struct unpack *unpack)
 {
 	if (!unpack)
 		return;
+	gunzip_destroy(unpack->gunzip);
 	archive_read_free(unpack->archive);
 	if (unpack->fd >= 0)
 		close(unpack->fd);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Streams files through libarchive, which undoes any compression. Nothing is written to disk. */
+/* Streams files through libarchive, and undoes any compression. Nothing is written to disk. */
 #ifndef PGOMETA_IO_UNPACK_H
 #define PGOMETA_IO_UNPACK_H
 

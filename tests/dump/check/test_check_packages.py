@@ -67,12 +67,25 @@ def test_a_truncated_package_never_passes(packages, tmp_path, name):
         f"./{cut}-{name}" for cut in cuts}
 
 
-@pytest.mark.parametrize("name", ["p.deb", "p.tar.zst", "p.tar.bz2", "w1.xzdio.rpm"])
+@pytest.mark.parametrize("name", ["p.deb", "p.tar.zst", "p.tar.bz2", "w1.xzdio.rpm", "p.tar.gz",
+                                  "gzip.deb", "w1.gzdio.rpm"])
 def test_a_corrupt_package_never_passes(packages, tmp_path, name):
     data = bytearray((packages / name).read_bytes())
     data[-2000] ^= 0x55
     make_tree(tmp_path, {name: bytes(data)})
     assert name in pgodump("check", tmp_path / name, status=2).stderr
+
+
+def test_gzip_is_verified(apps, tmp_path):
+    tar = tar_bytes({"app": apps / "instrumented"})
+    stored = gzip.compress(tar, compresslevel=0)
+    make_tree(tmp_path, {
+        "changed": stored.replace(b"\x7fELF", b"\x7fELK", 1), "appended": stored + b"more",
+        "padded": stored + bytes(999),
+        "members": gzip.compress(tar[:100]) + gzip.compress(b"") + gzip.compress(tar[100:])})
+    report = check(".", cwd=tmp_path, status=2)
+    assert [path for _, _, path in alarms(report)] == ["./members(app)", "./padded(app)"]
+    assert [file["path"] for file in report["unreadable"]] == ["./appended", "./changed"]
 
 
 def test_each_package_needs_a_profile_of_its_own(apps, tmp_path):
