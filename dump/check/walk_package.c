@@ -244,7 +244,7 @@ static bool decompress(struct walk_stream *stream, struct unpack **ret, struct w
 		return false;
 	*ret = unpack_open_entries(walk_stream_source(stream), UNPACK_COMPRESSED, &job->err);
 	*inner = (struct walk_stream){ job, .source = unpack_as_source(*ret), .expands = true };
-	if (*ret && unpack_next(*ret, &entry, &job->err) == PGO_STEP_ITEM &&
+	if (*ret && unpack_next(*ret, &entry, &job->err) != PGO_STEP_ERROR &&
 	    walk_stream_peek(inner))
 		return true;
 	if (job->err.fault != PGO_E_LIMIT)
@@ -258,13 +258,14 @@ static bool walk_compressed(struct walk_stream *stream, const struct walk_place 
 	struct walk_job *job = stream->job;
 	struct walk_stream inner;
 	struct unpack *unpack;
+	struct pgo_bytes head = stream->head;
 	bool ok = decompress(stream, &unpack, &inner);
 
 	job->layers++;
 	if (ok) {
 		ok = walk_contents(&inner, place, expected, known);
-	} else if (job->err.fault != PGO_E_LIMIT && !stream->broken) {
-		/* An empty or damaged manual page is not our concern. */
+	} else if (job->err.fault != PGO_E_LIMIT && !stream->broken && identify_is_guess(head)) {
+		/* It was other data that only began like these formats. */
 		*known = false;
 		ok = !expected && place->package;
 	}
@@ -316,7 +317,9 @@ static bool walk_rpm(struct walk_job *job, struct pgo_bytes package, const struc
 	bool ok = walk_stream_peek(&outer) && decompress(&outer, &unpack, &payload);
 
 	job->layers++;
-	if (ok && identify_container(payload.head) == CONTAINER_CPIO)
+	if (ok && !payload.head.size)
+		ok = pgo_fail(&job->err, PGO_E_TRUNCATED, "truncated: the package has no payload");
+	else if (ok && identify_container(payload.head) == CONTAINER_CPIO)
 		ok = walk_archive(&payload, place, UNPACK_CPIO);
 	else if (ok)
 		ok = verify_payload(&payload, unpacked_before) &&

@@ -57,7 +57,7 @@ static bool inflate_input(struct gunzip *gunzip, struct pgo_bytes *ret, struct p
 
 	must(result != Z_MEM_ERROR);
 	if (result != Z_OK && result != Z_STREAM_END)
-		return pgo_fail(err, PGO_E_MALFORMED, "cannot read: damaged gzip data: %s",
+		return pgo_fail(err, PGO_E_MALFORMED, "cannot read: gzip data is damaged: %s",
 				stream->msg ? stream->msg : zError(result));
 	consume(gunzip, (size_t)(stream->next_in - gunzip->input.data));
 	*ret = (struct pgo_bytes){ gunzip->block, BLOCK_SIZE - stream->avail_out };
@@ -76,7 +76,8 @@ enum pgo_step gunzip_read(struct gunzip *gunzip, struct pgo_bytes *ret, struct p
 		if (!piece.size)
 			step = gunzip->source.read(gunzip->source.user, &piece, err);
 		if (step == PGO_STEP_END && gunzip->in_member) {
-			pgo_error_set(err, PGO_E_TRUNCATED, "cannot read: truncated gzip data");
+			pgo_error_set(err, PGO_E_TRUNCATED,
+				      "cannot read: gzip data is truncated or damaged");
 			return PGO_STEP_ERROR;
 		}
 		if (step != PGO_STEP_ITEM)

@@ -203,6 +203,14 @@ enum container identify_container(struct pgo_bytes file)
 	return type ? type->container : CONTAINER_NONE;
 }
 
+bool identify_is_guess(struct pgo_bytes file)
+{
+	const struct file_type *type = find_container(file);
+
+	return type && (type->enable == archive_read_support_filter_compress ||
+			type->enable == archive_read_support_filter_lzma);
+}
+
 bool identify_debian_package(struct pgo_bytes file)
 {
 	return identify_container(file) == CONTAINER_DEBIAN;

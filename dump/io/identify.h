@@ -38,6 +38,8 @@ struct file_type;
 /* NULL if it is not known. */
 const struct file_type *identify_file(struct pgo_bytes file);
 enum container identify_container(struct pgo_bytes file);
+/* It begins as compress or lzma would, whose signs are so weak that other data has them too. */
+bool identify_is_guess(struct pgo_bytes file);
 /* An ar archive, but not one of objects. */
 bool identify_debian_package(struct pgo_bytes file);
 /* LLVM's, in a binary format. */

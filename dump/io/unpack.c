@@ -150,6 +150,7 @@ static struct archive *new_entry_reader(enum unpack_format format)
 		archive_read_support_filter_lzip(archive);
 		archive_read_support_filter_compress(archive);
 		archive_read_support_filter_rpm(archive);
+		archive_read_support_format_empty(archive);
 	}
 	enable[format](archive);
 	return archive;
@@ -238,7 +239,8 @@ enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struc
 	struct archive_entry *entry = NULL;
 	int result = read_header(unpack, &entry);
 
-	if (result == ARCHIVE_EOF)
+	unpack->ended = result == ARCHIVE_EOF;
+	if (unpack->ended)
 		return is_complete(unpack, err) ? PGO_STEP_END : PGO_STEP_ERROR;
 	/* A name that the locale cannot show draws a warning, and is kept as it is stored. */
 	if ((result != ARCHIVE_OK && (result != ARCHIVE_WARN || (unpack->format != UNPACK_TAR &&
@@ -255,7 +257,6 @@ enum pgo_step unpack_next(struct unpack *unpack, struct unpack_entry *ret, struc
 		.is_sparse = archive_entry_sparse_count(entry) != 0,
 	};
 	unpack->sparse = ret->is_sparse;
-	unpack->ended = false;
 	return PGO_STEP_ITEM;
 }
 

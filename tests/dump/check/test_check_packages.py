@@ -23,7 +23,8 @@ def packages_fixture(apps, tmp_path_factory):
         "usr/lib/libwords.a": words_objects("-fprofile-generate") / "libwords.a",
         "usr/share/README.rpm": b"text\n", "usr/share/empty": b"",
         "usr/share/page.gz": gzip.compress(b"text"), "usr/share/empty.gz": gzip.compress(b""),
-        "usr/share/broken.gz": b"\x1f\x8b\x08\0broken", "usr/share/lookalike": b"BZh, a word"})
+        "usr/share/empty.xz": lzma.compress(b""), "usr/share/lookalike": b"BZh, a word",
+        "usr/share/not-lzma": b"\x5d\0\0\x80\0" + b"\xff" * 99})
     os.link(tree / "usr/bin/app", tree / "usr/bin/twin")
     (tree / "usr/bin/outside").symlink_to(apps / "unprofiled")
     (tree / "usr/loop").symlink_to(".")
@@ -76,6 +77,14 @@ def test_a_corrupt_package_never_passes(packages, tmp_path, name):
     assert name in pgodump("check", tmp_path / name, status=2).stderr
 
 
+@pytest.mark.parametrize("program", ["gzip", "bzip2", "xz", "zstd"])
+def test_a_damaged_compressed_file_may_hold_code(apps, tmp_path, program):
+    whole = run(program, "-c", apps / "instrumented", text=False).stdout
+    files = {f"{size}.ko": whole[:size] for size in [40, 100, len(whole) // 2]}
+    make_tree(tmp_path, {**files, "p.tar": tar_bytes(files)})
+    assert len(check(tmp_path, status=2)["unreadable"]) == len(files) + 1
+
+
 def test_gzip_is_verified(apps, tmp_path):
     tar = tar_bytes({"app": apps / "instrumented"})
     stored = gzip.compress(tar, compresslevel=0)
@@ -84,8 +93,9 @@ def test_gzip_is_verified(apps, tmp_path):
         "padded": stored + bytes(999),
         "members": gzip.compress(tar[:100]) + gzip.compress(b"") + gzip.compress(tar[100:])})
     report = check(".", cwd=tmp_path, status=2)
-    assert [path for _, _, path in alarms(report)] == ["./members(app)", "./padded(app)"]
-    assert [file["path"] for file in report["unreadable"]] == ["./appended", "./changed"]
+    assert [path for _, _, path in alarms(report)] == [
+        "./appended(app)", "./members(app)", "./padded(app)"]
+    assert [file["path"] for file in report["unreadable"]] == ["./appended", "./changed(app)"]
 
 
 def test_each_package_needs_a_profile_of_its_own(apps, tmp_path):
