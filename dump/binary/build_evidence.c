@@ -22,6 +22,7 @@ struct builder {
 	PGO_VEC(struct recorded_options) options;
 	uint64_t shared_bytes;
 	size_t split_units;
+	bool lines_cover_code; /* each source file has a recorded command line */
 	/* The command line of GCC's LTO, which replaces those of the sources. */
 	const char *lto_line;
 	uint64_t assembly_bytes; /* which no profile could apply to */
@@ -94,8 +95,9 @@ static void add_units(struct builder *b, const struct dwarf_units *units)
 }
 
 /* A line that repeats a producer adds nothing, and one of clang's can complete a unit by name. */
-static void add_command_lines(struct builder *b, string_list lines)
+static void add_command_lines(struct builder *b, const struct build_record *record)
 {
+	string_list lines = record->command_lines;
 	struct build_evidence *evidence = b->evidence;
 	struct pgo_map by_name = { 0 };
 
@@ -129,6 +131,7 @@ static void add_command_lines(struct builder *b, string_list lines)
 		}
 	}
 	pgo_map_deinit(&by_name);
+	b->lines_cover_code |= lines.count && !record->lines_may_miss_code;
 }
 
 static int compare_texts(const char *a, const char *b)
@@ -288,35 +291,13 @@ static double unrecorded_share(const struct builder *b)
 	return (double)(evidence->code_bytes - recorded) / (double)evidence->code_bytes;
 }
 
-/* They have no sizes, so they speak for all the code unless the file shows some that they miss. */
-static bool command_lines_cover_code(const struct builder *b)
-{
-	const struct build_evidence *evidence = b->evidence;
-	bool has_main_compiler = false;
-	uint64_t missed = 0;
-
-	for (size_t i = 0; i < evidence->files.count; i++) {
-		const struct compiled_file *file = &evidence->files.items[i];
-		const char *compiler = file->options.compiler;
-
-		if (!file->options.has_options)
-			missed = pgo_add_sat(missed, file->code_bytes.value);
-		else if (!file->code_bytes.known)
-			has_main_compiler |=
-				evidence->family <= FAMILY_GCC ||
-				(compiler && recorded_options_family(compiler) == evidence->family);
-	}
-	return has_main_compiler && !b->lto_line &&
-	       (double)missed <= MAX_UNRECORDED_SHARE * (double)evidence->code_bytes;
-}
-
 static void add_profile_option_facts(struct builder *b)
 {
 	struct build_evidence *evidence = b->evidence;
 	bool given = add_option_facts(b, OPTIONS_PROFILE_USE);
 	file_groups groups = group_files(evidence, lack_of, OPTIONS_PROFILE_USE);
 	double unrecorded = unrecorded_share(b);
-	bool complete = unrecorded <= MAX_UNRECORDED_SHARE || command_lines_cover_code(b);
+	bool complete = unrecorded <= MAX_UNRECORDED_SHARE || (b->lines_cover_code && !b->lto_line);
 
 	for (size_t i = 0; i < groups.count; i++) {
 		char *files = describe_group(b, &groups.items[i]);
@@ -397,7 +378,7 @@ static void add_bolt_facts(struct builder *b, const struct build_record *record)
 		add_fact(b, record->bolt_section, "rewritten by BOLT");
 	if (command && (strstr(command, "-data") || strstr(command, " -p ")))
 		b->evidence->intent = INTENT_PRESENT;
-	else if (!command && b->evidence->intent == INTENT_ABSENT)
+	else if (b->evidence->intent == INTENT_ABSENT)
 		b->evidence->intent = INTENT_UNKNOWN;
 }
 
@@ -412,8 +393,8 @@ void build_evidence_init(struct build_evidence *evidence, const struct build_rec
 		debug = record;
 	*evidence = (struct build_evidence){ 0 };
 	add_units(&b, &dwarf->units);
-	add_command_lines(&b, record->command_lines);
-	add_command_lines(&b, debug->command_lines);
+	add_command_lines(&b, record);
+	add_command_lines(&b, debug);
 	pgo_vec_sort(&evidence->files, largest_first);
 	add_comment_facts(&b, record->comments);
 	add_comment_facts(&b, debug->comments);

@@ -6,6 +6,7 @@
 #include "binary/dwarf_sections.h"
 #include "elf/bolt.h"
 #include "elf/go_build_info.h"
+#include "elf/symbols.h"
 #include "support/intern.h"
 
 /* Up to the first NUL. No data gives NULL. */
@@ -59,6 +60,46 @@ static uint64_t code_size(const struct pgo_object *obj)
 	return bytes;
 }
 
+static bool is_start_file(const char *name)
+{
+	return strcmp(name, "crtstuff.c") == 0 || pgo_ends_with(name, "crt1.o");
+}
+
+/*
+ * The linker merges equal command lines, and an object that records none leaves no gap. So only the
+ * symbols that name the source files can show that each has a line. An object's name among them
+ * stands for any number of sources, as after clang's LTO.
+ */
+static bool has_line_for_each_source(struct pgo_object *obj, size_t lines)
+{
+	struct pgo_error ignored;
+	size_t sources = 0;
+
+	if (!lines || !pgo_symbols_load(obj, &ignored))
+		return false;
+	for (size_t i = 0; i < obj->symbols.count; i++) {
+		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+
+		if (symbol->type != STT_FILE || !*symbol->name || is_start_file(symbol->name))
+			continue;
+		if (pgo_ends_with(symbol->name, ".o"))
+			return false;
+		sources++;
+	}
+	return sources && sources <= lines;
+}
+
+static void read_command_lines(struct build_record *record, struct pgo_object *obj,
+			       struct pgo_names *strings)
+{
+	size_t first = record->command_lines.count, lines = 0;
+
+	read_strings(obj, COMMAND_LINE_SECTION, strings, &record->command_lines);
+	for (size_t i = first; i < record->command_lines.count; i++)
+		lines += strstr(record->command_lines.items[i], " -") != NULL;
+	record->lines_may_miss_code |= code_size(obj) && !has_line_for_each_source(obj, lines);
+}
+
 static void read_debug_info(struct build_record *record, struct pgo_object *obj,
 			    struct pgo_names *strings)
 {
@@ -87,7 +128,7 @@ void build_record_add(struct build_record *record, struct pgo_object *obj,
 	struct pgo_go_build_info go;
 
 	read_strings(obj, COMMENT_SECTION, strings, &record->comments);
-	read_strings(obj, COMMAND_LINE_SECTION, strings, &record->command_lines);
+	read_command_lines(record, obj, strings);
 	build_record_add_headers(record, obj, strings);
 	if (pgo_go_build_info_read(obj, &go)) {
 		record->go_version = keep_bytes(strings, go.version);

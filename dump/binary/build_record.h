@@ -15,6 +15,7 @@
  */
 struct build_record {
 	string_list comments, command_lines;
+	bool lines_may_miss_code; /* some of it may come from a source without a command line */
 	struct dwarf_units units;
 	bool has_dwarf;
 	const char *debug_damage; /* why it could not be read */

@@ -79,8 +79,7 @@ def test_each_source_file_has_its_option_and_its_share(compiler, flags):
     assert re.search(r"none .* cold\.c$", pgodump("--inputs", app).stdout, re.M)
 
 
-@pytest.mark.parametrize("compiler, flags", [*RECORDING, ("gcc", "-frecord-gcc-switches"),
-                                             (CLANG, "-frecord-command-line")])
+@pytest.mark.parametrize("compiler, flags", [*RECORDING, (CLANG, "-frecord-command-line")])
 def test_an_option_never_passes_and_its_absence_fails(compiler, flags):
     with_option, without = built(compiler, flags, ("hot.c",)), built(compiler, flags)
     assert required(with_option / "app")["verdict"] == "unknown"
@@ -100,13 +99,25 @@ def test_an_option_that_is_not_recorded_is_not_absent(build):
 
 @pytest.mark.parametrize("build", [
     ("gcc", "-g -gsplit-dwarf"), ("gcc", "-gdwarf-4 -gsplit-dwarf"), (CLANG, "-g -gsplit-dwarf"),
-    ("gcc", "-g -gno-record-gcc-switches"), (CLANG, "")], ids=str)
-def test_a_command_line_does_not_speak_for_code_that_it_evidently_misses(tmp_path, build):
+    ("gcc", "-g -gno-record-gcc-switches"), ("gcc", ""), (CLANG, "")], ids=str)
+def test_a_command_line_does_not_speak_for_other_objects(tmp_path, build):
     hidden, plain = built(*build, ("main.c", "hot.c")), built("gcc", "-frecord-gcc-switches")
     run("gcc", hidden / "main.o", hidden / "hot.o", plain / "cold.o", "-o", tmp_path / "app")
     (file,) = required(tmp_path / "app")["files"]
     assert file["verdict"] == "unknown"
     assert ("2 source files are in .dwo files" in facts_of(file)) == ("split" in build[1])
+
+
+def test_the_command_lines_of_gcc_fail_a_file_if_each_source_has_one(tmp_path):
+    plain = built("gcc", "-frecord-gcc-switches")
+    silent = built("gcc", "", ("main.c", "hot.c"))
+    run("gcc", "-shared", plain / "cold.o", "-o", tmp_path / "one.so")
+    run("strip", "one.so", "-o", "stripped.so", cwd=tmp_path)
+    run("ar", "rcs", tmp_path / "all.a", plain / "hot.o", plain / "cold.o")
+    run("ar", "rcs", tmp_path / "some.a", silent / "hot.o", plain / "cold.o")
+    files = required(plain / "hot.o", "one.so", "all.a", "some.a", "stripped.so", plain / "app",
+                     cwd=tmp_path)["files"]
+    assert [file["verdict"] for file in files] == ["fail"] * 3 + ["unknown"] * 3
 
 
 def test_text_has_the_evidence_whenever_the_policy_makes_it_matter():
