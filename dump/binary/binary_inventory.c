@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Loads a binary's inventory, and finds the selected functions in it. */
 #include "binary/binary.h"
+#include "elf/bolt.h"
 #include "elf/reader.h"
 #include "elf/stored.h"
 #include "elf/symbols.h"
+#include "rules/findings.h"
+#include "rules/instrumentation.h"
 #include "rules/profile_fit.h"
 #include "support/memory.h"
 
@@ -111,6 +114,23 @@ static void prefer_exact_symbol(struct binary *binary, const char *symbol)
 		binary->selected.count = kept;
 }
 
+/* What the link stored cannot know of the counters that BOLT added since. */
+static void note_later_instrumentation(struct binary *binary)
+{
+	struct pgo_inventory *inventory = binary->inventory;
+	const char *how = NULL;
+	struct pgo_error err;
+
+	if (inventory->totals.status == PGO_STATUS_INSTRUMENTED || !pgo_bolt_section(binary->file))
+		return;
+	if (!pgo_instrumentation_find(binary->file, &how, &err))
+		binary_fail(binary, &err);
+	if (!how)
+		return;
+	inventory->totals.status = PGO_STATUS_INSTRUMENTED;
+	must(pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL, "%s", how));
+}
+
 bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_error *err)
 {
 	const struct selection *selection = binary->selection;
@@ -134,6 +154,7 @@ bool binary_load_inventory(struct binary *binary, unsigned flags, struct pgo_err
 			err);
 	if (!binary->inventory)
 		return false;
+	note_later_instrumentation(binary);
 	if (binary->profile &&
 	    !pgo_profile_fit_check(binary->profile, binary->obj, binary->inventory, &failure))
 		binary_fail(binary, &failure);

@@ -216,6 +216,12 @@ def test_a_file_that_bolt_rewrote_keeps_its_names_and_its_verdict(tmp_path):
         assert check(arguments, cwd=tmp_path)["files"][0]["link_verdict"] == "pass"
         assert re.fullmatch(r"note: \w+: outdated-metadata: BOLT has rewritten the file .*\n",
                             pgodump("check", arguments, cwd=tmp_path).stdout)
+
+    run("llvm-bolt-22", "-instrument", "app", "-o", "counting", cwd=tmp_path)
+    assert dumped(tmp_path / "counting", "-f")["summary"]["status"] == "instrumented"
+    answer = pgodump_json("report", tmp_path / "counting")
+    assert (answer["verdict"], answer["fixes"][0]["tag"]) == ("fail", "instrumented-code")
+
     patched_copy(tmp_path / "bolted", tmp_path / "bolted", ".llvm_bb_addr_map", 4, b"\x63")
     assert "outdated-metadata" in tags(check(tmp_path / "bolted", status=None))
 
