@@ -62,7 +62,8 @@ struct dump {
 
 	/* What any file had of the things that the user named. */
 	bool *sections_seen;
-	bool any_opened, any_selected;
+	const char *searched; /* what the last file that was opened has its functions in, or NULL */
+	bool any_selected;
 };
 
 static void fail(struct dump *dump, const char *path, const char *member, const char *message)
@@ -75,7 +76,7 @@ static void note_matches(struct dump *dump, const struct binary *binary)
 {
 	const string_list *names = &dump->settings.section_names;
 
-	dump->any_opened = true;
+	dump->searched = "the block map";
 	dump->any_selected |= binary->matched || binary->selected.count;
 	for (size_t i = 0; i < names->count; i++)
 		dump->sections_seen[i] |= pgo_section_named(binary->file, names->items[i]) != 0;
@@ -131,6 +132,14 @@ static void dump_archive(struct dump *dump, const char *path, struct pgo_bytes b
 	pgo_archive_deinit(&archive);
 }
 
+static void dump_profile_file(struct dump *dump, const char *path, struct pgo_bytes bytes)
+{
+	if (dump_profile(dump->doc, &dump->settings, path, bytes, &dump->any_selected))
+		dump->searched = "the profile";
+	else
+		dump->failed = true;
+}
+
 static void dump_file(struct dump *dump, const char *path)
 {
 	struct pgo_bytes bytes;
@@ -141,7 +150,7 @@ static void dump_file(struct dump *dump, const char *path)
 	else if (pgo_archive_has_magic(bytes) && !identify_debian_package(bytes))
 		dump_archive(dump, path, bytes);
 	else if (profile_contents_has_magic(bytes))
-		dump->failed |= !dump_profile(dump->doc, &dump->settings, path, bytes);
+		dump_profile_file(dump, path, bytes);
 	else
 		dump_image(dump, path, NULL, bytes);
 	pgo_mapping_deinit(&bytes);
@@ -167,7 +176,7 @@ static void report_unmatched(struct dump *dump)
 			      "no function in the block map holds the address %s",
 			      SHOW_CELL(cell_hex(settings->selection.address.value)));
 	else
-		selection_fail_unmatched(&settings->selection, "the block map", &err);
+		selection_fail_unmatched(&settings->selection, dump->searched, &err);
 	/* objdump does not fail for a symbol that only --disassemble names. */
 	if (settings->address || settings->patterns.count) {
 		console_error("%s", err.message);
@@ -274,7 +283,7 @@ static int run(struct cli *cli, const void *settings)
 		dump_file(&dump, cli->operands[i]);
 	doc_end_array(dump.doc);
 	doc_end(dump.doc);
-	if (dump.any_opened)
+	if (dump.searched)
 		report_unmatched(&dump);
 	pgo_profile_index_deinit(&dump.profile);
 	free(dump.sections_seen);

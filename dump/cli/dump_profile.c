@@ -13,7 +13,8 @@ static bool asks_for_code_views(const struct doc *doc, const struct dump_setting
 	       doc->format == FORMAT_DOT || doc->format == FORMAT_LLVM;
 }
 
-static void print_views(struct doc *doc, const struct dump_settings *settings, const char *path,
+/* Returns false if it looked for the selected functions and found none. */
+static bool print_views(struct doc *doc, const struct dump_settings *settings,
 			const struct profile_contents *profile)
 {
 	/* CSV is for one table. */
@@ -21,15 +22,13 @@ static void print_views(struct doc *doc, const struct dump_settings *settings, c
 		profile_print_summary(doc, profile);
 	if (settings->overview)
 		profile_print_heaviest(doc, profile, rows_to_show(settings->top, DEFAULT_TOP));
-	if ((settings->functions || settings->blocks) &&
-	    !profile_print_functions(doc, profile, &settings->selection) &&
-	    settings->selection.pattern_count)
-		console_warning("%s: no function matches '%s'", path,
-				settings->selection.patterns[0]);
+	if (!settings->functions && !settings->blocks)
+		return true;
+	return profile_print_functions(doc, profile, &settings->selection) != 0;
 }
 
 bool dump_profile(struct doc *doc, const struct dump_settings *settings, const char *path,
-		  struct pgo_bytes file)
+		  struct pgo_bytes file, bool *matched)
 {
 	struct profile_contents profile;
 	struct pgo_error err;
@@ -46,7 +45,7 @@ bool dump_profile(struct doc *doc, const struct dump_settings *settings, const c
 	doc->csv_file = path;
 	doc_begin_object(doc, NULL);
 	dump_file_header(doc, path, NULL, profile.kind == PGO_KIND_GCOV ? "gcda" : "profdata");
-	print_views(doc, settings, path, &profile);
+	*matched |= print_views(doc, settings, &profile);
 	doc_end_object(doc);
 	doc->csv_file = NULL;
 	profile_contents_deinit(&profile);

@@ -5,8 +5,8 @@
 
 #include "cli/dump_file.h"
 
-/* False after reporting an error. */
+/* False after reporting an error. Sets *matched unless --function was given in vain. */
 bool dump_profile(struct doc *doc, const struct dump_settings *settings, const char *path,
-		  struct pgo_bytes file);
+		  struct pgo_bytes file, bool *matched);
 
 #endif

@@ -80,7 +80,8 @@ def test_the_default_view_has_the_summary_and_the_heaviest_functions(tmp_path):
     assert [f["weight"] for f in dump(path, "--function=warm")["functions"]] == [100]
     rows = csv.DictReader(pgodump("-t", "--format=csv", path).stdout.splitlines())
     assert [row["name"] for row in rows] == ["hot", "_Z4warmv", "idle"]
-    assert "no function matches 'absent'" in pgodump("--function=absent", path).stderr
+    assert "no function in the profile matches 'absent'" in pgodump("--function=absent", path,
+                                                                    status=1).stderr
     assert "is a profile, which has only" in pgodump("-d", path, status=1).stderr
 
 
