@@ -3,6 +3,7 @@
 #include <libiberty/libiberty.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -119,6 +120,16 @@ static const struct command *find_command(int argc, char **argv)
 	return &dump_command;
 }
 
+/* expandargv takes the byte-order mark of an @FILE for part of its first word. */
+static void drop_byte_order_marks(char **words)
+{
+	size_t size = strlen(PGO_BYTE_ORDER_MARK);
+
+	for (; *words; words++)
+		if (pgo_starts_with(*words, PGO_BYTE_ORDER_MARK))
+			memmove(*words, *words + size, strlen(*words + size) + 1);
+}
+
 int main(int argc, char **argv)
 {
 	char **given = argv;
@@ -126,6 +137,8 @@ int main(int argc, char **argv)
 	xmalloc_set_program_name("pgodump");
 	if (!find_command(argc, argv)->runs_program)
 		expandargv(&argc, &argv);
+	if (argv != given)
+		drop_byte_order_marks(argv);
 
 	const struct command *command = find_command(argc, argv);
 	int skipped = command->name ? 1 : 0;

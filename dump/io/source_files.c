@@ -7,7 +7,7 @@
 
 struct source_file {
 	struct pgo_bytes text;
-	PGO_VEC(size_t) ends; /* of the lines found so far: their line feed, or the file's end */
+	PGO_VEC(size_t) ends; /* of the lines found so far: their line end, or the file's end */
 };
 
 /* The path comes from an input: mapping refuses a device or a pipe, which reading would wait on. */
@@ -28,20 +28,28 @@ static struct source_file *open_file(struct source_files *files, const char *pat
 
 static size_t line_start(const struct source_file *file, size_t index)
 {
-	return index ? file->ends.items[index - 1] + 1 : pgo_byte_order_mark_size(file->text);
+	if (!index)
+		return pgo_byte_order_mark_size(file->text);
+
+	size_t end = file->ends.items[index - 1];
+	struct pgo_bytes rest = { file->text.data + end, file->text.size - end };
+
+	return end + (pgo_bytes_start_with(rest, "\r\n") ? 2 : 1);
 }
 
+/* GCC and clang also take a carriage return alone for a line end. */
 static bool find_line(struct source_file *file, uint32_t number)
 {
+	const uint8_t *text = file->text.data;
+
 	while (file->ends.count < number) {
-		size_t start = line_start(file, file->ends.count);
+		size_t end = line_start(file, file->ends.count);
 
-		if (start >= file->text.size)
+		if (end >= file->text.size)
 			return false;
-
-		const uint8_t *end = memchr(file->text.data + start, '\n', file->text.size - start);
-
-		vec_push(&file->ends, end ? (size_t)(end - file->text.data) : file->text.size);
+		while (end < file->text.size && text[end] != '\n' && text[end] != '\r')
+			end++;
+		vec_push(&file->ends, end);
 	}
 	return number != 0;
 }
@@ -57,8 +65,6 @@ const char *source_files_line(void *source_files, const char *path, uint32_t num
 	size_t start = line_start(file, number - 1);
 	size_t length = file->ends.items[number - 1] - start;
 
-	if (length && file->text.data[start + length - 1] == '\r')
-		length--;
 	vec_reserve(&files->line, length + 1);
 	*(char *)mempcpy(files->line.items, file->text.data + start, length) = '\0';
 	return files->line.items;

@@ -213,8 +213,10 @@ def test_source_comes_from_a_separate_debug_file(app, tmp_path):
     assert "No code" in pgodump("-d", tmp_path / "elsewhere/app.debug").stdout
 
 
-def test_source_is_text_however_it_was_saved(tmp_path):
-    (tmp_path / "a.c").write_bytes(b"\xef\xbb\xbfint f(void)\r\n{ /* \x1b[2J */\r\n\treturn 1; }")
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
+def test_source_is_text_however_it_was_saved(tmp_path, end):
+    lines = [b"\xef\xbb\xbfint f(void)", b"{ /* \x1b[2J */", b"\treturn 1; }"]
+    (tmp_path / "a.c").write_bytes(end.join(lines))
     run(CLANG, "-g", MAP_FLAGS, "-c", "a.c", cwd=tmp_path)
     assert b"\nint f(void)\n{ /* \\x1b[2J */\n" in pgodump("-S", tmp_path / "a.o",
                                                            text=False).stdout

@@ -160,7 +160,7 @@ def test_truncated_files_are_errors(app, tmp_path):
 
 def test_a_out_by_default_and_options_from_a_file(app, tmp_path):
     shutil.copy(app, tmp_path / "a.out")
-    (tmp_path / "options").write_text("-t\r\n'--function=rank'\r\n")
+    (tmp_path / "options").write_bytes(b"\xef\xbb\xbf-t\r\n'--function=rank'\r\n")
     text = pgodump("@options", cwd=tmp_path).stdout
     assert text.startswith("\na.out:     file format elf64-x86-64\n\n")
     assert "rank" in text and "main" not in text
