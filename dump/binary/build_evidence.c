@@ -134,17 +134,12 @@ static void add_command_lines(struct builder *b, const struct build_record *reco
 	b->lines_cover_code |= lines.count && !record->lines_may_miss_code;
 }
 
-static int compare_texts(const char *a, const char *b)
-{
-	return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
-}
-
 static int largest_first(const void *first, const void *second)
 {
 	const struct compiled_file *a = first, *b = second;
 	int order = PGO_COMPARE(b->code_bytes.value, a->code_bytes.value);
 
-	return order ? order : compare_texts(a->name, b->name);
+	return order ? order : text_compare(a->name, b->name);
 }
 
 /* The keys are interned or static. A file whose key is NULL is in no group. */

@@ -18,8 +18,6 @@
 
 /* DW_AT_GNU_discriminator, which elfutils 0.188 does not name. */
 #define CALL_DISCRIMINATOR 0x2136
-/* DW_RLE_offset_pair, with two operands of one byte. */
-#define SMALLEST_RANGE_BYTES 3
 
 struct unit {
 	Dwarf_Die root;

@@ -8,6 +8,8 @@
 
 #define MAX_INLINE_DEPTH 1000
 #define MAX_DWARF_REREADING 64
+/* DW_RLE_offset_pair, with two operands of one byte. */
+#define SMALLEST_RANGE_BYTES 3
 
 struct debug_info;
 

@@ -11,12 +11,12 @@
 #include "binary/dwarf_sections.h"
 #include "elf/symbols.h"
 #include "support/intern.h"
+#include "support/text.h"
 
 enum {
 	MAX_NAMESPACE_DEPTH = 16,
 	/* A clone refers to its function's abstract entry, and that to the source file's. */
-	MAX_ORIGIN_CHAIN = 4,
-	SMALLEST_RANGE_BYTES = 3
+	MAX_ORIGIN_CHAIN = 4
 };
 
 struct range {
@@ -346,10 +346,8 @@ static void read_supplement_link(struct reader *r)
 	    !pgo_read_bytes(&c, "build ID", pgo_cursor_left(&c), &id) || !id.size)
 		return;
 
-	char *hex = memory_array(id.size, 2);
+	char *hex = text_hex(id);
 
-	for (size_t i = 0; i < id.size; i++)
-		pgo_put_hex(hex + 2 * i, id.data[i], 2);
 	r->units->supplement_path = intern_copy(r->budget.strings, path, strlen(path));
 	r->units->supplement_id = intern_copy(r->budget.strings, hex, 2 * id.size);
 	free(hex);

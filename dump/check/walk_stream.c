@@ -126,9 +126,7 @@ bool walk_stream_load(struct walk_stream *stream, walk_buffer *buffer, struct pg
 	while ((step = read_piece(stream, &piece, &job->err)) == PGO_STEP_ITEM) {
 		if (!check_size(job, buffer->count + piece.size, job->max_held))
 			return false;
-		vec_reserve(buffer, piece.size);
-		memcpy(buffer->items + buffer->count, piece.data, piece.size);
-		buffer->count += piece.size;
+		vec_append(buffer, piece.data, piece.size);
 	}
 	*ret = (struct pgo_bytes){ buffer->items, buffer->count };
 	return step == PGO_STEP_END;

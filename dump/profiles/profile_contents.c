@@ -4,6 +4,7 @@
 #include "profile/gcda.h"
 #include "profile/profdata.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 bool profile_contents_has_magic(struct pgo_bytes file)
 {
@@ -96,12 +97,6 @@ static bool read_gcda(struct profile_contents *profile, struct pgo_bytes file,
 	return true;
 }
 
-static int compare_texts(const char *a, const char *b)
-{
-	/* The records of one name share its text, which may be long. */
-	return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
-}
-
 static int heaviest_first(const void *left, const void *right)
 {
 	const struct profiled_function *a = left, *b = right;
@@ -110,9 +105,9 @@ static int heaviest_first(const void *left, const void *right)
 	if (!order)
 		order = PGO_COMPARE(b->weight, a->weight);
 	if (!order)
-		order = compare_texts(a->name, b->name);
+		order = text_compare(a->name, b->name);
 	if (!order)
-		order = compare_texts(a->source, b->source);
+		order = text_compare(a->source, b->source);
 	if (!order)
 		order = PGO_COMPARE(a->ident, b->ident);
 	return order ? order : PGO_COMPARE(a->hash, b->hash);

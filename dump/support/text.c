@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "support/text.h"
 
+#include "base/out.h"
 #include "support/memory.h"
 
 void text_append(text_buffer *text, const char *format, ...)
@@ -17,4 +18,13 @@ void text_append(text_buffer *text, const char *format, ...)
 	memcpy(text->items + text->count, part, length + 1);
 	text->count += length;
 	free(part);
+}
+
+char *text_hex(struct pgo_bytes bytes)
+{
+	char *hex = memory_array(bytes.size + 1, 2);
+
+	for (size_t i = 0; i < bytes.size; i++)
+		pgo_put_hex(hex + 2 * i, bytes.data[i], 2);
+	return hex;
 }

@@ -2,6 +2,7 @@
 #include "views/dot.h"
 
 #include "output/escape.h"
+#include "support/abbreviate.h"
 #include "support/memory.h"
 
 enum {
@@ -46,16 +47,8 @@ void dot_edge_style(struct pgo_out *out, enum heat heat, double share)
 void dot_symbol(struct doc *doc, const char *symbol)
 {
 	const char *name = symbol ? doc_symbol(doc, symbol) : "?";
-	size_t length = doc->wide ? strlen(name) : strnlen(name, MAX_NAME_BYTES);
+	char *shorter = doc->wide ? NULL : abbreviate(name, MAX_NAME_BYTES);
 
-	/* Do not cut inside a UTF-8 character. */
-	while (((uint8_t)name[length] & 0xc0) == 0x80)
-		length++;
-
-	char *shown = must_have(strndup(name, length));
-
-	escape_dot(doc->out, shown);
-	if (name[length])
-		pgo_out_text(doc->out, "...");
-	free(shown);
+	escape_dot(doc->out, shorter ? shorter : name);
+	free(shorter);
 }

@@ -21,7 +21,7 @@ void dot_begin(struct pgo_out *out, const struct binary *binary);
 /* Attributes, each with a leading comma. `share` is of the heaviest edge's weight. */
 void dot_node_style(struct pgo_out *out, enum heat heat);
 void dot_edge_style(struct pgo_out *out, enum heat heat, double share);
-/* A name for a label, cut short unless the document is wide. NULL is "?". */
+/* A name for a label, abbreviated unless the document is wide. NULL is "?". */
 void dot_symbol(struct doc *doc, const char *symbol);
 
 #endif

@@ -2,6 +2,7 @@
 #include "views/sections.h"
 
 #include "base/escape.h"
+#include "codec/probes.h"
 #include "elf/callgraph.h"
 #include "output/table.h"
 #include "support/memory.h"
@@ -21,8 +22,8 @@ static const char *kind_of(const struct pgo_section *section)
 		{ PGO_GCC_SECTION, "gcc-count-qualities" },
 		{ PGO_META_SECTION, "link-metadata" },
 		{ PGO_NOTE_SECTION, "link-verdict" },
-		{ ".pseudo_probe_desc", "probe-descriptors" },
-		{ ".pseudo_probe", "probes" },
+		{ PGO_PROBE_DESCRIPTOR_SECTION, "probe-descriptors" },
+		{ PGO_PROBE_SECTION, "probes" },
 		{ ".llvm.callgraph", "static-call-graph" },
 		{ ".llvm_jump_table_sizes", "jump-table-sizes" },
 		{ "__llvm_prf_", "instrumentation" },
@@ -119,10 +120,8 @@ static void write_hex_dump(struct doc *doc, const struct pgo_section *section,
 static void add_contents_row(struct table *table, uint32_t index, const char *name,
 			     struct pgo_bytes bytes)
 {
-	char *hex = memory_array(bytes.size + 1, 2);
+	char *hex = text_hex(bytes);
 
-	for (size_t i = 0; i < bytes.size; i++)
-		pgo_put_hex(hex + 2 * i, bytes.data[i], 2);
 	TABLE_ROW(table, cell_id(index), cell_text(name), cell_text(hex));
 	free(hex);
 }
