@@ -89,7 +89,8 @@ the evidence, gives the verdict *unknown*.
 	whether it can be the profile that was used.
 
 *--debug-dir*=_DIR_
-	Look for them in _DIR_, before /usr/lib/debug. This may be repeated.
+	Look for separate debug files in _DIR_, before /usr/lib/debug. This may be
+	repeated.
 
 *--max-member-size*=_BYTES_
 	Refuse a package that has a larger member. By default the limit is 2 GiB, and

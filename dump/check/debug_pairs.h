@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Pairs the stripped files of a inputs with its debug files. */
+/* Pairs the stripped files among the inputs with their debug files. */
 #ifndef PGOMETA_CHECK_DEBUG_PAIRS_H
 #define PGOMETA_CHECK_DEBUG_PAIRS_H
 

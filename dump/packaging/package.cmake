@@ -11,7 +11,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_PROVIDES dh-sequence-pgometa)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "binutils, clang, debhelper, graphviz, valgrind")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-  "A linker plugin and a link wrapper check the profile metadata that clang and
-rustc write. pgodump shows it, gates packages on it and scores it against
-traces. libpgometa reads it from C.")
+  "A compiler wrapper, a linker plugin and a link wrapper check that clang, GCC
+and rustc applied their profile. pgodump shows the result, gates packages on it
+and scores it against traces. libpgometa reads it from C.")
 include(CPack)

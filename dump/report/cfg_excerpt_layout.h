@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Routes a excerpt's edges. Its blocks stand in one column, in the order that the compiler chose,
+ * Routes an excerpt's edges. Its blocks stand in one column, in the order that the compiler chose,
  * so an edge goes straight down to the next block, down a lane on one side, or up a lane on the
  * other.
  */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The functions and calls of a binary, in the order in which they deserve a look. */
+/* The functions of a binary, in the order in which they deserve a look. */
 #ifndef PGOMETA_REPORT_FUNCTION_RANKING_H
 #define PGOMETA_REPORT_FUNCTION_RANKING_H
 

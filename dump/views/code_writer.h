@@ -43,7 +43,7 @@ double code_total_frequency(const struct pgo_record *record);
 void code_write_block_weight(struct pgo_out *out, const struct pgo_function *function,
 			     const struct pgo_record *record, const struct pgo_block *block,
 			     double total, const struct listing_observed *observed);
-/* "entry count 12", and what became of the function. Here and above, `truth` may be NULL. */
+/* "entry count 12", and what became of the function. Here and above, `observed` may be NULL. */
 void code_write_function_weight(struct pgo_out *out, const struct pgo_inventory *inventory,
 				const struct pgo_function *function,
 				const struct listing_observed *observed);

@@ -23,7 +23,7 @@ struct printer {
 	const struct pgo_record *record;
 	struct pgo_graph graph;
 	bool *shown;
-	double code_total_frequency, top_frequency;
+	double total_frequency, top_frequency;
 	struct pgo_writer text;
 };
 
@@ -107,7 +107,7 @@ static void print_node(struct printer *p, uint32_t index)
 	pgo_out_printf(out, "%s%s\\n", index ? "" : " (entry)",
 		       block->flags & PGO_BLOCK_RETURN ? " (returns)" : "");
 	if (pgo_record_has(p->record, PGO_FEATURE_FREQUENCIES)) {
-		code_write_block_weight(out, p->function, p->record, block, p->code_total_frequency,
+		code_write_block_weight(out, p->function, p->record, block, p->total_frequency,
 					NULL);
 		pgo_out_text(out, "\\n");
 	}
@@ -161,7 +161,7 @@ static void print_title(struct printer *p)
 	if (shown < p->record->block_count)
 		pgo_out_printf(out, "\\n%s of %s blocks, %s of the function", SHOW_NUMBER(shown),
 			       SHOW_NUMBER(p->record->block_count),
-			       SHOW_SHARE(shown_frequency / p->code_total_frequency));
+			       SHOW_SHARE(shown_frequency / p->total_frequency));
 	pgo_out_text(out, "\"\n");
 }
 
@@ -173,7 +173,7 @@ static void print_function(struct printer *p, const struct pgo_function *functio
 		return;
 	must(pgo_graph_build(&p->graph, p->record));
 	p->shown = hot_part_blocks(&p->graph, p->top);
-	p->code_total_frequency = code_total_frequency(p->record);
+	p->total_frequency = code_total_frequency(p->record);
 	if (p->writer)
 		code_writer_enter(p->writer, p->record);
 	pgo_out_printf(p->doc->out, "\tsubgraph cluster_%zu {\n", p->number);

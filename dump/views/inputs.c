@@ -37,8 +37,7 @@ void inputs_print(struct doc *doc, const struct binary *binary)
 
 	doc_heading(doc, "Inputs:");
 	if (inventory->source == PGO_SOURCE_MAP)
-		doc_line(doc,
-			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps them");
+		doc_line(doc, "  unknown: only a link through pgometa keeps them");
 	else if (inventory->source == PGO_SOURCE_NOTE)
 		doc_line(doc, "  unknown: they are in the debug file");
 	TABLE_BEGIN(&table, doc, "inputs", columns);
