@@ -9,8 +9,8 @@
 #include "views/llvm_record.h"
 
 enum {
-	/* Of the map. Its text is some 25 times as long, and should fit a processor's cache. */
-	BATCH_BYTES = 24 << 10,
+	/* Of the map; its text is some 25 times as long. With less, threads wait for each other. */
+	BATCH_BYTES = 48 << 10,
 	RELEASE_BYTES = 4 << 20
 };
 
