@@ -74,6 +74,11 @@ PGO_INLINE bool pgo_read_uint(struct pgo_cursor *c, const char *field, size_t wi
 
 	if (!pgo_read_bytes(c, field, width, &bytes))
 		return false;
+	if (width == sizeof(value)) {
+		memcpy(&value, bytes.data, sizeof(value));
+		*ret = c->big_endian ? be64toh(value) : le64toh(value);
+		return true;
+	}
 	for (size_t i = 0; i < width; i++)
 		value = value << 8 | bytes.data[c->big_endian ? i : width - 1 - i];
 	*ret = value;

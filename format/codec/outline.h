@@ -18,6 +18,7 @@ struct pgo_outline {
 	uint32_t flags; /* enum pgo_outline_flag */
 	uint32_t first_range, range_count;
 	uint32_t first_count, count_count;
+	uint32_t first_call, call_count;
 };
 
 struct pgo_outline_range {
@@ -25,15 +26,20 @@ struct pgo_outline_range {
 	uint32_t size, block_count;
 };
 
-/* The counts of blocks, without those that are 0. */
-typedef PGO_VEC(uint64_t) pgo_block_counts;
+/* A call in a block that ran often. */
+struct pgo_outline_call {
+	uint32_t range; /* among those of its record */
+	uint32_t end;	/* from the start of that range */
+	uint64_t count;
+};
 
 /* Of the records of one file, in their order. Zeroed, it is empty. */
 struct pgo_outlines {
 	struct pgo_outline *items;
 	size_t count, capacity;
 	PGO_VEC(struct pgo_outline_range) ranges;
-	pgo_block_counts counts;
+	PGO_VEC(uint64_t) counts; /* of blocks, without those that are 0 */
+	PGO_VEC(struct pgo_outline_call) calls;
 };
 
 /* A view of one outline. It is of none if `head` is NULL. */
@@ -41,6 +47,7 @@ struct pgo_outline_view {
 	const struct pgo_outline *head;
 	const struct pgo_outline_range *ranges;
 	const uint64_t *counts;
+	const struct pgo_outline_call *calls;
 };
 
 static inline struct pgo_outline_view pgo_outline_at(const struct pgo_outlines *outlines,
@@ -48,17 +55,18 @@ static inline struct pgo_outline_view pgo_outline_at(const struct pgo_outlines *
 {
 	const struct pgo_outline *head = &outlines->items[index];
 
-	return (struct pgo_outline_view){ head, outlines->ranges.items + head->first_range,
-					  head->count_count
-						  ? outlines->counts.items + head->first_count
-						  : NULL };
+	return (struct pgo_outline_view){
+		head, head->range_count ? outlines->ranges.items + head->first_range : NULL,
+		head->count_count ? outlines->counts.items + head->first_count : NULL,
+		head->call_count ? outlines->calls.items + head->first_call : NULL
+	};
 }
 
 /* Each adds one at the end, and returns false if memory ran out. */
 bool pgo_outlines_add_copy(struct pgo_outlines *outlines, struct pgo_outline_view outline);
-/* `flags` need only say what is known of the counts. */
+/* `measured` need only hold the counts, the calls and the flags about them. */
 bool pgo_outlines_add_record(struct pgo_outlines *outlines, const struct pgo_record *record,
-			     size_t address_size, unsigned flags, const pgo_block_counts *counts);
+			     size_t address_size, struct pgo_outline_view measured);
 void pgo_outlines_deinit(struct pgo_outlines *outlines);
 
 /* Whether `bytes` start with the record that the outline is of, at any address. */

@@ -56,22 +56,8 @@ bool pgo_table_open(struct pgo_cursor *c, struct pgo_table *ret)
 void pgo_table_row(const struct pgo_table *table, uint32_t row, uint64_t ret[PGO_MAX_COLUMNS])
 {
 	memset(ret, 0, PGO_MAX_COLUMNS * sizeof(*ret));
-	if (row >= table->rows)
-		return;
-
-	/* pgo_table_open saw that every record is whole. */
-	size_t at = (size_t)row * table->record_size;
-
-	for (size_t i = 0; i < table->columns; at += table->widths[i++]) {
-		uint64_t value = 0;
-
-		/* A whole word is quicker to read than a part of one. */
-		if (table->records.size - at >= sizeof(value))
-			memcpy(&value, table->records.data + at, sizeof(value));
-		else
-			memcpy(&value, table->records.data + at, table->widths[i]);
-		ret[i] = le64toh(value) & (uint64_t)(((pgo_u128)1 << (8 * table->widths[i])) - 1);
-	}
+	if (row < table->rows)
+		pgo_table_values(table, row, ret, table->columns);
 }
 
 static size_t width_of(uint64_t value)
@@ -101,13 +87,16 @@ void pgo_table_write(struct pgo_writer *w, const uint64_t *values, uint32_t rows
 	pgo_write_uint(w, columns, 2);
 	for (size_t i = 0; i < columns; i++)
 		pgo_write_uint(w, widths[i], 1);
-	for (size_t row = 0; row < rows; row++) {
-		uint8_t record[PGO_MAX_COLUMNS * sizeof(uint64_t)], *to = record;
-
-		/* Each value is stored whole, and the next one overwrites its empty bytes. */
-		for (size_t i = 0; i < columns; to += widths[i++])
-			memcpy(to, &(uint64_t){ htole64(values[row * columns + i]) },
-			       sizeof(uint64_t));
-		pgo_write_bytes(w, record, record_size);
+	/* Each value is stored whole, and the next one overwrites its empty bytes. */
+	if (w->failed || !pgo_vec_reserve(&w->bytes, rows * record_size + sizeof(*values))) {
+		w->failed = true;
+		return;
 	}
+
+	uint8_t *to = w->bytes.items + w->bytes.count;
+
+	for (size_t row = 0; row < rows; row++)
+		for (size_t i = 0; i < columns; to += widths[i++])
+			memcpy(to, &(uint64_t){ htole64(*values++) }, sizeof(*values));
+	w->bytes.count += rows * record_size;
 }

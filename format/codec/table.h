@@ -29,7 +29,27 @@ struct pgo_table {
 
 /* Reads a table's header and steps over its records. */
 bool pgo_table_open(struct pgo_cursor *c, struct pgo_table *ret);
-/* A column that is not stored, and any row past the end, reads as 0. */
+
+/* The first `count` columns of a row that exists. A column that is not stored reads as 0. */
+PGO_INLINE void pgo_table_values(const struct pgo_table *table, uint32_t row, uint64_t *ret,
+				 size_t count)
+{
+	/* pgo_table_open saw that every record is whole. */
+	size_t at = (size_t)row * table->record_size;
+
+	for (size_t i = 0; i < count; at += table->widths[i++]) {
+		uint64_t value = 0;
+
+		/* A whole word is quicker to read than a part of one. */
+		if (table->records.size - at >= sizeof(value))
+			memcpy(&value, table->records.data + at, sizeof(value));
+		else
+			memcpy(&value, table->records.data + at, table->widths[i]);
+		ret[i] = le64toh(value) & (uint64_t)(((pgo_u128)1 << (8 * table->widths[i])) - 1);
+	}
+}
+
+/* All columns. Any row past the end reads as 0 too. */
 void pgo_table_row(const struct pgo_table *table, uint32_t row, uint64_t ret[PGO_MAX_COLUMNS]);
 
 /* `values` holds the rows one after the other. */

@@ -81,6 +81,7 @@ static void put_outline(struct pgo_chunk_writer *cw, const struct pgo_unit *unit
 	row[PGO_OUTL_ENTRY_COUNT] = outline->entry_count;
 	row[PGO_OUTL_RANGES] = outline->range_count;
 	row[PGO_OUTL_COUNTS] = outline->count_count;
+	row[PGO_OUTL_CALLS] = outline->call_count;
 }
 
 static void put_range(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
@@ -99,6 +100,17 @@ static void put_count(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, 
 {
 	(void)cw;
 	row[PGO_OCNT_COUNT] = unit->outlines.counts.items[i];
+}
+
+static void put_call(struct pgo_chunk_writer *cw, const struct pgo_unit *unit, size_t i,
+		     uint64_t *row)
+{
+	const struct pgo_outline_call *call = &unit->outlines.calls.items[i];
+
+	(void)cw;
+	row[PGO_OCAL_RANGE] = call->range;
+	row[PGO_OCAL_END] = call->end;
+	row[PGO_OCAL_COUNT] = call->count;
 }
 
 static void write_table(struct pgo_chunk_writer *cw, const struct pgo_unit *unit,
@@ -128,6 +140,8 @@ bool pgo_unit_encode(const struct pgo_unit *unit, struct pgo_writer *w, struct p
 		    PGO_ORNG_COLUMNS);
 	write_table(&cw, unit, PGO_TABLE_OUTLINE_COUNTS, put_count, unit->outlines.counts.count,
 		    PGO_OCNT_COLUMNS);
+	write_table(&cw, unit, PGO_TABLE_OUTLINE_CALLS, put_call, unit->outlines.calls.count,
+		    PGO_OCAL_COLUMNS);
 
 	bool ok = pgo_chunk_writer_finish(&cw, err);
 
@@ -192,46 +206,86 @@ static bool get_function(const struct decoder *d, uint32_t number, struct pgo_un
 	return pgo_row_string(&row, PGO_UFUN_NAME, "", &ret->name);
 }
 
-static bool get_outlines(const struct decoder *d, struct pgo_outlines *ret)
+/* Each of these takes the next `count` rows of its table. */
+static bool get_ranges(const struct decoder *d, uint64_t count, struct pgo_outlines *ret)
 {
-	const struct pgo_table *heads = &d->tables[PGO_TABLE_OUTLINES];
-	const struct pgo_table *ranges = &d->tables[PGO_TABLE_OUTLINE_RANGES];
-	const struct pgo_table *counts = &d->tables[PGO_TABLE_OUTLINE_COUNTS];
-	uint32_t next_range = 0, next_count = 0;
-	uint64_t row[PGO_MAX_COLUMNS];
+	const struct pgo_table *table = &d->tables[PGO_TABLE_OUTLINE_RANGES];
+	uint64_t row[PGO_ORNG_COLUMNS];
 
-	if (!pgo_vec_reserve(ret, heads->rows) || !pgo_vec_reserve(&ret->ranges, ranges->rows) ||
-	    !pgo_vec_reserve(&ret->counts, counts->rows))
-		return pgo_fail_nomem(d->err);
-	for (uint32_t i = 0; i < heads->rows; i++) {
-		pgo_table_row(heads, i, row);
-		if (!row[PGO_OUTL_RANGES] || row[PGO_OUTL_RANGES] > ranges->rows - next_range ||
-		    row[PGO_OUTL_COUNTS] > counts->rows - next_count)
-			return pgo_fail_field(d->err, PGO_E_MALFORMED, heads->offset, "outline",
-					      "the ranges or counts of row %u are missing", i);
-		ret->items[ret->count++] = (struct pgo_outline){
-			.fingerprint = row[PGO_OUTL_FINGERPRINT],
-			.entry_count = row[PGO_OUTL_ENTRY_COUNT],
-			.size = (uint32_t)row[PGO_OUTL_SIZE],
-			.flags = (uint32_t)row[PGO_OUTL_FLAGS],
-			.first_range = next_range,
-			.range_count = (uint32_t)row[PGO_OUTL_RANGES],
-			.first_count = next_count,
-			.count_count = (uint32_t)row[PGO_OUTL_COUNTS],
-		};
-		next_range += (uint32_t)row[PGO_OUTL_RANGES];
-		next_count += (uint32_t)row[PGO_OUTL_COUNTS];
-	}
-	for (uint32_t i = 0; i < next_range; i++) {
-		pgo_table_row(ranges, i, row);
+	if (!count || count > table->rows - ret->ranges.count)
+		return false;
+	for (; count; count--) {
+		pgo_table_values(table, (uint32_t)ret->ranges.count, row, PGO_LENGTH(row));
 		ret->ranges.items[ret->ranges.count++] =
 			(struct pgo_outline_range){ (uint32_t)row[PGO_ORNG_ADDRESS_FIELD],
 						    (uint32_t)row[PGO_ORNG_SIZE],
 						    (uint32_t)row[PGO_ORNG_BLOCKS] };
 	}
-	for (uint32_t i = 0; i < next_count; i++) {
-		pgo_table_row(counts, i, row);
-		ret->counts.items[ret->counts.count++] = row[PGO_OCNT_COUNT];
+	return true;
+}
+
+static bool get_counts(const struct decoder *d, uint64_t count, struct pgo_outlines *ret)
+{
+	const struct pgo_table *table = &d->tables[PGO_TABLE_OUTLINE_COUNTS];
+
+	if (count > table->rows - ret->counts.count)
+		return false;
+	for (; count; count--, ret->counts.count++)
+		pgo_table_values(table, (uint32_t)ret->counts.count,
+				 &ret->counts.items[ret->counts.count], PGO_OCNT_COLUMNS);
+	return true;
+}
+
+static bool get_calls(const struct decoder *d, uint64_t count, uint64_t ranges,
+		      struct pgo_outlines *ret)
+{
+	const struct pgo_table *table = &d->tables[PGO_TABLE_OUTLINE_CALLS];
+	uint64_t row[PGO_OCAL_COLUMNS];
+
+	if (count > table->rows - ret->calls.count)
+		return false;
+	for (; count; count--) {
+		pgo_table_values(table, (uint32_t)ret->calls.count, row, PGO_LENGTH(row));
+		if (row[PGO_OCAL_RANGE] >= ranges)
+			return false;
+		ret->calls.items[ret->calls.count++] =
+			(struct pgo_outline_call){ (uint32_t)row[PGO_OCAL_RANGE],
+						   (uint32_t)row[PGO_OCAL_END],
+						   row[PGO_OCAL_COUNT] };
+	}
+	return true;
+}
+
+static bool get_outlines(const struct decoder *d, struct pgo_outlines *ret)
+{
+	const struct pgo_table *heads = &d->tables[PGO_TABLE_OUTLINES];
+	uint64_t row[PGO_OUTL_COLUMNS];
+
+	if (!pgo_vec_reserve(ret, heads->rows) ||
+	    !pgo_vec_reserve(&ret->ranges, d->tables[PGO_TABLE_OUTLINE_RANGES].rows) ||
+	    !pgo_vec_reserve(&ret->counts, d->tables[PGO_TABLE_OUTLINE_COUNTS].rows) ||
+	    !pgo_vec_reserve(&ret->calls, d->tables[PGO_TABLE_OUTLINE_CALLS].rows))
+		return pgo_fail_nomem(d->err);
+	for (uint32_t i = 0; i < heads->rows; i++) {
+		pgo_table_values(heads, i, row, PGO_LENGTH(row));
+		ret->items[ret->count++] = (struct pgo_outline){
+			.fingerprint = row[PGO_OUTL_FINGERPRINT],
+			.entry_count = row[PGO_OUTL_ENTRY_COUNT],
+			.size = (uint32_t)row[PGO_OUTL_SIZE],
+			.flags = (uint32_t)row[PGO_OUTL_FLAGS],
+			.first_range = (uint32_t)ret->ranges.count,
+			.range_count = (uint32_t)row[PGO_OUTL_RANGES],
+			.first_count = (uint32_t)ret->counts.count,
+			.count_count = (uint32_t)row[PGO_OUTL_COUNTS],
+			.first_call = (uint32_t)ret->calls.count,
+			.call_count = (uint32_t)row[PGO_OUTL_CALLS],
+		};
+		if (!get_ranges(d, row[PGO_OUTL_RANGES], ret) ||
+		    !get_counts(d, row[PGO_OUTL_COUNTS], ret) ||
+		    !get_calls(d, row[PGO_OUTL_CALLS], row[PGO_OUTL_RANGES], ret))
+			return pgo_fail_field(d->err, PGO_E_MALFORMED, heads->offset, "outline",
+					      "the ranges, counts or calls of row %u are missing",
+					      i);
 	}
 	return true;
 }

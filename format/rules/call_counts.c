@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "rules/call_counts.h"
 
-#include "codec/record.h"
 #include "elf/direct_calls.h"
 
 enum {
@@ -112,27 +111,19 @@ static uint32_t function_starting_at(const struct pgo_inventory *inventory, uint
 	return inventory->functions.items[index].address == address ? index : PGO_NO_INDEX;
 }
 
-static void weigh_block(const struct pgo_call_counts *counts, const struct pgo_record *record,
-			const struct pgo_block *block, struct pgo_caller *caller)
+static void weigh_site(const struct pgo_call_counts *counts, const struct pgo_call_site *site,
+		       struct pgo_caller *caller)
 {
-	uint64_t calls = pgo_frequency_to_count(record, block->frequency);
+	struct pgo_count target = pgo_direct_call_target(counts->obj, site->section, site->end);
+	uint32_t callee =
+		target.known ? function_starting_at(counts->inventory, target.value) : PGO_NO_INDEX;
 
-	for (uint32_t i = 0; calls > PGO_LEAST_TELLING_CALLS && i < block->call_count; i++) {
-		struct pgo_count target =
-			pgo_direct_call_target(counts->obj, record->ranges[block->range].section,
-					       pgo_block_address(record, block) +
-						       record->call_ends[block->first_call + i]);
-		uint32_t callee = target.known
-					  ? function_starting_at(counts->inventory, target.value)
-					  : PGO_NO_INDEX;
-
-		if (callee != PGO_NO_INDEX)
-			weigh(counts, callee, calls, caller);
-	}
+	if (callee != PGO_NO_INDEX)
+		weigh(counts, callee, site->count, caller);
 }
 
 struct pgo_caller pgo_call_counts_of(const struct pgo_call_counts *counts, uint32_t function,
-				     const struct pgo_record *record)
+				     const struct pgo_call_site *sites, size_t site_count)
 {
 	const struct pgo_call *calls = counts->inventory->calls.items;
 	const uint64_t *head = pgo_map_find(&counts->heads, function, 0);
@@ -143,8 +134,7 @@ struct pgo_caller pgo_call_counts_of(const struct pgo_call_counts *counts, uint3
 	     i = counts->next[i])
 		weigh(counts, calls[i].callee_function, calls[i].weight, &caller);
 	/* The call graph was made before code generation, which can lose a branch's weights. */
-	for (uint32_t i = 0; readable && i < record->block_count; i++)
-		if (record->blocks[i].call_count)
-			weigh_block(counts, record, &record->blocks[i], &caller);
+	for (size_t i = 0; readable && i < site_count; i++)
+		weigh_site(counts, &sites[i], &caller);
 	return caller;
 }

@@ -10,6 +10,12 @@
 /* Calls are weighed only above this; the compiler's estimates of rarer ones are loose. */
 #define PGO_LEAST_TELLING_CALLS 1000
 
+/* A call instruction in a block that ran more often than that. */
+struct pgo_call_site {
+	uint64_t end, count;
+	uint32_t section;
+};
+
 struct pgo_call_count {
 	uint32_t callee;
 	uint64_t calls, entries;
@@ -37,8 +43,8 @@ struct pgo_call_counts {
 bool pgo_call_counts_init(struct pgo_call_counts *counts);
 void pgo_call_counts_deinit(struct pgo_call_counts *counts);
 
-/* From the call graph, and from the code that the function's record describes. */
+/* From the call graph, and from the code at the function's call sites. */
 struct pgo_caller pgo_call_counts_of(const struct pgo_call_counts *counts, uint32_t function,
-				     const struct pgo_record *record);
+				     const struct pgo_call_site *sites, size_t site_count);
 
 #endif

@@ -1,41 +1,52 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * How far a function's block counts can be believed. Each record is measured on its own, and is
- * repaired where the map gives the true flow. Then the whole file shows which counts are suspect.
- * The functions here return false only if memory ran out.
+ * Measures a record's block counts on their own, and repairs them where the map gives the true
+ * flow. What the whole file has to decide is left to suspect_counts.h. The functions here return
+ * false only if memory ran out.
  */
 #ifndef PGOMETA_RULES_COUNTS_H
 #define PGOMETA_RULES_COUNTS_H
 
 #include "codec/inventory.h"
-#include "elf/object.h"
-#include "rules/count_limits.h"
+#include "codec/outline.h"
+#include "rules/call_counts.h"
+#include "rules/graph.h"
 #include "rules/histogram.h"
 
-/* Sets the function's block counts and quality, and lists the counts in `counts`. */
-bool pgo_counts_measure(const struct pgo_record *record, uint16_t machine,
-			struct pgo_function *function, pgo_block_counts *counts);
-/* Sets the same from the outline of a record that was measured. */
-void pgo_counts_recall(struct pgo_outline_view outline, struct pgo_function *function);
-/* Adds a function's blocks to the histogram, given those of its counts that are not 0. */
-bool pgo_counts_add_to_histogram(const struct pgo_function *function, const uint64_t *counts,
-				 size_t count, struct pgo_histogram *histogram);
-
-enum pgo_settle_flag {
-	PGO_SETTLE_REPORT = 1 << 0,  /* the inventory gains the notes on counts */
-	PGO_SETTLE_THREADED = 1 << 1 /* a second thread shares the work */
+/* Space for measuring one record after another. Zeroed, it is ready. */
+struct pgo_count_buffer {
+	struct pgo_outline head;
+	PGO_VEC(uint64_t) counts;
+	PGO_VEC(struct pgo_outline_call) calls;
+	struct pgo_graph graph;
 };
 
-/*
- * Marks the suspect functions and sets the summary, given the histogram of the live functions. The
- * inventory needs its calls, extents and profiles.
- */
-bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,
-		       struct pgo_histogram *histogram, const struct pgo_count_limits *limits,
-		       unsigned flags);
+/* Gives the part of the record's outline that is about counts. It lasts until the next call. */
+bool pgo_counts_measure(struct pgo_count_buffer *buffer, const struct pgo_record *record,
+			uint16_t machine, struct pgo_outline_view *ret);
+void pgo_count_buffer_deinit(struct pgo_count_buffer *buffer);
 
-/* Does both again for a finished inventory, and replaces its notes. Needs the block map. */
-bool pgo_counts_redo(struct pgo_object *obj, struct pgo_inventory *inventory,
-		     const struct pgo_count_limits *limits);
+/* Sets the function's block counts and their quality. */
+void pgo_counts_apply(struct pgo_outline_view outline, struct pgo_function *function);
+
+struct pgo_measured_function {
+	uint32_t index;
+	uint32_t flags; /* enum pgo_outline_flag */
+	uint32_t first_call, call_count;
+	bool from_gcc;
+};
+
+/* What was measured of a file's live functions. Zeroed, it is empty. */
+struct pgo_file_counts {
+	struct pgo_histogram histogram;
+	PGO_VEC(struct pgo_measured_function) functions; /* those that ran, in their order */
+	PGO_VEC(struct pgo_call_site) calls;
+};
+
+/* `function` is number `index` of the inventory. Of `record`, only the ranges are needed. */
+bool pgo_file_counts_add(struct pgo_file_counts *file, const struct pgo_function *function,
+			 uint32_t index, const struct pgo_record *record,
+			 struct pgo_outline_view outline);
+void pgo_file_counts_deinit(struct pgo_file_counts *file);
 
 #endif

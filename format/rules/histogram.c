@@ -12,8 +12,8 @@ static const uint32_t cutoffs[PGO_CUTOFF_COUNT] = {
 
 bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t times)
 {
-	uint64_t *seen =
-		count ? pgo_map_insert(&histogram->groups, count, 0, 0) : &histogram->zeros;
+	uint64_t *seen = count < PGO_SMALL_COUNTS ? &histogram->small[count]
+						  : pgo_map_insert(&histogram->groups, count, 0, 0);
 
 	if (seen)
 		*seen += times;
@@ -22,7 +22,8 @@ bool pgo_histogram_add(struct pgo_histogram *histogram, uint64_t count, uint64_t
 
 void pgo_histogram_remove(struct pgo_histogram *histogram, uint64_t count)
 {
-	uint64_t *seen = count ? pgo_map_find(&histogram->groups, count, 0) : &histogram->zeros;
+	uint64_t *seen = count < PGO_SMALL_COUNTS ? &histogram->small[count]
+						  : pgo_map_find(&histogram->groups, count, 0);
 
 	if (seen && *seen)
 		--*seen;
@@ -66,18 +67,21 @@ static void cut(const struct group *groups, size_t count, struct pgo_summary *su
 bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_summary *ret)
 {
 	const struct pgo_map *map = &histogram->groups;
-	struct group *groups = calloc(map->count + 1, sizeof(*groups));
+	struct group *groups = calloc(map->count + PGO_SMALL_COUNTS, sizeof(*groups));
 	size_t count = 0;
 
 	if (!groups)
 		return false;
-	*ret = (struct pgo_summary){ .counts = histogram->zeros };
-	for (size_t i = 0; i < map->capacity; i++) {
-		if (!map->slots[i].used || !map->slots[i].value)
-			continue;
-		groups[count] = (struct group){ map->slots[i].a, map->slots[i].value };
-		ret->total = add_group(ret->total, &groups[count]);
-		ret->counts += groups[count++].times;
+	for (size_t i = 0; i < map->capacity; i++)
+		if (map->slots[i].used && map->slots[i].value)
+			groups[count++] = (struct group){ map->slots[i].a, map->slots[i].value };
+	for (size_t i = PGO_SMALL_COUNTS - 1; i; i--)
+		if (histogram->small[i])
+			groups[count++] = (struct group){ i, histogram->small[i] };
+	*ret = (struct pgo_summary){ .counts = histogram->small[0] };
+	for (size_t i = 0; i < count; i++) {
+		ret->total = add_group(ret->total, &groups[i]);
+		ret->counts += groups[i].times;
 	}
 	pgo_sort(groups, count, sizeof(*groups), largest_first);
 	ret->max_count = groups[0].count;
@@ -89,5 +93,5 @@ bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_s
 void pgo_histogram_deinit(struct pgo_histogram *histogram)
 {
 	pgo_map_deinit(&histogram->groups);
-	histogram->zeros = 0;
+	*histogram = (struct pgo_histogram){ 0 };
 }

@@ -7,9 +7,12 @@
 
 #include "base/map.h"
 
+/* Most counts are below this. */
+#define PGO_SMALL_COUNTS 512
+
 struct pgo_histogram {
-	struct pgo_map groups; /* count -> how often it occurred */
-	uint64_t zeros;	       /* by far the most common count */
+	uint64_t small[PGO_SMALL_COUNTS]; /* how often each occurred */
+	struct pgo_map groups;		  /* count -> the same, for the others */
 };
 
 /* Records `count`, `times` times over. Both functions return false if memory ran out. */

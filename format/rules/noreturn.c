@@ -11,14 +11,13 @@ enum {
 /* Shares of a function's entries. One that as good as never returns is meant to end so. */
 static const double least_leak = 0.1, least_return = 0.001;
 
-struct pgo_leak pgo_noreturn_leak(const struct pgo_record *record,
-				  const struct pgo_function *function)
+struct pgo_leak pgo_noreturn_leak(const struct pgo_record *record, uint64_t max_count)
 {
 	const struct pgo_block *chief = NULL;
 	double leak = 0;
 
-	if (function->max_count.value / LOOP_ROUNDS < function->entry_count.value ||
-	    record->from_gcc || !pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
+	if (max_count / LOOP_ROUNDS < record->entry_count.value || record->from_gcc ||
+	    !pgo_record_has(record, PGO_FEATURE_PROBABILITIES))
 		return (struct pgo_leak){ 0 };
 	for (uint32_t i = 0; i < record->block_count; i++) {
 		const struct pgo_block *block = &record->blocks[i];

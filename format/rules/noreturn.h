@@ -6,15 +6,14 @@
 #ifndef PGOMETA_RULES_NORETURN_H
 #define PGOMETA_RULES_NORETURN_H
 
-#include <pgometa/inventory.h>
+#include <pgometa/blockmap.h>
 
 struct pgo_leak {
 	double share;	/* of the function's entries; 0 if it is not worth a note */
 	uint32_t block; /* the ID of the one that takes most */
 };
 
-/* The record has counts. */
-struct pgo_leak pgo_noreturn_leak(const struct pgo_record *record,
-				  const struct pgo_function *function);
+/* The record has counts, of which `max_count` is the largest. */
+struct pgo_leak pgo_noreturn_leak(const struct pgo_record *record, uint64_t max_count);
 
 #endif

@@ -2,9 +2,9 @@
 #include "rules/profile_fit.h"
 
 #include "base/hash.h"
-#include "rules/counts.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
+#include "rules/suspect_counts.h"
 
 /*
  * With their own profiles, CPython, Duktape and googletest have no contradiction, and 59% or more

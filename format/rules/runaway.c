@@ -207,3 +207,13 @@ bool pgo_runaway_find(const struct pgo_graph *graph, const struct pgo_count_limi
 		       (double)most_entries);
 	return true;
 }
+
+bool pgo_runaway_is_possible(const struct pgo_graph *graph, bool *ret)
+{
+	static const struct pgo_count_limits strictest = { PGO_KIND_UNKNOWN, .max_count = 1 };
+	const char *reason;
+	bool ok = pgo_runaway_find(graph, &strictest, 0, &reason);
+
+	*ret = reason;
+	return ok;
+}

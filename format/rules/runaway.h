@@ -18,5 +18,7 @@
  */
 bool pgo_runaway_find(const struct pgo_graph *graph, const struct pgo_count_limits *limits,
 		      uint64_t most_entries, const char **ret);
+/* Sets *ret to whether that finds a reason with any profile and file. */
+bool pgo_runaway_is_possible(const struct pgo_graph *graph, bool *ret);
 
 #endif

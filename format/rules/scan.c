@@ -7,17 +7,17 @@
 #include "elf/reader.h"
 #include "elf/symbols.h"
 #include "rules/checker.h"
-#include "rules/counts.h"
 #include "rules/instrumentation.h"
 #include "rules/record_check.h"
+#include "rules/suspect_counts.h"
 
 struct scanner {
 	struct pgo_object *obj;
 	struct pgo_scan *scan;
 	struct pgo_inventory *inventory;
 	struct pgo_checker checker;
-	struct pgo_histogram histogram;
-	pgo_block_counts counts; /* of the record in hand */
+	struct pgo_file_counts own_counts, *counts;
+	struct pgo_count_buffer buffer; /* for the record in hand */
 	/* For each symbol: the live function that it names, plus 1. NULL if there are no names. */
 	uint32_t *named;
 	/* (address, section) -> the live function without a name there; empty while `ascending`. */
@@ -28,41 +28,35 @@ struct scanner {
 };
 
 /* Here and below, a function without an error parameter fails only for lack of memory. */
-static bool count_blocks(struct scanner *s, const struct pgo_record *record,
-			 struct pgo_outline_view outline, struct pgo_function *function)
-{
-	struct pgo_histogram *histogram = s->scan->histogram ? s->scan->histogram : &s->histogram;
-
-	if (outline.head)
-		pgo_counts_recall(outline, function);
-	else if (!pgo_counts_measure(record, s->obj->target.machine, function, &s->counts))
-		return false;
-	if (!pgo_function_is_live(function) || s->scan->skip_summary)
-		return true;
-	if (outline.head)
-		return pgo_counts_add_to_histogram(function, outline.counts,
-						   outline.head->count_count, histogram);
-	return pgo_counts_add_to_histogram(function, s->counts.items, s->counts.count, histogram);
-}
-
 static bool keep_outline(struct scanner *s, const struct pgo_record *record,
-			 struct pgo_outline_view outline, const struct pgo_function *function)
+			 struct pgo_outline_view known, struct pgo_outline_view measured)
 {
 	struct pgo_outlines *outlines = s->scan->outlines;
-	unsigned flags =
-		(function->max_count.known ? PGO_OUTLINE_HAS_BLOCK_COUNTS : 0) |
-		(function->count_quality == PGO_QUALITY_REPAIRED ? PGO_OUTLINE_REPAIRED : 0);
 
-	s->scan->outline = outline.head;
+	s->scan->outline = known.head;
 	if (!outlines)
 		return true;
-	if (outline.head)
-		return pgo_outlines_add_copy(outlines, outline);
-	if (!pgo_outlines_add_record(outlines, record, s->obj->target.address_size, flags,
-				     &s->counts))
+	if (known.head)
+		return pgo_outlines_add_copy(outlines, known);
+	if (!pgo_outlines_add_record(outlines, record, s->obj->target.address_size, measured))
 		return false;
 	s->scan->outline = &outlines->items[outlines->count - 1];
 	return true;
+}
+
+static bool count_blocks(struct scanner *s, const struct pgo_record *record,
+			 struct pgo_outline_view known, struct pgo_function *function)
+{
+	uint32_t index = (uint32_t)s->inventory->functions.count;
+	struct pgo_outline_view outline = known;
+
+	if (!known.head &&
+	    !pgo_counts_measure(&s->buffer, record, s->obj->target.machine, &outline))
+		return false;
+	pgo_counts_apply(outline, function);
+	return keep_outline(s, record, known, outline) &&
+	       (s->scan->skip_summary ||
+		pgo_file_counts_add(s->counts, function, index, record, outline));
 }
 
 static bool index_entries(struct scanner *s)
@@ -152,8 +146,7 @@ static bool add_function(struct scanner *s, const struct pgo_record *record,
 		function.block_count += record->ranges[i].stated_block_count;
 	}
 	if (!mark_dead_or_folded(s, record, lists_blocks, &function) ||
-	    !count_blocks(s, record, outline, &function) ||
-	    !keep_outline(s, record, outline, &function))
+	    !count_blocks(s, record, outline, &function))
 		return false;
 	if (!(function.flags & PGO_FUNCTION_DEAD))
 		pgo_facts_observe(&scan->facts, s->obj, record, &function);
@@ -351,9 +344,8 @@ static bool finish(struct scanner *s)
 		pgo_count_limits_add(&limits, &s->scan->facts.units.items[i]);
 	if (!s->scan->facts.recorded)
 		limits.unbounded = true;
-	if (!s->scan->skip_summary && !s->scan->histogram &&
-	    !pgo_counts_settle(s->obj, s->inventory, &s->histogram, &limits,
-			       s->scan->check ? PGO_SETTLE_REPORT : 0))
+	if (!s->scan->skip_summary && !s->scan->counts &&
+	    !pgo_counts_settle(s->obj, s->inventory, s->counts, &limits, s->scan->check))
 		return false;
 	pgo_inventory_tally(s->inventory);
 	return true;
@@ -365,6 +357,7 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 	struct scanner s = { obj, scan, inventory, .checker = { obj, inventory },
 			     .ascending = !pgo_object_is_relocatable(obj) };
 
+	s.counts = scan->counts ? scan->counts : &s.own_counts;
 	inventory->source = PGO_SOURCE_MAP;
 	if (!pgo_facts_init(&scan->facts, obj, err) &&
 	    !pgo_finding_add_damage(inventory, NULL, err))
@@ -374,8 +367,8 @@ bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inve
 
 	if (!pgo_checker_finish(&s.checker) || (ok && !finish(&s)))
 		ok = pgo_fail_nomem(err);
-	pgo_histogram_deinit(&s.histogram);
-	pgo_vec_deinit(&s.counts);
+	pgo_file_counts_deinit(&s.own_counts);
+	pgo_count_buffer_deinit(&s.buffer);
 	free(s.named);
 	pgo_map_deinit(&s.entries);
 	return ok;

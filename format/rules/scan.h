@@ -4,7 +4,7 @@
 #define PGOMETA_RULES_SCAN_H
 
 #include "producers/facts.h"
-#include "rules/histogram.h"
+#include "rules/counts.h"
 
 /* Raise it when a rule for records changes, or how counts are measured: older outlines then go
  * unused. */
@@ -15,7 +15,7 @@ struct pgo_scan {
 	bool skip_summary; /* an input's is of no use to a link */
 	bool skip_names;
 	/* If not NULL, it receives the counts, and pgo_counts_settle is left to the caller. */
-	struct pgo_histogram *histogram;
+	struct pgo_file_counts *counts;
 	/*
 	 * If not NULL, sees each record once its function is the last in the inventory. It may
 	 * change *check for that record. False means that memory ran out.

@@ -269,7 +269,8 @@ enum pgo_function_flag {
 	X(UNIT_FUNCTIONS, "UFUN") \
 	X(OUTLINES, "OUTL")       \
 	X(OUTLINE_RANGES, "ORNG") \
-	X(OUTLINE_COUNTS, "OCNT")
+	X(OUTLINE_COUNTS, "OCNT") \
+	X(OUTLINE_CALLS, "OCAL")
 
 enum pgo_unit_table_id {
 	PGO_UNIT_TABLES(PGO_TABLE_ENUMERATOR) PGO_UNIT_TABLE_COUNT
@@ -317,6 +318,7 @@ enum pgo_outline_column {
 	PGO_OUTL_ENTRY_COUNT,
 	PGO_OUTL_RANGES, /* how many of the next rows of ORNG are its own */
 	PGO_OUTL_COUNTS, /* likewise, of OCNT */
+	PGO_OUTL_CALLS,	 /* and of OCAL */
 	PGO_OUTL_COLUMNS
 };
 
@@ -332,11 +334,20 @@ enum pgo_outline_count_column {
 	PGO_OCNT_COLUMNS
 };
 
+enum pgo_outline_call_column {
+	PGO_OCAL_RANGE, /* among those of its record */
+	PGO_OCAL_END,	/* from the start of that range */
+	PGO_OCAL_COUNT,
+	PGO_OCAL_COLUMNS
+};
+
 enum pgo_outline_flag {
 	PGO_OUTLINE_LISTS_BLOCKS = 1 << 0,
 	PGO_OUTLINE_HAS_ENTRY_COUNT = 1 << 1,
 	PGO_OUTLINE_HAS_BLOCK_COUNTS = 1 << 2,
-	PGO_OUTLINE_REPAIRED = 1 << 3
+	PGO_OUTLINE_REPAIRED = 1 << 3,
+	PGO_OUTLINE_MAY_RUN_AWAY = 1 << 4, /* whether it does depends on the whole program */
+	PGO_OUTLINE_LEAKS = 1 << 5	   /* as in the rule noreturn-leak, if it is hot */
 };
 
 enum pgo_compiler {

@@ -6,9 +6,9 @@
 #include "merge/check_inferred.h"
 #include "merge/check_visibility.h"
 #include "merge/infer_unmapped.h"
-#include "rules/counts.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
+#include "rules/suspect_counts.h"
 #include "rules/training.h"
 
 struct judgement {
@@ -175,8 +175,7 @@ static bool settle_counts(const struct judgement *j, struct pgo_inventory *inven
 
 	for (size_t i = 0; i < j->units.list.count; i++)
 		pgo_count_limits_add(&limits, j->units.list.items[i].unit);
-	return pgo_counts_settle(j->link->output->obj, inventory, j->link->histogram, &limits,
-				 PGO_SETTLE_REPORT | (j->link->threaded ? PGO_SETTLE_THREADED : 0));
+	return pgo_counts_settle(j->link->output->obj, inventory, j->link->counts, &limits, true);
 }
 
 /* The counts of code without a record stand in for its weight, which nothing verifies. */

@@ -14,8 +14,7 @@ struct merge_link {
 	const struct merge_selection *selection;
 	const struct merge_resolution *resolution;
 	const struct merge_attribution *attribution;
-	struct pgo_histogram *histogram; /* of the output's block counts */
-	bool threaded;			 /* the link is large enough for a second thread */
+	struct pgo_file_counts *counts; /* of the output */
 	bool has_linker_map;
 	const char *lto_flags;	 /* see merge_expect_lto; or NULL */
 	const char *hidden_cure; /* see merge_note_hidden_inputs; or NULL */

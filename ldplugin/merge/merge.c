@@ -20,7 +20,7 @@ struct merge {
 	struct merge_input_set inputs;
 	const char *lto_flags, *hidden_cure;
 	struct pgo_inventory inventory;
-	struct pgo_histogram histogram;
+	struct pgo_file_counts counts;
 	bool threaded;
 	struct identifying identifying;
 };
@@ -42,7 +42,7 @@ void merge_destroy(struct merge *merge)
 		return;
 	merge_input_set_deinit(&merge->inputs);
 	pgo_inventory_deinit(&merge->inventory);
-	pgo_histogram_deinit(&merge->histogram);
+	pgo_file_counts_deinit(&merge->counts);
 	free(merge);
 }
 
@@ -98,8 +98,7 @@ static bool match_and_check(struct merge *merge, const struct merge_output *outp
 		.selection = &selection,
 		.resolution = &resolution,
 		.attribution = &attribution,
-		.histogram = &merge->histogram,
-		.threaded = threaded,
+		.counts = &merge->counts,
 		.has_linker_map = merge->inputs.placements.count != 0,
 		.lto_flags = merge->lto_flags,
 		.hidden_cure = merge->hidden_cure,
@@ -137,8 +136,8 @@ static bool read_output(struct merge *merge, struct merge_output *output, bool t
 	pgo_task_start(&indexing, threaded);
 	if (!merge_input_set_finish(&merge->inputs))
 		ok = pgo_fail_nomem(err);
-	ok = ok && merge_output_read_map(output, &merge->inputs, &merge->inventory,
-					 &merge->histogram, err);
+	ok = ok &&
+	     merge_output_read_map(output, &merge->inputs, &merge->inventory, &merge->counts, err);
 	if (!pgo_task_finish(&indexing))
 		return pgo_fail_nomem(err);
 	return ok;

@@ -90,14 +90,14 @@ bool merge_output_init(struct merge_output *output, struct pgo_object *obj, stru
 }
 
 bool merge_output_read_map(struct merge_output *output, const struct merge_input_set *inputs,
-			   struct pgo_inventory *inventory, struct pgo_histogram *histogram,
+			   struct pgo_inventory *inventory, struct pgo_file_counts *counts,
 			   struct pgo_error *err)
 {
 	struct reading r = { output };
 
 	output->inventory = inventory;
 	r.scan = (struct pgo_scan){ .check = true,
-				    .histogram = histogram,
+				    .counts = counts,
 				    .visit = add_function,
 				    .find_outline = find_outline,
 				    .user = &r };

@@ -7,7 +7,7 @@
 #include "elf/symbols.h"
 #include "merge/input_set.h"
 #include "producers/facts.h"
-#include "rules/histogram.h"
+#include "rules/counts.h"
 
 /* What is known of a record of the output, beyond the inventory. */
 struct merge_record {
@@ -31,9 +31,9 @@ struct merge_output {
 bool merge_output_init(struct merge_output *output, struct pgo_object *obj, struct pgo_error *err);
 /* Fills `symbols`. It can run beside merge_output_read_map. False if memory ran out. */
 bool merge_output_index_symbols(struct merge_output *output);
-/* Fills the rest, and `inventory` and `histogram`, from the file's own block map. */
+/* Fills the rest, and `inventory` and `counts`, from the file's own block map. */
 bool merge_output_read_map(struct merge_output *output, const struct merge_input_set *inputs,
-			   struct pgo_inventory *inventory, struct pgo_histogram *histogram,
+			   struct pgo_inventory *inventory, struct pgo_file_counts *counts,
 			   struct pgo_error *err);
 void merge_output_deinit(struct merge_output *output);
 

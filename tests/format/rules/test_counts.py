@@ -68,6 +68,23 @@ def test_the_profile_contradicts_only_false_counts(app, tmp_path):
     assert doubted(dumped(app, "-t", f"--profile={profile}")) == DOUBTED[FRONT_END]
 
 
+def test_a_link_takes_the_same_calls_from_the_unit_record_as_from_the_map(tmp_path):
+    profile = built(FRONT_END) / "train.profdata"
+    wrapped(tmp_path, CLANG, "-O2", f"-fprofile-use={profile}", "-c", PROGRAMS / "counts/counts.c")
+    assert b"OCAL" in section_bytes(tmp_path / "counts.o", ".pgometa.unit")
+    # Only the call instructions are then left to contradict a loop's count.
+    run("llvm-objcopy-22", "-R", "*.llvm.call-graph-profile", "counts.o", cwd=tmp_path)
+    link_silently(tmp_path, "bfd", tmp_path / "counts.o")
+    run("objcopy", "-R", ".pgometa", "-R", ".note.pgometa", "app", "decoded", cwd=tmp_path)
+
+    def notes(name):
+        return [f["message"] for f in dumped(tmp_path / name, "-x")["findings"]
+                if f["tag"] in ["runaway-count", "count-mismatch"]]
+
+    assert any("a function that it calls" in note for note in notes("app"))
+    assert notes("app") == notes("decoded")
+
+
 def test_repair_gives_the_true_counts_and_keeps_the_stored_ones():
     path = built(IR) / "app"
     (function,) = dumped(path, "--function=tail_exit")["functions"]

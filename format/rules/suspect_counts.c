@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The part of counts.h that needs the whole file: which counts are suspect, and the notes on them.
- */
+#include "rules/suspect_counts.h"
+
 #include <inttypes.h>
 
-#include "base/task.h"
 #include "codec/record.h"
 #include "elf/reader.h"
-#include "rules/call_counts.h"
 #include "rules/checker.h"
-#include "rules/counts.h"
 #include "rules/noreturn.h"
 #include "rules/repair.h"
 #include "rules/runaway.h"
@@ -27,39 +24,21 @@ struct mismatches {
 	uint64_t count;
 };
 
-/* What the record of a function with large counts shows. */
-struct examination {
-	uint32_t function;
-	const char *reason; /* why it is suspect, or NULL */
-	struct pgo_call_count mismatched;
-	bool leaks;
-};
-
-typedef PGO_VEC(struct examination) examination_list;
-
 struct review {
 	struct pgo_inventory *inventory;
-	struct pgo_histogram *histogram;
+	struct pgo_file_counts *counts;
 	const struct pgo_count_limits *limits;
 	bool report;
 
 	struct pgo_reader *reader;
 	struct pgo_checker checker;
-	const struct pgo_call_counts *calls;
-	examination_list *examinations;
-	size_t first, step;	  /* which of those are this thread's */
+	struct pgo_call_counts calls;
 	struct pgo_record record; /* the one in hand, under its function's name */
 	uint64_t most_entries;
 
 	/* Of callees that have a profile, and of those that may have lost theirs. */
 	struct mismatches profiled, unknown;
 };
-
-static bool has_run(const struct pgo_function *function)
-{
-	return pgo_function_is_live(function) && function->entry_count.value &&
-	       function->max_count.value;
-}
 
 /* False if the record cannot be had. Damage has been reported, or will be where it is shown. */
 static bool take_record(struct review *r, const struct pgo_function *function, bool stored)
@@ -121,19 +100,20 @@ static bool is_contradicted(const struct pgo_caller *caller, const struct pgo_fu
 }
 
 /* A clause that says why the function is suspect, or NULL. */
-static const char *why_suspect(struct review *r, const struct pgo_function *function,
+static const char *why_suspect(struct review *r, const struct pgo_measured_function *measured,
 			       const struct pgo_caller *caller)
 {
+	const struct pgo_function *function = &r->inventory->functions.items[measured->index];
 	const char *reason = NULL;
 
 	/* GCC's counts are the counters themselves, and samples bound nothing. */
-	if (r->record.from_gcc || r->limits->kind == PGO_KIND_SAMPLE)
+	if (measured->from_gcc || r->limits->kind == PGO_KIND_SAMPLE)
 		return NULL;
 	if (exceeds_profile(r->limits, function->max_count.value))
 		return "that is more than all of the profile's counters together";
 	if (is_contradicted(caller, function))
 		return "a function that it calls there has far fewer entries";
-	if (function->max_count.value / PGO_RUNAWAY_ROUNDS >= function->entry_count.value &&
+	if ((measured->flags & PGO_OUTLINE_MAY_RUN_AWAY) && take_record(r, function, false) &&
 	    (!pgo_graph_build(&r->checker.graph, &r->record) ||
 	     !pgo_runaway_find(&r->checker.graph, r->limits, r->most_entries, &reason)))
 		r->checker.failed = true;
@@ -152,85 +132,23 @@ static void add_mismatch(struct review *r, uint32_t caller, struct pgo_call_coun
 	}
 }
 
-/* Changes only the examinations and the review's own scratch space. */
-static bool examine_functions(void *review)
+static void examine(struct review *r, const struct pgo_measured_function *measured)
 {
-	struct review *r = review;
+	struct pgo_function *function = &r->inventory->functions.items[measured->index];
+	const struct pgo_call_site *sites =
+		measured->call_count ? &r->counts->calls.items[measured->first_call] : NULL;
+	struct pgo_caller caller =
+		pgo_call_counts_of(&r->calls, measured->index, sites, measured->call_count);
+	const char *reason = why_suspect(r, measured, &caller);
 
-	for (size_t i = r->first; i < r->examinations->count; i += r->step) {
-		struct examination *e = &r->examinations->items[i];
-		const struct pgo_function *function = &r->inventory->functions.items[e->function];
-
-		if (!take_record(r, function, false))
-			continue;
-
-		struct pgo_caller caller = pgo_call_counts_of(r->calls, e->function, &r->record);
-
-		e->reason = why_suspect(r, function, &caller);
-		e->mismatched = caller.mismatched;
-		e->leaks = pgo_noreturn_leak(&r->record, function).share > 0;
-	}
-	return !r->checker.failed;
-}
-
-static bool examine_on_two_threads(struct review *r, struct pgo_object *obj)
-{
-	struct pgo_error unused;
-	struct review second = *r;
-	struct pgo_task task = { examine_functions, &second };
-
-	second.reader = pgo_reader_create_unindexed(obj, &unused);
-	if (!second.reader)
-		return false;
-	second.first = 1;
-	second.step = r->step = 2;
-	pgo_task_start(&task, true);
-
-	bool ok = examine_functions(r);
-
-	ok = pgo_task_finish(&task) && ok;
-	pgo_reader_destroy(second.reader);
-	return pgo_checker_finish(&second.checker) && ok;
-}
-
-static bool is_examined(const struct pgo_function *function)
-{
-	return has_run(function) && function->max_count.value > PGO_LEAST_TELLING_CALLS;
-}
-
-static bool list_examinations(struct review *r)
-{
-	for (uint32_t i = 0; i < r->inventory->functions.count; i++) {
-		const struct pgo_function *function = &r->inventory->functions.items[i];
-
-		r->most_entries = PGO_MAX(r->most_entries, function->entry_count.value);
-		if (is_examined(function) &&
-		    !pgo_vec_push(r->examinations, (struct examination){ i }))
-			return false;
-	}
-	return true;
-}
-
-/* For a walk over the functions in their order: the function's examination, or NULL. */
-static const struct examination *next_examination(const struct review *r, size_t function,
-						  size_t *next)
-{
-	if (*next == r->examinations->count || r->examinations->items[*next].function != function)
-		return NULL;
-	return &r->examinations->items[(*next)++];
-}
-
-static void apply_examination(struct review *r, const struct examination *e)
-{
-	struct pgo_function *function = &r->inventory->functions.items[e->function];
-
-	if (e->reason && take_record(r, function, false)) {
+	if (reason && take_record(r, function, false)) {
 		function->count_quality = PGO_QUALITY_SUSPECT;
 		for (uint32_t i = 0; i < r->record.block_count; i++)
-			pgo_histogram_remove(r->histogram, pgo_record_count_of(&r->record, i));
-		raise_runaway(r, e->reason);
-	} else if (e->mismatched.calls) {
-		add_mismatch(r, e->function, e->mismatched);
+			pgo_histogram_remove(&r->counts->histogram,
+					     pgo_record_count_of(&r->record, i));
+		raise_runaway(r, reason);
+	} else if (caller.mismatched.calls) {
+		add_mismatch(r, measured->index, caller.mismatched);
 	}
 }
 
@@ -269,12 +187,17 @@ static bool raise_mismatch(const struct review *r, const struct mismatches *mism
 		       "it may have lost its profile, which a build with pgometa-cc would show");
 }
 
-static void check_leak(struct review *r, const struct pgo_function *function)
+static void raise_leak(struct review *r, const struct pgo_function *function)
 {
+	/* Past the limit a finding is only counted, which needs no second look. */
+	if (r->checker.raised[PGO_TAG_NORETURN_LEAK] >= PGO_MAX_FINDINGS_PER_TAG) {
+		r->checker.raised[PGO_TAG_NORETURN_LEAK]++;
+		return;
+	}
 	if (!take_record(r, function, false))
 		return;
 
-	struct pgo_leak leak = pgo_noreturn_leak(&r->record, function);
+	struct pgo_leak leak = pgo_noreturn_leak(&r->record, function->max_count.value);
 
 	if (leak.share > 0)
 		pgo_checker_raise(
@@ -286,45 +209,36 @@ static void check_leak(struct review *r, const struct pgo_function *function)
 static void check_hot_functions(struct review *r)
 {
 	struct pgo_count threshold = r->inventory->summary.hot_threshold;
-	size_t next = 0;
 
-	for (size_t i = 0; threshold.known && i < r->inventory->functions.count; i++) {
-		const struct pgo_function *function = &r->inventory->functions.items[i];
-		const struct examination *e = next_examination(r, i, &next);
-		bool may_leak = e ? e->leaks : has_run(function);
+	for (size_t i = 0; threshold.known && i < r->counts->functions.count; i++) {
+		const struct pgo_measured_function *measured = &r->counts->functions.items[i];
+		const struct pgo_function *function =
+			&r->inventory->functions.items[measured->index];
 
-		if (!may_leak || function->count_quality == PGO_QUALITY_SUSPECT ||
-		    function->max_count.value < threshold.value)
-			continue;
-		/* Past the limit a finding is only counted, which needs no second look. */
-		if (e && r->checker.raised[PGO_TAG_NORETURN_LEAK] >= PGO_MAX_FINDINGS_PER_TAG)
-			r->checker.raised[PGO_TAG_NORETURN_LEAK]++;
-		else
-			check_leak(r, function);
+		if ((measured->flags & PGO_OUTLINE_LEAKS) &&
+		    function->count_quality != PGO_QUALITY_SUSPECT &&
+		    function->max_count.value >= threshold.value)
+			raise_leak(r, function);
 	}
 }
 
-static bool review_file(struct review *r, struct pgo_object *obj, bool threaded)
+static bool review_file(struct review *r)
 {
 	struct pgo_inventory *inventory = r->inventory;
-	size_t next = 0;
 
-	if (!list_examinations(r) ||
-	    !(threaded ? examine_on_two_threads(r, obj) : examine_functions(r)))
-		return false;
-	for (uint32_t i = 0; i < inventory->functions.count; i++) {
-		const struct pgo_function *function = &inventory->functions.items[i];
+	for (size_t i = 0; i < inventory->functions.count; i++)
+		r->most_entries =
+			PGO_MAX(r->most_entries, inventory->functions.items[i].entry_count.value);
+	for (size_t i = 0; i < r->counts->functions.count; i++) {
+		const struct pgo_measured_function *measured = &r->counts->functions.items[i];
+		const struct pgo_function *function = &inventory->functions.items[measured->index];
 
-		if (r->report && has_run(function) &&
-		    function->count_quality == PGO_QUALITY_REPAIRED)
+		if (r->report && function->count_quality == PGO_QUALITY_REPAIRED)
 			report_repair(r, function);
-
-		const struct examination *e = next_examination(r, i, &next);
-
-		if (e)
-			apply_examination(r, e);
+		if (function->max_count.value > PGO_LEAST_TELLING_CALLS)
+			examine(r, measured);
 	}
-	if (!pgo_histogram_summarize(r->histogram, &inventory->summary))
+	if (!pgo_histogram_summarize(&r->counts->histogram, &inventory->summary))
 		return false;
 	inventory->counts_settled = true;
 	if (!r->report)
@@ -335,26 +249,20 @@ static bool review_file(struct review *r, struct pgo_object *obj, bool threaded)
 }
 
 bool pgo_counts_settle(struct pgo_object *obj, struct pgo_inventory *inventory,
-		       struct pgo_histogram *histogram, const struct pgo_count_limits *limits,
-		       unsigned flags)
+		       struct pgo_file_counts *counts, const struct pgo_count_limits *limits,
+		       bool report)
 {
 	struct pgo_error unused;
-	struct pgo_call_counts calls = { obj, inventory };
-	examination_list examinations = { 0 };
 	struct review r = { inventory,
-			    histogram,
+			    counts,
 			    limits,
-			    flags & PGO_SETTLE_REPORT,
+			    report,
 			    .reader = pgo_reader_create_unindexed(obj, &unused),
 			    .checker = { obj, inventory },
-			    .calls = &calls,
-			    .examinations = &examinations,
-			    .step = 1 };
-	bool ok = r.reader && pgo_call_counts_init(&calls) &&
-		  review_file(&r, obj, flags & PGO_SETTLE_THREADED);
+			    .calls = { obj, inventory } };
+	bool ok = r.reader && pgo_call_counts_init(&r.calls) && review_file(&r);
 
-	pgo_vec_deinit(&examinations);
-	pgo_call_counts_deinit(&calls);
+	pgo_call_counts_deinit(&r.calls);
 	pgo_reader_destroy(r.reader);
 	return pgo_checker_finish(&r.checker) && ok;
 }
@@ -369,15 +277,16 @@ static bool is_note_on_counts(const struct pgo_finding *finding)
 }
 
 static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventory,
-			  struct pgo_histogram *histogram)
+			  struct pgo_file_counts *counts)
 {
 	struct pgo_error err;
 	struct pgo_reader *reader = pgo_reader_create_unindexed(obj, &err);
-	pgo_block_counts counts = { 0 };
+	struct pgo_count_buffer buffer = { 0 };
 	bool ok = reader;
 
-	for (size_t i = 0; ok && i < inventory->functions.count; i++) {
+	for (uint32_t i = 0; ok && i < inventory->functions.count; i++) {
 		struct pgo_function *function = &inventory->functions.items[i];
+		struct pgo_outline_view outline;
 
 		if (!function->entry_count.value || !function->max_count.known)
 			continue;
@@ -385,15 +294,15 @@ static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventor
 		const struct pgo_record *record =
 			pgo_reader_at(reader, function->map, function->offset, &err);
 
-		if (!record)
+		if (!record) {
 			ok = err.fault != PGO_E_NOMEM;
-		else
-			ok = pgo_counts_measure(record, obj->target.machine, function, &counts) &&
-			     (!pgo_function_is_live(function) ||
-			      pgo_counts_add_to_histogram(function, counts.items, counts.count,
-							  histogram));
+			continue;
+		}
+		ok = pgo_counts_measure(&buffer, record, obj->target.machine, &outline) &&
+		     pgo_file_counts_add(counts, function, i, record, outline);
+		pgo_counts_apply(outline, function);
 	}
-	pgo_vec_deinit(&counts);
+	pgo_count_buffer_deinit(&buffer);
 	pgo_reader_destroy(reader);
 	return ok;
 }
@@ -401,17 +310,17 @@ static bool measure_again(struct pgo_object *obj, struct pgo_inventory *inventor
 bool pgo_counts_redo(struct pgo_object *obj, struct pgo_inventory *inventory,
 		     const struct pgo_count_limits *limits)
 {
-	struct pgo_histogram histogram = { 0 };
+	struct pgo_file_counts counts = { 0 };
 
 	if (!obj->maps.count)
 		return true;
 	pgo_findings_remove(inventory, is_note_on_counts);
 
-	bool ok = measure_again(obj, inventory, &histogram) &&
-		  pgo_counts_settle(obj, inventory, &histogram, limits, PGO_SETTLE_REPORT);
+	bool ok = measure_again(obj, inventory, &counts) &&
+		  pgo_counts_settle(obj, inventory, &counts, limits, true);
 
 	if (inventory->totals.executions.known)
 		inventory->totals.executions.value = inventory->summary.total;
-	pgo_histogram_deinit(&histogram);
+	pgo_file_counts_deinit(&counts);
 	return ok;
 }
