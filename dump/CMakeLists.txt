@@ -7,7 +7,7 @@ find_path(LIBIBERTY_HEADERS libiberty/demangle.h REQUIRED)
 include(libopcodes.cmake)
 
 pgometa_layer(support USES pgo_base m Threads::Threads PRIVATE ${LIBIBERTY})
-pgometa_layer(io USES pgo_support pgo_elf PRIVATE PkgConfig::LIBARCHIVE)
+pgometa_layer(io USES pgo_support pgo_elf PRIVATE PkgConfig::LIBARCHIVE PkgConfig::COMPRESSION)
 pgometa_layer(output USES pgo_support pgo_rules)
 pgometa_layer(binary USES pgo_io pgo_output PRIVATE PkgConfig::LIBDW PkgConfig::COMPRESSION opcodes)
 

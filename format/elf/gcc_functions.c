@@ -69,7 +69,7 @@ bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err)
 	for (uint32_t i = 1; ok && i < obj->section_count; i++)
 		if (obj->sections[i].type == SHT_PROGBITS &&
 		    !(obj->sections[i].flags & SHF_ALLOC) &&
-		    strcmp(obj->sections[i].name, PGO_GCC_SECTION) == 0)
+		    pgo_same_text(obj->sections[i].name, PGO_GCC_SECTION))
 			ok = read_section(obj, i, &relocations, err);
 	pgo_vec_deinit(&relocations);
 	return ok;

@@ -21,7 +21,7 @@ bool pgo_probe_descriptors_read(struct pgo_object *obj, pgo_probe_descriptors *d
 		struct pgo_probe_descriptor descriptor;
 		struct pgo_cursor c;
 
-		if (strcmp(obj->sections[i].name, PGO_PROBE_DESCRIPTOR_SECTION) != 0)
+		if (!pgo_same_text(obj->sections[i].name, PGO_PROBE_DESCRIPTOR_SECTION))
 			continue;
 		if (!open_section(obj, i, &c, err))
 			return false;
@@ -114,7 +114,7 @@ bool pgo_probes_load(struct pgo_object *obj, struct pgo_probes *probes, struct p
 	bool whole = load_functions(obj, probes, err);
 
 	for (uint32_t i = 1; whole && i < obj->section_count; i++)
-		if (strcmp(obj->sections[i].name, PGO_PROBE_SECTION) == 0)
+		if (pgo_same_text(obj->sections[i].name, PGO_PROBE_SECTION))
 			whole = load_section(obj, i, &probes->tree, err);
 
 	bool placed = pgo_probes_place_relative(obj, &probes->tree, err);

@@ -10,7 +10,7 @@ bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pg
 		struct pgo_bytes bytes;
 
 		if (section->type != SHT_PROGBITS || (section->flags & SHF_ALLOC) ||
-		    strcmp(section->name, PGO_UNIT_SECTION) != 0)
+		    !pgo_same_text(section->name, PGO_UNIT_SECTION))
 			continue;
 		if (!pgo_section_data(obj, i, &bytes, err))
 			return false;

@@ -14,7 +14,9 @@ enum {
 	/* A repair is reported if it divides the hottest count by this. */
 	NOTABLE_REPAIR = 100,
 	/* A call speaks for its function if it has at least this part of the hottest count. */
-	TELLING_PART = 4
+	TELLING_PART = 4,
+	/* The code that was read is dropped from memory after this many functions. */
+	CALLERS_IN_MEMORY = 64
 };
 
 /* The heaviest call that contradicts its callee, and how many callers have such a call. */
@@ -35,6 +37,7 @@ struct review {
 	struct pgo_call_counts calls;
 	struct pgo_record record; /* the one in hand, under its function's name */
 	uint64_t most_entries;
+	size_t callers_read;
 
 	/* Of callees that have a profile, and of those that may have lost theirs. */
 	struct mismatches profiled, unknown;
@@ -132,6 +135,16 @@ static void add_mismatch(struct review *r, uint32_t caller, struct pgo_call_coun
 	}
 }
 
+static void drop_code(struct review *r, uint32_t section)
+{
+	struct pgo_bytes code;
+	struct pgo_error unused;
+
+	if (++r->callers_read % CALLERS_IN_MEMORY == 0 &&
+	    pgo_section_stored_data(r->calls.obj, section, &code, &unused))
+		pgo_object_drop_pages(r->calls.obj, code);
+}
+
 static void examine(struct review *r, const struct pgo_measured_function *measured)
 {
 	struct pgo_function *function = &r->inventory->functions.items[measured->index];
@@ -141,6 +154,8 @@ static void examine(struct review *r, const struct pgo_measured_function *measur
 		pgo_call_counts_of(&r->calls, measured->index, sites, measured->call_count);
 	const char *reason = why_suspect(r, measured, &caller);
 
+	if (sites)
+		drop_code(r, sites->section);
 	if (reason && take_record(r, function, false)) {
 		function->count_quality = PGO_QUALITY_SUSPECT;
 		for (uint32_t i = 0; i < r->record.block_count; i++)
