@@ -4,6 +4,7 @@
 /* What the values say, for a file that has lost the marker or the probes, or never had either. */
 struct tally {
 	uint32_t foreign_bits; /* of the values that are neither plain nor a probe's */
+	uint32_t plain_bits;
 	bool any_probe;
 };
 
@@ -19,7 +20,9 @@ static void add_value(struct tally *tally, uint32_t value)
 {
 	if (is_call_probe(value))
 		tally->any_probe = true;
-	else if (!pgo_discriminator_is_plain(value))
+	else if (pgo_discriminator_is_plain(value))
+		tally->plain_bits |= value;
+	else
 		tally->foreign_bits |= value;
 }
 
@@ -28,6 +31,10 @@ static struct encoding_verdict judge(struct tally tally)
 	if (tally.foreign_bits & ~pgo_fs_visible_bits(PGO_FS_BASE))
 		return (struct encoding_verdict){ PGO_ENCODING_FS,
 						  "some values fit no other encoding" };
+	if (tally.foreign_bits && (tally.plain_bits & ~pgo_fs_visible_bits(PGO_FS_BASE)))
+		return (struct encoding_verdict){
+			PGO_ENCODING_PLAIN, "all values fit, apart from bare counters like GCC's"
+		};
 	if (tally.foreign_bits)
 		return (struct encoding_verdict){
 			PGO_ENCODING_FS,

@@ -180,7 +180,7 @@ void functions_print_calls(struct doc *doc, const struct binary *binary)
 	doc_heading(doc, "Call graph:");
 	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(binary->obj))
 		doc_line(doc,
-			 "  unknown: only a link through pgometa-ld.so or pgometa-link keeps it");
+			 "  unknown: only a link through pgometa keeps it");
 	else if (inventory->source == PGO_SOURCE_NOTE)
 		doc_line(doc, "  unknown: it is in the debug file");
 	else if (!calls.count)

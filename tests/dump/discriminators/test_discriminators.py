@@ -188,6 +188,15 @@ def test_gccs_counters_are_read_whole(tmp_path):
     assert passes(audit(tmp_path / "app"))["base"]["max_value"] == largest > 0
 
 
+def test_gccs_counters_do_not_make_clangs_factors_flow_sensitive(tmp_path):
+    (tmp_path / "sum.c").write_text(
+        "int sum(int *a, int n) { int s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }")
+    run(CLANG, "-O2", "-g", "-fdebug-info-for-profiling", "-fPIC", "-c", "sum.c", cwd=tmp_path)
+    run("gcc", "-O2", "-g", "-fPIC", "-shared", "sum.o", PROGRAMS / "words/table.c", "-o", "mix.so",
+        cwd=tmp_path)
+    assert audit(tmp_path / "mix.so")["encoding"] == audit(tmp_path / "sum.o")["encoding"]
+
+
 @pytest.mark.parametrize("variant", [
     ["-gdwarf-4"], ["-gdwarf64"], ["-gz=zlib"], ["-gz=zstd"], ["-gsplit-dwarf"],
     ["-ffunction-sections"], ["-Wa,--crel,--allow-experimental-crel"]], ids=lambda flags: flags[0])
