@@ -25,7 +25,6 @@ void pgo_gcc_observe(struct pgo_gcc_tally *tally, const struct pgo_object *obj,
 	pgo_gcc_function_find(obj, record, &gcc);
 	function->outcome = outcome_of(&gcc, record->entry_count.value);
 	tally->functions++;
-	tally->ran += function->outcome == PGO_OUTCOME_RAN;
 	tally->never_ran += function->outcome == PGO_OUTCOME_NEVER_RAN;
 	tally->discarded += gcc.outcome == PGO_OUTCOME_DISCARDED;
 	tally->estimated +=

@@ -12,7 +12,7 @@
 /* Numbers of functions. Zero it, then observe each of GCC's that is not dead. */
 struct pgo_gcc_tally {
 	uint64_t functions;
-	uint64_t ran, never_ran;
+	uint64_t never_ran;
 	uint64_t discarded;
 	uint64_t without_file; /* their unit found no usable .gcda file */
 	uint64_t estimated;    /* have no counts, and LTO has lost the reason */

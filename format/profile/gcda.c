@@ -76,24 +76,27 @@ static bool read_version(struct pgo_cursor *c, struct pgo_gcda *gcda)
 
 static bool read_header(struct pgo_cursor *c, struct pgo_gcda *gcda)
 {
+	uint32_t unused;
+
 	if (!c->size)
 		return pgo_fail(c->err, PGO_E_FORMAT, "is empty");
 	if (!pgo_gcda_has_magic((struct pgo_bytes){ c->data, c->size }))
 		return pgo_fail(c->err, PGO_E_FORMAT, "is not a .gcda file");
 	return pgo_seek(c, "magic number", WORD) && read_version(c, gcda) &&
-	       read_word(c, "stamp", &gcda->stamp) && read_word(c, "checksum", &gcda->checksum);
+	       read_word(c, "stamp", &unused) && read_word(c, "checksum", &unused);
 }
 
 static bool read_function(struct reader *reader, struct pgo_cursor *data)
 {
 	struct pgo_gcda_function function = { 0 };
+	uint32_t unused;
 
 	/* An empty record stands for a function that the linker took from another object. */
 	reader->awaits_arcs = pgo_cursor_left(data) > 0;
 	if (!reader->awaits_arcs)
 		return true;
 	if (!read_word(data, "function ident", &function.ident) ||
-	    !read_word(data, "line checksum", &function.lineno_checksum) ||
+	    !read_word(data, "line checksum", &unused) ||
 	    !read_word(data, "control-flow checksum", &function.cfg_checksum))
 		return false;
 	if (!pgo_vec_push(&reader->gcda->functions, function))

@@ -10,7 +10,7 @@
 /* The file holds no names. */
 struct pgo_gcda_function {
 	uint32_t ident; /* the "Profile id" of GCC's dumps */
-	uint32_t lineno_checksum, cfg_checksum;
+	uint32_t cfg_checksum;
 	uint32_t counters; /* on arcs; those of value profiles are left out */
 	uint64_t weight;   /* their sum */
 	uint64_t max_count;
@@ -18,9 +18,7 @@ struct pgo_gcda_function {
 
 struct pgo_gcda {
 	unsigned gcc_major, gcc_minor;
-	uint32_t stamp, checksum;
-	/* Of the whole program: its runs, and the sum of each run's largest counter, modulo 2^32.
-	 */
+	/* Of the whole program: its runs, and the sum of their largest counters, modulo 2^32. */
 	uint32_t runs, sum_max;
 	/* Of this file's functions. */
 	uint64_t counters, total, max_count;

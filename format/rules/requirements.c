@@ -112,7 +112,7 @@ bool pgo_require_matched_share(struct pgo_inventory *inventory, double least)
 	if (totals->lacks_weights)
 		return add_once(inventory, PGO_TAG_CANNOT_JUDGE, "give every input its profile",
 				"%g%% of the profile's weight must be accepted, and that of an "
-				"input without a .gcda file is not known",
+				"input without a usable .gcda file is not known",
 				least * 100);
 	/* Code that is in the profile and never ran has lost nothing. */
 	if (all == 0)

@@ -111,6 +111,12 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 /* Nothing tells a sibling program's "main" from an edited one that stands alone in its file. */
 static bool check_other_main(struct checking *c, const struct pgo_linked_unit *linked)
 {
+	if (linked->defines_main && linked->unit->profile.state == PGO_STATE_MISSING)
+		return pgo_finding_add_doubt(
+			c->inventory, linked->name, "main",
+			"it has no .gcda file, so either training never ran this program or the "
+			"file was lost",
+			"train this program, and keep all of its .gcda files");
 	return !pgo_weight_matters(&c->inventory->totals, linked->other_main_weight) ||
 	       pgo_finding_add_doubt(c->inventory, linked->name, "main",
 				     "the profile's counts do not fit it, so it has changed since "

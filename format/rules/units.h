@@ -57,17 +57,6 @@ enum pgo_status pgo_status_join(enum pgo_status a, enum pgo_status b);
 bool pgo_units_weigh(struct pgo_linked_units *units, struct pgo_inventory *inventory);
 
 /*
- * Some code has a weight in the profile that no record gives, as it was compiled without the
- * profile, under another name, or without a record. All that the records leave unclaimed then
- * counts as unverified. `unrecorded` says whether the file has code that nothing weighs.
- * `new_function` is NULL, or one that a trained unit has and the profile lacks. It may be the
- * owner of that weight under a new name, and then draws a note.
- */
-bool pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
-				    const struct pgo_function *new_function,
-				    struct pgo_inventory *inventory);
-
-/*
  * Then raises the findings, but for those on lost functions and instrumentation. `has_profile`
  * says whether any code of the file has one, with or without a record.
  */

@@ -95,6 +95,7 @@ bool gcc_dump_read(struct gcc_dump *dump, struct gcc_text text)
 		struct gcc_text line = gcc_text_take_until(&text, '\n');
 
 		if (gcc_text_is(line, "Symbol table:")) {
+			dump->is_whole = true;
 			read_symbol_table(dump, text);
 			break;
 		}

@@ -19,6 +19,7 @@ struct gcc_dump {
 	struct pgo_names symbols;
 	PGO_VEC(struct gcc_dump_function) functions; /* one for each symbol, in GCC's order */
 	bool has_profile;			     /* GCC could read the .gcda file */
+	bool is_whole;				     /* the pass ran, and no function is cut off */
 };
 
 /* Lines of an unknown form are passed over. False if memory ran out. */

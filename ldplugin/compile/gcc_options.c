@@ -15,29 +15,39 @@ static const char *copy_word(const char *text, char *to)
 	return text + strspn(text, " ");
 }
 
-/* Follows -fNAME, -fNAME=VALUE and -fno-NAME; the last one counts. */
-static void follow_flag(const char *word, const char *name, bool *flag, const char **value)
+/* Follows -fNAME, -fNAME=VALUE and -fno-NAME; the last one counts. False for other words. */
+static bool follow_flag(const char *word, const char *name, bool *flag, const char **value)
 {
 	bool negated = pgo_starts_with(word, "-fno-");
 
 	if (!pgo_starts_with(word, "-f"))
-		return;
+		return false;
 	word += strlen(negated ? "-fno-" : "-f");
 	if (!pgo_starts_with(word, name))
-		return;
+		return false;
 	word += strlen(name);
 	if (*word && *word != '=')
-		return;
+		return false;
 	if (flag)
 		*flag = !negated;
 	if (*word && value)
 		*value = word + 1;
+	return true;
+}
+
+/* -fprofile-use sets -fbranch-probabilities, unless that or its negation is given anywhere. */
+static void follow_counts(struct gcc_options *options, const char *word)
+{
+	bool *implied = options->names_probabilities ? NULL : &options->uses_counts;
+
+	follow_flag(word, "profile-use", implied, &options->profile_directory);
+	options->names_probabilities |=
+		follow_flag(word, "branch-probabilities", &options->uses_counts, NULL);
 }
 
 static void follow_word(struct gcc_options *options, const char *word)
 {
-	follow_flag(word, "profile-use", &options->uses_counts, &options->profile_directory);
-	follow_flag(word, "branch-probabilities", &options->uses_counts, NULL);
+	follow_counts(options, word);
 	follow_flag(word, "auto-profile", &options->uses_samples, &options->sample_profile);
 	follow_flag(word, "profile-partial-training", &options->partial_training, NULL);
 	follow_flag(word, "profile-generate", &options->instruments, &options->profile_directory);

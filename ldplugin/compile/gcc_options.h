@@ -8,6 +8,7 @@
 /* A zeroed struct is empty. */
 struct gcc_options {
 	bool uses_counts, uses_samples, partial_training;
+	bool names_probabilities; /* -fbranch-probabilities or its negation was given */
 	bool instruments;
 	bool lto;
 	const char *optimisation;      /* or NULL, like the next three */

@@ -85,7 +85,9 @@ static bool read_profile(const struct gcc_compile *compile, const char *path,
 	if (err.fault == PGO_E_NOMEM)
 		return false;
 	if (dump->has_profile)
-		return set_problem(unit, PGO_STATE_NEWER, err.message);
+		return set_problem(unit,
+				   err.fault == PGO_E_VERSION ? PGO_STATE_NEWER : PGO_STATE_DAMAGED,
+				   err.message);
 
 	bool exists = stat(path, &status) == 0;
 
@@ -109,7 +111,7 @@ static bool add_function(struct pgo_unit *unit, const struct gcc_dump *dump, uin
 		function.outcome = from->weight ? PGO_OUTCOME_RAN : PGO_OUTCOME_NEVER_RAN;
 		function.weight = pgo_known(from->weight);
 		function.max_count = from->max_count;
-	} else if (unit->profile.state == PGO_STATE_NEWER) {
+	} else if (dump->has_profile && unit->profile.state != PGO_STATE_READ) {
 		/* GCC read a file that we cannot, so what it holds for this function is unknown. */
 		function.outcome = PGO_OUTCOME_UNKNOWN;
 	}
@@ -235,15 +237,18 @@ static bool describe_counts(const struct gcc_compile *compile, const struct gcc_
 	struct gcc_dump dump = { 0 };
 	struct pgo_gcda gcda = { 0 };
 	struct pgo_error err;
-	bool dumped = compile->dump && pgo_mapping_open(compile->dump, &text, &err);
-	bool ok = path && keep_path(unit, path, &unit->profile.path) &&
-		  gcc_dump_read(&dump, gcc_text_over(text));
+	bool ok = path && keep_path(unit, path, &unit->profile.path);
 
-	/* Training writes no file for a unit without functions. */
-	if (ok && (!dumped || dump.functions.count))
+	if (ok && compile->dump && pgo_mapping_open(compile->dump, &text, &err))
+		ok = gcc_dump_read(&dump, gcc_text_over(text));
+	/* Training writes no file for a unit without functions, but this one may have had some. */
+	if (ok && (!dump.is_whole || dump.functions.count || pgo_is_regular_file(path)))
 		ok = read_profile(compile, path, &dump, unit, &gcda);
 	if (ok)
-		ok = dumped ? list_functions(unit, &dump, &gcda) : add_unverified(unit);
+		ok = dump.is_whole ? list_functions(unit, &dump, &gcda) : add_unverified(unit);
+	/* In a profile directory, the file's name spells out the working directory. */
+	if (ok && unit->profile.state == PGO_STATE_READ && options->profile_directory)
+		ok = keep_path(unit, options->profile_directory, &unit->profile.path);
 	pgo_gcda_deinit(&gcda);
 	gcc_dump_deinit(&dump);
 	pgo_mapping_deinit(&text);

@@ -10,14 +10,15 @@
 #include "rules/lost_functions.h"
 #include "rules/suspect_counts.h"
 #include "rules/training.h"
+#include "rules/unknown_weight.h"
 
 struct judgement {
 	const struct merge_link *link;
 	struct merge_units units;
 	struct merge_inference inference;
 	bool any_instrumented; /* of the inputs that we see */
-	bool lto_ran;	  /* with a sample profile, no record says which source that code is of */
-	bool has_profile; /* some code that is not instrumented has one */
+	bool lto_ran;	       /* code from LTO ran, and no record says which source it is of */
+	bool has_profile;      /* some code that is not instrumented has one */
 };
 
 static const struct merge_input *object_at(const struct judgement *j, size_t index)
@@ -41,6 +42,11 @@ static void set_recorded_statuses(const struct judgement *j, struct pgo_inventor
 	}
 }
 
+static bool is_partition(const struct merge_input *input)
+{
+	return input->facts.units.count && (input->facts.units.items[0].flags & PGO_UNIT_PARTITION);
+}
+
 static void scan_inputs(struct judgement *j, const struct pgo_inventory *inventory)
 {
 	for (size_t i = 0; i < j->link->selection->objects.count; i++) {
@@ -49,6 +55,7 @@ static void scan_inputs(struct judgement *j, const struct pgo_inventory *invento
 		j->any_instrumented |= input->facts.tally.instrumentation != NULL;
 		j->lto_ran |= inventory->totals.profile_kind == PGO_KIND_SAMPLE &&
 			      j->units.covered[i] && input->generated && input->facts.tally.ran;
+		j->lto_ran |= !input->generated && is_partition(input) && input->facts.tally.ran;
 	}
 	j->has_profile = j->lto_ran || j->inference.all.ran ||
 			 pgo_status_shows_profile(merge_inferred_status(&j->inference));
@@ -109,9 +116,12 @@ static bool check_instrumented(const struct judgement *j, struct pgo_inventory *
 	}
 	return j->any_instrumented ||
 	       pgo_finding_add(inventory, PGO_TAG_INSTRUMENTED_CODE, NULL, NULL,
-			       "%s, yet other code in it is profile-optimised, and link-time "
-			       "optimisation hides which input is instrumented",
-			       j->link->output->tally.instrumentation);
+			       "%s, yet code in it is profile-optimised%s",
+			       j->link->output->tally.instrumentation,
+			       j->link->selection->ir.count
+				       ? ", and link-time optimisation hides which input is "
+					 "instrumented"
+				       : "");
 }
 
 /* Whether an object has neither a record nor a map to weigh it by. */

@@ -126,7 +126,7 @@ static bool lacks_sources_of_partitions(const struct merge_link *link)
 	return false;
 }
 
-/* A relocatable link with LTO keeps none of its sources' records. */
+/* LTO that ran before this link, under -r or in collect2, kept none of its sources' records. */
 static bool has_earlier_partition(const merge_input_list *inputs)
 {
 	for (size_t i = 0; i < inputs->count; i++) {
@@ -151,7 +151,7 @@ bool merge_check_hidden_inputs(const struct merge_link *link, struct pgo_invento
 	if (!cure && (has_earlier_partition(&link->selection->objects) ||
 		      has_earlier_partition(&link->selection->ir)))
 		cure = "give GCC's LTO objects to this link directly or in an archive, not through "
-		       "-r";
+		       "-r, and link without -fno-use-linker-plugin";
 	if (!cure && lacks_sources_of_partitions(link))
 		cure = "link through pgometa-cc or pgometa-link";
 	if (link->attribution->has_unseen && !inventory->damaged &&

@@ -34,6 +34,14 @@ static const char *source_of(const struct pgo_unit *unit)
 	return unit->source ? unit->source : "?";
 }
 
+/* GCC's instrumentation leaves no trace in an object without counters, such as one of data. */
+static bool is_instrumented(const struct pgo_unit *unit, const struct pgo_status_tally *own)
+{
+	if (own && (own->instrumentation || unit->compiler == PGO_COMPILER_GCC))
+		return own->instrumentation;
+	return unit->flags & PGO_UNIT_INSTRUMENTED;
+}
+
 /* `row` is the input's own, if it has one. */
 static bool add_unit(struct listing *l, const struct merge_input *input,
 		     const struct pgo_unit *unit, const char *name, uint32_t row)
@@ -51,8 +59,7 @@ static bool add_unit(struct listing *l, const struct merge_input *input,
 		.unit = unit,
 		.name = name,
 		.archive = input->member ? input->path : NULL,
-		.instrumented =
-			(unit->flags & PGO_UNIT_INSTRUMENTED) || (alone && tally->instrumentation),
+		.instrumented = is_instrumented(unit, alone ? tally : NULL),
 		.has_code =
 			!is_object || (input->code_bytes && !merge_is_collected(l->link, input)),
 		.counted = alone && tally->counted,

@@ -201,6 +201,81 @@ def test_a_renamed_function_takes_its_weight_with_it(wrapped):
         ("advance", weights("source.gcda")[1])]
 
 
+@EVERY_WAY
+def test_a_function_that_moves_to_another_file_is_missed(build):
+    """Only a pointer leads to it, so no call shows that it ran."""
+    table = (build / "table.c").read_text()
+    at = table.index("void rank")
+    (build / "table.c").write_text(table[:at])
+    (build / "print.c").write_text((build / "print.c").read_text() + table[at:])
+    build.edit("main.c", "\trank(", "\t__typeof__(rank) *volatile sort = rank;\n\tsort(")
+    build.compile()
+    result = build.link()
+    assert alarms(result) == [("stale-profile", "table.o")]
+    assert "rank has no profile" in finding(result, "stale-profile")["message"]
+    assert result.file["summary"]["unverified_share"] == pytest.approx(
+        weights("table.gcda")[0] / whole_weight(), abs=1e-4)
+
+
+def test_a_source_that_lost_all_its_functions_leaves_their_weight_unverified(wrapped):
+    (wrapped / "hash.c").write_text("int nothing_left;\n")
+    wrapped.compile()
+    result = wrapped.link(LOOSE, "-Wl,--defsym=hash_word=0")
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert result.file["summary"]["unverified_share"] == pytest.approx(
+        sum(weights("hash.gcda")) / whole_weight(), abs=1e-4)
+
+
+def test_a_program_that_lost_the_profile_of_main_does_not_pass(build):
+    (build / "main.gcda").unlink()
+    build.compile()
+    result = build.link()
+    assert (result.stderr, result.verdict) == ("", "unknown")
+    assert finding(result, "cannot-judge")["input"] == "main.o"
+    assert result.file["summary"]["matched_share"] is None
+
+
+def test_a_profile_that_is_cut_short_has_no_known_weight(build):
+    (build / "table.gcda").write_bytes((build / "table.gcda").read_bytes()[:-4])
+    build.compile()
+    result = build.link()
+    assert [name for _, name in alarms(result)] == ["table.o"]
+    assert "upgrade" not in result.stderr
+    assert result.file["summary"]["matched_share"] is None
+
+
+@pytest.mark.parametrize("flags", [["-fno-branch-probabilities", *USE],
+                                   [*USE, "-fno-branch-probabilities"]])
+def test_an_option_that_turns_the_profile_off(build, flags):
+    build.compile()
+    build.compile(flags, sources="table.c")
+    assert alarms(build.link()) == [("unprofiled-input", "table.o")]
+
+
+def test_an_object_holds_no_trace_of_the_working_directory(wrapped):
+    (wrapped / "profiles").mkdir()
+    (wrapped / "hash.gcda").rename(
+        wrapped / "profiles" / str(wrapped / "hash.gcda").replace("/", "#"))
+    wrapped.compile("-fprofile-use=profiles", sources="hash.c")
+    assert b"#build#" not in (wrapped / "hash.o").read_bytes()
+
+
+def test_instrumented_data_has_no_counters(wrapped):
+    (wrapped / "data.c").write_text("int data[] = { 1, 2 };\n")
+    wrapped.compile()
+    wrapped.compile("-fprofile-generate", sources="data.c")
+    assert_sound(wrapped.link(LOOSE, "data.o"))
+    assert "link-time" not in wrapped.link(LOOSE, "-pg", status=1).stderr
+
+
+def test_lto_without_the_linker_plugin_is_profiled_but_not_judged(wrapped):
+    wrapped.flags += ["-flto", "-fno-use-linker-plugin", "-ffat-lto-objects"]
+    wrapped.compile()
+    result = wrapped.link()
+    assert (result.verdict, result.file["summary"]["status"]) == ("unknown", "profiled")
+    assert "-fno-use-linker-plugin" in finding(result, "cannot-judge")["advice"]
+
+
 def test_another_path_to_the_source_loses_its_static_functions(build):
     build.compile()
     build.compile(sources="../build/hash.c")
@@ -307,7 +382,7 @@ def test_a_sibling_program_is_untrained_beside_a_namesake(build):
     build.compile()
     build.compile(USE, "-o", "tool/main.o", sources="tool/main.c")
     result = build.link("tool/main.o", "hash.o")
-    assert result.stderr == ""
+    assert (result.stderr, result.verdict) == ("", "unknown")
     assert finding(result, "untrained")["input"] == "tool/main.o"
 
 
