@@ -140,9 +140,10 @@ def test_code_that_training_never_loads(kind, tmp_path):
     assert [finding["tag"] for finding in checked["findings"]] == ["untrained"]
 
     result = build.link("sibling.o", objects(TRAINED[1:]))
-    assert (result.stderr, result.verdict) == ("", "pass")
+    # With GCC, this looks the same as a program that has lost the profile of its main().
+    assert (result.stderr, result.verdict, build.dump()["summary"]["matched_share"]) == (
+        ("", "unknown", None) if kind == "gcov" else ("", "pass", 1))
     assert build.statuses()["sibling.o"] == "untrained"
-    assert build.dump()["summary"]["matched_share"] == 1
 
     result = build.link("sibling.o", "-Wl,--unresolved-symbols=ignore-all")
     assert [tag for tag, _ in result.alarms] == ["profile-not-applied"]
