@@ -59,6 +59,7 @@ static void get_totals(const struct pgo_table *table, struct pgo_totals *ret)
 		.profile_kind = pgo_known_value(values[PGO_TOTL_PROFILE_KIND], PGO_KIND_GCOV),
 		.weighed = values[PGO_TOTL_FLAGS] & PGO_TOTALS_WEIGHED,
 		.lacks_weights = values[PGO_TOTL_FLAGS] & PGO_TOTALS_LACKS_WEIGHTS,
+		.lacks_outcomes = values[PGO_TOTL_FLAGS] & PGO_TOTALS_LACKS_OUTCOMES,
 		.accepted_weight = values[PGO_TOTL_ACCEPTED_WEIGHT],
 		.discarded_weight = values[PGO_TOTL_DISCARDED_WEIGHT],
 		.unverified_weight = values[PGO_TOTL_UNVERIFIED_WEIGHT],

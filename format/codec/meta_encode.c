@@ -53,6 +53,7 @@ static void put_totals(uint64_t *row, const struct pgo_totals *totals)
 	row[PGO_TOTL_PROFILE_KIND] = totals->profile_kind;
 	row[PGO_TOTL_FLAGS] = (totals->weighed ? PGO_TOTALS_WEIGHED : 0) |
 			      (totals->lacks_weights ? PGO_TOTALS_LACKS_WEIGHTS : 0) |
+			      (totals->lacks_outcomes ? PGO_TOTALS_LACKS_OUTCOMES : 0) |
 			      (totals->executions.known ? PGO_TOTALS_HAS_EXECUTIONS : 0);
 	row[PGO_TOTL_ACCEPTED_WEIGHT] = totals->accepted_weight;
 	row[PGO_TOTL_DISCARDED_WEIGHT] = totals->discarded_weight;

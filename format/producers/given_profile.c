@@ -179,11 +179,8 @@ static bool compare_function(struct comparing *c, const struct pgo_function *fun
 
 static bool is_compared(const struct pgo_inventory *inventory, const struct pgo_function *function)
 {
-	if (!function->name || !function->entry_count.known || !pgo_function_is_live(function))
-		return false;
-	if (function->input >= inventory->inputs.count)
-		return !pgo_weights_are_recorded(inventory);
-	return inventory->inputs.items[function->input].profile_kind == PGO_KIND_UNKNOWN;
+	return function->name && function->entry_count.known && pgo_function_is_live(function) &&
+	       !pgo_function_is_recorded(inventory, function);
 }
 
 /* Those that lack a profile come last, as another copy of the function may have it. */

@@ -51,10 +51,4 @@ static inline uint64_t pgo_unverified_weight(const struct pgo_profile_index *ind
 	return index->weight - PGO_MIN(verified, index->weight);
 }
 
-/* Whether unit records gave the inventory its weights. */
-static inline bool pgo_weights_are_recorded(const struct pgo_inventory *inventory)
-{
-	return inventory->profile_ids.count || inventory->totals.profile_kind == PGO_KIND_GCOV;
-}
-
 #endif

@@ -13,6 +13,21 @@ static inline bool pgo_unit_has_profile(const struct pgo_unit *unit)
 	return unit->profile.kind != PGO_KIND_NONE;
 }
 
+/* Whether unit records gave the inventory its weights. */
+static inline bool pgo_weights_are_recorded(const struct pgo_inventory *inventory)
+{
+	return inventory->profile_ids.count || inventory->totals.profile_kind == PGO_KIND_GCOV;
+}
+
+/* Whether a unit record covers the function, as far as the inventory shows. */
+static inline bool pgo_function_is_recorded(const struct pgo_inventory *inventory,
+					    const struct pgo_function *function)
+{
+	if (function->input >= inventory->inputs.count)
+		return pgo_weights_are_recorded(inventory);
+	return inventory->inputs.items[function->input].profile_kind != PGO_KIND_UNKNOWN;
+}
+
 /* The functions of several units. A zeroed index is empty. */
 struct pgo_unit_index {
 	PGO_VEC(const struct pgo_unit *) units; /* borrowed */

@@ -39,6 +39,7 @@ static bool judge_units(const struct pgo_facts *facts, struct pgo_inventory *inv
 
 	for (size_t i = 0; i < units.count; i++)
 		moved |= units.items[i].moved;
+	inventory->totals.lacks_outcomes = !facts->recorded && tally->ran;
 	inventory->totals.status =
 		tally->instrumentation ? PGO_STATUS_INSTRUMENTED
 				       : pgo_status_join(inventory->totals.status, units.status);

@@ -2,6 +2,7 @@
 #include "rules/profile_fit.h"
 
 #include "base/hash.h"
+#include "producers/recorded.h"
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 #include "rules/suspect_counts.h"

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "producers/recorded.h"
 #include "rules/glob.h"
 
 /* A link under the same policy has stored the same finding. */
@@ -161,13 +162,23 @@ static bool fits_function(const char *glob, const char *name)
 	       (strncmp(glob, name, length) == 0 && name[length] == '.');
 }
 
-static enum pgo_ran ran_of(const struct pgo_function *function)
+/* Only unit records know of a function that was inlined everywhere. */
+static bool knows_inlined(const struct pgo_inventory *inventory)
+{
+	return inventory->totals.weighed && pgo_weights_are_recorded(inventory) &&
+	       !inventory->totals.lacks_outcomes;
+}
+
+static enum pgo_ran ran_of(const struct pgo_inventory *inventory,
+			   const struct pgo_function *function)
 {
 	switch (function->outcome) {
 	case PGO_OUTCOME_RAN:
 		return PGO_RAN_YES;
 	case PGO_OUTCOME_NEVER_RAN:
-		return PGO_RAN_NEVER;
+		/* Inlining all of a function's calls also leaves it an entry count of 0. */
+		return pgo_function_is_recorded(inventory, function) ? PGO_RAN_NEVER
+								     : PGO_RAN_UNKNOWN;
 	case PGO_OUTCOME_UNKNOWN:
 		return PGO_RAN_UNKNOWN;
 	default:
@@ -198,12 +209,11 @@ enum pgo_ran pgo_require_find_ran(const struct pgo_inventory *inventory, const c
 		if (!function->name)
 			nameless |= function->outcome == PGO_OUTCOME_RAN;
 		else if (fits_function(glob, function->name))
-			ran = PGO_MAX(ran, ran_of(function));
+			ran = PGO_MAX(ran, ran_of(inventory, function));
 	}
 	if (ran != PGO_RAN_UNLISTED)
 		return ran;
-	/* Only unit records know of a function that was inlined everywhere. */
-	return nameless || !inventory->totals.weighed ? PGO_RAN_UNKNOWN : PGO_RAN_NO_MATCH;
+	return nameless || !knows_inlined(inventory) ? PGO_RAN_UNKNOWN : PGO_RAN_NO_MATCH;
 }
 
 bool pgo_require_ran(struct pgo_inventory *inventory, const char *glob, enum pgo_ran ran)

@@ -211,6 +211,9 @@ static bool check_unit(struct checking *c, const struct pgo_linked_unit *linked,
 			       raise_untrained(c, linked);
 		return raise_untrained(c, linked) && check_other_main(c, linked);
 	default:
+		if (linked->has_code &&
+		    (!lists_outcomes(linked->unit) || is_unreadable(&linked->unit->profile)))
+			c->inventory->totals.lacks_outcomes = true;
 		if (is_unreadable(&linked->unit->profile) && linked->has_code)
 			return raise_unreadable(c, linked);
 		if (has_profile && linked->has_code && !lists_outcomes(linked->unit))

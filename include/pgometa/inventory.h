@@ -41,6 +41,8 @@ struct pgo_totals {
 	uint64_t unverified_weight;  /* which the compiler may have accepted or discarded */
 	uint64_t lost_functions;     /* a note lists only the heaviest */
 	struct pgo_count executions; /* of the file's blocks, in training */
+	/* Some code that ran has no unit record which lists the functions inlined into it. */
+	bool lacks_outcomes;
 };
 
 /* An object or archive member that took part in the link. */

@@ -197,7 +197,8 @@ enum pgo_inlined_column {
 enum pgo_totals_flag {
 	PGO_TOTALS_WEIGHED = 1 << 0,
 	PGO_TOTALS_HAS_EXECUTIONS = 1 << 1,
-	PGO_TOTALS_LACKS_WEIGHTS = 1 << 2
+	PGO_TOTALS_LACKS_WEIGHTS = 1 << 2,
+	PGO_TOTALS_LACKS_OUTCOMES = 1 << 3
 };
 
 enum pgo_verdict {

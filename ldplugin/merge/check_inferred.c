@@ -157,9 +157,14 @@ bool merge_check_inferred(const struct merge_inference *inference, bool has_prof
 
 	bool ok = !has_profile || !any || gather_and_report(inference, inventory, evidence);
 
-	for (size_t i = 0; i < objects->count; i++)
-		if (!inference->units->covered[i])
-			inventory->inputs.items[i].status = evidence[i].status;
+	inventory->totals.lacks_outcomes |= inference->all.ran != 0;
+	for (size_t i = 0; i < objects->count; i++) {
+		if (inference->units->covered[i])
+			continue;
+		inventory->inputs.items[i].status = evidence[i].status;
+		inventory->totals.lacks_outcomes |= evidence[i].status == PGO_STATUS_PROFILED ||
+						    evidence[i].status == PGO_STATUS_STALE;
+	}
 	free(evidence);
 	return ok;
 }

@@ -273,3 +273,34 @@ def test_policy_at_the_link_and_in_check(kind, tmp_path):
         "few-executions", "function-not-run", "function-not-run"]
     build.compile(["heavy"], "-DEDIT_SCRAMBLE")
     assert {"low-matched-share", "function-not-run"} <= set(failures(sound))
+
+
+@pytest.mark.parametrize("unrecorded, flags", [
+    (TRAINED, []), (["heavy"], []), (["heavy"], ["-Dstatic="])], ids=["all", "one", "global"])
+def test_require_ran_cannot_judge_what_was_inlined_without_a_record(unrecorded, flags, tmp_path):
+    build = Build(tmp_path, "ir")
+    if flags:
+        build.run(build.compiler, build.flags, build.generate, flags, "-o", "trainer",
+                  [f"{name}.c" for name in TRAINED])
+        build.run(tmp_path / "trainer", env={"LLVM_PROFILE_FILE": "app.profraw"})
+        build.run("llvm-profdata-22", "merge", "app.profraw", "-o", "app.profdata")
+        build.compile(TRAINED)
+    build.run(build.compiler, build.flags, build.use, MAP_FLAGS, flags, "-c",
+              [f"{name}.c" for name in unrecorded])
+    (tmp_path / "policy").write_text("require-ran scramble\n")
+
+    def tags(findings):
+        return [f["tag"] for f in findings if "'scramble' must" in f["problem"]]
+
+    for given in [[], [f"--profile={tmp_path}/app.profdata"]]:
+        assert tags(build.link(options=["--policy=policy", given], status=1).findings) == [
+            "cannot-judge"]
+        build.link()
+        assert tags(pgodump_json("check", "--require-ran=scramble", given, tmp_path / "app",
+                                 status=None)["findings"]) == ["cannot-judge"]
+
+
+def test_require_ran_trusts_the_records_through_lto(tmp_path):
+    build = Build(tmp_path, "ir", "-flto", "-fuse-ld=lld")
+    (tmp_path / "policy").write_text("require-ran nobody\n")
+    assert build.link(options=["--policy=policy"], status=1).alarms == [("function-not-run", None)]
