@@ -14,6 +14,14 @@ enum {
 	MAX_NAMED = 5
 };
 
+/* pgo_lost_functions_check_again knows stored findings by these words. */
+#define RENAMED "has given way to a function that the profile does not know"
+#define MOVED_ADVICE                                                                           \
+	"the profile has static functions under other source paths, so spell the paths as in " \
+	"training, or train again"
+
+#define STALE_ADVICE "train again on the current source"
+
 bool pgo_weight_matters(const struct pgo_totals *totals, uint64_t weight)
 {
 	pgo_u128 all = (pgo_u128)totals->accepted_weight + totals->discarded_weight + weight;
@@ -175,11 +183,7 @@ static bool raise_stale(struct pgo_inventory *inventory, const struct loss *loss
 		return false;
 	if (!loss->warns)
 		pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
-	return pgo_finding_advise(
-		inventory, "%s",
-		moved ? "the profile has static functions under other source paths, so "
-			"spell the paths as in training, or train again"
-		      : "train again on the current source");
+	return pgo_finding_advise(inventory, "%s", moved ? MOVED_ADVICE : STALE_ADVICE);
 }
 
 /* Notes past the limit are left out: the inventory lists every lost function. */
@@ -226,4 +230,45 @@ bool pgo_lost_functions_check(struct pgo_inventory *inventory, bool moved)
 	pgo_names_deinit(&losses.inputs);
 	pgo_vec_deinit(&losses.all);
 	return ok;
+}
+
+/* Whether it speaks of the inventory's lost functions, which a renamed one is not among. */
+static bool is_on_lost_functions(const struct pgo_finding *finding)
+{
+	return pgo_finding_is(finding, PGO_TAG_STALE_PROFILE) &&
+	       (finding->function || pgo_finding_excess(finding)) &&
+	       !strstr(finding->problem, RENAMED);
+}
+
+bool pgo_lost_functions_check_again(struct pgo_inventory *inventory)
+{
+	bool moved = false;
+
+	for (size_t i = 0; i < inventory->findings.count; i++) {
+		const char *advice = inventory->findings.items[i].advice;
+
+		moved |= advice && strcmp(advice, MOVED_ADVICE) == 0;
+	}
+	pgo_findings_remove(inventory, is_on_lost_functions);
+	if (!pgo_lost_functions_check(inventory, moved))
+		return false;
+	/* Then profile-not-applied says it all. */
+	if (inventory->totals.status == PGO_STATUS_UNPROFILED)
+		pgo_findings_remove(inventory, is_on_lost_functions);
+	return true;
+}
+
+bool pgo_lost_functions_check_renamed(struct pgo_inventory *inventory, const char *input,
+				      const char *function, uint64_t weight)
+{
+	const struct pgo_totals *totals = &inventory->totals;
+	double all =
+		(double)totals->accepted_weight + (double)totals->discarded_weight + (double)weight;
+
+	if (!pgo_weight_matters(totals, weight))
+		return true;
+	return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, input, function,
+			       "it had %.1f%% of the weight, and " RENAMED,
+			       (double)weight / all * 100) &&
+	       pgo_finding_advise(inventory, STALE_ADVICE);
 }

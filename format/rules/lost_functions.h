@@ -37,5 +37,11 @@ int pgo_lost_function_compare(const void *left, const void *right);
  * that the profile knows some of the functions under another source path.
  */
 bool pgo_lost_functions_check(struct pgo_inventory *inventory, bool moved);
+/* Replaces those findings, after the lost functions or the weights have changed. */
+bool pgo_lost_functions_check_again(struct pgo_inventory *inventory);
+
+/* Warns of a static function of the profile that seems renamed, if its weight matters. */
+bool pgo_lost_functions_check_renamed(struct pgo_inventory *inventory, const char *input,
+				      const char *function, uint64_t weight);
 
 #endif

@@ -138,23 +138,6 @@ static bool add_losses(struct fitting *f)
 	return ok;
 }
 
-static bool names_lost_function(const struct pgo_finding *finding)
-{
-	return pgo_finding_is(finding, PGO_TAG_STALE_PROFILE) &&
-	       (finding->function || pgo_finding_excess(finding));
-}
-
-static bool check_losses(struct pgo_inventory *inventory)
-{
-	pgo_findings_remove(inventory, names_lost_function);
-	if (!pgo_lost_functions_check(inventory, false))
-		return false;
-	/* Then profile-not-applied says it all. */
-	if (inventory->totals.status == PGO_STATUS_UNPROFILED)
-		pgo_findings_remove(inventory, names_lost_function);
-	return true;
-}
-
 /* Takes back what a link with profile=FILE worked out. */
 static void forget_weights(struct pgo_inventory *inventory)
 {
@@ -200,7 +183,7 @@ static bool weigh(struct fitting *f)
 	if (!add_losses(f))
 		return false;
 	totals->unverified_weight = pgo_unverified_weight(f->index, totals);
-	if (!check_losses(f->inventory) || !bound_counts(f))
+	if (!pgo_lost_functions_check_again(f->inventory) || !bound_counts(f))
 		return false;
 	pgo_inventory_tally(f->inventory);
 	return true;

@@ -124,24 +124,6 @@ static bool check_other_main(struct checking *c, const struct pgo_linked_unit *l
 				     "train this program on its current source");
 }
 
-static bool check_renamed(struct checking *c, const struct pgo_linked_unit *linked)
-{
-	const struct pgo_totals *totals = &c->inventory->totals;
-	double weight = (double)linked->renamed->weight.value;
-	double share = weight / ((double)totals->accepted_weight +
-				 (double)totals->discarded_weight + weight);
-
-	if (!pgo_weight_matters(totals, linked->renamed->weight.value) ||
-	    !has_room(c, PGO_TAG_STALE_PROFILE))
-		return true;
-	return pgo_finding_add(
-		       c->inventory, PGO_TAG_STALE_PROFILE, linked->name, linked->renamed->name,
-		       "it had %.1f%% of the weight, and has given way to a function that the "
-		       "profile does not know",
-		       share * 100) &&
-	       pgo_finding_advise(c->inventory, "train again on the current source");
-}
-
 /* The compiler read the profile, but we could not. */
 static bool raise_unreadable(struct checking *c, const struct pgo_linked_unit *linked)
 {
@@ -218,7 +200,10 @@ static bool check_unit(struct checking *c, const struct pgo_linked_unit *linked,
 			return raise_unreadable(c, linked);
 		if (has_profile && linked->has_code && !lists_outcomes(linked->unit))
 			return raise_unlisted(c, linked);
-		return !linked->renamed || check_renamed(c, linked);
+		return !linked->renamed ||
+		       pgo_lost_functions_check_renamed(c->inventory, linked->name,
+							linked->renamed->name,
+							linked->renamed->weight.value);
 	}
 }
 
@@ -362,7 +347,7 @@ bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 		     struct pgo_inventory *inventory)
 {
 	static const enum pgo_tag limited[] = { PGO_TAG_UNPROFILED_INPUT, PGO_TAG_UNTRAINED,
-						PGO_TAG_STALE_PROFILE, PGO_TAG_MIXED_PROFILES };
+						PGO_TAG_MIXED_PROFILES };
 	struct checking c = { units, inventory };
 
 	for (size_t i = 0; i < units->count; i++)

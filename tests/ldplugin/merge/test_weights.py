@@ -304,3 +304,25 @@ def test_require_ran_trusts_the_records_through_lto(tmp_path):
     build = Build(tmp_path, "ir", "-flto", "-fuse-ld=lld")
     (tmp_path / "policy").write_text("require-ran nobody\n")
     assert build.link(options=["--policy=policy"], status=1).alarms == [("function-not-run", None)]
+
+
+@pytest.mark.parametrize("change", ["rename", "move"])
+def test_a_given_profile_keeps_what_the_records_show(change, tmp_path):
+    build = Build(tmp_path, "ir")
+    if change == "rename":
+        build.compile(["heavy"], "-Dscramble=renamed")
+    else:
+        (tmp_path / "src").mkdir()
+        shutil.move(tmp_path / "heavy.c", tmp_path / "src")
+        build.compile(["src/heavy"], "-I.")
+    build.run(build.compiler, build.flags, build.use, MAP_FLAGS, "-c", "light.c")
+
+    def warnings(findings):
+        return [(f["function"], f["advice"]) for f in findings
+                if (f["tag"], f["severity"]) == ("stale-profile", "warning")]
+
+    (warning,) = warnings(build.link().findings)
+    assert warning[0] == "scramble" and ("spell the paths" in warning[1]) == (change == "move")
+    given = f"--profile={tmp_path}/app.profdata"
+    assert warnings(pgodump_json("check", given, tmp_path / "app")["findings"]) == [warning]
+    assert warnings(build.link(options=[given]).findings) == [warning]
