@@ -68,7 +68,10 @@ static inline struct pgo_finding *pgo_newest_finding(struct pgo_inventory *inven
 	return &inventory->findings.items[inventory->findings.count - 1];
 }
 
-/* Past this many findings of one tag in a file, the rest are only counted. */
+/*
+ * Past this many findings of one tag, the rules for records only count the rest. Other findings are
+ * all kept, so that a policy sees each of them.
+ */
 #define PGO_MAX_FINDINGS_PER_TAG 20
 
 /* If `raised` is past that limit, says by how much. False if memory ran out. */

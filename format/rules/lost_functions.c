@@ -186,21 +186,17 @@ static bool raise_stale(struct pgo_inventory *inventory, const struct loss *loss
 	return pgo_finding_advise(inventory, "%s", moved ? MOVED_ADVICE : STALE_ADVICE);
 }
 
-/* Notes past the limit are left out: the inventory lists every lost function. */
 static bool raise_all(struct pgo_inventory *inventory, const struct losses *losses, bool moved)
 {
-	uint64_t warnings = 0, notes = 0;
-
 	for (size_t i = 0; i < losses->all.count; i++) {
 		const struct loss *loss = &losses->all.items[i];
 
-		if (++*(loss->warns ? &warnings : &notes) <= PGO_MAX_FINDINGS_PER_TAG &&
-		    !raise_stale(inventory, loss, moved))
+		if (!raise_stale(inventory, loss, moved))
 			return false;
+		if (loss->warns && pgo_status_shows_profile(inventory->totals.status))
+			inventory->totals.status = PGO_STATUS_STALE;
 	}
-	if (warnings && pgo_status_shows_profile(inventory->totals.status))
-		inventory->totals.status = PGO_STATUS_STALE;
-	return pgo_finding_add_excess(inventory, PGO_TAG_STALE_PROFILE, warnings);
+	return true;
 }
 
 static void mark_inputs(struct pgo_inventory *inventory, const struct losses *losses)
@@ -235,8 +231,7 @@ bool pgo_lost_functions_check(struct pgo_inventory *inventory, bool moved)
 /* Whether it speaks of the inventory's lost functions, which a renamed one is not among. */
 static bool is_on_lost_functions(const struct pgo_finding *finding)
 {
-	return pgo_finding_is(finding, PGO_TAG_STALE_PROFILE) &&
-	       (finding->function || pgo_finding_excess(finding)) &&
+	return pgo_finding_is(finding, PGO_TAG_STALE_PROFILE) && finding->function &&
 	       !strstr(finding->problem, RENAMED);
 }
 

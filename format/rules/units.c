@@ -14,15 +14,8 @@
 struct checking {
 	const struct pgo_linked_units *units;
 	struct pgo_inventory *inventory;
-	uint64_t raised[PGO_TAG_COUNT];
 	bool has_unlisted;
 };
-
-/* Whether another finding of that tag is still listed, and not just counted. */
-static bool has_room(struct checking *c, enum pgo_tag tag)
-{
-	return ++c->raised[tag] <= PGO_MAX_FINDINGS_PER_TAG;
-}
 
 static const char *path_of(const struct pgo_unit_profile *profile)
 {
@@ -68,8 +61,6 @@ static bool raise_unusable(struct pgo_inventory *inventory, enum pgo_tag tag,
 
 static bool raise_unprofiled(struct checking *c, const struct pgo_linked_unit *linked)
 {
-	if (!has_room(c, PGO_TAG_UNPROFILED_INPUT))
-		return true;
 	if (pgo_unit_has_profile(linked->unit))
 		return raise_unusable(c->inventory, PGO_TAG_UNPROFILED_INPUT, linked);
 	return pgo_finding_add(c->inventory, PGO_TAG_UNPROFILED_INPUT, linked->name, NULL,
@@ -85,8 +76,6 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 	struct pgo_inventory *inventory = c->inventory;
 	bool ok;
 
-	if (!has_room(c, PGO_TAG_UNTRAINED))
-		return true;
 	if (profile->state == PGO_STATE_MISSING && profile->nearby)
 		ok = pgo_finding_add(
 			inventory, PGO_TAG_UNTRAINED, linked->name, NULL,
@@ -129,8 +118,6 @@ static bool raise_unreadable(struct checking *c, const struct pgo_linked_unit *l
 {
 	const struct pgo_unit_profile *profile = &linked->unit->profile;
 
-	if (c->raised[PGO_TAG_CANNOT_JUDGE]++)
-		return true;
 	if (!pgo_finding_add(c->inventory, PGO_TAG_CANNOT_JUDGE, linked->name, NULL,
 			     "what became of %s is unknown, as it could not be read: %s",
 			     path_of(profile),
@@ -174,7 +161,7 @@ static bool lists_outcomes(const struct pgo_unit *unit)
 /* The record still weighs its profile, but its blocks cannot be shown. */
 static bool check_map(struct checking *c, const struct pgo_linked_unit *linked)
 {
-	if (!linked->unit->map_problem || !linked->has_code || !has_room(c, PGO_TAG_NO_BLOCK_MAP))
+	if (!linked->unit->map_problem || !linked->has_code)
 		return true;
 	return pgo_finding_add(c->inventory, PGO_TAG_NO_BLOCK_MAP, linked->name, NULL, "%s",
 			       linked->unit->map_problem);
@@ -267,25 +254,22 @@ static bool keeps_to_archives(const struct pgo_linked_units *units, bool *ret)
 	return ok;
 }
 
-static bool check_mixture(struct checking *c)
+bool pgo_units_check_mixture(const struct pgo_linked_units *units, struct pgo_inventory *inventory)
 {
-	struct pgo_inventory *inventory = c->inventory;
 	bool apart;
 
 	if (inventory->profile_ids.count < 2)
 		return true;
-	if (!keeps_to_archives(c->units, &apart))
+	if (!keeps_to_archives(units, &apart))
 		return false;
 
 	uint64_t usual = inventory->profile_ids.items[0], previous = usual;
 
-	for (size_t i = 0; i < c->units->count; i++) {
-		const struct pgo_linked_unit *linked = &c->units->items[i];
+	for (size_t i = 0; i < units->count; i++) {
+		const struct pgo_linked_unit *linked = &units->items[i];
 		uint64_t id = linked->unit->profile.id;
 
 		if (!id || id == usual || (apart && id == previous))
-			continue;
-		if (!apart && !has_room(c, PGO_TAG_MIXED_PROFILES))
 			continue;
 		previous = id;
 		if (!pgo_finding_add(inventory, PGO_TAG_MIXED_PROFILES, linked->name, NULL,
@@ -346,8 +330,6 @@ static bool check_training(struct checking *c)
 bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 		     struct pgo_inventory *inventory)
 {
-	static const enum pgo_tag limited[] = { PGO_TAG_UNPROFILED_INPUT, PGO_TAG_UNTRAINED,
-						PGO_TAG_MIXED_PROFILES };
 	struct checking c = { units, inventory };
 
 	for (size_t i = 0; i < units->count; i++)
@@ -356,20 +338,7 @@ bool pgo_units_check(const struct pgo_linked_units *units, bool has_profile,
 			return false;
 	if (!has_profile && units->status == PGO_STATUS_UNPROFILED && !raise_not_applied(&c))
 		return false;
-	if (!check_mixture(&c) || !check_training(&c))
-		return false;
-	for (size_t i = 0; i < PGO_LENGTH(limited); i++)
-		if (!pgo_finding_add_excess(inventory, limited[i], c.raised[limited[i]]))
-			return false;
-	return true;
-}
-
-bool pgo_units_check_mixture(const struct pgo_linked_units *units, struct pgo_inventory *inventory)
-{
-	struct checking c = { units, inventory };
-
-	return check_mixture(&c) && pgo_finding_add_excess(inventory, PGO_TAG_MIXED_PROFILES,
-							   c.raised[PGO_TAG_MIXED_PROFILES]);
+	return pgo_units_check_mixture(units, inventory) && check_training(&c);
 }
 
 bool pgo_units_check_status(struct pgo_inventory *inventory, const char *instrumentation)

@@ -15,7 +15,7 @@ enum {
 struct reporting {
 	const struct merge_inference *inference;
 	struct pgo_inventory *inventory;
-	unsigned notes, doubts; /* past the limit they are left out */
+	bool has_doubt;
 };
 
 static enum pgo_status status_by_counts(const struct merge_input *input, bool has_profile)
@@ -44,7 +44,6 @@ static bool is_large(const struct merge_inference *inference, const struct merge
 	       !seems_sparse(inference) && !pgo_status_tally_is_unoptimized(&inference->ran);
 }
 
-/* Notes past the limit are left out. */
 static bool raise_doubt(struct reporting *r, const char *input, const char *function,
 			const char *problem)
 {
@@ -53,8 +52,8 @@ static bool raise_doubt(struct reporting *r, const char *input, const char *func
 			? "the link option profile=FILE shows how much weight is unverified"
 			: "compile with pgometa-cc to find out";
 
-	return r->doubts++ >= PGO_MAX_FINDINGS_PER_TAG ||
-	       pgo_finding_add_doubt(r->inventory, input, function, problem, advice);
+	r->has_doubt = true;
+	return pgo_finding_add_doubt(r->inventory, input, function, problem, advice);
 }
 
 /* Nothing else is left of a function that lost its profile and was then inlined everywhere. */
@@ -89,7 +88,7 @@ static bool check_kind(struct reporting *r)
 			"whether it fits or not",
 			"pgometa-cc tells the kind of profile, and " PGO_SAMPLES_ADVICE);
 	/* The compiler then writes no call graph either. */
-	return r->doubts || !pgo_status_tally_is_unoptimized(&inference->ran) ||
+	return r->has_doubt || !pgo_status_tally_is_unoptimized(&inference->ran) ||
 	       inference->all.ran == inference->all.counted ||
 	       raise_doubt(
 		       r, NULL, NULL,
@@ -115,7 +114,7 @@ static bool report(struct reporting *r, const struct merge_input *input,
 	    !raise_doubt(r, suspicion->input, evidence->doubted,
 			 "it shows no profile, and may have run, so it may have lost one"))
 		return false;
-	return (!suspicion->bytes && !suspicion->whole) || r->notes++ >= PGO_MAX_FINDINGS_PER_TAG ||
+	return (!suspicion->bytes && !suspicion->whole) ||
 	       pgo_suspicion_raise(suspicion, r->inventory);
 }
 

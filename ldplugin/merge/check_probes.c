@@ -10,7 +10,6 @@ struct comparison {
 	const struct merge_link *link;
 	struct pgo_inventory *inventory;
 	struct pgo_map first; /* GUID -> the input's number and the checksum's, 32 bits each */
-	uint64_t mismatches;
 };
 
 /* In `first`, for a function that has its finding. */
@@ -47,8 +46,6 @@ static bool compare(struct comparison *c, const struct merge_input *input, uint3
 	if (theirs->checksum == mine->checksum || other == input)
 		return true;
 	*first = REPORTED;
-	if (++c->mismatches > PGO_MAX_FINDINGS_PER_TAG)
-		return true;
 	return pgo_finding_add(c->inventory, PGO_TAG_PROBE_CHECKSUM_MISMATCH,
 			       merge_input_name(c->link, input), mine->name,
 			       "its control flow has the checksum 0x%" PRIx64 " here and 0x%" PRIx64
@@ -69,6 +66,5 @@ bool merge_check_probes(const struct merge_link *link, struct pgo_inventory *inv
 		     f++)
 			ok = compare(&c, link->selection->objects.items[i], f);
 	pgo_map_deinit(&c.first);
-	return ok &&
-	       pgo_finding_add_excess(inventory, PGO_TAG_PROBE_CHECKSUM_MISMATCH, c.mismatches);
+	return ok;
 }

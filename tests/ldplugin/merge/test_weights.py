@@ -326,3 +326,33 @@ def test_a_given_profile_keeps_what_the_records_show(change, tmp_path):
     given = f"--profile={tmp_path}/app.profdata"
     assert warnings(pgodump_json("check", given, tmp_path / "app")["findings"]) == [warning]
     assert warnings(build.link(options=[given]).findings) == [warning]
+
+
+def test_a_policy_sees_the_findings_on_any_number_of_inputs(tmp_path):
+    build = Build(tmp_path, "ir")
+    (tmp_path / "vendor.c").write_text("__attribute__((used)) static int f(void) { return 1; }\n")
+    members = objects(f"vendor{number}" for number in range(30))
+    inputs = [objects(), "-Wl,--whole-archive,libvendor.a,--no-whole-archive"]
+
+    def archive(use):
+        build.compile(["vendor"], use=use)
+        for member in members:
+            shutil.copy(tmp_path / "vendor.o", tmp_path / member)
+        build.run("ar", "rc", "libvendor.a", members)
+
+    archive(use=[])
+    lines = build.link(inputs).stderr.splitlines()
+    assert lines[25:] == [
+        "warning: app: unprofiled-input: and 5 more; the option verbose lists them all"]
+    (tmp_path / "policy").write_text(
+        "fail-on warning\noverride unprofiled-input libvendor.a not ours\n")
+    assert pgodump_json("check", "--policy", tmp_path / "policy", tmp_path / "app")[
+        "verdict"] == "pass"
+    assert build.link(inputs, options=["--policy=policy"]).notes == [
+        ("unprofiled-input", f"libvendor.a({member})") for member in members]
+
+    archive(use=None)
+    (tmp_path / "policy").write_text("severity untrained error\n" + "".join(
+        f"override untrained {member} not trained\n" for member in members[:-1]))
+    assert build.link(inputs, options=["--policy=policy"], status=1).alarms == [
+        ("untrained", f"libvendor.a({members[-1]})")]
