@@ -9,6 +9,7 @@
 #include "support/memory.h"
 #include "support/text.h"
 #include "trace/recorder_files.h"
+#include "trace/recorder_watch.h"
 
 static const char *const callgrind[] = {
 	"valgrind",
@@ -57,6 +58,11 @@ static char *file_option(const char *option, const char *directory, const char *
 static bool run_callgrind(struct recording *recording, const char *program, const char *directory,
 			  struct pgo_error *err)
 {
+	struct recorder_watch watch;
+
+	if (!recorder_watch_start(&watch, directory, err))
+		return false;
+
 	char *parts = file_option("--callgrind-out-file", directory, RECORDER_PART);
 	char *logs = file_option("--log-file", directory, RECORDER_LOG);
 	PGO_VEC(const char *) arguments = { 0 };
@@ -73,6 +79,7 @@ static bool run_callgrind(struct recording *recording, const char *program, cons
 
 	bool ok = process_run(arguments.items, recording->output, &recording->status, err);
 
+	recorder_watch_stop(&watch);
 	pgo_vec_deinit(&arguments);
 	free(parts);
 	free(logs);

@@ -19,6 +19,11 @@ def test_threads_exceptions_signals_forks_and_exec_count_once(tmp_path):
     assert report["traces"][0]["contradicted"] == report["traces"][0]["unbalanced_blocks"] == 0
 
 
+def test_no_count_is_lost_in_a_chain_of_execs(tmp_path):
+    app = optimized("again.c")
+    assert entries(score(app, record(tmp_path / "trace", app, "a", "b", "c"))) == {"main": 4}
+
+
 def test_a_script_that_runs_the_program_twice(tmp_path):
     app = optimized("coin.c")
     trace = record(tmp_path / "trace", "sh", "-c", f"{app} 100 4; cd /; {app} 20 2")
