@@ -10,6 +10,13 @@ static size_t unread(const struct lines *lines)
 	return lines->buffer.count - lines->start;
 }
 
+static void replace_carriage_returns(struct lines *lines, size_t from)
+{
+	for (size_t i = from; lines->ends_with_cr && i < lines->buffer.count; i++)
+		if (lines->buffer.items[i] == '\r')
+			lines->buffer.items[i] = '\n';
+}
+
 /* Leaves a spare byte after the data, for the NUL of an unterminated last line. */
 static void append(struct lines *lines, struct pgo_bytes bytes)
 {
@@ -22,6 +29,7 @@ static void append(struct lines *lines, struct pgo_bytes bytes)
 	if (bytes.size)
 		memcpy(lines->buffer.items + lines->buffer.count, bytes.data, bytes.size);
 	lines->buffer.count += bytes.size;
+	replace_carriage_returns(lines, lines->buffer.count - bytes.size);
 }
 
 static bool refill(struct lines *lines, struct pgo_error *err)
@@ -35,10 +43,16 @@ static bool refill(struct lines *lines, struct pgo_error *err)
 	return step != PGO_STEP_ERROR;
 }
 
-static void skip_byte_order_mark(struct lines *lines)
+/* Learns from the start of the file how it was saved. A last CR may be half of a CRLF. */
+static void read_conventions(struct lines *lines)
 {
-	lines->start = pgo_byte_order_mark_size(
-		(struct pgo_bytes){ (uint8_t *)lines->buffer.items, lines->buffer.count });
+	struct pgo_bytes head = { (uint8_t *)lines->buffer.items, lines->buffer.count };
+
+	lines->start = pgo_byte_order_mark_size(head);
+	lines->ends_with_cr = head.size && !memchr(head.data, '\n', head.size) &&
+			      !memchr(head.data, '\0', head.size) &&
+			      memchr(head.data, '\r', head.size - !lines->exhausted);
+	replace_carriage_returns(lines, 0);
 }
 
 bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
@@ -54,7 +68,7 @@ bool lines_open(struct lines *lines, const char *path, struct pgo_error *err)
 		return false;
 	}
 	lines->type = identify_file(head);
-	skip_byte_order_mark(lines);
+	read_conventions(lines);
 	return true;
 }
 
@@ -62,7 +76,7 @@ void lines_open_memory(struct lines *lines, struct pgo_bytes text)
 {
 	*lines = (struct lines){ .exhausted = true };
 	append(lines, text);
-	skip_byte_order_mark(lines);
+	read_conventions(lines);
 }
 
 void lines_deinit(struct lines *lines)

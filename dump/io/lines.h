@@ -4,7 +4,7 @@
  * for text, with identify.h for what a file is, and with unpack.h for compression and packages.
  *
  * A struct lines reads a text file line by line in bounded memory, the same however it was saved:
- * compressed or not, with CRLF, a byte-order mark, trailing blanks or no final newline.
+ * compressed or not, with CRLF or CR, a byte-order mark, trailing blanks or no final newline.
  */
 #ifndef PGOMETA_IO_LINES_H
 #define PGOMETA_IO_LINES_H
@@ -26,6 +26,7 @@ struct lines {
 	PGO_VEC(char) buffer; /* bytes from `start` on are unread */
 	size_t start;
 	bool exhausted;
+	bool ends_with_cr; /* its lines do, so each CR becomes LF in the buffer */
 };
 
 struct line {

@@ -319,10 +319,9 @@ def test_flow_is_conserved_in_a_real_program(tmp_path):
 def test_text_as_it_may_be_saved(subject, callgrind, saved):
     for text in [callgrind.read_text(), subject.plain(), subject.perf()]:
         windows = "\ufeff" + text.rstrip().replace("\n", " \r\n\r\n")
-        for content in [windows, gzip.compress(text.encode())]:
+        for content in [windows, text.replace("\n", "\r"), gzip.compress(text.encode())]:
             assert true_blocks(score(subject.app, saved(content))) == subject.blocks
         assert "UTF-16" in refusal(subject.app, saved(text.encode("utf-16")))
-        assert refusal(subject.app, saved(text.replace("\n", "\r")))
     piped = score(subject.app, "/dev/stdin", input=subject.plain().upper())
     assert true_blocks(piped) == subject.blocks
 
