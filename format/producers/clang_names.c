@@ -51,14 +51,49 @@ bool pgo_clang_is_library_function(const char *symbol)
 	return *scope == 'S' || (digits && pgo_starts_with(scope + digits, "__"));
 }
 
-/* An Itanium name with C1, C2, D0, D1, D2 or aS before the "E" that ends it or a template's "I". */
+/* Past an identifier and the length that stands before it. */
+static const char *skip_identifier(const char *at)
+{
+	char *identifier;
+	size_t length = strtoul(at, &identifier, 10);
+
+	return identifier + strnlen(identifier, length);
+}
+
+/* C1, C2, D0, D1, D2 or aS, before an "E", a template's "I" or a tag's "B"; or CI1 or CI2. */
+static bool is_special_name(const char *at)
+{
+	if (pgo_starts_with(at, "CI"))
+		return at[2] == '1' || at[2] == '2';
+	return (pgo_starts_with(at, "aS") ||
+		((*at == 'C' || *at == 'D') && at[1] >= '0' && at[1] <= '2')) &&
+	       at[2] && strchr("EIB", at[2]);
+}
+
 bool pgo_clang_is_special_member(const char *symbol)
 {
-	if (!pgo_starts_with(symbol, "_Z"))
+	if (!pgo_starts_with(symbol, "_ZN") && !pgo_starts_with(symbol, "_ZZ"))
 		return false;
-	for (const char *at = symbol; (at = strpbrk(at, "CDa")); at++)
-		if ((*at == 'a' ? at[1] == 'S' : at[1] >= '0' && at[1] <= '2') && at[2] &&
-		    strchr("EIB", at[2]))
+
+	const char *at = symbol + strlen("_Z");
+
+	if (*at == 'N')
+		at += 1 + strspn(at + 1, "rVKROH");
+	for (;;) {
+		if (*at >= '1' && *at <= '9')
+			at = skip_identifier(at);
+		else if (*at == 'L' || *at == 'B')
+			at++;
+		else if (*at == 'S' && at[1])
+			at += 2;
+		else
+			break;
+	}
+	if (*at == 'E' || (*at >= 'a' && *at <= 'z'))
+		return is_special_name(at);
+	/* Where template arguments or an enclosing function end takes a demangler to tell. */
+	for (; *at; at++)
+		if (is_special_name(at))
 			return true;
 	return false;
 }
@@ -67,19 +102,9 @@ bool pgo_clang_names_template(const char *symbol)
 {
 	if (!pgo_starts_with(symbol, "_Z"))
 		return false;
-	for (const char *at = symbol; *at;) {
-		char *identifier;
-
+	for (const char *at = symbol; *at;
+	     at = *at >= '1' && *at <= '9' ? skip_identifier(at) : at + 1)
 		if (*at == 'I')
 			return true;
-		if (*at < '1' || *at > '9') {
-			at++;
-			continue;
-		}
-
-		size_t length = strtoul(at, &identifier, 10);
-
-		at = identifier + strnlen(identifier, length);
-	}
 	return false;
 }

@@ -5,6 +5,7 @@
  */
 #include "compile/clang_moved.h"
 #include "compile/clang_outcomes.h"
+#include "producers/clang_names.h"
 
 struct matcher {
 	const struct clang_evidence *evidence;
@@ -12,17 +13,6 @@ struct matcher {
 	struct pgo_names listed;
 	struct pgo_error *err;
 };
-
-/* Constructors, destructors and assignments can be implicit, or merely call another variant. */
-static bool is_special_member(const char *name)
-{
-	static const char *const marks[] = { "C1", "C2", "CI", "D0", "D1", "D2", "aS" };
-
-	for (size_t i = 0; i < PGO_LENGTH(marks); i++)
-		if (strstr(name, marks[i]))
-			return true;
-	return false;
-}
 
 /* Of a function that the profile does not have. */
 static enum pgo_outcome outcome_without_entry(const struct matcher *m, const char *name,
@@ -45,7 +35,9 @@ static enum pgo_outcome outcome_without_entry(const struct matcher *m, const cha
 	bool is_own = !(definition & (DEFINITION_WEAK | DEFINITION_LOCAL)) ||
 		      pgo_starts_with(name, "_ZL") || pgo_starts_with(name, "_ZN12_GLOBAL__N_");
 
-	return is_own && !is_special_member(name) ? PGO_OUTCOME_ABSENT : PGO_OUTCOME_UNKNOWN;
+	/* A special member can be implicit, or merely call another variant. */
+	return is_own && !pgo_clang_is_special_member(name) ? PGO_OUTCOME_ABSENT
+							    : PGO_OUTCOME_UNKNOWN;
 }
 
 /* Without a definition the function was inlined everywhere, and may be static or inline. */

@@ -149,6 +149,23 @@ def test_an_inline_function_of_cxx(tmp_path, kind):
         assert unit.weights["_Z7inlinedi"] == weights_by_llvm(tmp_path)["_Z7inlinedi"]
 
 
+def test_a_new_function_is_not_taken_for_a_special_member(tmp_path):
+    (tmp_path / "x.cc").write_text("""
+        #ifdef NEW
+        struct DataSet { DataSet(); ~DataSet(); DataSet &operator=(int); int crC16(); };
+        DataSet::DataSet() {}
+        DataSet::~DataSet() {}
+        DataSet &DataSet::operator=(int) { return *this; }
+        int DataSet::crC16() { return 1; }
+        int load(DataSet *, DataSet *) { return 2; }
+        #endif
+        int main() {}""")
+    train_in(tmp_path, CLANGXX, GENERATE["front-end"], "x.cc")
+    outcomes = compiled(tmp_path, "-DNEW", source="x.cc", compiler=CLANGXX)[0].outcomes
+    assert {name for name in outcomes if outcomes[name] == "absent"} == {
+        "_ZN7DataSet5crC16Ev", "_Z4loadP7DataSetS0_"}
+
+
 def test_a_context_sensitive_profile(tmp_path):
     second = ["-fprofile-use=first.profdata", "-fcs-profile-generate"]
     (edited_in(tmp_path) / "app.profdata").rename(tmp_path / "first.profdata")
