@@ -12,7 +12,7 @@ pgometa_layer(toolchain USES pgo_base)
 pgometa_layer(profile USES pgo_base)
 pgometa_layer(elf USES pgo_codec PkgConfig::LIBELF PRIVATE PkgConfig::COMPRESSION)
 pgometa_layer(producers USES pgo_elf pgo_profile)
-pgometa_layer(rules USES pgo_producers)
+pgometa_layer(rules USES pgo_producers pgo_toolchain_headers)
 
 # The tools link the layers statically; the shared library is for other programs.
 add_library(pgometa SHARED $<TARGET_OBJECTS:pgo_base> $<TARGET_OBJECTS:pgo_codec>

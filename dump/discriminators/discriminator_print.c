@@ -6,6 +6,7 @@
 #include "output/table.h"
 #include "support/memory.h"
 #include "support/text.h"
+#include "toolchain/map_flags.h"
 
 enum {
 	ADDRESSES_IN_TEXT = 3
@@ -275,5 +276,5 @@ void discriminator_print_shared_keys(struct doc *doc, const struct discriminator
 	doc_rest(doc, audit->shared.count, shown);
 	if (shown && !counted)
 		doc_line(doc, "To rank them by the profile that is lost, build with a profile and "
-			      "-mllvm -pgo-analysis-map=all.");
+			      "-mllvm " MAP_FLAGS_COUNTS ".");
 }

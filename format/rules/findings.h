@@ -5,9 +5,10 @@
 
 #include "base/json.h"
 #include "codec/inventory.h"
+#include "toolchain/map_flags.h"
 
 /* What makes clang write a block map with the profile in it. */
-#define PGO_MAP_FLAGS "-fbasic-block-address-map -mllvm -pgo-analysis-map=all"
+#define PGO_MAP_FLAGS MAP_FLAGS_CLANG " -mllvm " MAP_FLAGS_COUNTS
 #define PGO_MAP_ADVICE "compile with a profile through pgometa-cc, or give clang " PGO_MAP_FLAGS
 #define PGO_SAMPLES_ADVICE "\"pgodump callsites\" measures how stale a sample profile is"
 

@@ -8,6 +8,7 @@
 
 #include "codec/inventory.h"
 #include "elf/object.h"
+#include "toolchain/map_flags.h"
 
 /* How sure it is that an input takes part. If one is added again, the surest role counts. */
 enum merge_role {
@@ -62,10 +63,11 @@ void merge_note_unknown_order(struct merge *merge);
 /* Says that of an ELF object that also holds LLVM bitcode, the linker takes the bitcode. */
 void merge_note_fat_lto_objects(struct merge *merge);
 
-/* The link flags that make LLVM's link-time optimisation write a block map. */
+/* The link flags that make LLVM's link-time optimisation write a block map. -Wl would split the
+ * last one at its commas. */
 #define MERGE_LTO_FLAGS_GOLD \
-	"-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"
-#define MERGE_LTO_FLAGS_LLD "-Wl,--lto-basic-block-address-map,-mllvm,-pgo-analysis-map=all"
+	"-Wl,-plugin-opt=" MAP_FLAGS_BACKEND " -Xlinker -plugin-opt=" MAP_FLAGS_COUNTS
+#define MERGE_LTO_FLAGS_LLD "-Wl," MAP_FLAGS_LLD " -Xlinker -plugin-opt=" MAP_FLAGS_COUNTS
 
 /*
  * Says that LLVM may generate code in this link. `flags`, borrowed, are advised if it has no map.

@@ -11,6 +11,11 @@ GNU_LINKERS = ["bfd", "gold"]
 LTO_MAP_FLAGS = "-Wl,-plugin-opt=-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"
 
 
+def advised_flags(result):
+    """The flags that a link without a block map from LTO is told to add."""
+    return re.search(r"given to the link: (.*br-prob)", result.stderr)[1].split()
+
+
 def plugin(*options):
     return ",".join([f"-Wl,-plugin,{PLUGIN}", *(f"-plugin-opt={option}" for option in options)])
 

@@ -4,9 +4,10 @@ import shutil
 
 import pytest
 
+from support.edited import USE, edited_in
 from support.elf import section_bytes
 from support.launching import LINKERS, calls, launch, origins, stored
-from support.linking import LTO_MAP_FLAGS, plugin
+from support.linking import LTO_MAP_FLAGS, advised_flags, plugin
 from support.programs import GTEST_OBJECTS, gtest_optimized
 from support.tangle import FLAGS, OBJECTS, SOURCES, copy_tangle, profile_flags, tangle_objects
 from support.tools import CLANG, CLANGXX, MAP_FLAGS, pgodump_json, run
@@ -208,11 +209,15 @@ def test_lto(tmp_path, linker, mode):
     assert (SHARED, SCRAMBLE, 2 * 6250) in calls(file)
 
     first = (tmp_path / "app").read_bytes()
-    link(tmp_path, linker, mode, OBJECTS, flags)
+    result = launch(tmp_path, CLANG, f"-fuse-ld={linker}", mode, OBJECTS)
+    link(tmp_path, linker, mode, OBJECTS, advised_flags(result))
     assert (tmp_path / "app").read_bytes() == first
 
-    result = launch(tmp_path, CLANG, f"-fuse-ld={linker}", mode, OBJECTS)
-    assert flags in result.stderr
+
+def test_the_advised_flags_suit_llvm_19(tmp_path):
+    command = ["clang-19", USE, "-flto", "-fuse-ld=lld", "main.c", "work.c"]
+    flags = advised_flags(launch(edited_in(tmp_path, "ir", "clang-19"), command))
+    assert launch(tmp_path, command, flags).stderr == ""
 
 
 @pytest.mark.parametrize("linker, option", [

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from support.cache import cached
-from support.linking import (GNU_LINKERS, LTO_MAP_FLAGS, alarms, copy_objects, link, link_silently,
-                             statuses, words_in)
+from support.linking import (GNU_LINKERS, LTO_MAP_FLAGS, advised_flags, alarms, copy_objects, link,
+                             link_silently, statuses, words_in)
 from support.oracle import dumped
 from support.programs import WORDS_SOURCES, words_profile
 from support.tools import CLANG, MAP_FLAGS, PROGRAMS, run
@@ -46,7 +46,7 @@ def test_functions_are_indexed_under_no_temporary_name(linker, mode, tmp_path):
 def test_missing_link_flags_are_given(linker, mode, flags, tmp_path):
     result = link(tmp_path, linker, optimized_in(tmp_path, mode), flags)
     assert alarms(result) == [("no-metadata", None)]
-    assert LTO_MAP_FLAGS in result.stderr
+    assert advised_flags(result)[0] in LTO_MAP_FLAGS
 
 
 @on_both
