@@ -55,14 +55,20 @@ static uint32_t owner_of(const struct merge_link *link, const struct pgo_map *un
 
 	for (uint32_t i = first; i; i = obj->symbols.items[i].next_alias) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
+		const uint64_t *named =
+			pgo_map_find(&link->output->symbols, merge_name_hash(symbol->name), 0);
+
+		/* An assembler's label is no name of the function. */
+		if (!named)
+			continue;
+
 		const uint64_t *local =
 			symbol->binding == STB_LOCAL
 				? pgo_map_find(unmatched, merge_local_name_hash(obj, symbol), 0)
 				: NULL;
 
 		/* A static function can bear the name of another input's global one. */
-		if (!local &&
-		    *pgo_map_find(&link->output->symbols, merge_name_hash(symbol->name), 0) != i)
+		if (!local && *named != i)
 			return PGO_NO_INDEX;
 		owner = local ? (uint32_t)*local : recorded_in(link, symbol->name);
 		if (owner == PGO_NO_INDEX)

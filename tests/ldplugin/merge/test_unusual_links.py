@@ -36,3 +36,11 @@ def test_a_script_that_discards_the_map(tmp_path):
         "SECTIONS { . = 0x10000; .text : { *(.text*) } /DISCARD/ : { *(.llvm*) } }")
     (line,) = launch(tmp_path, BARE, words_in(tmp_path)).stderr.splitlines()
     assert "lost-records" in line and "linker script" in line and "ld -r" not in line
+
+
+def test_a_lost_record_of_a_function_that_has_a_sized_label(tmp_path):
+    (tmp_path / "script.ld").write_text("SECTIONS { /DISCARD/ : { *(.llvm*) } }")
+    (tmp_path / "f.c").write_text(
+        'asm(".text; .Lstart:; .size .Lstart, 1"); int main(void) { return 0; }')
+    run(CLANG, MAP_FLAGS, "-Wa,-L", "-c", "f.c", cwd=tmp_path)
+    assert "lost-records" in launch(tmp_path, BARE, "-Wl,--discard-none", "f.o").stderr
