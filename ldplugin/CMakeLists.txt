@@ -1,4 +1,4 @@
-pgometa_layer(merge USES pgo_rules)
+pgometa_layer(merge USES pgo_rules pgo_toolchain)
 
 # These run inside compilers and linkers, so they need only libc and are never sanitized.
 add_library(pgometa-driver MODULE preload/driver.c preload/asan.c)
@@ -25,7 +25,7 @@ set_target_properties(pgometa-ld PROPERTIES PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pgometa)
 install(TARGETS pgometa-ld LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/pgometa)
 
-pgometa_layer(launcher USES pgo_merge pgo_toolchain pgo_preload_headers EXCLUDE launcher/main.c)
+pgometa_layer(launcher USES pgo_merge pgo_preload_headers EXCLUDE launcher/main.c)
 add_executable(pgometa-link launcher/main.c)
 target_link_libraries(pgometa-link PRIVATE pgo_launcher)
 add_dependencies(pgometa-link pgometa-driver pgometa-linker)

@@ -111,6 +111,7 @@ bool pgo_bitcode_units(struct pgo_bytes bitcode, struct pgo_units *units, struct
 /* The symbol table is made of words. A range or a string is an offset and a number of items. */
 enum {
 	SYMBOLS_RANGE_AT = 7 * WORD,
+	SOURCE_NAME_AT = 13 * WORD,
 	SYMBOL_SIZE = 6 * WORD,
 	SYMBOL_FLAGS_AT = 5 * WORD,
 
@@ -147,7 +148,9 @@ bool pgo_bitcode_symbols_open(struct pgo_bytes bitcode, struct pgo_bitcode_symbo
 		return step == PGO_STEP_END;
 	c = pgo_cursor_over(table, false, err);
 	if (!pgo_seek(&c, "symbols", SYMBOLS_RANGE_AT) ||
-	    !read_range(&c, "symbols", table, SYMBOL_SIZE, &ret->symbols))
+	    !read_range(&c, "symbols", table, SYMBOL_SIZE, &ret->symbols) ||
+	    !pgo_seek(&c, "source name", SOURCE_NAME_AT) ||
+	    !read_range(&c, "source name", ret->names, 1, &ret->source))
 		return false;
 	ret->count = ret->symbols.size / SYMBOL_SIZE;
 	return true;

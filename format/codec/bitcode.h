@@ -22,6 +22,7 @@ bool pgo_bitcode_units(struct pgo_bytes bitcode, struct pgo_units *units, struct
 /* A view of the table that LLVM writes for linkers. It has no symbols if the file has no table. */
 struct pgo_bitcode_symbols {
 	struct pgo_bytes symbols, names;
+	struct pgo_bytes source; /* the path of the source file */
 	size_t count;
 };
 

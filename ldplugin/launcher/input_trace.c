@@ -4,8 +4,8 @@
 #include <limits.h>
 
 #include "base/mapping.h"
-#include "merge/input_names.h"
 #include "toolchain/map_flags.h"
+#include "toolchain/runtimes.h"
 
 #define MOLD_PREFIX "trace: "
 
@@ -59,7 +59,7 @@ static bool is_worth_reading(const char *archive)
 	if (strcmp(basename(archive), "libgcc.a") == 0 ||
 	    strcmp(basename(archive), "libgcc_eh.a") == 0)
 		return false;
-	if (!merge_is_runtime_file(archive) || !pgo_mapping_open(archive, &image, &err))
+	if (!toolchain_is_runtime_file(archive) || !pgo_mapping_open(archive, &image, &err))
 		return true;
 
 	bool has_map = memmem(image.data, image.size, MAP_SECTION_NAME, strlen(MAP_SECTION_NAME));

@@ -9,10 +9,10 @@
 #include "elf/taken_addresses.h"
 #include "elf/units.h"
 #include "merge/hashes.h"
-#include "merge/input_names.h"
 #include "merge/known_records.h"
 #include "rules/findings.h"
 #include "rules/scan.h"
+#include "toolchain/runtimes.h"
 
 /* Below, a function without an error parameter fails only for lack of memory. */
 struct reading {
@@ -128,7 +128,7 @@ static bool read_symbols(struct reading *r)
 					PGO_PLACED_PLAINLY
 		};
 
-		input->runtime |= merge_is_runtime_symbol(input->producer, symbol->name);
+		input->runtime |= toolchain_is_runtime_symbol(input->producer, symbol->name);
 		if (!pgo_vec_push(&input->definitions, definition))
 			return false;
 	}
@@ -282,7 +282,6 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 					    merge_linker_relaxes(obj) ? NULL : &input->outlines };
 	input->contents = contents_of(obj);
 	measure_code(input, obj);
-	input->runtime = merge_is_runtime_file(input->path);
 
 	bool ok = pgo_map_reserve(&r.entries, obj->maps.count) &&
 		  pgo_vec_reserve(&input->copies, obj->maps.count) &&
@@ -307,6 +306,19 @@ static void release_image(struct merge_input *input)
 		pgo_mapping_deinit(&input->image);
 }
 
+/* A damaged symbol table is no concern of ours. */
+static bool read_bitcode_source(struct merge_input *input)
+{
+	struct pgo_bitcode_symbols table;
+	struct pgo_error unused;
+
+	if (!pgo_bitcode_symbols_open(input->image, &table, &unused) || !table.source.size)
+		return true;
+	input->source_file = pgo_arena_text(&input->inventory.arena,
+					    (const char *)table.source.data, table.source.size);
+	return input->source_file;
+}
+
 static bool read_bitcode(struct merge_input *input)
 {
 	struct pgo_error err;
@@ -315,7 +327,7 @@ static bool read_bitcode(struct merge_input *input)
 	if (!pgo_bitcode_units(input->image, &input->facts.units, &err))
 		return pgo_finding_add_damage(&input->inventory, NULL, &err);
 	input->facts.recorded = input->facts.units.count != 0;
-	return true;
+	return read_bitcode_source(input);
 }
 
 static bool read_elf(struct merge_input *input)

@@ -46,6 +46,7 @@ struct merge_input {
 	const char *member; /* or NULL */
 	enum merge_role role;
 	bool generated, claimed;
+	bool runtime;	  /* part of the toolchain; reading it may show that too */
 	uint64_t arrival; /* orders the inputs */
 	struct pgo_bytes image;
 	bool owns_image;
@@ -67,7 +68,6 @@ struct merge_input {
 	bool lists_taken_names;
 	enum merge_contents contents;
 	bool has_common;
-	bool runtime; /* part of the toolchain */
 
 	/* Its place in the selection. */
 	uint32_t number;   /* as in the output's inventory, or PGO_NO_INDEX if it took no part */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What an input's path says about it. */
+/* The name by which findings and .pgometa know an input. */
 #ifndef PGOMETA_MERGE_INPUT_NAMES_H
 #define PGOMETA_MERGE_INPUT_NAMES_H
 
@@ -11,9 +11,5 @@
  */
 const char *merge_stored_name(const struct merge_input *input, const char *directory,
 			      struct pgo_arena *arena);
-
-/* Whether a file, or a symbol that an object defines, shows that the toolchain supplied it. */
-bool merge_is_runtime_file(const char *path);
-bool merge_is_runtime_symbol(const char *producer, const char *name);
 
 #endif

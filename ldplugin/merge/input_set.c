@@ -6,6 +6,7 @@
 #include "base/mapping.h"
 #include "codec/bitcode.h"
 #include "merge/hashes.h"
+#include "toolchain/runtimes.h"
 
 static uint32_t fail(struct merge_input_set *set, const char *path)
 {
@@ -47,6 +48,15 @@ static void update_role(struct merge_input_set *set, struct merge_input *input,
 	set->order_unknown |= source->generated;
 }
 
+/* The members of an archive come in runs, and share the text of its path. */
+static bool is_runtime(struct merge_input_set *set, const char *path)
+{
+	if (set->last_path != path)
+		set->last_is_runtime = toolchain_is_runtime_file(path);
+	set->last_path = path;
+	return set->last_is_runtime;
+}
+
 /* Takes the source's image, or else maps its path. */
 static uint32_t open_input(struct merge_input_set *set, const struct merge_source *source,
 			   const char *path)
@@ -72,6 +82,7 @@ static uint32_t open_input(struct merge_input_set *set, const struct merge_sourc
 	*input = (struct merge_input){ .path = path,
 				       .member = source->member,
 				       .generated = source->generated,
+				       .runtime = is_runtime(set, path),
 				       .image = image,
 				       .owns_image = owns_image,
 				       .number = PGO_NO_INDEX };

@@ -19,6 +19,8 @@ struct merge_input_set {
 	struct merge_queue queue;
 	struct merge_archives archives;
 	struct pgo_names paths;
+	const char *last_path; /* of those, the one that was last opened */
+	bool last_is_runtime;
 	struct pgo_map places; /* (path, offset) -> place in the queue */
 	uint64_t arrivals;
 	PGO_VEC(struct merge_placement) placements;

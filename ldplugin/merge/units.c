@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "elf/dynamic.h"
-#include "merge/hashes.h"
 #include "merge/input_names.h"
+#include "merge/lto_sources.h"
 #include "rules/findings.h"
+#include "toolchain/runtimes.h"
 
 /* Here, false means that memory ran out. */
 struct listing {
@@ -42,10 +43,10 @@ static bool is_instrumented(const struct pgo_unit *unit, const struct pgo_status
 	return unit->flags & PGO_UNIT_INSTRUMENTED;
 }
 
-/* `row` is the input's own, if it has one. */
 static bool add_unit(struct listing *l, const struct merge_input *input,
-		     const struct pgo_unit *unit, const char *name, uint32_t row)
+		     const struct pgo_unit *unit, const char *name, bool has_code)
 {
+	uint32_t row = input->number;
 	const struct pgo_status_tally *tally = &input->facts.tally;
 	bool alone = input->facts.recorded && input->facts.units.count == 1;
 	bool is_object = row != PGO_NO_INDEX;
@@ -60,8 +61,7 @@ static bool add_unit(struct listing *l, const struct merge_input *input,
 		.name = name,
 		.archive = input->member ? input->path : NULL,
 		.instrumented = is_instrumented(unit, alone ? tally : NULL),
-		.has_code =
-			!is_object || (input->code_bytes && !merge_is_collected(l->link, input)),
+		.has_code = has_code,
 		.counted = alone && tally->counted,
 		.ran = alone && (tally->ran || tally->has_call_graph),
 	};
@@ -77,12 +77,18 @@ static bool add_unit(struct listing *l, const struct merge_input *input,
 static bool add_units(struct listing *l, const struct merge_input *input, const char *name,
 		      struct group *group)
 {
+	if (!input->facts.units.count)
+		return true;
+
+	bool has_code = input->number == PGO_NO_INDEX ||
+			(input->code_bytes && !merge_is_collected(l->link, input));
+
 	for (size_t i = 0; i < input->facts.units.count; i++) {
 		const struct pgo_unit *unit = &input->facts.units.items[i];
 
 		if (unit->flags & PGO_UNIT_PARTITION)
 			continue;
-		if (!add_unit(l, input, unit, name, input->number) ||
+		if (!add_unit(l, input, unit, name, has_code) ||
 		    (group && !pgo_unit_index_add(&group->index, unit)))
 			return false;
 	}
@@ -175,43 +181,28 @@ static bool add_ir_input(struct listing *l, const struct merge_input *input, str
 	return add_units(l, input, name, group);
 }
 
-/* ThinLTO makes an object of each source, so records cover it even if some IR has none. */
-static bool cover_generated(struct listing *l, const struct group *group)
+static bool assign_generated(struct listing *l, const struct group *group)
 {
-	const merge_input_list *objects = &l->link->selection->objects;
-	struct pgo_map sources = { 0 };
-	bool ok = true;
+	const struct merge_selection *selection = l->link->selection;
+	enum merge_lto_source *sources = merge_lto_sources(selection);
 
-	for (size_t i = 0; ok && !l->units->lto_covered && i < group->index.units.count; i++)
-		ok = pgo_map_insert(
-			&sources, merge_name_hash(basename(source_of(group->index.units.items[i]))),
-			0, 0);
-	for (size_t i = 0; ok && i < objects->count; i++) {
-		const char *source = objects->items[i]->source_file;
-
-		if (objects->items[i]->generated)
-			l->units->covered[i] =
-				l->units->lto_covered ||
-				(source &&
-				 pgo_map_find(&sources, merge_name_hash(basename(source)), 0));
-	}
-	pgo_map_deinit(&sources);
-	return ok;
-}
-
-static void assign_generated(struct listing *l, const struct group *group)
-{
-	const merge_input_list *objects = &l->link->selection->objects;
-
+	if (!sources)
+		return false;
+	for (size_t i = 0; i < selection->objects.count; i++)
+		l->units->covered[i] |= sources[i] == MERGE_LTO_SOURCE_RECORDED;
 	for (size_t i = 0; i < l->inventory->functions.count; i++) {
 		const struct merge_origin *origin = &l->link->attribution->origins[i];
 		struct pgo_function *function = &l->inventory->functions.items[i];
 
 		if (origin->unseen)
 			assign(l, group, function, l->units->lto_covered);
-		else if (origin->input != PGO_NO_INDEX && objects->items[origin->input]->generated)
+		else if (origin->input != PGO_NO_INDEX &&
+			 selection->objects.items[origin->input]->generated &&
+			 sources[origin->input] != MERGE_LTO_SOURCE_UNRECORDED)
 			assign(l, group, function, l->units->covered[origin->input]);
 	}
+	free(sources);
+	return true;
 }
 
 static bool add_ir(struct listing *l)
@@ -225,10 +216,7 @@ static bool add_ir(struct listing *l)
 		l->units->lto_covered &= ir->items[i]->facts.recorded;
 		ok = add_ir_input(l, ir->items[i], &group);
 	}
-	if (ok && group.index.units.count) {
-		ok = cover_generated(l, &group);
-		assign_generated(l, &group);
-	}
+	ok = ok && (!group.index.units.count || assign_generated(l, &group));
 	pgo_unit_index_deinit(&group.index);
 	return ok;
 }
@@ -253,25 +241,12 @@ static bool mark_called(struct listing *l)
 	return true;
 }
 
-static bool is_runtime(const char *library)
-{
-	static const char *const prefixes[] = { "libc.so",	"libm.so",	 "libdl.so",
-						"librt.so",	"libpthread.so", "libgcc_s.so",
-						"libstdc++.so", "libc++.so",	 "libc++abi.so",
-						"libunwind.so", "ld-linux" };
-
-	for (size_t i = 0; i < PGO_LENGTH(prefixes); i++)
-		if (pgo_starts_with(library, prefixes[i]))
-			return true;
-	return false;
-}
-
 static bool needs_only_runtimes(struct pgo_object *obj)
 {
 	const char *library;
 
 	for (size_t at = 0; (library = pgo_dynamic_next_string(obj, DT_NEEDED, &at));)
-		if (!is_runtime(library))
+		if (!toolchain_is_runtime_library(library))
 			return false;
 	return true;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "merge/input_names.h"
+#include "toolchain/runtimes.h"
 #include "unit.h"
 
 TEST(stored_names_hold_no_directory_and_nothing_random)
@@ -40,8 +41,9 @@ TEST(stored_names_hold_no_directory_and_nothing_random)
 
 TEST(only_the_toolchains_own_files_are_runtimes)
 {
-	assert_true(merge_is_runtime_file("/usr/lib/Scrt1.o") && merge_is_runtime_file("crtn.o"));
-	assert_false(merge_is_runtime_file("rsa_crt1.o"));
+	assert_true(toolchain_is_runtime_file("/usr/lib/Scrt1.o") &&
+		    toolchain_is_runtime_file("crtn.o"));
+	assert_false(toolchain_is_runtime_file("rsa_crt1.o"));
 }
 
 int main(void)

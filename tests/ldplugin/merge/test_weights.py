@@ -356,3 +356,30 @@ def test_a_policy_sees_the_findings_on_any_number_of_inputs(tmp_path):
         f"override untrained {member} not trained\n" for member in members[:-1]))
     assert build.link(inputs, options=["--policy=policy"], status=1).alarms == [
         ("untrained", f"libvendor.a({members[-1]})")]
+
+
+@pytest.mark.parametrize("name", ["other", "light"])
+def test_thin_lto_tells_sources_of_one_name_apart(tmp_path, name):
+    build = Build(tmp_path, "ir", "-flto=thin", "-fuse-ld=lld", "-fno-inline")
+    (tmp_path / "elsewhere").mkdir()
+    shutil.copy(tmp_path / "heavy.c", tmp_path / f"elsewhere/{name}.c")
+    build.run(build.compiler, build.flags, "-I.", "-c", f"elsewhere/{name}.c", "-o", "heavy.o")
+    assert build.link().alarms == [("unprofiled-input", f"LTO({name}.c)")]
+    assert build.statuses()["light.o"] == "profiled"
+
+
+def test_a_users_archive_is_no_runtime_by_its_name(tmp_path):
+    build = Build(tmp_path, "ir")
+    build.run(build.compiler, build.flags, "-c", "heavy.c")
+    for name in ["libc.a", "libm.a", "libomp.a", "libc++utils.a"]:
+        build.run("ar", "rc", name, "heavy.o")
+        result = build.link(objects(["main", "light", "idle"]), name)
+        assert result.alarms == [("unprofiled-input", f"{name}(heavy.o)")]
+
+
+@both_compilers
+def test_the_static_mathematics_library_is_a_runtime(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    result = build.link(objects(), "-static", "-Wl,-u,cos,-u,_ZGVbN2v_cos", "-lm")
+    assert (result.stderr, result.verdict) == ("", "pass")
+    assert build.dump()["summary"]["profiled_share"] == 1
