@@ -25,7 +25,10 @@ Commands that produce no object, such as those with *-E*, *-S* or *--version*,
 are run unchanged. So are the test programs of Autoconf, CMake and Meson. The
 link of an instrumented program for training is not checked.
 
-_COMPILER_ may be preceded by another wrapper, as in *pgometa-cc ccache clang*.
+_COMPILER_ may be preceded by other wrappers, as in *pgometa-cc ccache clang*.
+These may have arguments of their own: *chrt*, *env*, *ionice*, *nice*,
+*prlimit*, *setsid*, *stdbuf*, *taskset*, *time* and *timeout*. Put any other
+program that has arguments before *pgometa-cc*.
 
 When *pgometa-cc* is run through a symbolic link of another name, it runs the
 next program of that name on *PATH*. The directory _LIBDIR_*/pgometa/bin* holds

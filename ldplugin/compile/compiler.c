@@ -7,6 +7,7 @@
 #include "base/writer.h"
 #include "launcher/path_search.h"
 #include "launcher/tool.h"
+#include "launcher/wrappers.h"
 
 #define NESTING_VARIABLE "PGOMETA_CC_ACTIVE"
 
@@ -75,32 +76,60 @@ static bool hide_from_ccache(const char *name)
 	return ok;
 }
 
-/* As env takes. A compiler's path can have the same sign. */
-static bool is_assignment(const char *word)
+static bool is_our_name(const char *word)
 {
-	return word[strcspn(word, "=/")] == '=';
+	return strcmp(basename(word), COMPILER_WRAPPER) == 0;
+}
+
+/* A program that we do not know is a wrapper too, if a compiler or a wrapper comes right after. */
+static bool is_unknown_wrapper(const char *const *words)
+{
+	if (tool_named(words[0]) != TOOL_UNKNOWN || !words[1] || !tool_is_command(words[1]))
+		return false;
+
+	enum tool next = tool_named(words[1]);
+
+	return next == TOOL_CLANG || next == TOOL_DRIVER || next == TOOL_WRAPPER;
+}
+
+/* Takes the compiler and the wrappers before it, other than ourselves, off the command. */
+static bool take_programs(struct compiler *compiler, const char *const *at, struct pgo_error *err)
+{
+	/* To an unknown program the next word may be no file's name, as in "zig cc". */
+	for (bool keeps_word = false;;) {
+		const char *word = *at;
+
+		if (is_our_name(word)) {
+			if (!*++at || **at == '-')
+				return pgo_fail(err, PGO_E_MALFORMED,
+						"expected a compiler after %s", word);
+			continue;
+		}
+		if (!keeps_word && !avoid_ourselves(compiler, &word, err))
+			return false;
+		keeps_word = is_unknown_wrapper(at);
+
+		const char *const *next =
+			keeps_word ? at + 1 : wrapper_command(at, &compiler->directory);
+
+		if (!pgo_vec_push(&compiler->words, word) ||
+		    (next && !words_append(&compiler->words, at + 1, (size_t)(next - at - 1))))
+			return pgo_fail_nomem(err);
+		if (!next) {
+			compiler->arguments = at + 1;
+			return true;
+		}
+		at = next;
+	}
 }
 
 bool compiler_init(struct compiler *compiler, const char *const *command, struct pgo_error *err)
 {
-	const char *word;
-
 	*compiler = (struct compiler){ .nested = getenv(NESTING_VARIABLE) != NULL };
-	do {
-		word = *command++;
-		if (strcmp(basename(word), COMPILER_WRAPPER) != 0) {
-			if (!avoid_ourselves(compiler, &word, err))
-				return false;
-			if (!pgo_vec_push(&compiler->words, word))
-				return pgo_fail_nomem(err);
-		} else if (!*command || **command == '-') {
-			return pgo_fail(err, PGO_E_MALFORMED, "expected a compiler after %s", word);
-		}
-	} while (*command && **command != '-' &&
-		 (tool_named(word) == TOOL_WRAPPER || is_assignment(word) ||
-		  strcmp(basename(word), COMPILER_WRAPPER) == 0));
-	compiler->arguments = command;
-	if (setenv(NESTING_VARIABLE, "1", true) != 0 || !hide_from_ccache(basename(word)))
+	if (!take_programs(compiler, command, err))
+		return false;
+	if (setenv(NESTING_VARIABLE, "1", true) != 0 ||
+	    !hide_from_ccache(basename(compiler->words.items[compiler->words.count - 1])))
 		return pgo_fail_nomem(err);
 	return true;
 }
@@ -111,19 +140,16 @@ void compiler_deinit(struct compiler *compiler)
 	pgo_arena_deinit(&compiler->arena);
 }
 
-bool compiler_command(const struct compiler *compiler, const word_list *flags, word_list *ret)
+bool compiler_command(const struct compiler *compiler, const word_list *flags, size_t at,
+		      word_list *ret)
 {
 	const char *const *arguments = compiler->arguments;
-	size_t options = 0, count;
+	size_t count = at;
 
-	/* Our flags come last, to have the last word, but all that follows "--" is an input. */
-	while (arguments[options] && strcmp(arguments[options], "--") != 0)
-		options++;
-	for (count = options; arguments[count];)
+	while (arguments[count])
 		count++;
-	return words_append_list(ret, &compiler->words) && words_append(ret, arguments, options) &&
-	       words_append_list(ret, flags) &&
-	       words_append(ret, arguments + options, count - options + 1);
+	return words_append_list(ret, &compiler->words) && words_append(ret, arguments, at) &&
+	       words_append_list(ret, flags) && words_append(ret, arguments + at, count - at + 1);
 }
 
 uint64_t compiler_hash_file(const struct stat *status, uint64_t hash)
@@ -144,7 +170,8 @@ uint64_t compiler_fingerprint(const struct compiler *compiler)
 		struct path_search search;
 
 		hash = pgo_hash(word, strlen(word), hash);
-		if (strchr(word, '/') && stat(word, &search.status) == 0)
+		if (strchr(word, '/') && stat(word, &search.status) == 0 &&
+		    S_ISREG(search.status.st_mode) && (search.status.st_mode & S_IXUSR))
 			hash = compiler_hash_file(&search.status, hash);
 		/* The first of that name may be a link to ccache, which runs a later one. */
 		for (path_search_start(&search, "PATH", basename(word)); path_search_next(&search);)

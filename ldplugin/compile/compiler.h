@@ -12,6 +12,7 @@
 struct compiler {
 	word_list words;	      /* such as "ccache" and "clang" */
 	const char *const *arguments; /* the user's; they end with NULL */
+	const char *directory;	      /* to which a wrapper changes, or NULL */
 	bool nested;		      /* another pgometa-cc is in charge of this command */
 	struct pgo_arena arena;
 };
@@ -23,8 +24,10 @@ struct compiler {
 bool compiler_init(struct compiler *compiler, const char *const *command, struct pgo_error *err);
 void compiler_deinit(struct compiler *compiler);
 
-/* The user's command with `flags` added, ending with NULL. False if memory ran out. */
-bool compiler_command(const struct compiler *compiler, const word_list *flags, word_list *ret);
+/* The user's command with `flags` before argument `at`, ending with NULL. False if memory ran out.
+ */
+bool compiler_command(const struct compiler *compiler, const word_list *flags, size_t at,
+		      word_list *ret);
 /* Changes when any program that might be run for the compiler does. */
 uint64_t compiler_fingerprint(const struct compiler *compiler);
 /* Mixes in what changes when a file is written or replaced. */

@@ -1,52 +1,61 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "compile/driver_command.h"
 
-#include <fnmatch.h>
 #include <limits.h>
 #include <unistd.h>
 
-/* Each list holds patterns, and ends with NULL. */
-#define LIST(name, ...) static const char *const name[] = { __VA_ARGS__, NULL }
+#include "base/patterns.h"
 
-LIST(no_object, "-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help*", "-help",
-     "--target-help", "-print-*", "--print-*", "-dumpversion", "-dumpfullversion", "-dumpmachine",
-     "-dumpspecs", "--preprocess", "--assemble", "--dependencies", "--user-dependencies",
-     "--analyze", "--precompile", "-emit-ast", "-fdriver-only", "-ccc-print-*", "-cc1*");
+PGO_PATTERNS(no_object, "-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help*",
+	     "-help", "--target-help", "-print-*", "--print-*", "-dumpversion", "-dumpfullversion",
+	     "-dumpmachine", "-dumpspecs", "--preprocess", "--assemble", "--dependencies",
+	     "--user-dependencies", "--analyze", "--precompile", "-emit-ast", "-fdriver-only",
+	     "-ccc-print-*", "-cc1*");
 
 /* These take the next word. The first list writes files, or matters only to the linker. */
-LIST(side_options_with_value, "-MF", "-MT", "-MQ", "-MJ", "-serialize-diagnostics",
-     "--serialize-diagnostics", "-dependency-file", "-dependency-dot", "-gen-cdb-fragment-path",
-     "-dumpdir", "-dumpbase", "-dumpbase-ext", "-aux-info", "-Xlinker", "-l", "-L", "-T", "-u",
-     "-z", "-e", "-rpath");
-LIST(options_with_value, "-[ABDFGIUb]", "-include", "-include-pch", "-imacros", "-idirafter",
-     "-iprefix", "-iquote", "-isysroot", "-isystem", "-isystem-after", "-imultilib", "-imultiarch",
-     "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-iframework", "-ivfsoverlay",
-     "-vfsoverlay", "-cxx-isystem", "-stdlib++-isystem", "--sysroot", "-resource-dir", "--param",
-     "-mllvm", "-meabi", "-mthread-model", "-arch", "-wrapper", "-specs", "-Xclang", "-Xassembler",
-     "-Xpreprocessor", "-Xanalyzer", "-Xarch_*", "-Xopenmp-target*", "-Xcuda-*", "-target",
-     "--config", "-working-directory", "--include", "--include-directory", "--define-macro",
-     "--undefine-macro", "--std", "-ccc-install-dir", "-ccc-gcc-name");
-LIST(side_options, "-c", "--compile", "-v", "-H", "-M*", "-Wp,-M*", "-Wl,*", "-l*", "-save-temps*",
-     "--save-temps*", "-save-stats*", "-ftime-trace*", "-fsave-optimization-record*",
-     "-foptimization-record-*", "-fproc-stat-report*", "-fthin-link-bitcode=*", "-fmodule-output*",
-     "--write-dependencies", "--write-user-dependencies");
-LIST(target_options, "-target", "--target=*", "-m16", "-m32", "-m64", "-mx32", "--config*",
-     "--no-default-config", "-integrated-as", "-no-integrated-as", "-fintegrated-as",
-     "-fno-integrated-as", "-fbasic-block-sections=[an]*", "-fbasic-block-sections=labels",
-     "-fopenmp", "-fopenmp-targets=*", "--offload-arch=*", "-fsycl");
-LIST(user_dependency_options, "-MMD", "-Wp,-MMD*", "--write-user-dependencies", "-dependency-file");
-LIST(linker_inputs, "-l*", "-Wl,*", "-Xlinker");
+PGO_PATTERNS(side_options_with_value, "-MF", "-MT", "-MQ", "-MJ", "-serialize-diagnostics",
+	     "--serialize-diagnostics", "-dependency-file", "-dependency-dot",
+	     "-gen-cdb-fragment-path", "-dumpdir", "-dumpbase", "-dumpbase-ext", "-aux-info",
+	     "-Xlinker", "-l", "-L", "-T", "-u", "-z", "-e", "-rpath", "-module-dependency-dir",
+	     "-dsym-dir", "-Xoffload-linker*", "-Tbss", "-Tdata", "-Ttext", "--for-linker",
+	     "--force-link", "--library-directory", "--dumpbase", "--dumpdir");
+PGO_PATTERNS(options_with_value, "-[ABDFGIUb]", "-include", "-include-pch", "-imacros",
+	     "-idirafter", "-iprefix", "-iquote", "-isysroot", "-isystem", "-isystem-after",
+	     "-imultilib", "-imultiarch", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot",
+	     "-iframework", "-ivfsoverlay", "-vfsoverlay", "-cxx-isystem", "-stdlib++-isystem",
+	     "--sysroot", "-resource-dir", "--param", "-mllvm", "-meabi", "-mthread-model", "-arch",
+	     "-wrapper", "-specs", "-Xclang", "-Xassembler", "-Xpreprocessor", "-Xanalyzer",
+	     "-Xarch_*", "-Xopenmp-target*", "-Xcuda-*", "-target", "--config",
+	     "-working-directory", "--include", "--include-directory", "--define-macro",
+	     "--undefine-macro", "--std", "-ccc-install-dir", "-ccc-gcc-name", "-Xclangas",
+	     "-mmlir", "-iframeworkwithsysroot", "-iapinotes-modules", "-fmodules-user-build-path",
+	     "-darwin-target-variant*", "--analyzer-output", "--assert", "--imacros",
+	     "--include-directory-after", "--include-prefix", "--include-with-prefix",
+	     "--include-with-prefix-after", "--include-with-prefix-before", "--prefix", "--specs",
+	     "--stdlib", "--rtlib", "--for-assembler");
+PGO_PATTERNS(side_options, "-c", "--compile", "-v", "-H", "-M*", "-Wp,-M*", "-Wl,*", "-l*",
+	     "-save-temps*", "--save-temps*", "-save-stats*", "-ftime-trace*",
+	     "-fsave-optimization-record*", "-foptimization-record-*", "-fproc-stat-report*",
+	     "-fthin-link-bitcode=*", "-fmodule-output*", "--write-dependencies",
+	     "--write-user-dependencies");
+PGO_PATTERNS(target_options, "-target", "--target=*", "-m16", "-m32", "-m64", "-mx32", "--config*",
+	     "--no-default-config", "-integrated-as", "-no-integrated-as", "-fintegrated-as",
+	     "-fno-integrated-as", "-fbasic-block-sections=[an]*", "-fbasic-block-sections=labels",
+	     "-fopenmp", "-fopenmp-targets=*", "--offload-arch=*", "-fsycl");
+PGO_PATTERNS(user_dependency_options, "-MMD", "-Wp,-MMD*", "--write-user-dependencies",
+	     "-dependency-file");
+PGO_PATTERNS(linker_inputs, "-l*", "-Wl,*", "-Xlinker");
 
-LIST(languages, "c", "c++", "objective-c", "objective-c++", "c++-module", "*cpp-output");
-LIST(source_names, "*.[cCimM]", "*.cc", "*.CC", "*.cp", "*.cpp", "*.CPP", "*.cxx", "*.CXX", "*.c++",
-     "*.C++", "*.ii", "*.mm", "*.mi", "*.mii", "*.cppm", "*.ccm", "*.cxxm");
-LIST(header_names, "*.[hH]", "*.hh", "*.hpp", "*.hxx");
+PGO_PATTERNS(languages, "c", "c++", "objective-c", "objective-c++", "c++-module", "*cpp-output");
+PGO_PATTERNS(source_names, "*.[cCimM]", "*.cc", "*.CC", "*.cp", "*.cpp", "*.CPP", "*.cxx", "*.CXX",
+	     "*.c++", "*.C++", "*.ii", "*.mm", "*.mi", "*.mii", "*.cppm", "*.ccm", "*.cxxm");
+PGO_PATTERNS(header_names, "*.[hH]", "*.hh", "*.hpp", "*.hxx");
 
-LIST(profile_options, "-fprofile-use", "-fprofile-use=*", "-fprofile-instr-use",
-     "-fprofile-instr-use=*");
-LIST(no_profile_options, "-fno-profile-use", "-fno-profile-instr-use");
-LIST(sample_options, "-fprofile-sample-use=*", "-fauto-profile=*");
-LIST(no_sample_options, "-fno-profile-sample-use", "-fno-auto-profile");
+PGO_PATTERNS(profile_options, "-fprofile-use", "-fprofile-use=*", "-fprofile-instr-use",
+	     "-fprofile-instr-use=*");
+PGO_PATTERNS(no_profile_options, "-fno-profile-use", "-fno-profile-instr-use");
+PGO_PATTERNS(sample_options, "-fprofile-sample-use=*", "-fauto-profile=*");
+PGO_PATTERNS(no_sample_options, "-fno-profile-sample-use", "-fno-auto-profile");
 
 /* Each kind of instrumentation has options that turn it on, and one that turns it off. */
 static const struct {
@@ -58,18 +67,6 @@ static const struct {
 	{ { "-fprofile-arcs" }, "-fno-profile-arcs" },
 	{ { "--coverage", "-coverage" }, "" },
 };
-
-static bool matches(const char *const *patterns, const char *word)
-{
-	for (; *patterns; patterns++) {
-		/* Most words differ from most patterns before the first wildcard. */
-		size_t plain = strcspn(*patterns, "*[");
-
-		if (strncmp(*patterns, word, plain) == 0 && fnmatch(*patterns, word, 0) == 0)
-			return true;
-	}
-	return false;
-}
 
 static const char *value_of(const char *option)
 {
@@ -89,10 +86,12 @@ static bool add_input(struct parser *p, const char *path)
 {
 	bool by_name = strcmp(p->language, "none") == 0;
 
-	if (by_name ? matches(header_names, path) : pgo_ends_with(p->language, "-header"))
+	if (by_name ? pgo_patterns_match(header_names, path)
+		    : pgo_ends_with(p->language, "-header"))
 		return true;
 	p->has_input = true;
-	if (by_name ? matches(source_names, path) : matches(languages, p->language))
+	if (by_name ? pgo_patterns_match(source_names, path)
+		    : pgo_patterns_match(languages, p->language))
 		return pgo_vec_push(&p->command->sources,
 				    (struct driver_source){ path, p->language });
 	return pgo_vec_push(&p->command->other_inputs, path);
@@ -102,20 +101,20 @@ static void note_profile_option(struct parser *p, const char *word)
 {
 	struct driver_command *command = p->command;
 
-	if (matches(profile_options, word))
+	if (pgo_patterns_match(profile_options, word))
 		command->profile = value_of(word);
-	else if (matches(no_profile_options, word))
+	else if (pgo_patterns_match(no_profile_options, word))
 		command->profile = NULL;
-	else if (matches(sample_options, word))
+	else if (pgo_patterns_match(sample_options, word))
 		command->sample_profile = value_of(word);
-	else if (matches(no_sample_options, word))
+	else if (pgo_patterns_match(no_sample_options, word))
 		command->sample_profile = NULL;
 	else if (pgo_starts_with(word, "-fcs-profile-generate"))
 		command->instruments_context = true;
 	else if (strcmp(word, "-fno-profile-generate") == 0)
 		command->instruments_context = false;
 	for (size_t i = 0; i < PGO_LENGTH(instrumentation); i++) {
-		if (matches(instrumentation[i].on, word))
+		if (pgo_patterns_match(instrumentation[i].on, word))
 			p->instruments[i] = true;
 		else if (strcmp(instrumentation[i].off, word) == 0)
 			p->instruments[i] = false;
@@ -126,14 +125,14 @@ static void note_option(struct parser *p, const char *word, const char *value)
 {
 	struct driver_command *command = p->command;
 
-	p->makes_no_object |= matches(no_object, word);
-	p->has_input |= matches(linker_inputs, word);
+	p->makes_no_object |= pgo_patterns_match(no_object, word);
+	p->has_input |= pgo_patterns_match(linker_inputs, word);
 	if (strcmp(word, "-c") == 0 || strcmp(word, "--compile") == 0)
 		p->compiles_only = true;
 	else if (pgo_starts_with(word, "-O"))
 		command->optimisation = word[2] ? word : "-O1";
-	else if (matches(user_dependency_options, word) ||
-		 (value && matches(user_dependency_options, value)))
+	else if (pgo_patterns_match(user_dependency_options, word) ||
+		 (value && pgo_patterns_match(user_dependency_options, value)))
 		command->omits_system_headers = true;
 	else if (pgo_ends_with(word, "-serialize-diagnostics"))
 		command->saves_diagnostics = true;
@@ -156,13 +155,21 @@ static bool add_words(word_list *list, const char *word, const char *value)
 	return pgo_vec_push(list, word) && (!value || pgo_vec_push(list, value));
 }
 
+/* Without a value the command is wrong, and a flag of ours would be taken for one. */
+static const char *take_next_word(struct parser *p, const char *const **at)
+{
+	p->makes_no_object |= !(*at)[1];
+	return (*at)[1] ? *++*at : NULL;
+}
+
 /* The value of -oFILE, -o FILE, --output=FILE or --output FILE, for example; else NULL. */
-static const char *take_value(const char *const **at, const char *letter, const char *name)
+static const char *take_value(struct parser *p, const char *const **at, const char *letter,
+			      const char *name)
 {
 	const char *word = **at;
 
 	if (strcmp(word, letter) == 0 || strcmp(word, name) == 0)
-		return (*at)[1] ? *++*at : NULL;
+		return take_next_word(p, at);
 	if (pgo_starts_with(word, name) && word[strlen(name)] == '=')
 		return value_of(word);
 	return pgo_starts_with(word, letter) ? word + strlen(letter) : NULL;
@@ -174,38 +181,52 @@ static bool add_option(struct parser *p, const char *const **at)
 	struct driver_command *command = p->command;
 	const char *word = **at, *value;
 
-	if (!pgo_starts_with(word, "-obj") && (value = take_value(at, "-o", "--output"))) {
+	if (!pgo_starts_with(word, "-obj") && (value = take_value(p, at, "-o", "--output"))) {
 		command->output = value;
 		return true;
 	}
-	if ((value = take_value(at, "-x", "--language"))) {
+	if ((value = take_value(p, at, "-x", "--language"))) {
 		p->language = value;
 		return true;
 	}
 
-	bool is_side = matches(side_options_with_value, word);
+	bool is_side = pgo_patterns_match(side_options_with_value, word);
 
-	if ((is_side || matches(options_with_value, word)) && (*at)[1])
-		value = *++*at;
+	if (is_side || pgo_patterns_match(options_with_value, word))
+		value = take_next_word(p, at);
 	note_option(p, word, value);
-	if (matches(target_options, word) && !add_words(&command->target_options, word, value))
+	if (pgo_patterns_match(target_options, word) &&
+	    !add_words(&command->target_options, word, value))
 		return false;
-	return is_side || matches(side_options, word) || add_words(&command->options, word, value);
+	return is_side || pgo_patterns_match(side_options, word) ||
+	       add_words(&command->options, word, value);
 }
 
-static bool parse(struct driver_command *command, const char *const *words)
+/* Of that very word, or of the final NULL. 0 if the word is from a response file. */
+static size_t position_of(const char *const *arguments, const char *word)
+{
+	size_t at = 0;
+
+	while (arguments[at] && arguments[at] != word)
+		at++;
+	return arguments[at] == word ? at : 0;
+}
+
+static bool parse(struct driver_command *command, const char *const *arguments,
+		  const char *const *words)
 {
 	struct parser p = { command, "none" };
-	bool only_inputs = false;
+	const char *dashes = NULL;
 
 	for (const char *const *at = words; *at; at++) {
-		bool is_option = !only_inputs && (*at)[0] == '-' && (*at)[1];
+		bool is_option = !dashes && (*at)[0] == '-' && (*at)[1];
 
 		if (is_option && strcmp(*at, "--") == 0)
-			only_inputs = true;
+			dashes = *at;
 		else if (!(is_option ? add_option(&p, &at) : add_input(&p, *at)))
 			return false;
 	}
+	command->flags_at = position_of(arguments, dashes);
 	command->instruments = command->instruments_context;
 	for (size_t i = 0; i < PGO_LENGTH(instrumentation); i++)
 		command->instruments |= p.instruments[i];
@@ -222,9 +243,9 @@ bool driver_command_init(struct driver_command *command, const char *const *argu
 	bool ok = true;
 
 	*command = (struct driver_command){ .optimisation = "-O0" };
-	for (; ok && *arguments; arguments++)
-		ok = words_expand(&expansion, *arguments, &words, err);
-	if (ok && !(pgo_vec_push(&words, NULL) && parse(command, words.items)))
+	for (const char *const *at = arguments; ok && *at; at++)
+		ok = words_expand(&expansion, *at, &words, err);
+	if (ok && !(pgo_vec_push(&words, NULL) && parse(command, arguments, words.items)))
 		ok = pgo_fail_nomem(err);
 	pgo_vec_deinit(&words);
 	return ok;
@@ -237,6 +258,16 @@ void driver_command_deinit(struct driver_command *command)
 	pgo_vec_deinit(&command->options);
 	pgo_vec_deinit(&command->target_options);
 	pgo_arena_deinit(&command->arena);
+}
+
+bool driver_command_run_in(struct driver_command *command, const char *directory)
+{
+	const char *own = command->working_directory;
+
+	command->working_directory = directory;
+	if (own)
+		command->working_directory = driver_command_path(command, &command->arena, own);
+	return command->working_directory;
 }
 
 const char *driver_command_value(const struct driver_command *command, const char *prefix)
@@ -256,14 +287,16 @@ const char *driver_command_path(const struct driver_command *command, struct pgo
 }
 
 /* These are matched against a file's own name, against its path, and against our directory. */
-LIST(test_names, "conftest", "conftest[0-9.]*", "libconftest.*", "cmTC_*", "CMake*CompilerId.*");
-LIST(test_paths, "*/meson-private/*");
-LIST(test_directories, "*/meson-private", "*/meson-private/*", "*/CMakeFiles/CMakeTmp",
-     "*/CMakeFiles/CMakeScratch/*", "*/CMakeFiles/_CMakeLTOTest-*");
+PGO_PATTERNS(test_names, "conftest", "conftest[0-9.]*", "libconftest.*", "cmTC_*",
+	     "CMake*CompilerId.*");
+PGO_PATTERNS(test_paths, "*/meson-private/*");
+PGO_PATTERNS(test_directories, "*/meson-private", "*/meson-private/*", "*/CMakeFiles/CMakeTmp",
+	     "*/CMakeFiles/CMakeScratch/*", "*/CMakeFiles/_CMakeLTOTest-*");
 
 static bool is_test_file(const char *path)
 {
-	return path && (matches(test_names, basename(path)) || matches(test_paths, path));
+	return path && (pgo_patterns_match(test_names, basename(path)) ||
+			pgo_patterns_match(test_paths, path));
 }
 
 bool driver_command_is_configure_test(const struct driver_command *command)
@@ -274,5 +307,6 @@ bool driver_command_is_configure_test(const struct driver_command *command)
 		return true;
 	if (command->sources.count && is_test_file(command->sources.items[0].path))
 		return true;
-	return getcwd(directory, sizeof(directory)) && matches(test_directories, directory);
+	return getcwd(directory, sizeof(directory)) &&
+	       pgo_patterns_match(test_directories, directory);
 }

@@ -26,9 +26,10 @@ struct driver_command {
 	word_list other_inputs;
 	const char *output;	       /* or NULL */
 	const char *working_directory; /* or NULL */
+	/* Where among the arguments our flags go: last, so that they prevail, but before a "--". */
+	size_t flags_at;
 
-	/* Without the action, inputs and outputs; to compile a source again without side effects.
-	 */
+	/* All but the action, inputs and outputs: to compile again without side effects. */
 	word_list options;
 	word_list target_options; /* those that bear on which of our flags work */
 
@@ -46,6 +47,9 @@ struct driver_command {
 bool driver_command_init(struct driver_command *command, const char *const *arguments,
 			 struct pgo_error *err);
 void driver_command_deinit(struct driver_command *command);
+
+/* Says that the compiler starts in that directory, which is borrowed. False if memory ran out. */
+bool driver_command_run_in(struct driver_command *command, const char *directory);
 
 /* The text after `prefix` in the last option that starts with it, or NULL. */
 const char *driver_command_value(const struct driver_command *command, const char *prefix);

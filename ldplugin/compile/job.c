@@ -57,11 +57,12 @@ static bool was_optimised_with_profile(const char *path)
 }
 
 /*
+ * Whether the command links something that is to be checked.
+ *
  * A program for training is meant to be instrumented, so it is not checked. An optimised one needs
  * the same flag as soon as one instrumented object has strayed into it, and its other objects tell
  * the two apart. Archives are not asked: a library that was built earlier may well be optimised.
  */
-/* Whether the command links something that is to be checked. */
 static bool checks_link(const struct job *job)
 {
 	const struct driver_command *command = &job->command;
@@ -83,7 +84,7 @@ static int run(const struct job *job, const word_list *flags, const struct befor
 	struct pgo_error err;
 	int status;
 
-	if (!compiler_command(&job->compiler, flags, &words)) {
+	if (!compiler_command(&job->compiler, flags, job->command.flags_at, &words)) {
 		status = job_fail_nomem();
 	} else if (checks_link(job)) {
 		status = launch_command(&(struct launch){ .words = words.items,

@@ -59,6 +59,8 @@ static int run(struct job *job)
 	if (!driver_command_init(command, job->compiler.arguments, &err) ||
 	    driver_command_is_configure_test(command))
 		command->action = DRIVER_NO_OBJECT;
+	if (job->compiler.directory && !driver_command_run_in(command, job->compiler.directory))
+		return job_fail_nomem();
 	if (command->action != DRIVER_NO_OBJECT && !job->compiler.nested)
 		probe_compiler(&job->compiler, &command->target_options, &job->probe);
 	if (job->probe.compiler == PGO_COMPILER_GCC)

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launcher/wrappers.h"
 #include "preload/linker_name.h"
 
 static const struct {
@@ -13,7 +14,6 @@ static const struct {
 	{ TOOL_CLANG, " clang clang++ flang icx icpx " },
 	{ TOOL_DRIVER, " cc c++ gcc g++ gfortran gdc gccgo c89 c99 mpicc mpicxx mpic++ " },
 	{ TOOL_LINKER, " collect2 " },
-	{ TOOL_WRAPPER, " ccache sccache distcc icecc env nice time timeout stdbuf " },
 	{ TOOL_OTHER, " as cc1 cc1plus cc1obj cc1objplus lto1 f951 strip objcopy objdump nm ar"
 		      " dwp tidy format rustc nvcc echo printf sort true false " },
 };
@@ -33,6 +33,8 @@ enum tool tool_named(const char *program)
 
 	if (linker_family_named(program))
 		return TOOL_LINKER;
+	if (wrapper_is_known(program))
+		return TOOL_WRAPPER;
 	for (size_t i = 0; i < PGO_LENGTH(tools); i++)
 		if (is_listed(tools[i].names, name, length))
 			return tools[i].tool;

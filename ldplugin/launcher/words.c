@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/mapping.h"
+#include "launcher/utf16.h"
 
 bool words_append(word_list *list, const char *const *words, size_t count)
 {
@@ -72,20 +73,22 @@ static bool open_response_file(const char *word, struct pgo_bytes *ret)
 bool words_expand(struct expansion *expansion, const char *word, word_list *words,
 		  struct pgo_error *err)
 {
-	struct pgo_bytes text;
+	struct pgo_bytes file;
 	word_list inner = { 0 };
 
-	if (!open_response_file(word, &text)) {
+	if (!open_response_file(word, &file)) {
 		if (!pgo_vec_push(words, word))
 			return pgo_fail_nomem(err);
 		return true;
 	}
 
-	bool ok = words_split(text, expansion->arena, &inner);
+	struct pgo_bytes text = file;
+	bool ok = utf16_convert(&text, expansion->arena) &&
+		  words_split(text, expansion->arena, &inner);
 
 	if (!ok)
 		ok = pgo_fail_nomem(err);
-	pgo_mapping_deinit(&text);
+	pgo_mapping_deinit(&file);
 	if (++expansion->files > MAX_RESPONSE_FILES)
 		ok = pgo_fail(err, PGO_E_LIMIT,
 			      "%s: more than %d response files; does one name itself?", word + 1,

@@ -22,6 +22,7 @@ def project(directory, kind="ir"):
     edited_in(directory, kind)
     for name, text in [("noisy.c", (directory / "work.c").read_text() + NOISY),
                        ("broken.c", BROKEN), ("start.S", ".text\nstart: nop\n"),
+                       ("inputs", "-c -- work.c"),
                        ("arguments", "-c 'work.c'\n-o \"a name.o\"\n")]:
         (directory / name).write_text(text)
     return directory
@@ -63,6 +64,8 @@ def compare(tmp_path, kind, *arguments, runner=run, **options):
     (["-c", "missing.c"], []), (["-c", SOURCES, "-o", "both.o"], []),
     (["-c", "-Werror", "-DEDIT_WORK", "work.c"], []), (["-c", "work.c", "-o", "/dev/null"], []),
     (["@arguments"], ["a name.o"]), (["-c", "--", "work.c"], ["work.o"]),
+    (["@inputs"], ["work.o"]), (["-c", "-I", "--", "work.c"], ["work.o"]),
+    (["-c", "work.c", "-o"], []), (["-c", "work.c", "-I"], []), ([SOURCES, "-Xclangas"], []),
     (["-c", "-flto=thin", "work.c"], ["work.o"]), (["-c", "-emit-llvm", "work.c"], ["work.bc"]),
     (["-c", "-fno-integrated-as", "work.c"], ["work.o"]),
     (["-c", "--target=powerpc-linux-gnu", "work.c"], ["work.o"]),
@@ -128,6 +131,27 @@ def test_the_map_is_asked_for_where_it_works(tmp_path, flags, expected):
     wrapped(edited_in(tmp_path), CLANG, USE, flags, "-c", "work.c")
     assert unit_of(tmp_path / "work.o").map == expected
     assert has_map(tmp_path / "work.o") == (expected == "asked for")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_response_file_with_a_byte_order_mark(tmp_path, encoding):
+    name = "\u00e9\u20ac\U0001d11e.o"
+    text = f"\ufeff{' '.join(USE)}\r\n-c work.c -o {name}"
+    (edited_in(tmp_path) / "arguments").write_text(text, encoding=encoding)
+    wrapped(tmp_path, CLANG, "@arguments")
+    assert has_map(tmp_path / name) and unit_of(tmp_path / name).outcomes["work"] == "ran"
+
+
+@pytest.mark.parametrize("prefix", [
+    "nice -n 5", "nice -5", "timeout 60", "timeout -sKILL --kill-after 9 -- 60", "env A=b",
+    "env -u cc - PATH=/usr/bin A=/pgometa-cc", "stdbuf -o L nohup taskset -c 0", "env -C inner",
+    "env --chdir=inner", "./logged"])
+def test_a_compiler_behind_other_programs(tmp_path, prefix):
+    directory = edited_in(tmp_path / "inner" if "inner" in prefix else tmp_path)
+    script(tmp_path / "logged", 'exec "$@"')
+    assert not wrapped(tmp_path, prefix.split(), CLANG, USE, "-c", "work.c",
+                       stdin=subprocess.DEVNULL).stderr
+    assert unit_of(directory / "work.o").outcomes["work"] == "ran"
 
 
 def test_an_old_clang_is_given_no_flag_that_it_lacks(tmp_path):
