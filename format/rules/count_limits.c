@@ -3,6 +3,12 @@
 
 #include "producers/recorded.h"
 
+/* The kind whose counts are checked most strictly stands for a mixture. */
+static const int ranks[] = {
+	[PGO_KIND_GCOV] = 1,  [PGO_KIND_SAMPLE] = 2,	[PGO_KIND_IR] = 3,
+	[PGO_KIND_CS_IR] = 4, [PGO_KIND_FRONT_END] = 5,
+};
+
 void pgo_count_limits_add(struct pgo_count_limits *limits, const struct pgo_unit *unit)
 {
 	const struct pgo_unit_profile *profile = &unit->profile;
@@ -10,8 +16,7 @@ void pgo_count_limits_add(struct pgo_count_limits *limits, const struct pgo_unit
 
 	if (!pgo_unit_has_profile(unit))
 		return;
-	/* The kind that is most prone to wrong counts stands for a mixture. */
-	if (limits->kind != PGO_KIND_FRONT_END)
+	if (ranks[profile->kind] > ranks[limits->kind])
 		limits->kind = profile->kind;
 	/* A record has the summary of only the first round of context-sensitive training. */
 	limits->unbounded |=

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "producers/rust.h"
 #include "rules/checker.h"
+#include "rules/count_limits.h"
 #include "rules/histogram.h"
 #include "rules/loop_nest.h"
 #include "rules/record_check.h"
@@ -245,6 +246,25 @@ TEST(rusts_library_is_known_in_both_manglings)
 		assert_false(pgo_rust_is_library_symbol(others[i]));
 }
 
+TEST(the_kind_of_a_mixture_does_not_depend_on_its_order)
+{
+	static const enum pgo_profile_kind kinds[] = { PGO_KIND_NONE,	PGO_KIND_GCOV,
+						       PGO_KIND_SAMPLE, PGO_KIND_IR,
+						       PGO_KIND_CS_IR,	PGO_KIND_FRONT_END };
+
+	for (size_t first = 0; first < PGO_LENGTH(kinds); first++) {
+		for (size_t second = 1; second < PGO_LENGTH(kinds); second++) {
+			struct pgo_count_limits limits = { 0 };
+
+			pgo_count_limits_add(&limits,
+					     &(struct pgo_unit){ .profile.kind = kinds[first] });
+			pgo_count_limits_add(&limits,
+					     &(struct pgo_unit){ .profile.kind = kinds[second] });
+			assert_int_equal(limits.kind, kinds[PGO_MAX(first, second)]);
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -255,6 +275,7 @@ int main(void)
 		cmocka_unit_test(irreducibility_agrees_with_its_definition),
 		cmocka_unit_test(the_summary_takes_whole_groups),
 		cmocka_unit_test(rusts_library_is_known_in_both_manglings),
+		cmocka_unit_test(the_kind_of_a_mixture_does_not_depend_on_its_order),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
