@@ -26,7 +26,8 @@ static const struct sign symbols[] = {
 	{ "__llvm_gcov_ctr", "it has clang's coverage counters (symbols __llvm_gcov_ctr*)" },
 };
 
-#define MEMPROF_EVIDENCE "it starts MemProf's runtime (symbol __memprof_init)"
+#define MEMPROF_ENTRY "__memprof_init"
+#define MEMPROF_EVIDENCE "it starts MemProf's runtime (symbol " MEMPROF_ENTRY ")"
 #define GPROF_EVIDENCE "it was linked with -pg, and writes gmon.out (symbol __monstartup)"
 
 /* What -pg makes each function call, on one target or another. */
@@ -56,43 +57,50 @@ static bool is_named(const char *symbol, const char *name)
 	return strncmp(symbol, name, length) == 0 && (!symbol[length] || symbol[length] == '@');
 }
 
-static const char *find_in_reference(const struct pgo_object *obj, const char *name)
+/* What a file's symbols refer to or define, apart from counters. */
+struct runtime_symbols {
+	bool calls_gcov, calls_gprof, calls_memprof, defines_memprof;
+};
+
+static void observe_reference(const char *name, struct runtime_symbols *runtime)
 {
-	if (is_named(name, "__memprof_init"))
-		return MEMPROF_EVIDENCE;
+	runtime->calls_gcov |=
+		strcmp(name, GCOV_ENTRY) == 0 || strcmp(name, "llvm_gcda_start_file") == 0;
+	runtime->calls_memprof |= is_named(name, MEMPROF_ENTRY);
 	for (size_t i = 0; i < PGO_LENGTH(gprof_hooks); i++)
-		if (is_named(name, gprof_hooks[i]) && !is_kernel_code(obj))
-			return "it was compiled with -pg, and calls gprof's counter (symbol "
-			       "mcount)";
-	return NULL;
+		runtime->calls_gprof |= is_named(name, gprof_hooks[i]);
 }
 
-/* A program holds MemProf's runtime itself, where a library only refers to it. */
-static const char *find_in_definition(const struct pgo_object *obj, const struct pgo_symbol *symbol)
+static const char *find_counter(const struct pgo_symbol *symbol)
 {
-	if (strcmp(symbol->name, "__memprof_init") == 0 && pgo_section_named(obj, ".interp"))
-		return MEMPROF_EVIDENCE;
 	for (size_t i = 0; symbol->type == STT_OBJECT && i < PGO_LENGTH(symbols); i++)
 		if (pgo_starts_with(symbol->name, symbols[i].name))
 			return symbols[i].evidence;
 	return NULL;
 }
 
-static const char *find_in_symbols(const struct pgo_object *obj, bool *calls_runtime)
+static const char *find_in_symbols(const struct pgo_object *obj, struct runtime_symbols *runtime)
 {
 	for (size_t i = 0; i < obj->symbols.count; i++) {
 		const struct pgo_symbol *symbol = &obj->symbols.items[i];
 
-		if (!symbol->defined)
-			*calls_runtime |= strcmp(symbol->name, GCOV_ENTRY) == 0 ||
-					  strcmp(symbol->name, "llvm_gcda_start_file") == 0;
+		if (!symbol->defined) {
+			observe_reference(symbol->name, runtime);
+			continue;
+		}
 
-		const char *evidence = symbol->defined ? find_in_definition(obj, symbol)
-						       : find_in_reference(obj, symbol->name);
+		const char *evidence = find_counter(symbol);
 
 		if (evidence)
 			return evidence;
+		runtime->defines_memprof |= strcmp(symbol->name, MEMPROF_ENTRY) == 0;
 	}
+	/* A program holds MemProf's runtime itself, where a library only refers to it. */
+	if (runtime->calls_memprof ||
+	    (runtime->defines_memprof && pgo_section_named(obj, ".interp")))
+		return MEMPROF_EVIDENCE;
+	if (runtime->calls_gprof && !is_kernel_code(obj))
+		return "it was compiled with -pg, and calls gprof's counter (symbol mcount)";
 	return NULL;
 }
 
@@ -222,7 +230,7 @@ static const char *find_in_go_settings(const struct pgo_object *obj)
 
 bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct pgo_error *err)
 {
-	bool calls_runtime = false;
+	struct runtime_symbols runtime = { 0 };
 
 	*ret = obj->section_count > 1 ? find_in_sections(obj) : find_without_sections(obj->image);
 	if (!*ret)
@@ -231,9 +239,9 @@ bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct p
 		return true;
 	if (!pgo_symbols_load(obj, err))
 		return false;
-	*ret = find_in_symbols(obj, &calls_runtime);
+	*ret = find_in_symbols(obj, &runtime);
 	if (!*ret)
-		*ret = find_in_strings(obj, calls_runtime);
+		*ret = find_in_strings(obj, runtime.calls_gcov);
 	if (!*ret && !pgo_object_is_relocatable(obj))
 		*ret = find_runtime(obj);
 	return true;
