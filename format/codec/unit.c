@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "codec/unit.h"
 
+#include "base/name_budget.h"
 #include "codec/chunks.h"
 
 #define TAG(name, tag) tag,
@@ -152,6 +153,7 @@ bool pgo_unit_encode(const struct pgo_unit *unit, struct pgo_writer *w, struct p
 struct decoder {
 	struct pgo_table tables[PGO_UNIT_TABLE_COUNT];
 	struct pgo_bytes strings; /* the unit's own copy */
+	struct pgo_name_budget names;
 	struct pgo_error *err;
 };
 
@@ -189,7 +191,7 @@ static bool get_profile(const struct decoder *d, struct pgo_unit_profile *ret)
 	       pgo_row_string(&row, PGO_PROF_NEARBY, NULL, &ret->nearby);
 }
 
-static bool get_function(const struct decoder *d, uint32_t number, struct pgo_unit_function *ret)
+static bool get_function(struct decoder *d, uint32_t number, struct pgo_unit_function *ret)
 {
 	struct pgo_row row;
 
@@ -203,7 +205,8 @@ static bool get_function(const struct decoder *d, uint32_t number, struct pgo_un
 		.weight = { row.values[PGO_UFUN_WEIGHT], flags & PGO_UNIT_FUNCTION_HAS_WEIGHT },
 		.max_count = row.values[PGO_UFUN_MAX_COUNT],
 	};
-	return pgo_row_string(&row, PGO_UFUN_NAME, "", &ret->name);
+	return pgo_row_string(&row, PGO_UFUN_NAME, "", &ret->name) &&
+	       pgo_name_budget_spend(&d->names, strlen(ret->name), d->err);
 }
 
 /* Each of these takes the next `count` rows of its table. */
@@ -312,6 +315,7 @@ static bool decode(struct pgo_bytes bytes, struct pgo_unit *unit, size_t *size,
 	if (chunks.strings.size)
 		memcpy(strings, chunks.strings.data, chunks.strings.size);
 	d.strings = (struct pgo_bytes){ strings, chunks.strings.size };
+	d.names = pgo_name_budget_for(bytes.size);
 	for (uint32_t i = 0; i < functions; i++)
 		if (!get_function(&d, i, &unit->functions.items[unit->functions.count++]))
 			return false;

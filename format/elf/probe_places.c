@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/name_budget.h"
 #include "elf/relocations.h"
 #include "elf/stored.h"
 
@@ -17,6 +18,7 @@ struct origin {
 struct origins {
 	PGO_VEC(struct origin) list; /* by GUID, then by place */
 	struct pgo_map first_by_guid;
+	struct pgo_name_budget names;
 };
 
 static void place_run(struct pgo_probe_tree *tree, const struct pgo_probe_run *run,
@@ -59,7 +61,11 @@ bool pgo_probes_place_absolute(struct pgo_object *obj, uint32_t section,
 static bool add_origin(struct origins *origins, const char *name, struct origin origin,
 		       struct pgo_error *err)
 {
-	origin.guid = pgo_hash_guid(name, strlen(name));
+	size_t length = strlen(name);
+
+	if (!pgo_name_budget_spend(&origins->names, length, err))
+		return false;
+	origin.guid = pgo_hash_guid(name, length);
 	if (!pgo_vec_push(&origins->list, origin))
 		return pgo_fail_nomem(err);
 	return true;
@@ -202,7 +208,7 @@ static void place_runs(struct pgo_probe_tree *tree, const struct origins *origin
 bool pgo_probes_place_relative(struct pgo_object *obj, struct pgo_probe_tree *tree,
 			       struct pgo_error *err)
 {
-	struct origins origins = { 0 };
+	struct origins origins = { .names = pgo_name_budget_for(obj->image.size) };
 	bool ok = !tree->runs.count || load_origins(obj, &origins, err);
 
 	for (size_t i = 0; ok && i < tree->runs.count; i++) {

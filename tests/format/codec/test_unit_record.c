@@ -143,6 +143,25 @@ TEST(a_record_is_found_in_bitcode_and_a_cut_block_is_refused)
 	pgo_writer_deinit(&bitcode);
 }
 
+TEST(functions_that_share_one_long_name_are_refused)
+{
+	static struct pgo_unit_function many[1000];
+	static char name[10000];
+	struct pgo_unit unit = { .functions = { many, PGO_LENGTH(many) } };
+	struct pgo_writer section = { 0 };
+	struct pgo_units units = { 0 };
+	struct pgo_error err;
+
+	memset(name, 'f', sizeof(name) - 1);
+	for (size_t i = 0; i < PGO_LENGTH(many); i++)
+		many[i].name = name;
+	assert_true(pgo_unit_encode(&unit, &section, &err));
+	assert_false(pgo_units_decode(pgo_writer_bytes(&section), &units, &err));
+	assert_int_equal(err.fault, PGO_E_LIMIT);
+	pgo_units_deinit(&units);
+	pgo_writer_deinit(&section);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -150,6 +169,7 @@ int main(void)
 		cmocka_unit_test(every_cut_and_every_changed_byte_is_refused),
 		cmocka_unit_test(a_newer_record_is_called_so_and_the_one_before_it_is_kept),
 		cmocka_unit_test(a_record_is_found_in_bitcode_and_a_cut_block_is_refused),
+		cmocka_unit_test(functions_that_share_one_long_name_are_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
