@@ -22,7 +22,7 @@ static const char *next_in(struct pgo_object *obj, uint32_t dynamic, uint64_t wa
 	c.at = *position;
 	do {
 		if (!pgo_read_uint(&c, "tag", obj->target.address_size, &tag) ||
-		    !pgo_read_uint(&c, "value", obj->target.address_size, &value))
+		    !pgo_read_uint(&c, "value", obj->target.address_size, &value) || tag == DT_NULL)
 			return NULL;
 	} while (tag != wanted);
 	*position = c.at;
