@@ -58,14 +58,11 @@ static bool read_section(struct pgo_object *obj, uint32_t section, pgo_relocatio
 	return true;
 }
 
-bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err)
+static bool read_sections(struct pgo_object *obj, struct pgo_error *err)
 {
 	pgo_relocations relocations = { 0 };
 	bool ok = true;
 
-	if (obj->gcc_functions_loaded)
-		return true;
-	obj->gcc_functions_loaded = true;
 	for (uint32_t i = 1; ok && i < obj->section_count; i++)
 		if (obj->sections[i].type == SHT_PROGBITS &&
 		    !(obj->sections[i].flags & SHF_ALLOC) &&
@@ -73,6 +70,11 @@ bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err)
 			ok = read_section(obj, i, &relocations, err);
 	pgo_vec_deinit(&relocations);
 	return ok;
+}
+
+bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err)
+{
+	return pgo_object_load_once(obj, &obj->gcc_functions_loaded, read_sections, err);
 }
 
 bool pgo_gcc_function_find(const struct pgo_object *obj, const struct pgo_record *record,

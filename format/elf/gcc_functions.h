@@ -20,7 +20,7 @@ static inline bool pgo_gcc_quality_is_count(enum pgo_gcc_quality quality)
 	return quality >= PGO_GCC_GUESSED;
 }
 
-/* Reads them once. After a failure, those before the damage are kept. */
+/* Reads them once. Damage fails every call, and those before it are kept. */
 bool pgo_gcc_functions_load(struct pgo_object *obj, struct pgo_error *err);
 /* False if the record is not GCC's. */
 bool pgo_gcc_function_find(const struct pgo_object *obj, const struct pgo_record *record,

@@ -23,6 +23,16 @@ void pgo_error_set_libelf(struct pgo_error *err, const char *what)
 		pgo_error_set(err, PGO_E_MALFORMED, "%s: %s", what, elf_errmsg(-1));
 }
 
+bool pgo_string_table_check(const struct pgo_object *obj, size_t index, struct pgo_error *err)
+{
+	GElf_Shdr header;
+
+	if (gelf_getshdr(elf_getscn(obj->elf, index), &header) && header.sh_size &&
+	    !(header.sh_flags & SHF_COMPRESSED) && !elf_strptr(obj->elf, index, header.sh_size - 1))
+		return pgo_fail_libelf(err, "the string table is damaged or does not end in a NUL");
+	return true;
+}
+
 static bool read_section_header(struct pgo_object *obj, uint32_t index, size_t names,
 				struct pgo_error *err)
 {
@@ -158,6 +168,8 @@ static bool read_sections(struct pgo_object *obj, const GElf_Ehdr *header, struc
 	obj->section_count = (uint32_t)count;
 	obj->section_names = names < count ? (uint32_t)names : 0;
 	obj->section_table = header->e_shoff;
+	if (names && !pgo_string_table_check(obj, names, err))
+		return pgo_fail_within(err, "cannot read the section names");
 	for (uint32_t i = 1; i < count; i++)
 		if (!read_section_header(obj, i, names, err))
 			return false;
@@ -300,6 +312,29 @@ void pgo_object_drop_pages(const struct pgo_object *obj, struct pgo_bytes bytes)
 
 	start -= start % FAULT_AROUND;
 	madvise((void *)(obj->image.data + start), end - start, MADV_DONTNEED);
+}
+
+bool pgo_object_load_once(struct pgo_object *obj, struct pgo_once *once,
+			  bool (*load)(struct pgo_object *, struct pgo_error *),
+			  struct pgo_error *err)
+{
+	if (once->succeeded)
+		return true;
+	if (once->failure) {
+		*err = *once->failure;
+		return false;
+	}
+	once->succeeded = load(obj, err);
+	if (once->succeeded || err->fault == PGO_E_NOMEM)
+		return once->succeeded;
+
+	struct pgo_error *failure = pgo_arena_alloc(&obj->arena, 1, sizeof(*failure));
+
+	if (!failure)
+		return pgo_fail_nomem(err);
+	*failure = *err;
+	once->failure = failure;
+	return false;
 }
 
 uint32_t pgo_section_named(const struct pgo_object *obj, const char *name)

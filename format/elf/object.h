@@ -40,6 +40,12 @@ struct pgo_section {
 	struct pgo_bytes inflated;    /* owned; see pgo_section_data */
 };
 
+/* What came of reading something that an object reads only once. Zeroed, it is still to be read. */
+struct pgo_once {
+	bool succeeded;
+	const struct pgo_error *failure;
+};
+
 struct pgo_object {
 	struct pgo_bytes image;
 	struct pgo_target target;
@@ -56,10 +62,10 @@ struct pgo_object {
 	bool has_overlays;	  /* in a linked file, code sections that share addresses */
 
 	/* See elf/symbols.h. */
-	bool symbols_loaded;
+	struct pgo_once symbols_loaded;
 	uint32_t symbol_table; /* .symtab, else .dynsym, else 0 */
 	PGO_VEC(struct pgo_symbol) symbols;
-	bool symbols_indexed;
+	struct pgo_once symbols_indexed;
 	PGO_VEC(struct pgo_symbol_place) symbols_by_place;
 
 	/* See elf/bolt.h. */
@@ -67,7 +73,7 @@ struct pgo_object {
 	bool bolt_replaced_text;
 
 	/* See elf/gcc_functions.h. */
-	bool gcc_functions_loaded;
+	struct pgo_once gcc_functions_loaded;
 	struct pgo_map gcc_functions;
 
 	struct Elf *elf; /* libelf's handle */
@@ -114,6 +120,11 @@ static inline bool pgo_section_name_is_in(const char *name, const char *family)
  */
 void pgo_object_drop_pages(const struct pgo_object *obj, struct pgo_bytes bytes);
 
+/* Calls `load`, or repeats its earlier result. Only after a lack of memory does it try again. */
+bool pgo_object_load_once(struct pgo_object *obj, struct pgo_once *once,
+			  bool (*load)(struct pgo_object *, struct pgo_error *),
+			  struct pgo_error *err);
+
 /* The first section of that name, or 0. */
 uint32_t pgo_section_named(const struct pgo_object *obj, const char *name);
 /* In a linked file, the code section that holds `address` or ends there; else 0. */
@@ -132,6 +143,9 @@ bool pgo_section_stored_data(const struct pgo_object *obj, uint32_t index, struc
 /* A table of ELF structures, for libelf's accessors. */
 Elf_Data *pgo_section_converted(const struct pgo_object *obj, uint32_t index,
 				struct pgo_error *err);
+
+/* Refuses a table that does not end in a NUL, as libelf would search its tail for each name. */
+bool pgo_string_table_check(const struct pgo_object *obj, size_t index, struct pgo_error *err);
 
 /* The descriptor of the first note of that owner and type; its data is NULL if there is none. */
 struct pgo_bytes pgo_object_note(const struct pgo_object *obj, const char *owner, uint32_t type);

@@ -56,10 +56,8 @@ static size_t sort_places(const struct pgo_object *obj, struct pgo_keyed *keyed)
 	return count;
 }
 
-bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
+static bool build_index(struct pgo_object *obj, struct pgo_error *err)
 {
-	if (obj->symbols_indexed)
-		return true;
 	if (!pgo_symbols_load(obj, err) || !pgo_opd_follow(obj, err) ||
 	    !pgo_bolt_restore_names(obj, err))
 		return false;
@@ -85,8 +83,12 @@ bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
 	}
 	free(keyed);
 	obj->symbols_by_place.count = count;
-	obj->symbols_indexed = true;
 	return true;
+}
+
+bool pgo_symbols_index(struct pgo_object *obj, struct pgo_error *err)
+{
+	return pgo_object_load_once(obj, &obj->symbols_indexed, build_index, err);
 }
 
 uint32_t pgo_symbol_at(const struct pgo_object *obj, uint32_t section, uint64_t address)

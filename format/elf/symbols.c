@@ -50,6 +50,8 @@ static bool open_table(const struct pgo_object *obj, struct table *ret, struct p
 	if (ret->data->d_type != ELF_T_SYM)
 		return pgo_fail(err, PGO_E_MALFORMED, "%s: it is compressed",
 				obj->sections[obj->symbol_table].name);
+	if (!pgo_string_table_check(obj, obj->sections[obj->symbol_table].link, err))
+		return pgo_fail_within(err, "%s", obj->sections[obj->symbol_table].name);
 	ret->count = ret->data->d_size / gelf_fsize(obj->elf, ELF_T_SYM, 1, EV_CURRENT);
 	if (indexes)
 		ret->extended = pgo_section_converted(obj, indexes, err);
@@ -98,9 +100,8 @@ static bool read_symbols(struct pgo_object *obj, struct pgo_error *err)
 
 bool pgo_symbols_load(struct pgo_object *obj, struct pgo_error *err)
 {
-	if (!obj->symbols_loaded)
-		obj->symbols_loaded = !obj->symbol_table || read_symbols(obj, err);
-	return obj->symbols_loaded;
+	return !obj->symbol_table ||
+	       pgo_object_load_once(obj, &obj->symbols_loaded, read_symbols, err);
 }
 
 /* gelf_getsym costs more than all that is done with most entries. */

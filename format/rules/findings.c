@@ -189,6 +189,10 @@ bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *functio
 	if (err->fault == PGO_E_NOMEM)
 		return false;
 	inventory->damaged = true;
+	/* Each section that needs a damaged symbol table fails with the same words. */
+	if (!function && inventory->findings.count &&
+	    strcmp(pgo_newest_finding(inventory)->problem, err->message) == 0)
+		return true;
 	if (!pgo_finding_add(inventory, tag, NULL, function, "%s", err->message))
 		return pgo_fail_nomem(err);
 	return true;

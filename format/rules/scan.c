@@ -224,7 +224,7 @@ static bool read_functions(struct scanner *s, struct pgo_error *err)
 	if (!pgo_vec_reserve(&s->inventory->functions, expected) ||
 	    (s->scan->outlines && !pgo_vec_reserve(s->scan->outlines, expected)))
 		return pgo_fail_nomem(err);
-	if (s->obj->symbols_indexed) {
+	if (s->obj->symbols_indexed.succeeded) {
 		s->named = calloc(s->obj->symbols.count + 1, sizeof(*s->named));
 		if (!s->named)
 			return pgo_fail_nomem(err);
