@@ -120,12 +120,13 @@ static void find_full_fields(struct scanner *s)
 	uint64_t seen = 0;
 
 	for (size_t i = 0; i < s->values_by_key.capacity; i++)
-		if (slots[i].used && is_later_pass(s, (uint32_t)slots[i].a))
+		if (pgo_map_slot_is_used(&s->values_by_key, i) &&
+		    is_later_pass(s, (uint32_t)slots[i].a))
 			seen |= slots[i].value;
 	for (size_t i = 0; i < s->usage.field_count; i++)
 		s->usage.fields[i].hashed = is_later_pass(s, i) && seen && !(seen & odd_values);
 	for (size_t i = 0; i < s->values_by_key.capacity; i++) {
-		if (!slots[i].used)
+		if (!pgo_map_slot_is_used(&s->values_by_key, i))
 			continue;
 
 		struct field_use *use = &s->usage.fields[(uint32_t)slots[i].a];

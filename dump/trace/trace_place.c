@@ -64,8 +64,9 @@ static struct pgo_count infer_bias(const struct pgo_object *obj, const struct pg
 		const struct pgo_map_slot *slot = &transfers->slots[i];
 		struct direct_branch branch;
 
-		if (!slot->used || slot->value < most || slot->b == TRACE_ELSEWHERE ||
-		    !(slot->b & TRACE_RUN_TIME) || !direct_branch_at(obj, slot->a, &branch))
+		if (!pgo_map_slot_is_used(transfers, i) || slot->value < most ||
+		    slot->b == TRACE_ELSEWHERE || !(slot->b & TRACE_RUN_TIME) ||
+		    !direct_branch_at(obj, slot->a, &branch))
 			continue;
 
 		uint64_t difference = (slot->b & ~TRACE_RUN_TIME) - branch.target;
@@ -105,7 +106,7 @@ static void add_counts(const struct placer *placer, const struct trace_object *o
 		for (size_t i = 0; i < map->capacity; i++) {
 			const struct pgo_map_slot *slot = &map->slots[i];
 
-			if (!slot->used)
+			if (!pgo_map_slot_is_used(map, i))
 				continue;
 
 			struct placed_count item = { link_address(placer, slot->a),

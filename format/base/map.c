@@ -15,15 +15,32 @@ uint64_t pgo_map_seed(void)
 	return (uintptr_t)&anchor * 0x9e3779b97f4a7c15;
 }
 
-/* The key's slot, or the free one where it belongs. */
-PGO_INLINE struct pgo_map_slot *probe(const struct pgo_map *map, uint64_t a, uint64_t b)
-{
-	for (size_t i = (size_t)pgo_mix(pgo_mix(a ^ pgo_map_seed()) ^ b);; i++) {
-		struct pgo_map_slot *slot = &map->slots[i & (map->capacity - 1)];
+struct place {
+	size_t slot;
+	uint8_t tag;
+};
 
-		if (!slot->used || (slot->a == a && slot->b == b))
-			return slot;
-	}
+/*
+ * The key's slot, or the free one where it belongs. A free slot is never read, as reading a fresh
+ * page before writing it would fault it in twice.
+ */
+PGO_INLINE struct place probe(const struct pgo_map *map, uint64_t a, uint64_t b)
+{
+	uint64_t hash = pgo_mix(pgo_mix(a ^ pgo_map_seed()) ^ b);
+	uint8_t tag = (uint8_t)hash | 1;
+	size_t i = (size_t)((pgo_u128)hash * map->capacity >> 64);
+
+	while (map->tags[i] &&
+	       (map->tags[i] != tag || map->slots[i].a != a || map->slots[i].b != b))
+		i = i + 1 < map->capacity ? i + 1 : 0;
+	return (struct place){ i, tag };
+}
+
+static void put(struct pgo_map *map, struct place place, struct pgo_map_slot slot)
+{
+	map->tags[place.slot] = place.tag;
+	map->slots[place.slot] = slot;
+	map->count++;
 }
 
 static size_t room_in(size_t capacity)
@@ -33,19 +50,20 @@ static size_t room_in(size_t capacity)
 
 bool pgo_map_reserve(struct pgo_map *map, size_t count)
 {
-	struct pgo_map grown = { NULL, map->count, FIRST_CAPACITY };
-
 	if (count <= room_in(map->capacity))
 		return true;
-	while (room_in(grown.capacity) < count)
-		grown.capacity *= 2;
-	grown.slots = calloc(grown.capacity, sizeof(*grown.slots));
+
+	struct pgo_map grown = { .capacity = PGO_MAX(count + count / 2 + FIRST_CAPACITY,
+						     2 * map->capacity) };
+
+	grown.slots = reallocarray(NULL, grown.capacity, sizeof(*grown.slots) + 1);
 	if (!grown.slots)
 		return false;
 	pgo_advise_huge_pages(grown.slots, grown.capacity * sizeof(*grown.slots));
+	grown.tags = memset(grown.slots + grown.capacity, 0, grown.capacity);
 	for (size_t i = 0; i < map->capacity; i++)
-		if (map->slots[i].used)
-			*probe(&grown, map->slots[i].a, map->slots[i].b) = map->slots[i];
+		if (map->tags[i])
+			put(&grown, probe(&grown, map->slots[i].a, map->slots[i].b), map->slots[i]);
 	free(map->slots);
 	*map = grown;
 	return true;
@@ -53,9 +71,12 @@ bool pgo_map_reserve(struct pgo_map *map, size_t count)
 
 uint64_t *pgo_map_find(const struct pgo_map *map, uint64_t a, uint64_t b)
 {
-	struct pgo_map_slot *slot = map->count ? probe(map, a, b) : NULL;
+	if (!map->count)
+		return NULL;
 
-	return slot && slot->used ? &slot->value : NULL;
+	size_t slot = probe(map, a, b).slot;
+
+	return map->tags[slot] ? &map->slots[slot].value : NULL;
 }
 
 uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t initial)
@@ -63,13 +84,11 @@ uint64_t *pgo_map_insert(struct pgo_map *map, uint64_t a, uint64_t b, uint64_t i
 	if (map->count >= room_in(map->capacity) && !pgo_map_reserve(map, map->count + 1))
 		return NULL;
 
-	struct pgo_map_slot *slot = probe(map, a, b);
+	struct place place = probe(map, a, b);
 
-	if (!slot->used) {
-		*slot = (struct pgo_map_slot){ a, b, initial, true };
-		map->count++;
-	}
-	return &slot->value;
+	if (!map->tags[place.slot])
+		put(map, place, (struct pgo_map_slot){ a, b, initial });
+	return &map->slots[place.slot].value;
 }
 
 void pgo_map_deinit(struct pgo_map *map)

@@ -12,13 +12,19 @@
 struct pgo_map_slot {
 	uint64_t a, b;
 	uint64_t value;
-	bool used;
 };
 
 struct pgo_map {
 	struct pgo_map_slot *slots;
 	size_t count, capacity;
+	/* For each slot, 0 if it is free and otherwise a few bits of its key's hash. */
+	uint8_t *tags;
 };
+
+static inline bool pgo_map_slot_is_used(const struct pgo_map *map, size_t slot)
+{
+	return map->tags[slot];
+}
 
 /* The key's value, or NULL. The pointer holds until the next insertion. */
 uint64_t *pgo_map_find(const struct pgo_map *map, uint64_t a, uint64_t b);

@@ -2,18 +2,22 @@
 #include "base/vec.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
 	FIRST_CAPACITY = 8,
 	HUGE_PAGE_SIZE = 2 << 20
 };
 
+/* All of its pages, as realloc would have to copy a mapping that the advice had cut in pieces. */
 void pgo_advise_huge_pages(void *block, size_t size)
 {
-	size_t skipped = -(uintptr_t)block % HUGE_PAGE_SIZE;
+	if (size < HUGE_PAGE_SIZE)
+		return;
 
-	if (size >= skipped + HUGE_PAGE_SIZE)
-		madvise((char *)block + skipped, size - skipped, MADV_HUGEPAGE);
+	size_t before = (uintptr_t)block % (size_t)getpagesize();
+
+	madvise((char *)block - before, before + size, MADV_HUGEPAGE);
 }
 
 void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, size_t item_size)
@@ -26,8 +30,8 @@ void *pgo_vec_grow(void *items, size_t *capacity, size_t count, size_t extra, si
 
 	if (!grown)
 		return items;
-	/* Room that is reserved at the start is likely to be used, and not to move. */
-	if (!count)
+	/* Room that is reserved in one step is likely to be used. */
+	if (extra > count)
 		pgo_advise_huge_pages(grown, wanted * item_size);
 	*capacity = wanted;
 	return grown;

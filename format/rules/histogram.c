@@ -73,7 +73,7 @@ bool pgo_histogram_summarize(const struct pgo_histogram *histogram, struct pgo_s
 	if (!groups)
 		return false;
 	for (size_t i = 0; i < map->capacity; i++)
-		if (map->slots[i].used && map->slots[i].value)
+		if (pgo_map_slot_is_used(map, i) && map->slots[i].value)
 			groups[count++] = (struct group){ map->slots[i].a, map->slots[i].value };
 	for (size_t i = PGO_SMALL_COUNTS - 1; i; i--)
 		if (histogram->small[i])
