@@ -238,13 +238,11 @@ static bool parse(struct driver_command *command, const char *const *arguments,
 bool driver_command_init(struct driver_command *command, const char *const *arguments,
 			 struct pgo_error *err)
 {
-	struct expansion expansion = { &command->arena };
-	word_list words = { 0 };
-	bool ok = true;
-
 	*command = (struct driver_command){ .optimisation = "-O0" };
-	for (const char *const *at = arguments; ok && *at; at++)
-		ok = words_expand(&expansion, *at, &words, err);
+
+	word_list words = { 0 };
+	bool ok = words_expand(arguments, &command->arena, &words, NULL, err);
+
 	if (ok && !(pgo_vec_push(&words, NULL) && parse(command, arguments, words.items)))
 		ok = pgo_fail_nomem(err);
 	pgo_vec_deinit(&words);

@@ -10,10 +10,6 @@
 #include "launcher/messages.h"
 #include "merge/options.h"
 
-enum {
-	EXIT_NOT_FOUND = 127
-};
-
 static int answer(const char *option)
 {
 	if (strcmp(option, "--version") == 0) {

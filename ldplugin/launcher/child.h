@@ -6,8 +6,10 @@
 #include "base/fail.h"
 #include "base/writer.h"
 
-/* Keeps our pipes and files off the numbers of closed standard streams. Children find them closed.
- */
+/* As a shell gives for a command that does not exist. */
+#define EXIT_NOT_FOUND 127
+
+/* Keeps our files off the numbers of closed standard streams. Children find them closed. */
 void child_reserve_streams(void);
 
 /*

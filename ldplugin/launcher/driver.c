@@ -163,13 +163,9 @@ static bool run_diverted(const struct launch *launch, const char *program, int m
 /* A response file that cannot be opened is for the driver to complain of. */
 static bool expand_arguments(const struct launch *launch, struct pgo_arena *arena, word_list *ret)
 {
-	struct expansion expansion = { arena };
 	struct pgo_error err;
 
-	for (const char *const *word = launch->words + 1; *word; word++)
-		if (!words_expand(&expansion, *word, ret, &err))
-			return err.fault != PGO_E_NOMEM;
-	return true;
+	return words_expand(launch->words + 1, arena, ret, NULL, &err) || err.fault != PGO_E_NOMEM;
 }
 
 bool driver_run(const struct launch *launch, const char *program,

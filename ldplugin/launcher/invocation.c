@@ -20,13 +20,11 @@ static bool is_long_option(const char *word)
 /* A driver moves a long command line into a response file, our word included. */
 static bool supply_linker(struct invocation *invocation, char **arguments, struct pgo_error *err)
 {
-	struct expansion expansion = { &invocation->arena };
 	const char *linker = getenv("PGOMETA_LINKER"), *named = NULL;
 	word_list words = { 0 };
-	bool ok = true;
+	bool ok =
+		words_expand((const char *const *)arguments, &invocation->arena, &words, NULL, err);
 
-	for (; ok && *arguments; arguments++)
-		ok = words_expand(&expansion, *arguments, &words, err);
 	for (size_t i = 0; i < words.count; i++)
 		if (pgo_starts_with(words.items[i], OWN_PREFIX OWN_LINKER))
 			named = words.items[i] + strlen(OWN_PREFIX OWN_LINKER);

@@ -145,14 +145,11 @@ static bool separate_own_words(struct linker_command *command, const word_list *
 bool linker_command_read(const char *path, enum linker_family family, const char *const *given,
 			 struct linker_command *ret, struct pgo_error *err)
 {
-	struct expansion expansion = { &ret->arena };
-	word_list words = { 0 };
-	bool ok = true;
-
 	*ret = (struct linker_command){ path, family, given };
-	while (ok && *++given)
-		ok = words_expand(&expansion, *given, &words, err);
-	ret->has_response_file = expansion.files;
+
+	word_list words = { 0 };
+	bool ok = words_expand(given + 1, &ret->arena, &words, &ret->has_response_file, err);
+
 	if (ok && !separate_own_words(ret, &words))
 		ok = pgo_fail_nomem(err);
 	pgo_vec_deinit(&words);

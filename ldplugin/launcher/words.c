@@ -70,8 +70,13 @@ static bool open_response_file(const char *word, struct pgo_bytes *ret)
 	       pgo_mapping_open(word + 1, ret, &ignored);
 }
 
-bool words_expand(struct expansion *expansion, const char *word, word_list *words,
-		  struct pgo_error *err)
+struct expansion {
+	struct pgo_arena *arena;
+	unsigned files; /* read so far */
+};
+
+static bool expand(struct expansion *expansion, const char *word, word_list *words,
+		   struct pgo_error *err)
 {
 	struct pgo_bytes file;
 	word_list inner = { 0 };
@@ -94,7 +99,20 @@ bool words_expand(struct expansion *expansion, const char *word, word_list *word
 			      "%s: more than %d response files; does one name itself?", word + 1,
 			      MAX_RESPONSE_FILES);
 	for (size_t i = 0; ok && i < inner.count; i++)
-		ok = words_expand(expansion, inner.items[i], words, err);
+		ok = expand(expansion, inner.items[i], words, err);
 	pgo_vec_deinit(&inner);
 	return ok;
+}
+
+bool words_expand(const char *const *arguments, struct pgo_arena *arena, word_list *words,
+		  bool *any_file, struct pgo_error *err)
+{
+	struct expansion expansion = { arena };
+
+	for (; *arguments; arguments++)
+		if (!expand(&expansion, *arguments, words, err))
+			return false;
+	if (any_file)
+		*any_file = expansion.files;
+	return true;
 }

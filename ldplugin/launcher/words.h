@@ -32,13 +32,12 @@ bool words_split(struct pgo_bytes text, struct pgo_arena *arena, word_list *word
 /* Writes one word, so that words_split, GNU's tools and LLVM's all read it back. */
 void words_write(struct pgo_out *out, const char *word);
 
-struct expansion {
-	struct pgo_arena *arena;
-	unsigned files; /* read so far */
-};
-
-/* Appends `word`, or if it is @FILE and that is a readable ordinary file, its words, likewise. */
-bool words_expand(struct expansion *expansion, const char *word, word_list *words,
-		  struct pgo_error *err);
+/*
+ * Appends the arguments, which end with NULL. One that is @FILE, for a readable ordinary file, is
+ * replaced by that file's words, likewise. Sets *any_file, which may be NULL, if there is such a
+ * one.
+ */
+bool words_expand(const char *const *arguments, struct pgo_arena *arena, word_list *words,
+		  bool *any_file, struct pgo_error *err);
 
 #endif

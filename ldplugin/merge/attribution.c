@@ -52,13 +52,6 @@ static struct merge_span find_by_names(struct attribution *a, const struct pgo_f
 	return span;
 }
 
-static int by_address(const void *left, const void *right)
-{
-	const struct merge_placement *a = left, *b = right;
-
-	return PGO_COMPARE(a->address, b->address);
-}
-
 struct name_search {
 	struct attribution *attribution;
 	size_t first, end; /* of the output's functions */
@@ -90,18 +83,13 @@ static void search_all_names(struct attribution *a, bool threaded)
 static const struct merge_placement *placement_of(const struct merge_input_set *set,
 						  const struct pgo_function *function)
 {
-	struct merge_placement key = { .address = function->address + 1 };
-	size_t after = pgo_vec_lower_bound(&set->placements, &key, by_address);
-
-	if (!after || !function->size || !pgo_function_is_live(function))
+	if (!function->size || !pgo_function_is_live(function))
 		return NULL;
 
-	const struct merge_placement *placement = &set->placements.items[after - 1];
+	const struct merge_placement *placement =
+		merge_input_set_placement_at(set, function->address);
 
-	return function->address - placement->address < placement->size &&
-			       placement->input->number != PGO_NO_INDEX
-		       ? placement
-		       : NULL;
+	return placement && placement->input->number != PGO_NO_INDEX ? placement : NULL;
 }
 
 static struct merge_span find_by_place(struct attribution *a, uint32_t index,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a link prints and reports. */
+/* What a link prints. */
 #ifndef PGOMETA_MERGE_DIAGNOSTICS_H
 #define PGOMETA_MERGE_DIAGNOSTICS_H
 
@@ -9,8 +9,5 @@
 void merge_print_findings(const char *output, const struct pgo_inventory *inventory, bool verbose);
 /* On stderr: "pgometa: SEVERITY: OUTPUT: message". */
 void merge_print_diagnostic(enum pgo_severity severity, const char *output, const char *message);
-
-bool merge_write_report(const char *path, const char *output, const struct pgo_inventory *inventory,
-			struct pgo_error *err);
 
 #endif

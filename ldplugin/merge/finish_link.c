@@ -12,6 +12,7 @@
 #include "merge/append.h"
 #include "merge/diagnostics.h"
 #include "merge/link_policy.h"
+#include "merge/report.h"
 #include "rules/profile_fit.h"
 
 /* While it is judged, the output has this after its name. */

@@ -193,6 +193,16 @@ bool merge_input_set_finish(struct merge_input_set *set)
 	return true;
 }
 
+const struct merge_placement *merge_input_set_placement_at(const struct merge_input_set *set,
+							   uint64_t address)
+{
+	struct merge_placement key = { .address = address + 1 };
+	size_t after = pgo_vec_lower_bound(&set->placements, &key, by_address);
+	const struct merge_placement *placement = after ? &set->placements.items[after - 1] : NULL;
+
+	return placement && address - placement->address < placement->size ? placement : NULL;
+}
+
 void merge_input_set_init(struct merge_input_set *set, bool threaded)
 {
 	*set = (struct merge_input_set){ 0 };

@@ -38,5 +38,8 @@ void merge_input_set_place(struct merge_input_set *set, uint32_t input, const ch
 
 /* Waits until every input is read. False if memory ran out. */
 bool merge_input_set_finish(struct merge_input_set *set);
+/* After that: the section that the linker's map has at an address, or NULL. */
+const struct merge_placement *merge_input_set_placement_at(const struct merge_input_set *set,
+							   uint64_t address);
 
 #endif

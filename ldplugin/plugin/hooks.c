@@ -39,6 +39,13 @@ static void release_spare(void)
 		close(plugin.spare);
 }
 
+/* For lack of memory. */
+static void drop_merge(void)
+{
+	merge_destroy(plugin.merge);
+	plugin.merge = NULL;
+}
+
 static void add_input(const struct ld_plugin_input_file *file, enum merge_role role, bool generated)
 {
 	struct merge_source source = { .path = file->name,
@@ -78,10 +85,8 @@ static enum ld_plugin_status new_input(const struct ld_plugin_input_file *file)
 /* The LTO plugin comes before ours, so it has just generated its objects. */
 static enum ld_plugin_status all_symbols_read(void)
 {
-	if (!lto_directory_add_objects(&plugin.lto_directory, plugin.merge)) {
-		merge_destroy(plugin.merge);
-		plugin.merge = NULL;
-	}
+	if (!lto_directory_add_objects(&plugin.lto_directory, plugin.merge))
+		drop_merge();
 	return LDPS_OK;
 }
 
@@ -96,10 +101,8 @@ static void finish(int status, void *unused)
 	bool ok = true;
 
 	if (status == 0 && plugin.merge && plugin.beside_gcc_lto &&
-	    !gcc_resolution_add_inputs(plugin.merge)) {
-		merge_destroy(plugin.merge);
-		plugin.merge = NULL;
-	}
+	    !gcc_resolution_add_inputs(plugin.merge))
+		drop_merge();
 	if (status == 0)
 		ok = merge_finish_link(plugin.merge, &plugin.options, plugin.output);
 	else
