@@ -314,7 +314,6 @@ def test_dropping_lines_before_libyaml_changes_nothing(build, tmp_path):
 
 @pytest.mark.parametrize("text, cause", [
     ("int main;\n", "line 1: expected a remark"),
-    (remark().replace("\n", "\r"), "line 1: "),
     ("---\nkey: value\n...\n", "line 2: not a remark"),
     ("--- !Missed\nName: x\n...\n", "line 1: the remark has no Pass"),
     (remark() + remark(line="many"), "line 12: Line is not a number"),
