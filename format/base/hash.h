@@ -3,10 +3,19 @@
 #ifndef PGOMETA_BASE_HASH_H
 #define PGOMETA_BASE_HASH_H
 
+#include <string.h>
+
 #include <pgometa/types.h>
 
 /* XXH3, 64 bits. */
 uint64_t pgo_hash(const void *data, size_t size, uint64_t seed);
+
+/* The key of a string in a struct pgo_map. */
+static inline uint64_t pgo_hash_text(const char *text)
+{
+	return pgo_hash(text, strlen(text), 0);
+}
+
 /* LLVM's identifier for a function name: the first 8 bytes of its MD5, little-endian. */
 uint64_t pgo_hash_guid(const char *name, size_t length);
 

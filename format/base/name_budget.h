@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Any number of a table's entries can share one long name. This bounds the time to read them all.
+/*
+ * Any number of a table's entries can share one long name. This bounds the time to read them all.
  */
 #ifndef PGOMETA_BASE_NAME_BUDGET_H
 #define PGOMETA_BASE_NAME_BUDGET_H

@@ -6,7 +6,8 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-/* The thread takes no signals, which are for the program's own. False if there is none to be had.
+/*
+ * The thread takes no signals, which are for the program's own. False if there is none to be had.
  */
 bool pgo_thread_start(pthread_t *thread, void *(*work)(void *user), void *user);
 

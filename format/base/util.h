@@ -42,7 +42,8 @@ static inline struct pgo_count pgo_known(uint64_t value)
 	return (struct pgo_count){ value, true };
 }
 
-/* Most names of sections and symbols differ by their second byte, which is tested without a call.
+/*
+ * Most names of sections and symbols differ by their second byte, which is tested without a call.
  */
 static inline bool pgo_starts_with(const char *text, const char *prefix)
 {

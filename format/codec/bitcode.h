@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The block that carries a unit record in LLVM bitcode. LLVM skips a block that it does not know.
+/*
+ * The block that carries a unit record in LLVM bitcode. LLVM skips a block that it does not know.
  */
 #ifndef PGOMETA_CODEC_BITCODE_H
 #define PGOMETA_CODEC_BITCODE_H

@@ -36,8 +36,6 @@ bool pgo_meta_input(const struct pgo_meta *meta, uint32_t number, struct pgo_inp
 		    struct pgo_error *err);
 bool pgo_meta_function(const struct pgo_meta *meta, uint32_t number, struct pgo_function *ret,
 		       struct pgo_error *err);
-bool pgo_meta_extent(const struct pgo_meta *meta, uint32_t number, struct pgo_extent *ret,
-		     struct pgo_error *err);
 void pgo_meta_totals(const struct pgo_meta *meta, struct pgo_totals *ret);
 void pgo_meta_summary(const struct pgo_meta *meta, struct pgo_summary *ret);
 bool pgo_meta_counts_are_settled(const struct pgo_meta *meta);

@@ -176,8 +176,8 @@ static bool get_indexed_function(const struct row *row, size_t column, uint32_t 
 	return get_reference(row, column, PGO_TABLE_FUNCTIONS, ret);
 }
 
-bool pgo_meta_extent(const struct pgo_meta *meta, uint32_t number, struct pgo_extent *ret,
-		     struct pgo_error *err)
+static bool get_extent(const struct pgo_meta *meta, uint32_t number, struct pgo_extent *ret,
+		       struct pgo_error *err)
 {
 	struct row row;
 
@@ -279,7 +279,7 @@ bool pgo_meta_decode(const struct pgo_meta *meta, struct pgo_inventory *inventor
 	DECODE_TABLE(&inventory->inputs, PGO_TABLE_INPUTS, pgo_meta_input);
 	DECODE_TABLE(&inventory->functions, PGO_TABLE_FUNCTIONS, pgo_meta_function);
 	pgo_inventory_recover_unmapped(inventory);
-	DECODE_TABLE(&inventory->extents, PGO_TABLE_ADDRESSES, pgo_meta_extent);
+	DECODE_TABLE(&inventory->extents, PGO_TABLE_ADDRESSES, get_extent);
 	DECODE_TABLE(&inventory->calls, PGO_TABLE_CALLS, get_call);
 	DECODE_TABLE(&inventory->findings, PGO_TABLE_FINDINGS, get_finding);
 	DECODE_TABLE(&inventory->inlined, PGO_TABLE_INLINED, get_inlined);
@@ -294,7 +294,7 @@ bool pgo_meta_find_address(const struct pgo_meta *meta, uint64_t address, uint32
 		uint32_t middle = low + (high - low) / 2;
 		struct pgo_extent extent = { 0 };
 
-		if (!pgo_meta_extent(meta, middle, &extent, err))
+		if (!get_extent(meta, middle, &extent, err))
 			return false;
 		if (address < extent.address) {
 			high = middle;

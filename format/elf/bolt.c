@@ -9,7 +9,8 @@ const char *pgo_bolt_section(const struct pgo_object *obj)
 {
 	if (pgo_section_named(obj, PGO_BOLT_NOTE_SECTION))
 		return PGO_BOLT_NOTE_SECTION;
-	/* The note can be turned off or stripped, but the sections that BOLT replaced are loaded.
+	/*
+	 * The note can be turned off or stripped, but the sections that BOLT replaced are loaded.
 	 */
 	for (uint32_t i = 1; i < obj->section_count; i++)
 		if (pgo_starts_with(obj->sections[i].name, ".bolt.org."))

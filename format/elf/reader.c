@@ -19,7 +19,7 @@ struct pgo_reader {
 	pgo_relocations relocations;
 	struct pgo_writer patched; /* the section's bytes, if relocations had to change them */
 	struct pgo_record_buffer buffer;
-	const char *culprit;
+	const char *damaged_function;
 	size_t dropped; /* the pages of the section up to here */
 };
 
@@ -179,7 +179,7 @@ static const char *name_of(const struct pgo_reader *reader, uint32_t symbol)
 }
 
 /* The damage came before the record's address, so look where an address can be. */
-static const char *guess_culprit(const struct pgo_reader *reader)
+static const char *guess_damaged_function(const struct pgo_reader *reader)
 {
 	/* After the version, one or two bytes of features, and perhaps a range count. */
 	static const size_t header_sizes[] = { 3, 2, 4 };
@@ -204,14 +204,14 @@ static const char *guess_culprit(const struct pgo_reader *reader)
 }
 
 /* Even a nameless reader names the function whose record is damaged. */
-static const char *find_culprit(const struct pgo_reader *reader)
+static const char *find_damaged_function(const struct pgo_reader *reader)
 {
 	struct pgo_error unused;
 
 	if (!pgo_symbols_index(reader->obj, &unused))
 		return NULL;
 	if (!reader->buffer.ranges.count)
-		return guess_culprit(reader);
+		return guess_damaged_function(reader);
 	return name_of(reader, symbol_of(reader, &reader->buffer.ranges.items[0]));
 }
 
@@ -275,7 +275,7 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 	if (ok && check_relocated(reader, err))
 		return record;
 
-	reader->culprit = find_culprit(reader);
+	reader->damaged_function = find_damaged_function(reader);
 	reader->cursor.at = reader->cursor.size;
 	pgo_error_prefix(err, "%s", section->name);
 	return NULL;
@@ -284,7 +284,7 @@ static const struct pgo_record *read_record(struct pgo_reader *reader, struct pg
 enum pgo_step pgo_reader_next(struct pgo_reader *reader, const struct pgo_record **ret,
 			      struct pgo_error *err)
 {
-	reader->culprit = NULL;
+	reader->damaged_function = NULL;
 	while (!pgo_cursor_left(&reader->cursor)) {
 		uint32_t next = reader->map + 1;
 
@@ -354,7 +354,7 @@ void pgo_reader_skip(struct pgo_reader *reader, const struct pgo_record *record)
 const struct pgo_record *pgo_reader_at(struct pgo_reader *reader, uint32_t map, uint64_t offset,
 				       struct pgo_error *err)
 {
-	reader->culprit = NULL;
+	reader->damaged_function = NULL;
 	if (map >= reader->obj->maps.count) {
 		if (reader->obj->maps.count)
 			pgo_error_set(err, PGO_E_MALFORMED,
@@ -376,7 +376,7 @@ const struct pgo_record *pgo_reader_at(struct pgo_reader *reader, uint32_t map, 
 
 const char *pgo_reader_damaged_function(const struct pgo_reader *reader)
 {
-	return reader->culprit;
+	return reader->damaged_function;
 }
 
 const struct pgo_object *pgo_reader_object(const struct pgo_reader *reader)

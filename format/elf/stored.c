@@ -10,8 +10,8 @@ static void drop_pages(const void *obj, struct pgo_bytes piece)
 }
 
 /* Adds sections to a size, and to a hash that seeds the next section's. */
-static bool digest(struct pgo_object *obj, const uint32_t *sections, size_t count, uint64_t *size,
-		   uint64_t *hash, struct pgo_error *err)
+static bool measure_sections(struct pgo_object *obj, const uint32_t *sections, size_t count,
+			     uint64_t *size, uint64_t *hash, struct pgo_error *err)
 {
 	for (size_t i = 0; i < count; i++) {
 		struct pgo_bytes bytes;
@@ -38,10 +38,10 @@ bool pgo_identity_of(struct pgo_object *obj, bool with_hashes, struct pgo_identi
 		     struct pgo_error *err)
 {
 	*ret = (struct pgo_identity){ .target = obj->target, .build_id = obj->build_id };
-	return digest(obj, obj->maps.items, obj->maps.count, &ret->map_size,
-		      with_hashes ? &ret->map_hash : NULL, err) &&
-	       digest(obj, obj->code.items, has_all_code(obj) ? obj->code.count : 0,
-		      &ret->code_size, with_hashes ? &ret->code_hash : NULL, err);
+	return measure_sections(obj, obj->maps.items, obj->maps.count, &ret->map_size,
+				with_hashes ? &ret->map_hash : NULL, err) &&
+	       measure_sections(obj, obj->code.items, has_all_code(obj) ? obj->code.count : 0,
+				&ret->code_size, with_hashes ? &ret->code_hash : NULL, err);
 }
 
 static const char *difference(const struct pgo_identity *then, const struct pgo_identity *now,

@@ -32,8 +32,7 @@ static enum pgo_outcome outcome_of(const struct pgo_unit *unit,
 static bool add_function(struct pgo_unit_index *index, const char *name,
 			 struct pgo_unit_match match)
 {
-	uint64_t *value =
-		pgo_map_insert(&index->names, pgo_hash(name, strlen(name), 0), 0, pack(match));
+	uint64_t *value = pgo_map_insert(&index->names, pgo_hash_text(name), 0, pack(match));
 
 	if (!value)
 		return false;

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/escape.h"
 #include "base/fail.h"
 
 static const struct pgo_tag_info tags[PGO_TAG_COUNT] = {
@@ -196,33 +195,4 @@ bool pgo_finding_add_damage(struct pgo_inventory *inventory, const char *functio
 	if (!pgo_finding_add(inventory, tag, NULL, function, "%s", err->message))
 		return pgo_fail_nomem(err);
 	return true;
-}
-
-void pgo_finding_write_text(struct pgo_out *out, const char *path,
-			    const struct pgo_finding *finding)
-{
-	const char *const parts[] = { pgo_severity_name(finding->severity), path, finding->tag,
-				      finding->input };
-
-	for (size_t i = 0; i < PGO_LENGTH(parts); i++) {
-		if (parts[i]) {
-			pgo_escape_text(out, parts[i]);
-			pgo_out_text(out, ": ");
-		}
-	}
-	pgo_escape_text(out, finding->message);
-	pgo_out_char(out, '\n');
-}
-
-void pgo_finding_write_json(struct pgo_json *json, const char *path,
-			    const struct pgo_finding *finding)
-{
-	pgo_json_string(json, "tag", finding->tag);
-	pgo_json_string(json, "severity", pgo_severity_name(finding->severity));
-	pgo_json_string(json, "path", path);
-	pgo_json_string(json, "input", finding->input);
-	pgo_json_string(json, "function", finding->function);
-	pgo_json_string(json, "message", finding->message);
-	pgo_json_string(json, "problem", finding->problem);
-	pgo_json_string(json, "advice", finding->advice);
 }

@@ -10,6 +10,7 @@
 /* What makes clang write a block map with the profile in it. */
 #define PGO_MAP_FLAGS MAP_FLAGS_CLANG " -mllvm " MAP_FLAGS_COUNTS
 #define PGO_MAP_ADVICE "compile with a profile through pgometa-cc, or give clang " PGO_MAP_FLAGS
+#define PGO_STALE_ADVICE "train again on the current source"
 #define PGO_SAMPLES_ADVICE "\"pgodump callsites\" measures how stale a sample profile is"
 
 enum pgo_tag {

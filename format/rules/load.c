@@ -63,7 +63,7 @@ static bool judge_file(struct pgo_object *obj, const struct pgo_facts *facts, bo
 	    !(pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, NULL, NULL,
 			      "%" PRIu64 " of %" PRIu64 " functions found no usable profile",
 			      tally->missing, tally->counted) &&
-	      pgo_finding_advise(inventory, "train again on the current source")))
+	      pgo_finding_advise(inventory, PGO_STALE_ADVICE)))
 		return false;
 	if (facts->units.count && !judge_units(facts, inventory))
 		return false;

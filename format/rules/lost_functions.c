@@ -7,7 +7,8 @@
 #include "rules/findings.h"
 
 enum {
-	/* Fewer calls than this can be the compiler's estimate for a branch that was never taken.
+	/*
+	 * Fewer calls than this can be the compiler's estimate for a branch that was never taken.
 	 */
 	SURE_CALLS = 100,
 	/* A finding names this many functions. */
@@ -19,8 +20,6 @@ enum {
 #define MOVED_ADVICE                                                                           \
 	"the profile has static functions under other source paths, so spell the paths as in " \
 	"training, or train again"
-
-#define STALE_ADVICE "train again on the current source"
 
 bool pgo_weight_matters(const struct pgo_totals *totals, uint64_t weight)
 {
@@ -183,7 +182,7 @@ static bool raise_stale(struct pgo_inventory *inventory, const struct loss *loss
 		return false;
 	if (!loss->warns)
 		pgo_newest_finding(inventory)->severity = PGO_SEVERITY_NOTE;
-	return pgo_finding_advise(inventory, "%s", moved ? MOVED_ADVICE : STALE_ADVICE);
+	return pgo_finding_advise(inventory, "%s", moved ? MOVED_ADVICE : PGO_STALE_ADVICE);
 }
 
 static bool raise_all(struct pgo_inventory *inventory, const struct losses *losses, bool moved)
@@ -265,5 +264,5 @@ bool pgo_lost_functions_check_renamed(struct pgo_inventory *inventory, const cha
 	return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, input, function,
 			       "it had %.1f%% of the weight, and " RENAMED,
 			       (double)weight / all * 100) &&
-	       pgo_finding_advise(inventory, STALE_ADVICE);
+	       pgo_finding_advise(inventory, PGO_STALE_ADVICE);
 }

@@ -124,13 +124,12 @@ static bool add_losses(struct fitting *f)
 		inventory->totals.discarded_weight =
 			pgo_add_sat(inventory->totals.discarded_weight, discarded->weight);
 		ok = pgo_vec_push(&inventory->lost, lost) &&
-		     pgo_map_insert(&weighed, pgo_hash(lost.name, strlen(lost.name), 0), 0, 0);
+		     pgo_map_insert(&weighed, pgo_hash_text(lost.name), 0, 0);
 	}
 	for (size_t i = 0; i < inventory->lost.count; i++) {
 		struct pgo_lost_function lost = inventory->lost.items[i];
 
-		if (lost.weight.known ||
-		    !pgo_map_find(&weighed, pgo_hash(lost.name, strlen(lost.name), 0), 0))
+		if (lost.weight.known || !pgo_map_find(&weighed, pgo_hash_text(lost.name), 0))
 			inventory->lost.items[kept++] = lost;
 	}
 	inventory->lost.count = kept;

@@ -124,7 +124,7 @@ bool pgo_require_matched_share(struct pgo_inventory *inventory, double least)
 				least * 100);
 	if ((accepted + unverified) / all < least)
 		return add_once(
-			inventory, PGO_TAG_LOW_MATCHED_SHARE, "train again on the current source",
+			inventory, PGO_TAG_LOW_MATCHED_SHARE, PGO_STALE_ADVICE,
 			"%s%.1f%% of the profile's weight was accepted, and %g%% is required",
 			unverified > 0 ? "at most " : "", percent((accepted + unverified) / all),
 			least * 100);
@@ -227,8 +227,7 @@ bool pgo_require_ran(struct pgo_inventory *inventory, const char *glob, enum pgo
 				"'%s' must have run in training, and matches no function that did",
 				glob);
 	case PGO_RAN_NO_PROFILE:
-		return add_once(inventory, PGO_TAG_FUNCTION_NOT_RUN,
-				"train again on the current source",
+		return add_once(inventory, PGO_TAG_FUNCTION_NOT_RUN, PGO_STALE_ADVICE,
 				"'%s' must have run in training, and has no profile", glob);
 	case PGO_RAN_NEVER:
 		return add_once(inventory, PGO_TAG_FUNCTION_NOT_RUN, "make training run it",

@@ -6,8 +6,10 @@
 #include "producers/facts.h"
 #include "rules/counts.h"
 
-/* Raise it when a rule for records changes, or how counts are measured: older outlines then go
- * unused. */
+/*
+ * Raise it when a rule for records changes, or how counts are measured: older outlines then go
+ * unused.
+ */
 #define PGO_RULES_EDITION 1
 
 struct pgo_scan {
@@ -28,7 +30,8 @@ struct pgo_scan {
 	struct pgo_outline_view (*find_outline)(void *user, struct pgo_bytes bytes);
 	void *user;
 
-	/* If not NULL, it receives every record's outline, and those of a unit record are trusted.
+	/*
+	 * If not NULL, it receives every record's outline, and those of a unit record are trusted.
 	 */
 	struct pgo_outlines *outlines;
 	const struct pgo_outline *outline; /* of the record that is being visited, or NULL */
@@ -44,8 +47,10 @@ struct pgo_scan {
 bool pgo_scan_map(struct pgo_object *obj, struct pgo_scan *scan, struct pgo_inventory *inventory,
 		  struct pgo_error *err);
 
-/* Gives a unit the outlines of its object's records, if those pass the rules. False if memory ran
- * out. */
+/*
+ * Gives a unit the outlines of its object's records, if those pass the rules. False if memory ran
+ * out.
+ */
 bool pgo_scan_outlines(struct pgo_object *obj, struct pgo_unit *unit);
 
 #endif

@@ -27,6 +27,16 @@ static bool is_unreadable(const struct pgo_unit_profile *profile)
 	return profile->state == PGO_STATE_DAMAGED || profile->state == PGO_STATE_NEWER;
 }
 
+static bool raise_misplaced(struct pgo_inventory *inventory, enum pgo_tag tag,
+			    const struct pgo_linked_unit *linked)
+{
+	const struct pgo_unit_profile *profile = &linked->unit->profile;
+
+	return pgo_finding_add(inventory, tag, linked->name, NULL,
+			       "the compiler looked for %s, which is missing, while %s exists",
+			       path_of(profile), profile->nearby);
+}
+
 /* For a unit that was given a profile, of which the compiler could make no use. */
 static bool raise_unusable(struct pgo_inventory *inventory, enum pgo_tag tag,
 			   const struct pgo_linked_unit *linked)
@@ -34,10 +44,7 @@ static bool raise_unusable(struct pgo_inventory *inventory, enum pgo_tag tag,
 	const struct pgo_unit_profile *profile = &linked->unit->profile;
 
 	if (profile->state == PGO_STATE_MISSING && profile->nearby)
-		return pgo_finding_add(
-			       inventory, tag, linked->name, NULL,
-			       "the compiler looked for %s, which is missing, while %s exists",
-			       path_of(profile), profile->nearby) &&
+		return raise_misplaced(inventory, tag, linked) &&
 		       pgo_finding_advise(inventory, SAME_PATHS);
 	if (profile->state == PGO_STATE_MISSING)
 		return pgo_finding_add(
@@ -77,10 +84,7 @@ static bool raise_untrained(struct checking *c, const struct pgo_linked_unit *li
 	bool ok;
 
 	if (profile->state == PGO_STATE_MISSING && profile->nearby)
-		ok = pgo_finding_add(
-			inventory, PGO_TAG_UNTRAINED, linked->name, NULL,
-			"the compiler looked for %s, which is missing, while %s exists",
-			path_of(profile), profile->nearby);
+		ok = raise_misplaced(inventory, PGO_TAG_UNTRAINED, linked);
 	else if (profile->state == PGO_STATE_MISSING)
 		ok = pgo_finding_add(inventory, PGO_TAG_UNTRAINED, linked->name, NULL,
 				     "training wrote no %s, and no file of that name lies nearby",
@@ -244,8 +248,7 @@ static bool keeps_to_archives(const struct pgo_linked_units *units, bool *ret)
 		if (!id)
 			continue;
 
-		const uint64_t *first =
-			pgo_map_insert(&ids, pgo_hash(archive, strlen(archive), 0), 0, id);
+		const uint64_t *first = pgo_map_insert(&ids, pgo_hash_text(archive), 0, id);
 
 		ok = first;
 		*ret &= !first || *first == id;

@@ -4,17 +4,6 @@
 #include "rules/checker.h"
 #include "rules/record_check.h"
 
-/* An input's damage shows in the output too, where it would only be said again, less clearly. */
-static void drop_damage(struct pgo_inventory *inventory)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < inventory->findings.count; i++)
-		if (!pgo_finding_is_damage(&inventory->findings.items[i]))
-			inventory->findings.items[kept++] = inventory->findings.items[i];
-	inventory->findings.count = kept;
-}
-
 /* The notes on counts need the whole program's, so they come from the output. */
 static bool name_inputs(const struct merge_link *link, struct pgo_inventory *inventory)
 {
@@ -22,8 +11,9 @@ static bool name_inputs(const struct merge_link *link, struct pgo_inventory *inv
 
 	for (size_t i = 0; i < link->selection->objects.count; i++)
 		any_damaged |= link->selection->objects.items[i]->inventory.damaged;
+	/* An input's damage shows in the output too, where it would be said again, less clearly. */
 	if (any_damaged)
-		drop_damage(inventory);
+		pgo_findings_remove(inventory, pgo_finding_is_damage);
 	inventory->damaged |= any_damaged;
 
 	for (size_t i = 0; i < link->selection->objects.count; i++) {
