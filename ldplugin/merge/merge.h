@@ -63,8 +63,10 @@ void merge_note_unknown_order(struct merge *merge);
 /* Says that of an ELF object that also holds LLVM bitcode, the linker takes the bitcode. */
 void merge_note_fat_lto_objects(struct merge *merge);
 
-/* The link flags that make LLVM's link-time optimisation write a block map. -Wl would split the
- * last one at its commas. */
+/*
+ * The link flags that make LLVM's link-time optimisation write a block map. -Wl would split the
+ * last one at its commas.
+ */
 #define MERGE_LTO_FLAGS_GOLD \
 	"-Wl,-plugin-opt=" MAP_FLAGS_BACKEND " -Xlinker -plugin-opt=" MAP_FLAGS_COUNTS
 #define MERGE_LTO_FLAGS_LLD "-Wl," MAP_FLAGS_LLD " -Xlinker -plugin-opt=" MAP_FLAGS_COUNTS

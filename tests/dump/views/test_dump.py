@@ -64,7 +64,9 @@ def test_instrumented_file_is_called_so():
 
 @pytest.mark.parametrize("view", [[], ["-f"], ["-t"], ["--blocks"]])
 def test_file_without_metadata_is_told_the_flags(view):
-    assert " ".join(MAP_FLAGS) in pgodump(view, words_objects() / "app").stdout
+    # clang 19 does not know -pgo-analysis-map=all.
+    flags = " ".join(MAP_FLAGS).replace("=all", "=func-entry-count,bb-freq,br-prob")
+    assert flags in pgodump(view, words_objects() / "app").stdout
 
 
 def test_function_takes_globs_and_demangled_names(app):
