@@ -255,18 +255,22 @@ static bool keep_names(struct merge_input *input)
 	return true;
 }
 
-static enum merge_contents contents_of(struct pgo_object *obj)
+static bool is_slim(const struct pgo_object *obj)
 {
-	bool has_ir = false, has_code = false;
+	for (size_t i = 1; i < obj->symbols.count; i++)
+		if (strcmp(obj->symbols.items[i].name, "__gnu_lto_slim") == 0)
+			return true;
+	return false;
+}
 
-	for (uint32_t i = 1; i < obj->section_count; i++) {
-		has_ir |= pgo_starts_with(obj->sections[i].name, ".gnu.lto_");
-		has_code |= pgo_section_is_code(&obj->sections[i]) && obj->sections[i].size;
-	}
-	if (!has_ir)
-		return pgo_section_named(obj, PGO_FAT_LTO_SECTION) ? MERGE_FAT_LLVM_LTO
-								   : MERGE_MACHINE_CODE;
-	return has_code ? MERGE_FAT_GCC_LTO : MERGE_IR;
+/* A fat object can lack code too, if its source has only data. */
+static enum merge_contents contents_of(const struct merge_input *input, struct pgo_object *obj)
+{
+	for (uint32_t i = 1; i < obj->section_count; i++)
+		if (pgo_starts_with(obj->sections[i].name, ".gnu.lto_"))
+			return !input->code_bytes && is_slim(obj) ? MERGE_IR : MERGE_FAT_GCC_LTO;
+	return pgo_section_named(obj, PGO_FAT_LTO_SECTION) ? MERGE_FAT_LLVM_LTO
+							   : MERGE_MACHINE_CODE;
 }
 
 static bool read_object(struct merge_input *input, struct pgo_object *obj)
@@ -280,7 +284,6 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 				    .user = &r,
 				    .outlines =
 					    merge_linker_relaxes(obj) ? NULL : &input->outlines };
-	input->contents = contents_of(obj);
 	measure_code(input, obj);
 
 	bool ok = pgo_map_reserve(&r.entries, obj->maps.count) &&
@@ -291,6 +294,7 @@ static bool read_object(struct merge_input *input, struct pgo_object *obj)
 		  read_producer(input, obj) && read_symbols(&r) && read_checksums(input, obj) &&
 		  keep_names(input) && (r.scan.facts.recorded || read_taken_names(input, obj));
 
+	input->contents = contents_of(input, obj);
 	input->facts = r.scan.facts;
 	for (size_t i = 0; i < input->facts.units.count; i++)
 		pgo_outlines_deinit(&input->facts.units.items[i].outlines);

@@ -15,6 +15,7 @@ def directory(tmp_path):
     return copy_training(words_trained(GCC), tmp_path)
 
 
+@pytest.mark.uninstrumented
 def test_the_object_is_the_same_after_fewer_writes(directory):
     unbuffered = int(run(COUNT_WRITES, GCC, SPECS, COMPILE, cwd=directory).stdout)
     expected = (directory / "table.o").read_bytes()

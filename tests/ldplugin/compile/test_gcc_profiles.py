@@ -268,6 +268,13 @@ def test_instrumented_data_has_no_counters(wrapped):
     assert "link-time" not in wrapped.link(LOOSE, "-pg", status=1).stderr
 
 
+@pytest.mark.parametrize("lto", ["-flto", "-fno-lto"])
+def test_fat_objects_link_soundly_with_lto_and_without(wrapped, lto):
+    (wrapped / "data.c").write_text("int data[] = { 1, 2 };\n")
+    wrapped.compile(USE, "-flto", "-ffat-lto-objects", sources=[*WORDS_NAMES, "data.c"])
+    assert_sound(wrapped.link(LOOSE, "data.o", lto))
+
+
 def test_lto_without_the_linker_plugin_is_profiled_but_not_judged(wrapped):
     wrapped.flags += ["-flto", "-fno-use-linker-plugin", "-ffat-lto-objects"]
     wrapped.compile()
