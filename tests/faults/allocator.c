@@ -2,7 +2,6 @@
 #include "allocator.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -29,8 +28,6 @@ void our_free(void *block) REPLACES(free);
 void *our_reallocarray(void *block, size_t count, size_t size) REPLACES(reallocarray);
 char *our_strndup(const char *text, size_t limit) REPLACES(strndup);
 char *our_strdup(const char *text) REPLACES(strdup);
-int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
-		       void *user) REPLACES(pthread_create);
 
 static size_t allowed = SIZE_MAX;
 static bool failed;
@@ -53,7 +50,7 @@ long allocator_live_blocks(void)
 	return live;
 }
 
-EARLY static bool must_fail(void)
+EARLY bool allocator_must_fail(void)
 {
 	if (allowed--)
 		return false;
@@ -64,7 +61,7 @@ EARLY static bool must_fail(void)
 
 EARLY void *our_malloc(size_t size)
 {
-	void *block = must_fail() ? NULL : next_malloc(size);
+	void *block = allocator_must_fail() ? NULL : next_malloc(size);
 
 	live += block != NULL;
 	return block;
@@ -72,7 +69,7 @@ EARLY void *our_malloc(size_t size)
 
 EARLY void *our_calloc(size_t count, size_t size)
 {
-	void *block = must_fail() ? NULL : next_calloc(count, size);
+	void *block = allocator_must_fail() ? NULL : next_calloc(count, size);
 
 	live += block != NULL;
 	return block;
@@ -80,7 +77,7 @@ EARLY void *our_calloc(size_t count, size_t size)
 
 EARLY void *our_realloc(void *block, size_t size)
 {
-	void *moved = must_fail() ? NULL : next_realloc(block, size);
+	void *moved = allocator_must_fail() ? NULL : next_realloc(block, size);
 
 	live += moved && !block;
 	return moved;
@@ -108,12 +105,4 @@ EARLY char *our_strndup(const char *text, size_t limit)
 EARLY char *our_strdup(const char *text)
 {
 	return our_strndup(text, strlen(text));
-}
-
-int our_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
-		       void *user)
-{
-	(void)attributes, (void)start, (void)user;
-	*thread = 0;
-	return EAGAIN;
 }

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "jobs.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -10,6 +12,18 @@
 #include "elf/probes.h"
 #include "launcher/launch.h"
 #include "merge/finish_link.h"
+
+int refuse_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+		  void *user) __asm__("__wrap_pthread_create");
+
+/* So that allocations come in one order. */
+int refuse_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+		  void *user)
+{
+	(void)attributes, (void)start, (void)user;
+	*thread = 0;
+	return EAGAIN;
+}
 
 static bool walk_records(struct pgo_object *obj, uint64_t *hash, struct pgo_error *err)
 {
@@ -79,6 +93,9 @@ static uint64_t link_files(char **arguments)
 
 	unlink(output);
 	copy_file(*arguments, output);
+
+	uint64_t unchecked = hash_file(output);
+
 	while (*++arguments) {
 		struct merge_source source = { .path = *arguments, .role = MERGE_UNLESS_LAZY };
 
@@ -95,7 +112,8 @@ static uint64_t link_files(char **arguments)
 	merge_destroy(merge);
 	if (!ok && access(output, F_OK) == 0)
 		abort();
-	return ok ? hash_file(output) : 0;
+	/* With fail-on=never, a check that fails leaves the file as it was. */
+	return ok && hash_file(output) != unchecked ? hash_file(output) : 0;
 }
 
 static bool has_passed(const char *report)

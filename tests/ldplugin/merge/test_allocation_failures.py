@@ -5,23 +5,14 @@ import pytest
 
 from support import tangle
 from support.elf import MAP, patched_copy
+from support.faults import fail_each
 from support.linking import LTO_MAP_FLAGS, copy_objects, link, words_in
 from support.programs import words_objects, words_optimized
 from support.targets import CREL_FLAGS, cross_built
-from support.tools import BUILD, CLANG, CLANGXX, MAP_FLAGS, PROGRAMS, run
+from support.tools import CLANG, CLANGXX, MAP_FLAGS, PROGRAMS, run
 from support.twins import TWINS_INPUTS, twins_objects
 
 WORDS = ["main.o", "source.o", "print.o", "libwords.a", "table.o", "libwords.a", "hash.o"]
-
-
-def fail_each(directory, *arguments, least=10, **env):
-    result = run(BUILD / "tests/fail_allocations", arguments, cwd=directory, status=None,
-                 env={"TMPDIR": directory, **env})
-    assert result.returncode == 0, result.stdout + result.stderr[-300:]
-    assert int(result.stdout) > least
-    for line in result.stderr.splitlines():
-        assert line.startswith(("warning: ", "note: ")) or line.endswith(
-            ("out of memory", "Cannot allocate memory"))
 
 
 @pytest.mark.parametrize("build", [

@@ -1,0 +1,12 @@
+"""Runs the programs of tests/faults."""
+from support.tools import BUILD, run
+
+
+def fail_each(directory, *arguments, least=10, **env):
+    result = run(BUILD / "tests/fail_allocations", arguments, cwd=directory, status=None,
+                 env={"TMPDIR": directory, **env})
+    assert result.returncode == 0, result.stdout + result.stderr[-300:]
+    assert int(result.stdout) > least
+    for line in result.stderr.splitlines():
+        assert line.startswith(("error: ", "warning: ", "note: ")) or line.endswith(
+            ("out of memory", "Cannot allocate memory"))
