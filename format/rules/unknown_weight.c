@@ -4,8 +4,6 @@
 #include "rules/findings.h"
 #include "rules/lost_functions.h"
 
-#define TRAIN_AGAIN "train again on the current source"
-
 /* GCC's profile is a file for each unit, and has no total. */
 struct gcov_files {
 	bool any;
@@ -63,12 +61,12 @@ static bool check_gcov_files(const struct gcov_files *files, struct pgo_inventor
 		return pgo_finding_add_doubt(
 			inventory, files->most_unclaimed->name, NULL,
 			"its profile has weight for a function that it no longer defines",
-			TRAIN_AGAIN);
+			PGO_STALE_ADVICE);
 	return pgo_finding_add(inventory, PGO_TAG_STALE_PROFILE, files->most_unclaimed->name, NULL,
 			       "%.1f%% of the weight is for functions that were moved, renamed or "
 			       "deleted after training, and %s has no profile",
 			       share * 100, files->new_function->name) &&
-	       pgo_finding_advise(inventory, TRAIN_AGAIN);
+	       pgo_finding_advise(inventory, PGO_STALE_ADVICE);
 }
 
 bool pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool unrecorded,
@@ -112,5 +110,5 @@ bool pgo_units_bound_unknown_weight(const struct pgo_linked_units *units, bool u
 				     new_function->name,
 				     "the profile lacks it and has weight that no function claims, "
 				     "so it may have been renamed",
-				     TRAIN_AGAIN);
+				     PGO_STALE_ADVICE);
 }

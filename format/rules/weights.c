@@ -17,11 +17,6 @@ struct weighing {
 	struct pgo_map globals; /* a name's hash -> its place in `functions` */
 };
 
-static uint64_t hash_of(const char *name)
-{
-	return pgo_hash(name, strlen(name), 0);
-}
-
 /* Copies of an inline function can differ, and the profile has its counts if it fits any. */
 static bool is_better(const struct pgo_unit_function *a, const struct pgo_unit_function *b)
 {
@@ -38,7 +33,7 @@ static bool add_function(struct weighing *w, struct weighed weighed)
 		return pgo_vec_push(&w->functions, weighed);
 
 	const uint64_t *first =
-		pgo_map_insert(&w->globals, hash_of(weighed.function->name), 0, place);
+		pgo_map_insert(&w->globals, pgo_hash_text(weighed.function->name), 0, place);
 
 	if (!first)
 		return false;
@@ -117,7 +112,7 @@ static bool list_inlined(struct weighing *w)
 
 		if (function->name && function->outcome == PGO_OUTCOME_RAN &&
 		    !(function->flags & PGO_FUNCTION_DEAD))
-			ok = pgo_map_insert(&listed, hash_of(function->name), 0, 0);
+			ok = pgo_map_insert(&listed, pgo_hash_text(function->name), 0, 0);
 	}
 	for (size_t i = 0; ok && i < w->functions.count; i++) {
 		const struct pgo_unit_function *function = w->functions.items[i].function;
@@ -125,7 +120,7 @@ static bool list_inlined(struct weighing *w)
 
 		if (function->outcome != PGO_OUTCOME_RAN)
 			continue;
-		ok = pgo_map_insert(&listed, hash_of(function->name), 0, 0);
+		ok = pgo_map_insert(&listed, pgo_hash_text(function->name), 0, 0);
 		if (ok && listed.count > known) {
 			const char *name = pgo_arena_strdup(&inventory->arena, function->name);
 
@@ -144,7 +139,7 @@ static void find_renamed(struct pgo_linked_unit *linked, const struct pgo_map *s
 	bool any_new = false;
 
 	if (!pgo_status_shows_profile(linked->status) || !unit->source ||
-	    *pgo_map_find(shared_sources, hash_of(unit->source), 0) > 1)
+	    *pgo_map_find(shared_sources, pgo_hash_text(unit->source), 0) > 1)
 		return;
 	for (size_t i = 0; i < unit->functions.count; i++) {
 		const struct pgo_unit_function *function = &unit->functions.items[i];
@@ -168,7 +163,8 @@ static bool add_unclaimed(struct pgo_linked_units *units, struct pgo_totals *tot
 
 	for (size_t i = 0; i < units->count; i++) {
 		const char *source = units->items[i].unit->source;
-		uint64_t *count = pgo_map_insert(&sources, hash_of(source ? source : ""), 0, 0);
+		uint64_t *count =
+			pgo_map_insert(&sources, pgo_hash_text(source ? source : ""), 0, 0);
 
 		if (!count) {
 			pgo_map_deinit(&sources);
