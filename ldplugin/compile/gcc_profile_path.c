@@ -2,6 +2,7 @@
 #include "compile/gcc_profile_path.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/mapping.h"
@@ -97,8 +98,10 @@ static void visit(struct search *s, const char *directory,
 {
 	DIR *stream = opendir(*directory ? directory : ".");
 
-	if (!stream)
+	if (!stream) {
+		s->failed |= errno == ENOMEM;
 		return;
+	}
 	for (const struct dirent *entry;
 	     s->entries++ < MAX_ENTRIES_SEARCHED && (entry = readdir(stream));)
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)

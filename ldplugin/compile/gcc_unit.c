@@ -26,21 +26,23 @@ static bool set_problem(struct pgo_unit *unit, enum pgo_profile_state state, con
 	return unit->profile.problem;
 }
 
-/* Whether the file lists as many functions as the unit has, with as many counters each. */
-static bool fits(const char *path, const struct gcc_dump *dump)
+/* The file fits if it lists as many functions as the unit has, with as many counters each. */
+static bool note_fit(const char *path, const struct gcc_dump *dump, struct pgo_unit *unit)
 {
-	struct pgo_error unused;
+	struct pgo_error err;
 	struct pgo_gcda gcda;
 
-	if (!pgo_gcda_read(&gcda, path, &unused))
-		return false;
+	if (!pgo_gcda_read(&gcda, path, &err))
+		return err.fault != PGO_E_NOMEM;
 
 	bool same = gcda.functions.count == dump->functions.count;
 
 	for (size_t i = 0; same && i < gcda.functions.count; i++)
 		same = gcda.functions.items[i].counters == dump->functions.items[i].counters;
+	if (same)
+		unit->flags |= PGO_UNIT_NEARBY_FITS;
 	pgo_gcda_deinit(&gcda);
-	return same;
+	return true;
 }
 
 static bool describe_missing(const struct gcc_compile *compile, const char *path,
@@ -51,9 +53,8 @@ static bool describe_missing(const struct gcc_compile *compile, const char *path
 	unit->profile.state = PGO_STATE_MISSING;
 	if (!gcc_profile_find_nearby(path, compile->base, compile->source, &unit->arena, &nearby))
 		return false;
-	if (nearby.is_beside && fits(nearby.path, dump))
-		unit->flags |= PGO_UNIT_NEARBY_FITS;
-	return keep_path(unit, nearby.path, &unit->profile.nearby);
+	return (!nearby.is_beside || note_fit(nearby.path, dump, unit)) &&
+	       keep_path(unit, nearby.path, &unit->profile.nearby);
 }
 
 static bool describe_refused(const struct gcc_compile *compile, const struct pgo_gcda *gcda,
