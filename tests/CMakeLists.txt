@@ -17,10 +17,12 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_library(faults OBJECT faults/allocator.c faults/failing_calls.c faults/jobs.c)
-target_link_libraries(faults PUBLIC pgo_launcher)
+add_library(faults OBJECT faults/allocator.c faults/compile_jobs.c faults/failing_calls.c
+  faults/jobs.c)
+target_link_libraries(faults PUBLIC pgo_compile)
 target_compile_definitions(faults PRIVATE $<$<BOOL:${PGOMETA_SANITIZE}>:PGOMETA_SANITIZE>)
-foreach(name pgo_arena_alloc pgo_arena_text pgo_arena_strdup pgo_map_insert pthread_create)
+foreach(name pgo_arena_alloc pgo_arena_text pgo_arena_strdup pgo_map_insert pthread_create
+    clang_rerun)
   target_link_options(faults INTERFACE LINKER:--wrap=${name})
 endforeach()
 foreach(name fail_allocations damage_bytes)

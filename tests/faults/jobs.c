@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/mapping.h"
 #include "codec/meta.h"
+#include "compile_jobs.h"
 #include "elf/probes.h"
 #include "launcher/launch.h"
 #include "merge/finish_link.h"
@@ -150,6 +151,12 @@ uint64_t job_run(char **arguments, struct pgo_error *err)
 	*err = (struct pgo_error){ 0 };
 	if (strcmp(*arguments, "launch") == 0)
 		return launch(arguments);
+	if (strcmp(*arguments, "gcc") == 0)
+		return job_record_gcc(arguments + 1, err);
+	if (strcmp(*arguments, "clang") == 0) {
+		copy_file(arguments[1], "recorded.o");
+		return job_record_clang(arguments + 2, "recorded.o", err);
+	}
 	return strcmp(*arguments, "merge") == 0 ? link_files(arguments + 1)
 						: decode(arguments[1], err);
 }

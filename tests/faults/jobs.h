@@ -5,6 +5,8 @@
  *   decode FILE
  *   merge OUTPUT [OPTION=VALUE | OBJECT | ARCHIVE MEMBER]...
  *   launch LINK-COMMAND... -o OUTPUT
+ *   gcc SOURCE BASE OPTIONS
+ *   clang OBJECT ARGUMENT...
  */
 #ifndef PGOMETA_FAULTS_JOBS_H
 #define PGOMETA_FAULTS_JOBS_H
