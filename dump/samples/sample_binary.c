@@ -408,11 +408,12 @@ static bool read_compressed(struct reader *r, uint64_t type)
 		return pgo_fail(r->c.err, PGO_E_LIMIT, "inflates past the limit of %d GiB",
 				MAX_SAMPLE_BINARY_GIB);
 
-	uLongf length = PGO_MIN(size, packed_size * MAX_DEFLATE_RATIO);
-	uint8_t *data = memory_array(length, 1);
+	size_t room = PGO_MIN(size, packed_size * MAX_DEFLATE_RATIO);
+	uint8_t *data = memory_array(room, 1);
+	uLongf length = room;
 	bool ok = uncompress(data, &length, packed.data, packed.size) == Z_OK && length == size;
 
-	r->c = pgo_cursor_over((struct pgo_bytes){ data, length }, false, r->c.err);
+	r->c = pgo_cursor_over((struct pgo_bytes){ data, room }, false, r->c.err);
 	if (ok)
 		ok = read_contents(r, type);
 	else

@@ -179,8 +179,7 @@ void functions_print_calls(struct doc *doc, const struct binary *binary)
 	pgo_vec_sort(&calls, heaviest_first);
 	doc_heading(doc, "Call graph:");
 	if (inventory->source == PGO_SOURCE_MAP && !pgo_object_is_relocatable(binary->obj))
-		doc_line(doc,
-			 "  unknown: only a link through pgometa keeps it");
+		doc_line(doc, "  unknown: only a link through pgometa keeps it");
 	else if (inventory->source == PGO_SOURCE_NOTE)
 		doc_line(doc, "  unknown: it is in the debug file");
 	else if (!calls.count)

@@ -19,7 +19,8 @@ static inline bool pgo_section_is_call_graph(const struct pgo_section *section)
 {
 	return section->type == SHT_LLVM_CALL_GRAPH_PROFILE ||
 	       section->type == SHT_LLVM_CALL_GRAPH_PROFILE_V0 ||
-	       (section->type == SHT_PROGBITS && pgo_same_text(section->name, PGO_GCC_CALLS_SECTION));
+	       (section->type == SHT_PROGBITS &&
+		pgo_same_text(section->name, PGO_GCC_CALLS_SECTION));
 }
 
 /* Appends the edges of one section, in file order; after a failure, those before the damage. */
