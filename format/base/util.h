@@ -10,7 +10,11 @@
 
 #define PGO_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #define PGO_COLD __attribute__((cold))
+#ifdef __OPTIMIZE__
 #define PGO_INLINE static inline __attribute__((always_inline))
+#else
+#define PGO_INLINE static inline
+#endif
 #define PGO_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PGO_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

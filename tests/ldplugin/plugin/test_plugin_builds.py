@@ -22,6 +22,7 @@ def twins_in(directory, *flags):
     return TWINS_INPUTS
 
 
+@pytest.mark.uninstrumented
 def test_exports_only_onload():
     symbols = run("nm", "-D", "--defined-only", "--format=just-symbols", PLUGIN).stdout
     assert symbols.split() == ["onload"]

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * lld, mold and a link that the plugin fails all end in _exit, which writes no coverage data.
+ * tests/coverage links this into the libraries that run inside linkers.
+ */
+#include <dlfcn.h>
+#include <unistd.h>
+
+void write_counts(void) __asm__("__gcov_dump");
+
+__attribute__((visibility("protected"))) void _exit(int status)
+{
+	void (*next)(int);
+
+	*(void **)&next = dlsym(RTLD_NEXT, "_exit");
+	write_counts();
+	next(status);
+	__builtin_unreachable();
+}
