@@ -31,7 +31,7 @@ void pgo_advise_huge_pages(void *block, size_t size);
 
 /* Appends a value; false if memory ran out. */
 #define pgo_vec_push(v, ...) \
-	(pgo_vec_reserve(v, 1) && ((v)->items[(v)->count] = (__VA_ARGS__), ++(v)->count))
+	(pgo_vec_reserve(v, 1) && ((v)->items[(v)->count] = (__VA_ARGS__), (v)->count++, true))
 
 #define pgo_vec_sort(v, compare) pgo_sort((v)->items, (v)->count, sizeof(*(v)->items), compare)
 

@@ -240,8 +240,10 @@ static bool describe_counts(const struct gcc_compile *compile, const struct gcc_
 	struct pgo_error err;
 	bool ok = path && keep_path(unit, path, &unit->profile.path);
 
-	if (ok && compile->dump && pgo_mapping_open(compile->dump, &text, &err))
-		ok = gcc_dump_read(&dump, gcc_text_over(text));
+	if (ok && compile->dump)
+		ok = pgo_mapping_open(compile->dump, &text, &err)
+			     ? gcc_dump_read(&dump, gcc_text_over(text))
+			     : err.fault != PGO_E_NOMEM;
 	/* Training writes no file for a unit without functions, but this one may have had some. */
 	if (ok && (!dump.is_whole || dump.functions.count || pgo_is_regular_file(path)))
 		ok = read_profile(compile, path, &dump, unit, &gcda);

@@ -61,15 +61,6 @@ void words_write(struct pgo_out *out, const char *word)
 	pgo_out_text(out, "\"\n");
 }
 
-/* A pipe is not even opened: its words are for the linker, and can be read only once. */
-static bool open_response_file(const char *word, struct pgo_bytes *ret)
-{
-	struct pgo_error ignored;
-
-	return word[0] == '@' && pgo_is_regular_file(word + 1) &&
-	       pgo_mapping_open(word + 1, ret, &ignored);
-}
-
 struct expansion {
 	struct pgo_arena *arena;
 	unsigned files; /* read so far */
@@ -80,9 +71,11 @@ static bool expand(struct expansion *expansion, const char *word, word_list *wor
 {
 	struct pgo_bytes file;
 	word_list inner = { 0 };
+	/* A pipe is not even opened: its words are for the linker, and can be read only once. */
+	bool names_file = word[0] == '@' && pgo_is_regular_file(word + 1);
 
-	if (!open_response_file(word, &file)) {
-		if (!pgo_vec_push(words, word))
+	if (!names_file || !pgo_mapping_open(word + 1, &file, err)) {
+		if ((names_file && err->fault == PGO_E_NOMEM) || !pgo_vec_push(words, word))
 			return pgo_fail_nomem(err);
 		return true;
 	}

@@ -47,9 +47,13 @@ static bool read_members(struct merge_archive *archive, const char *path, struct
 	archive->reader = pgo_archive_open(path, archive->image);
 	while ((step = pgo_archive_next(&archive->reader, &entry.member, err)) == PGO_STEP_ITEM) {
 		/* gold's map calls a nested archive's member by the name that reading it gives. */
-		if (entry.member.nested_header && !pgo_archive_read(&archive->reader, &entry.member,
-								    &(struct pgo_bytes){ 0 }, err))
+		if (entry.member.nested_header &&
+		    !pgo_archive_read(&archive->reader, &entry.member, &(struct pgo_bytes){ 0 },
+				      err)) {
+			if (err->fault == PGO_E_NOMEM)
+				return false;
 			continue;
+		}
 		if (!pgo_vec_push(&archive->members, entry))
 			return pgo_fail_nomem(err);
 	}

@@ -66,10 +66,12 @@ static uint32_t open_input(struct merge_input_set *set, const struct merge_sourc
 	bool owns_image = !image.data;
 
 	/* What was only prefetched may be no input at all, and a device is at most a script. */
-	if (owns_image && !pgo_mapping_open(path, &image, &set->err))
-		return source->role == MERGE_PREFETCHED || set->err.fault == PGO_E_FORMAT
-			       ? PGO_NO_INDEX
-			       : fail(set, path);
+	if (owns_image && !pgo_mapping_open(path, &image, &set->err)) {
+		bool harmless = source->role == MERGE_PREFETCHED ? set->err.fault != PGO_E_NOMEM
+								 : set->err.fault == PGO_E_FORMAT;
+
+		return harmless ? PGO_NO_INDEX : fail(set, path);
+	}
 
 	bool wanted = is_object(image) || pgo_is_bitcode(image);
 	struct merge_input *input = wanted ? calloc(1, sizeof(*input)) : NULL;

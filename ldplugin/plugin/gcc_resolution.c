@@ -110,13 +110,15 @@ static void add_input(void *merge, const struct merge_source *source)
 bool gcc_resolution_add_inputs(struct merge *merge)
 {
 	char path[PATH_MAX] = "";
-	struct pgo_error unused;
+	struct pgo_error err;
 	struct pgo_bytes text;
 
 	if (!find_resolution_file(path))
 		return false;
-	if (!*path || !pgo_mapping_open(path, &text, &unused))
+	if (!*path)
 		return true;
+	if (!pgo_mapping_open(path, &text, &err))
+		return err.fault != PGO_E_NOMEM;
 
 	bool ok = gcc_resolution_parse(text, add_input, merge);
 
