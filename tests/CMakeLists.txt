@@ -17,12 +17,13 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_library(faults OBJECT faults/allocator.c faults/compile_jobs.c faults/failing_calls.c
-  faults/jobs.c)
+add_library(faults OBJECT faults/allocator.c faults/command_jobs.c faults/compile_jobs.c
+  faults/failing_calls.c faults/jobs.c)
 target_link_libraries(faults PUBLIC pgo_compile)
 target_compile_definitions(faults PRIVATE $<$<BOOL:${PGOMETA_SANITIZE}>:PGOMETA_SANITIZE>)
-foreach(name pgo_arena_alloc pgo_arena_text pgo_arena_strdup pgo_map_insert pthread_create
-    clang_rerun)
+foreach(name pgo_arena_alloc pgo_arena_text pgo_arena_strdup pgo_arena_printf pgo_map_insert
+    pgo_names_add words_append pgo_mapping_open pipe2 memfd_create pthread_create clang_rerun
+    probe_cache_get probe_cache_put)
   target_link_options(faults INTERFACE LINKER:--wrap=${name})
 endforeach()
 foreach(name fail_allocations damage_bytes)

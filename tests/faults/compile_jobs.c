@@ -2,22 +2,13 @@
 #include "compile_jobs.h"
 
 #include "base/hash.h"
-#include "base/mapping.h"
+#include "codec/bitcode.h"
 #include "compile/clang_rerun.h"
 #include "compile/clang_unit.h"
 #include "compile/gcc_rewrite.h"
 #include "compile/gcc_unit.h"
 #include "elf/units.h"
-
-static struct pgo_bytes map_file(const char *path)
-{
-	struct pgo_error err;
-	struct pgo_bytes bytes;
-
-	if (!pgo_mapping_open(path, &bytes, &err))
-		abort();
-	return bytes;
-}
+#include "failing_calls.h"
 
 static int drain_to_hash(void *user, const char *data, size_t size)
 {
@@ -30,7 +21,7 @@ static int drain_to_hash(void *user, const char *data, size_t size)
 uint64_t job_record_gcc(char **arguments, struct pgo_error *err)
 {
 	const struct gcc_compile compile = { "12", false, arguments[0], arguments[1], "dump" };
-	struct pgo_bytes text = map_file("assembly");
+	struct pgo_bytes text = map_without_failing("assembly");
 	struct gcc_options options = { 0 };
 	struct pgo_arena arena = { 0 };
 	struct pgo_unit unit = { 0 };
@@ -59,14 +50,14 @@ bool saved_rerun(const struct compiler *compiler, const struct driver_command *c
 		 struct pgo_bytes *ret)
 {
 	(void)compiler, (void)command, (void)source, (void)output;
-	*ret = map_file("ir");
+	*ret = map_without_failing("ir");
 	return true;
 }
 
 static void read_messages(struct clang_run *run)
 {
 	bool is_front_end = run->profile.description.kind == PGO_KIND_FRONT_END;
-	struct pgo_bytes text = map_file("messages");
+	struct pgo_bytes text = map_without_failing("messages");
 	word_list flags = { 0 };
 	char buffer[PGO_OUT_MIN_BUFFER];
 	struct pgo_out out = pgo_out_over(buffer, sizeof(buffer), drain_to_hash, &(uint64_t){ 0 });
@@ -81,12 +72,24 @@ static void read_messages(struct clang_run *run)
 	pgo_mapping_deinit(&text);
 }
 
+static bool read_units(struct pgo_bytes image, struct pgo_units *ret, struct pgo_error *err)
+{
+	if (pgo_is_bitcode(image))
+		return pgo_bitcode_units(image, ret, err);
+
+	struct pgo_object *obj = pgo_object_create(image.data, image.size, err);
+	bool ok = obj && pgo_object_units(obj, ret, err);
+
+	pgo_object_destroy(obj);
+	return ok;
+}
+
 /* A record may admit that it is incomplete. One that does not must have every function's loss. */
 static uint64_t hash_losses(const char *object, struct pgo_error *err)
 {
-	struct pgo_object *obj = pgo_object_open(object, err);
+	struct pgo_bytes image = map_without_failing(object);
 	struct pgo_units units = { 0 };
-	uint64_t hash = obj && pgo_object_units(obj, &units, err) && units.count == 1 &&
+	uint64_t hash = read_units(image, &units, err) && units.count == 1 &&
 			(units.items->flags & PGO_UNIT_COMPLETE);
 
 	for (size_t i = 0; hash && i < units.items->functions.count; i++) {
@@ -96,7 +99,7 @@ static uint64_t hash_losses(const char *object, struct pgo_error *err)
 			hash += pgo_hash_text(function->name) + function->weight.value;
 	}
 	pgo_units_deinit(&units);
-	pgo_object_destroy(obj);
+	pgo_mapping_deinit(&image);
 	return hash;
 }
 

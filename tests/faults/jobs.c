@@ -7,10 +7,11 @@
 #include <unistd.h>
 
 #include "base/hash.h"
-#include "base/mapping.h"
 #include "codec/meta.h"
+#include "command_jobs.h"
 #include "compile_jobs.h"
 #include "elf/probes.h"
+#include "failing_calls.h"
 #include "launcher/launch.h"
 #include "merge/finish_link.h"
 
@@ -61,24 +62,17 @@ static uint64_t decode(const char *path, struct pgo_error *err)
 /* Neither this nor hash_file allocates. */
 static void copy_file(const char *from, const char *to)
 {
-	struct pgo_error err;
-	struct pgo_bytes bytes;
+	struct pgo_bytes bytes = map_without_failing(from);
 	int fd = creat(to, 0600);
 
-	if (fd < 0 || !pgo_mapping_open(from, &bytes, &err) ||
-	    write(fd, bytes.data, bytes.size) != (ssize_t)bytes.size || close(fd) != 0)
+	if (fd < 0 || write(fd, bytes.data, bytes.size) != (ssize_t)bytes.size || close(fd) != 0)
 		abort();
 	pgo_mapping_deinit(&bytes);
 }
 
 static uint64_t hash_file(const char *path)
 {
-	struct pgo_error err;
-	struct pgo_bytes bytes;
-
-	if (!pgo_mapping_open(path, &bytes, &err))
-		abort();
-
+	struct pgo_bytes bytes = map_without_failing(path);
 	uint64_t hash = pgo_hash(bytes.data, bytes.size, 0);
 
 	pgo_mapping_deinit(&bytes);
@@ -119,10 +113,8 @@ static uint64_t link_files(char **arguments)
 
 static bool has_passed(const char *report)
 {
-	struct pgo_error err;
-	struct pgo_bytes text = { 0 };
-	bool passed = pgo_mapping_open(report, &text, &err) &&
-		      memmem(text.data, text.size, "\"pass\"", strlen("\"pass\""));
+	struct pgo_bytes text = map_without_failing(report);
+	bool passed = text.size && memmem(text.data, text.size, "\"pass\"", strlen("\"pass\""));
 
 	pgo_mapping_deinit(&text);
 	return passed;
@@ -151,6 +143,12 @@ uint64_t job_run(char **arguments, struct pgo_error *err)
 	*err = (struct pgo_error){ 0 };
 	if (strcmp(*arguments, "launch") == 0)
 		return launch(arguments);
+	if (strcmp(*arguments, "invocation") == 0)
+		return job_read_invocation(arguments + 1, err);
+	if (strcmp(*arguments, "flags") == 0)
+		return job_add_flags(arguments + 1, err);
+	if (strcmp(*arguments, "probe") == 0)
+		return job_probe(arguments + 1, err);
 	if (strcmp(*arguments, "gcc") == 0)
 		return job_record_gcc(arguments + 1, err);
 	if (strcmp(*arguments, "clang") == 0) {

@@ -1,8 +1,8 @@
-"""Each allocation fails in turn while a unit record is made from a compiler's saved output."""
+"""Allocations fail and bytes are damaged while a unit record is made from a compiler's output."""
 import pytest
 
 from support.edited import USE, edited_in
-from support.faults import fail_each
+from support.faults import damage_each, fail_each
 from support.gcc import GXX, copy_training, shapes_trained
 from support.tools import CLANG, MAP_FLAGS, run
 from support.weighed import Build
@@ -19,7 +19,9 @@ def record_clang(directory, kind, source, *flags):
     (directory / "messages").write_text(messages)
     run(CLANG, command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "ir",
         cwd=directory)
-    fail_each(directory, "clang", "plain.o", command)
+    job = ["clang", "plain.o", command]
+    fail_each(directory, job)
+    return job
 
 
 def record_gcc(directory, compiler, source, *flags):
@@ -28,12 +30,15 @@ def record_gcc(directory, compiler, source, *flags):
     run(compiler, flags, "-dA", "-fdump-ipa-profile=dump", "-save-temps", "-c", source,
         cwd=directory)
     (directory / f"{base}.s").rename(directory / "assembly")
-    fail_each(directory, "gcc", source, base, " ".join(f"'{flag}'" for flag in flags), least=5)
+    job = ["gcc", source, base, " ".join(f"'{flag}'" for flag in flags)]
+    fail_each(directory, job, least=5)
+    return job
 
 
 @pytest.mark.parametrize("kind", REPORTS)
 @pytest.mark.parametrize("flags", [
     [], ["-DEDIT_WORK"], ["-DEDIT_INLINED"], ["-DEDIT_RENAME"], ["-w", "-DEDIT_WORK"],
+    ["-flto", "-DEDIT_WORK"], ["-w", "-working-directory=.", "-DEDIT_RENAME", "-imacrosedited.h"],
     ["-DEDIT_RENAME", "-include", "edited.h", "-target", "x86_64-linux-gnu", "-MD", "-x", "c"],
 ], ids=" ".join)
 def test_clang(kind, flags, tmp_path):
@@ -70,3 +75,26 @@ def test_gcc_with_a_damaged_profile(damage, tmp_path):
     Build(tmp_path, "gcov")
     (tmp_path / "heavy.gcda").write_bytes(damage((tmp_path / "heavy.gcda").read_bytes()))
     record_gcc(tmp_path, "gcc", "heavy.c")
+
+
+@pytest.mark.parametrize("file", ["assembly", "dump", "heavy.gcda"])
+def test_each_byte_that_gcc_wrote(file, tmp_path):
+    Build(tmp_path, "gcov")
+    job = record_gcc(tmp_path, "gcc", "heavy.c", "-masm=intel")
+    if file == "dump":
+        # Most of it is the functions' code, which is indented and never read.
+        lines = (tmp_path / file).read_text().splitlines(keepends=True)
+        (tmp_path / file).write_text("".join(line for line in lines if line[0] not in " \n")[:6000])
+    damage_each(tmp_path, file, job, refuses=file == "assembly")
+
+
+@pytest.mark.parametrize("kind", REPORTS)
+@pytest.mark.parametrize("file", ["app.profdata", "messages"])
+def test_each_byte_that_clang_wrote(kind, file, tmp_path):
+    job = record_clang(edited_in(tmp_path, kind), kind, "work.c", "-DEDIT_RENAME")
+    damage_each(tmp_path, file, job, refuses=file != "messages")
+
+
+def test_each_byte_of_bitcode(tmp_path):
+    job = record_clang(edited_in(tmp_path, "front-end"), "front-end", "main.c", "-flto")
+    damage_each(tmp_path, "plain.o", job)

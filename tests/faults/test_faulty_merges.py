@@ -1,9 +1,10 @@
-"""Each allocation fails in turn while a link weighs the profile."""
+"""Allocations fail and bytes are damaged while a link weighs the profile."""
 import shutil
 
 import pytest
 
-from support.faults import fail_each
+from support.faults import damage_each, fail_each
+from support.linking import LTO_MAP_FLAGS
 from support.tools import MAP_FLAGS
 from support.weighed import KINDS, TRAINED, Build, objects
 
@@ -96,3 +97,38 @@ def test_a_given_profile(kind, unrecorded, tmp_path):
         check(build, objects(), "profile=app.profdata")
         check(build, objects())
     fail_each(tmp_path, "decode", "heavy.o")
+
+
+@pytest.mark.parametrize("unrecorded", [TRAINED, ["heavy"]], ids=["all", "one"])
+@pytest.mark.parametrize("flags", [[], ["-DEDIT_SCRAMBLE"], ["-fno-profile-use"]], ids=str)
+def test_objects_without_a_map(flags, unrecorded, tmp_path):
+    build = Build(tmp_path, "ir")
+    build.run(build.compiler, build.flags, build.use, "-c", [f"{name}.c" for name in unrecorded])
+    build.run(build.compiler, build.flags, build.use, flags, "-c", "heavy.c")
+    check(build, objects())
+
+
+@pytest.mark.parametrize("kind", ["ir", "gcov"])
+def test_each_byte_of_a_recorded_object(kind, tmp_path):
+    build = Build(tmp_path, kind)
+    build.run(build.compiler, objects(), "-o", "app")
+    damage_each(tmp_path, "main.o", "decode", "main.o")
+    damage_each(tmp_path, "main.o", "merge", "app", objects())
+
+
+def test_recorded_bitcode(tmp_path):
+    build = Build(tmp_path, "ir", "-flto=thin")
+    build.run(build.compiler, build.flags, build.use, "-c", "idle.c")
+    check(build, objects(), "fail-on=never", flags=["-flto=thin", LTO_MAP_FLAGS])
+    damage_each(tmp_path, "light.o", "merge", "app", objects())
+
+
+def test_an_archive_within_a_thin_one(tmp_path):
+    build = Build(tmp_path, "ir")
+    build.run("ar", "rc", "inner.a", "light.o", "idle.o")
+    build.run("ar", "rcT", "outer.a", "inner.a")
+    build.run(build.compiler, "main.o", "heavy.o", "outer.a", "-o", "app")
+    job = ["merge", "app", "main.o", "heavy.o", "outer.a", "light.o", "outer.a", "idle.o"]
+    fail_each(tmp_path, job)
+    damage_each(tmp_path, "outer.a", job)
+    damage_each(tmp_path, "inner.a", job)

@@ -12,6 +12,9 @@ WAYS = {"header": ["-Ilibrary", "-DINCLUDE"],
         "system": ["-isystem", "library", "-DINCLUDE"],
         "system, -MMD": ["-isystem", "library", "-DINCLUDE", "-MMD"],
         "forced": ["-Ilibrary", "-include", "outer.h"],
+        "forced, joined": ["--include-directory=library", "--include=library/outer.h"],
+        "forced, by -Wp": ["-Wp,-include,library/outer.h"],
+        "forced, by -Xclang": ["-Xclang", "-include", "-Xclang", "library/inner.h"],
         "precompiled": ["-include-pch", "outer.pch"],
         "precompiled, by its header": ["-include", "library/outer.h"]}
 

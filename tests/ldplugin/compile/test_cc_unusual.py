@@ -8,7 +8,7 @@ import termios
 
 import pytest
 
-from support.chunks import unit_of
+from support.chunks import COMPLETE, unit_of
 from support.edited import PROBE_CACHE, SOURCES, USE, WRAPPER, edited_in, wrapped
 from support.tools import CLANG, LAUNCHER, pgodump_json, run
 
@@ -114,3 +114,80 @@ def test_a_crash_of_the_probe_is_not_the_users(tmp_path):
         case "$*" in *address-map*) kill -KILL $$;; esac; exec {CLANG} "$@" """)
     wrapped(tmp_path, compiler, USE, "-c", "work.c")
     assert unit_of(tmp_path / "work.o").map == "unsupported"
+
+
+def test_its_own_options(tmp_path):
+    assert wrapped(tmp_path, "--version").stdout.startswith("pgometa-cc (pgometa) ")
+    wrapped(edited_in(tmp_path), "--report=report.json", "--", CLANG, USE, SOURCES, "-o", "app")
+    assert '"pass"' in (tmp_path / "report.json").read_text()
+    for command in [[], ["--"], ["env", "pgometa-cc"], ["env", "pgometa-cc", "-c"]]:
+        result = wrapped(tmp_path, command, status=None)
+        assert result.returncode and "expected a compiler" in result.stderr
+
+
+@pytest.mark.parametrize("wrapper", [["ccache", CLANG], ["gcc"], ["env", CLANG]], ids=" ".join)
+def test_a_wrapper_that_we_do_not_know(tmp_path, wrapper):
+    unknown = executable(edited_in(tmp_path) / "unknown", '#!/bin/sh\nexec "$@"')
+    wrapped(tmp_path, unknown, wrapper, "-O2", "-c", "work.c", env={"CCACHE_DIR": tmp_path})
+    assert unit_of(tmp_path / "work.o").outcomes == {}
+
+
+@pytest.mark.parametrize("answer", ["exit 1", "echo Tiny C Compiler; exit"])
+def test_a_compiler_that_we_do_not_know_is_run_as_it_is(tmp_path, answer):
+    compiler = executable(edited_in(tmp_path) / "tcc", f"""#!/bin/sh
+        case "$*" in *--version*) {answer};; esac; exec {CLANG} "$@" """)
+    run(CLANG, USE, "-c", "work.c", "-o", "plain.o", cwd=tmp_path)
+    wrapped(tmp_path, compiler, USE, "-c", "work.c")
+    assert (tmp_path / "work.o").read_bytes() == (tmp_path / "plain.o").read_bytes()
+
+
+@pytest.mark.parametrize("spoil", [
+    lambda entry: entry.write_bytes(b"short"), lambda entry: os.utime(entry, (0, 0)),
+    lambda entry: entry.parent.chmod(0o777)], ids=["short", "old", "writable by all"])
+def test_a_doubtful_probe_is_repeated(tmp_path, spoil):
+    compiler = executable(edited_in(tmp_path) / "counting-cc",
+                          f'#!/bin/sh\necho >>runs; exec {CLANG} "$@"')
+
+    def runs():
+        (tmp_path / "runs").write_text("")
+        wrapped(tmp_path, compiler, USE, "-c", "work.c",
+                env={"XDG_CACHE_HOME": tmp_path, "TMPDIR": tmp_path})
+        return len((tmp_path / "runs").read_text())
+
+    assert [runs(), runs()] == [3, 1]
+    spoil(*(tmp_path / "pgometa").iterdir())
+    assert [runs(), runs()] == [3, 1]
+
+
+def test_another_working_directory(tmp_path):
+    edited_in(tmp_path / "below", "front-end")
+    wrapped(tmp_path, CLANG, "-working-directory", tmp_path / "below", "-w", "-DEDIT_WORK",
+            f"-fprofile-use={tmp_path}/below/app.profdata", "-c", "work.c")
+    assert unit_of(tmp_path / "below/work.o").outcomes["work"] == "discarded"
+
+
+@pytest.mark.parametrize("name", ["work.m", "work.mm", "work.cc"])
+def test_forced_headers_are_read_in_the_sources_language(tmp_path, name):
+    (edited_in(tmp_path, "front-end") / name).write_text(
+        '#ifdef __cplusplus\nextern "C"\n#endif\nint work(int n) { return n; }\n')
+    (tmp_path / "all.h").write_text("#include <stddef.h>\n")
+    wrapped(tmp_path, CLANG, USE, "-include", "all.h", "-c", name)
+    assert unit_of(tmp_path / "work.o").outcomes == {"work": "discarded"}
+
+
+def test_a_source_on_standard_input(tmp_path):
+    source = (edited_in(tmp_path, "front-end") / "work.c").read_text()
+    wrapped(tmp_path, CLANG, USE, "-DEDIT_WORK", "-xc", "-c", "-", "-o", "work.o", input=source)
+    assert not unit_of(tmp_path / "work.o").flags & COMPLETE
+
+
+def test_an_object_on_standard_output(tmp_path):
+    assert wrapped(edited_in(tmp_path), CLANG, USE, "-c", "work.c", "-o", "-").stdout[1:4] == "ELF"
+    assert not (tmp_path / "-").exists()
+
+
+def test_sources_of_one_name_share_an_object(tmp_path):
+    (edited_in(tmp_path) / "below").mkdir()
+    (tmp_path / "below/work.c").write_text("int other(void) { return 1; }")
+    wrapped(tmp_path, CLANG, USE, "-c", "below/work.c", "work.c")
+    assert unit_of(tmp_path / "work.o").outcomes["work"] == "ran"

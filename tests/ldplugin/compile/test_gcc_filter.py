@@ -282,3 +282,33 @@ def test_the_filter_refuses_to_start_itself(tmp_path):
 
 def test_the_filter_says_that_it_is_not_for_people():
     assert "only GCC runs this program" in run(FILTER, "--help", status=1).stderr
+
+
+FILTER_WORDS = ["--gcc=12", "--input=a.s", "--scratch=b.s", "--base=a", "--source=a.c"]
+
+
+@pytest.mark.parametrize("missing", FILTER_WORDS)
+def test_the_filter_needs_all_that_the_specs_give_it(missing):
+    words = [word for word in FILTER_WORDS if word != missing]
+    assert "only GCC runs this program" in run(FILTER, words, "--", status=1).stderr
+
+
+@pytest.mark.parametrize("driver, message", [
+    (None, "COLLECT_GCC is not set"), ("false", "false -print-prog-name=as failed"),
+    ("true", "true -print-prog-name=as failed"), ("./missing", "cannot run ./missing")])
+def test_the_filter_names_a_driver_that_does_not_answer(driver, message, tmp_path):
+    env = {"COLLECT_GCC": driver} if driver else {}
+    assert message in run(FILTER, FILTER_WORDS, "--", cwd=tmp_path, env=env, status=1).stderr
+
+
+@pytest.mark.parametrize("obstacle", ["directory", "full disk"])
+def test_the_filter_assembles_without_room_for_its_own_text(obstacle, tmp_path):
+    (tmp_path / "a.s").write_text("f: ret\n")
+    if obstacle == "directory":
+        (tmp_path / "b.s").mkdir()
+    else:
+        (tmp_path / "b.s").symlink_to("/dev/full")
+    run(FILTER, FILTER_WORDS, "--", "-o", "a.o", cwd=tmp_path,
+        env={"COLLECT_GCC": GCC, "COLLECT_GCC_OPTIONS": "'-fprofile-use'"})
+    run("as", "a.s", "-o", "plain.o", cwd=tmp_path)
+    assert (tmp_path / "a.o").read_bytes() == (tmp_path / "plain.o").read_bytes()

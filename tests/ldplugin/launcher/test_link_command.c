@@ -145,6 +145,12 @@ TEST(only_golds_errors_for_dead_records_are_removed)
 		{ "gold", "gold: warning: odd\n", true },
 		{ "gold --fatal-warnings", "gold: warning: odd\n", false },
 		{ "gold", "a.o:a.c:function f: error: undefined reference to 'g'", false },
+		{ "gold", "a.c:3: error: undefined reference to 'g'\n", false },
+		{ "gold", "3: error: odd\n", false },
+		{ "gold", "a.o(.llvm_bb_addr_map+0x3): error: relocation overflow\n", false },
+		{ "gold --fatal-warnings", "lto1: warning: odd\nlto-wrapper: warning: odd\n",
+		  true },
+		{ "gold", "a.c:1:2: warning: odd\n    1 | f(\"a: error: \");\n", true },
 		{ "gold --noinhibit-exec", "gold: error: odd\n", true },
 	};
 

@@ -2,6 +2,7 @@
 import pytest
 
 from support.elf import MAP
+from support.faults import damage_each
 from support.targets import CREL_FLAGS
 from support.tools import BUILD, CLANG, LAUNCHER, MAP_FLAGS, run
 
@@ -22,14 +23,6 @@ def compile_small(directory, *flags):
 def link_small(directory, *inputs):
     run(LAUNCHER, "--fail-on=never", "ld.bfd", "-shared", "-z", "max-page-size=16", "-z", "norelro",
         "-z", "noseparate-code", "--build-id", "--strip-debug", inputs, "-o", "a.so", cwd=directory)
-
-
-def damage_each(directory, *arguments):
-    result = run(BUILD / "tests/damage_bytes", arguments, cwd=directory, status=None)
-    assert result.returncode == 0, result.stdout + result.stderr[-2000:]
-    accepted, refused = map(int, result.stdout.split())
-    assert accepted and refused
-    assert "memory" not in result.stderr, "a size was believed"
 
 
 @pytest.mark.parametrize("flags", [
