@@ -191,3 +191,13 @@ def test_sources_of_one_name_share_an_object(tmp_path):
     (tmp_path / "below/work.c").write_text("int other(void) { return 1; }")
     wrapped(tmp_path, CLANG, USE, "-c", "below/work.c", "work.c")
     assert unit_of(tmp_path / "work.o").outcomes["work"] == "ran"
+
+
+@pytest.mark.parametrize("flag", ["-Wl,--save-temps=prelink", "-Wl,-plugin-opt=save-temps"])
+def test_the_temporaries_that_the_user_asked_of_lld_are_kept(tmp_path, flag):
+    command = [CLANG, USE, SOURCES, "-flto", "-fuse-ld=lld", flag, "-o", "app",
+               "-Wl,--lto-basic-block-address-map,-plugin-opt=-pgo-analysis-map=all"]
+    run(command, cwd=edited_in(tmp_path / "plain"))
+    wrapped(edited_in(tmp_path / "wrapped"), command)
+    assert sorted(os.listdir(tmp_path / "wrapped")) == sorted(os.listdir(tmp_path / "plain"))
+    assert verdict(tmp_path / "wrapped/app") == "pass"

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What pgometa-link makes of a linker's command, and what it runs instead. */
+#include "launcher/bitcode_scan.h"
 #include "launcher/gold_errors.h"
 #include "launcher/outputs.h"
 #include "unit.h"
@@ -131,6 +132,20 @@ TEST(additions_go_where_they_take_effect)
 	}
 }
 
+TEST(a_library_that_is_not_there_holds_no_bitcode)
+{
+	static const char *const cases[] = { "ld.lld -plugin-opt=O2 -L /none -l a -l",
+					     "ld.lld -plugin-opt=thinlto -l:a.bc -L" };
+
+	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
+		struct parsed p;
+
+		parse(&p, cases[i]);
+		assert_false(bitcode_scan(&p.command, true).found);
+		discard(&p);
+	}
+}
+
 #define DEAD_RECORD                                                                           \
 	"a.o(.llvm_bb_addr_map+0x3): error: relocation refers to global symbol \"f\", which " \
 	"is defined in a discarded section\n  section group signature: \"f\"\n"
@@ -176,6 +191,7 @@ int main(void)
 		cmocka_unit_test(linkers_are_known_by_name),
 		cmocka_unit_test(every_possible_output_is_a_candidate),
 		cmocka_unit_test(additions_go_where_they_take_effect),
+		cmocka_unit_test(a_library_that_is_not_there_holds_no_bitcode),
 		cmocka_unit_test(only_golds_errors_for_dead_records_are_removed),
 	};
 

@@ -193,3 +193,22 @@ int main(void) { for (int i = 0; i < 1000; i++) mix(i), mix(-i); }
         compile_in(tmp_path, flags, f"-DEDIT={edit}", "main.c")
         file = link_silently(tmp_path, "bfd", "main.o", verdict=verdict)
         assert [function["name"] for function in file["functions"]] == ["main"]
+
+
+def test_a_mapped_caller_shows_the_loss_of_a_callee_without_a_map(work):
+    compile_in(work, USE, "-DEDITED", "work.c")
+    assert link(work, "bfd", OBJECTS).verdict != "pass"
+    compile_in(work, USE, "work.c")
+    assert ("stale-profile", "work.o") not in alarms(link(work, "bfd", OBJECTS))
+
+
+@pytest.mark.parametrize("size, status", [(1, "profiled"), (40, "unprofiled")])
+def test_a_function_that_is_declared_cold_is_no_sign_of_a_profile(size, status, work):
+    compile_in(work, USE, SOURCES)
+    (work / "more.c").write_text(
+        "extern volatile long sink;\n"
+        "__attribute__((cold)) void rare(void) {" + "sink *= 3;" * 10 + "}\n"
+        "void usual(void) {" + "sink *= 5;" * size + "}\n")
+    compile_in(work, "more.c")
+    link(work, "bfd", OBJECTS, "more.o")
+    assert statuses(dumped(work / "app", "--inputs")).get("more.o", "unprofiled") == status

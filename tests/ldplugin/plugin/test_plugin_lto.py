@@ -109,3 +109,11 @@ def test_objects_that_ld_bfd_keeps_elsewhere_are_hidden(tmp_path):
     result = link(tmp_path, "bfd", arguments, LTO_MAP_FLAGS, "-Wl,-plugin-opt=obj-path=kept.o")
     assert (alarms(result), result.verdict) == ([("cannot-judge", None)], "unknown")
     assert "pgometa-link" in result.stderr
+
+
+@on_both
+def test_the_users_temporary_directory_is_left_empty(linker, tmp_path):
+    (tmp_path / "tmp").mkdir()
+    result = link(tmp_path, linker, optimized_in(tmp_path, "-flto=thin"), LTO_MAP_FLAGS,
+                  env={"TMPDIR": tmp_path / "tmp"})
+    assert alarms(result) == [] and not list((tmp_path / "tmp").iterdir())
