@@ -32,7 +32,8 @@ def fuzz(name, seconds):
     if result.returncode:
         print(f"{name}: FAILED\n{result.stderr[-6000:]}", flush=True)
     else:
-        print(f"{name}:", re.findall(r"Done (\d+ runs.*)", result.stderr)[-1], flush=True)
+        runs = re.findall(r"Done (\d+ runs.*)", result.stderr)[-1]
+        print(f"{name}: {runs}", flush=True)
     return result.returncode == 0
 
 
