@@ -218,13 +218,18 @@ static const char *find_without_sections(struct pgo_bytes image)
 	return holds_gcov_runtime(image) && holds_gcda_name(image) ? GCDA_EVIDENCE : NULL;
 }
 
-static const char *find_in_go_settings(const struct pgo_object *obj)
+static const char *find_in_go_program(const struct pgo_object *obj)
 {
 	struct pgo_go_build_info info;
 
-	if (pgo_go_build_info_read(obj, &info) &&
-	    pgo_bytes_start_with(pgo_go_build_setting(&info, "-cover"), "true"))
+	if (!pgo_go_build_info_read(obj, &info))
+		return NULL;
+	if (pgo_bytes_start_with(pgo_go_build_setting(&info, "-cover"), "true"))
 		return "it was built with Go's -cover (section " PGO_GO_SECTION ")";
+	/* Go 1.20 to 1.22 record no such setting. Even a stripped program names its functions. */
+	if (find_ending(obj->image, 0, "runtime/coverage.initHook'"))
+		return "it was built with Go's -cover (it has the function that starts the "
+		       "counting)";
 	return NULL;
 }
 
@@ -234,7 +239,7 @@ bool pgo_instrumentation_find(struct pgo_object *obj, const char **ret, struct p
 
 	*ret = obj->section_count > 1 ? find_in_sections(obj) : find_without_sections(obj->image);
 	if (!*ret)
-		*ret = find_in_go_settings(obj);
+		*ret = find_in_go_program(obj);
 	if (*ret)
 		return true;
 	if (!pgo_symbols_load(obj, err))

@@ -53,14 +53,20 @@ def apps_fixture(tmp_path_factory):
 
 @cached()
 def go_program(directory):
-    """Holds plain, pgo and cover. Debian 12's Go is older than -pgo and -cover, so their settings
-    are written over one that it has, of the same length."""
-    make_tree(directory, {"go.mod": b"module app\n", "main.go": b"package main\nfunc main() {}\n"})
+    """Holds plain, pgo, cover and old-cover. Debian 12's Go is older than -pgo and -cover, so their
+    traces are written over a setting and a name of the same length."""
+    make_tree(directory, {"go.mod": b"module app\n", "main.go": b"""package main
+//go:noinline
+func spareNameOfOneLength() { println() }
+func main() { spareNameOfOneLength() }
+"""})
     run("go", "build", "-buildvcs=false", "-tags=spare", "-ldflags=-s", "-o", "plain",
         cwd=directory, env={"GOCACHE": directory / "cache", "GOPATH": directory / "path"})
     plain = (directory / "plain").read_bytes()
     make_tree(directory, {"pgo": plain.replace(b"-tags=spare", b"-pgo=a.prof"),
-                          "cover": plain.replace(b"-tags=spare", b"-cover=true")})
+                          "cover": plain.replace(b"-tags=spare", b"-cover=true"),
+                          "old-cover": plain.replace(b"main.spareNameOfOneLength",
+                                                     b"runtime/coverage.initHook")})
 
 
 def split_debug(program, stripped, debug, *options):

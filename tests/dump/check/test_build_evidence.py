@@ -195,9 +195,10 @@ def test_the_advice_fits_the_compiler():
 
 
 def test_go():
-    files = required([go_program() / name for name in ["plain", "pgo", "cover"]])["files"]
+    names = ["plain", "pgo", "cover", "old-cover"]
+    files = required([go_program() / name for name in names])["files"]
     assert [(file["verdict"], file["status"]) for file in files] == [
-        ("fail", "no-metadata"), ("unknown", "no-metadata"), ("fail", "instrumented")]
+        ("fail", "no-metadata"), ("unknown", "no-metadata"), *[("fail", "instrumented")] * 2]
     assert "-pgo=a.prof was given; this shows intent" in facts_of(files[1])
     assert "-cover=true" in facts_of(files[2])
 
