@@ -2,6 +2,7 @@
 #include "elf/units.h"
 
 #include "base/fail.h"
+#include "codec/bitcode.h"
 
 bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pgo_error *err)
 {
@@ -18,4 +19,16 @@ bool pgo_object_units(struct pgo_object *obj, struct pgo_units *units, struct pg
 			return pgo_fail_within(err, PGO_UNIT_SECTION);
 	}
 	return true;
+}
+
+bool pgo_image_units(struct pgo_bytes image, struct pgo_units *units, struct pgo_error *err)
+{
+	if (pgo_is_bitcode(image))
+		return pgo_bitcode_units(image, units, err);
+
+	struct pgo_object *obj = pgo_object_create(image.data, image.size, err);
+	bool ok = obj && pgo_object_units(obj, units, err);
+
+	pgo_object_destroy(obj);
+	return ok;
 }

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/mapping.h"
-#include "codec/bitcode.h"
 #include "elf/units.h"
 #include "launcher/child.h"
 #include "launcher/messages.h"
@@ -23,21 +22,6 @@ int job_fail_nomem(void)
 	return job_fail(&err, W_EXITCODE(EXIT_FAILURE, 0));
 }
 
-static void read_units(struct pgo_bytes image, struct pgo_units *ret)
-{
-	struct pgo_error err;
-
-	if (pgo_is_bitcode(image)) {
-		pgo_bitcode_units(image, ret, &err);
-	} else if (pgo_is_elf(image)) {
-		struct pgo_object *obj = pgo_object_create(image.data, image.size, &err);
-
-		if (obj)
-			pgo_object_units(obj, ret, &err);
-		pgo_object_destroy(obj);
-	}
-}
-
 static bool was_optimised_with_profile(const char *path)
 {
 	struct pgo_units units = { 0 };
@@ -47,7 +31,7 @@ static bool was_optimised_with_profile(const char *path)
 
 	if (!pgo_is_regular_file(path) || !pgo_mapping_open(path, &image, &err))
 		return false;
-	read_units(image, &units);
+	pgo_image_units(image, &units, &err);
 	for (size_t i = 0; i < units.count; i++)
 		found |= units.items[i].profile.kind != PGO_KIND_NONE &&
 			 !(units.items[i].flags & PGO_UNIT_INSTRUMENTED);

@@ -2,7 +2,6 @@
 #include "compile_jobs.h"
 
 #include "base/hash.h"
-#include "codec/bitcode.h"
 #include "compile/clang_rerun.h"
 #include "compile/clang_unit.h"
 #include "compile/gcc_rewrite.h"
@@ -72,24 +71,12 @@ static void read_messages(struct clang_run *run)
 	pgo_mapping_deinit(&text);
 }
 
-static bool read_units(struct pgo_bytes image, struct pgo_units *ret, struct pgo_error *err)
-{
-	if (pgo_is_bitcode(image))
-		return pgo_bitcode_units(image, ret, err);
-
-	struct pgo_object *obj = pgo_object_create(image.data, image.size, err);
-	bool ok = obj && pgo_object_units(obj, ret, err);
-
-	pgo_object_destroy(obj);
-	return ok;
-}
-
 /* A record may admit that it is incomplete. One that does not must have every function's loss. */
 static uint64_t hash_losses(const char *object, struct pgo_error *err)
 {
 	struct pgo_bytes image = map_without_failing(object);
 	struct pgo_units units = { 0 };
-	uint64_t hash = read_units(image, &units, err) && units.count == 1 &&
+	uint64_t hash = pgo_image_units(image, &units, err) && units.count == 1 &&
 			(units.items->flags & PGO_UNIT_COMPLETE);
 
 	for (size_t i = 0; hash && i < units.items->functions.count; i++) {
