@@ -32,7 +32,7 @@ FAILING(uint32_t, pgo_names_add, PGO_NO_INDEX,
 	(struct pgo_names * names, const char *text, size_t length), names, text, length)
 FAILING(bool, words_append, false, (word_list * list, const char *const *words, size_t count), list,
 	words, count)
-FAILING(bool, pgo_mapping_open, pgo_fail_nomem(err),
+FAILING(bool, pgo_mapping_open, (*ret = (struct pgo_bytes){ 0 }, pgo_fail_nomem(err)),
 	(const char *path, struct pgo_bytes *ret, struct pgo_error *err), path, ret, err)
 FAILING(int, pipe2, -1, (int ends[2], int flags), ends, flags)
 FAILING(int, memfd_create, -1, (const char *name, unsigned flags), name, flags)
@@ -54,9 +54,10 @@ char *failing_printf(struct pgo_arena *arena, const char *format, ...)
 
 struct pgo_bytes map_without_failing(const char *path)
 {
-	struct pgo_bytes bytes = { 0 };
+	struct pgo_bytes bytes;
 	struct pgo_error err;
 
-	real_pgo_mapping_open(path, &bytes, &err);
+	if (!real_pgo_mapping_open(path, &bytes, &err))
+		abort();
 	return bytes;
 }

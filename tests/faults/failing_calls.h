@@ -4,7 +4,7 @@
 
 #include "base/mapping.h"
 
-/* For a job's own files. Empty if there is no such file. */
+/* For a job's own files. Aborts if one cannot be opened. */
 struct pgo_bytes map_without_failing(const char *path);
 
 #endif

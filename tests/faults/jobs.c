@@ -113,6 +113,9 @@ static uint64_t link_files(char **arguments)
 
 static bool has_passed(const char *report)
 {
+	if (!pgo_is_regular_file(report))
+		return false;
+
 	struct pgo_bytes text = map_without_failing(report);
 	bool passed = text.size && memmem(text.data, text.size, "\"pass\"", strlen("\"pass\""));
 
