@@ -36,11 +36,6 @@ static void discard(struct line *line)
 	pgo_arena_deinit(&line->arena);
 }
 
-static const char *or_empty(const char *text)
-{
-	return text ? text : "";
-}
-
 TEST(long_spellings_mean_the_same)
 {
 	struct line line;
@@ -139,12 +134,12 @@ TEST(a_wrapper_is_followed_to_its_command)
 	};
 
 	for (size_t i = 0; i < PGO_LENGTH(cases); i++) {
-		const char *directory = NULL;
+		const char *directory = "";
 		struct line line;
 		const char *const *command = wrapper_command(split(&line, cases[i][0]), &directory);
 
 		assert_string_equal(command ? *command : "", cases[i][1]);
-		assert_string_equal(or_empty(directory), cases[i][2]);
+		assert_string_equal(directory, cases[i][2]);
 		discard(&line);
 	}
 }

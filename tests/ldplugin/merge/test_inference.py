@@ -197,13 +197,14 @@ int main(void) { for (int i = 0; i < 1000; i++) mix(i), mix(-i); }
 
 def test_a_mapped_caller_shows_the_loss_of_a_callee_without_a_map(work):
     compile_in(work, USE, "-DEDITED", "work.c")
-    assert link(work, "bfd", OBJECTS).verdict != "pass"
+    result = link(work, "bfd", OBJECTS)
+    assert result.verdict != "pass" and ("stale-profile", "work.o") in alarms(result)
     compile_in(work, USE, "work.c")
     assert ("stale-profile", "work.o") not in alarms(link(work, "bfd", OBJECTS))
 
 
 @pytest.mark.parametrize("size, status", [(1, "profiled"), (40, "unprofiled")])
-def test_a_function_that_is_declared_cold_is_no_sign_of_a_profile(size, status, work):
+def test_unlikely_code_suggests_a_profile_only_if_it_outweighs_the_rest(size, status, work):
     compile_in(work, USE, SOURCES)
     (work / "more.c").write_text(
         "extern volatile long sink;\n"
